@@ -1,0 +1,11 @@
+add_library(splinecast_warnings INTERFACE)
+target_compile_options(splinecast_warnings INTERFACE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+                       $<$<BOOL:${SPLINECAST_WERROR}>:-Werror>)
+
+# splinecast_layer(NAME [PUBLIC ...] [PRIVATE ...]): the static library splinecast_NAME from this folder's sources.
+function(splinecast_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 link "" "" "PUBLIC;PRIVATE")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  add_library(splinecast_${name} STATIC ${sources})
+  target_link_libraries(splinecast_${name} PUBLIC ${link_PUBLIC} PRIVATE ${link_PRIVATE} splinecast_warnings)
+endfunction()

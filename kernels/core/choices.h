@@ -1,0 +1,20 @@
+// The values of Filter, Fetch and Edge in src/field/options.h.
+#pragma once
+
+#define FILTER_CUBIC 0
+#define FILTER_CATMULL_ROM 1
+#define FILTER_BSPLINE 2
+#define FILTER_LINEAR 3
+#define FILTER_NEAREST 4
+
+#define FETCH_HARDWARE 1
+#define FETCH_TEXTURE 2
+#define FETCH_BUFFER 3
+#define FETCH_PACKED 4
+
+#define EDGE_NATURAL 0
+#define EDGE_PERIODIC 1
+#define EDGE_MIRROR 2
+
+// Coefficients beyond each wall.
+#define PADDING 2

@@ -1,0 +1,28 @@
+// The kernel language in GLSL. Resources are global here, so RESOURCES and PASS carry nothing.
+#define FUNCTION
+#define STRUCT(name) struct name
+#define RESOURCES int resources
+#define PASS 0
+
+#define splat3(v) vec3(v)
+#define splat4(v) vec4(v)
+#define xyz(v) ((v).xyz)
+#define join(v, w) vec4(v, w)
+#define to_vec3(v) vec3(v)
+#define to_ivec3(v) ivec3(v)
+#define to_vec4(v) vec4(v)
+
+#define absolute(v) abs(v)
+#define inverse_sqrt(v) inversesqrt(v)
+#define quotient(a, b) ((a) / (b))
+#define fast_exp2(v) exp2(v)
+#define bits_of(v) floatBitsToUint(v)
+#define from_bits(v) uintBitsToFloat(v)
+#define is_nan(v) ((bits_of(v) & 0x7fffffffu) > 0x7f800000u)
+
+#define load4(name, i) vec4(name[i], name[(i) + 1], name[(i) + 2], name[(i) + 3])
+#define atomic_add_to(name, i, v) atomicAdd(name[i], v)
+#define atomic_min_to(name, i, v) atomicMin(name[i], v)
+#define texel_3d(name, at) texelFetch(name, at, 0)
+#define filtered_3d(name, at, inverse_size) textureLod(name, (at) * (inverse_size), 0.0f)
+#define store_pixel(name, x, y, colour) imageStore(name, ivec2(x, y), colour)

@@ -1,0 +1,54 @@
+// Commands describe themselves as plain data, from which parsing and help are made.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace splinecast::cli {
+
+struct Option {
+  std::string name;   // without dashes
+  std::string value;  // as help shows it, such as "X,Y,Z"; empty for a flag
+  std::string help;
+  std::string group = "Options";
+  char letter = 0;  // short form
+  bool required = false;
+};
+
+struct Arguments {
+  std::vector<std::string> positionals;
+  std::map<std::string, std::vector<std::string>> options;  // those given, each with its values in order
+
+  bool has(const std::string& name) const { return options.contains(name); }
+  // The last value given.
+  std::optional<std::string> text(const std::string& name) const;
+  // These fail as wrong usage outside [low, high].
+  std::optional<double> number(const std::string& name, double low, double high) const;
+  std::optional<long long> integer(const std::string& name, long long low, long long high) const;
+};
+
+struct Positional {
+  enum class Count { none, optional, one, any };
+  Count count = Count::none;
+  std::string name;
+  std::string help;
+};
+
+struct Command {
+  std::string name;  // empty for the window
+  std::string summary;
+  Positional positional;
+  std::vector<Option> options;
+  std::function<void(const Arguments&)> run;  // fails by throwing
+};
+
+Positional input_positional();
+Option json_option();
+
+// The window first.
+std::vector<Command> all_commands();
+
+}  // namespace splinecast::cli

@@ -1,0 +1,1 @@
+splinecast_layer(field PUBLIC splinecast_base)

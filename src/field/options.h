@@ -1,0 +1,41 @@
+// How a grid becomes a field, and where it is sampled.
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "base/names.h"
+
+namespace splinecast {
+
+// The values of Filter, Fetch and Edge are those of kernels/core/choices.h.
+enum class Filter { cubic, catmull_rom, bspline, linear, nearest };
+SPLINECAST_NAMES(Filter, "cubic", "catmull-rom", "bspline", "linear", "nearest")
+
+enum class Fetch { automatic, hardware, texture, buffer, packed };
+SPLINECAST_NAMES(Fetch, "auto", "hardware", "texture", "buffer", "packed")
+
+enum class Edge { natural, periodic, mirror };
+SPLINECAST_NAMES(Edge, "natural", "periodic", "mirror")
+using Edges = std::array<Edge, 3>;  // by the grid's axes
+
+enum class BackendChoice { automatic, gl, cl, cpu };
+SPLINECAST_NAMES(BackendChoice, "auto", "gl", "cl", "cpu")
+
+// `none` is an outcome, not a choice: only one of the two APIs is in use.
+enum class Sharing { automatic, gl, external, copy, none };
+SPLINECAST_NAMES(Sharing, "auto", "gl", "external", "copy", "none")
+
+struct FieldOptions {
+  BackendChoice backend = BackendChoice::automatic;
+  Filter filter = Filter::cubic;
+  Fetch fetch = Fetch::automatic;
+  Edges edges{};
+  std::string device;  // index or part of a name; empty for the best
+  Sharing sharing = Sharing::automatic;
+  size_t max_memory = 0;  // bytes on the device; 0 for what it has
+
+  bool operator==(const FieldOptions&) const = default;
+};
+
+}  // namespace splinecast

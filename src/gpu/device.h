@@ -1,0 +1,55 @@
+#pragma once
+
+#include "field/options.h"
+#include "gpu/backend.h"
+
+namespace splinecast::gpu {
+
+struct DeviceOptions {
+  enum class Gl {
+    none,
+    headless,  // make a context through EGL
+    current,   // use the calling thread's, which must outlive the Device
+  };
+  Gl gl = Gl::headless;
+  bool cl = true;
+  std::string device;  // index or part of a name; empty for the best
+  Sharing sharing = Sharing::automatic;
+};
+
+// OpenGL, OpenCL or both, and the memory that they share. Used from one thread at a time.
+class Device {
+ public:
+  // An API that is missing is no error here. A device or a sharing route that is named and missing is.
+  explicit Device(const DeviceOptions& options);
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  ~Device();
+
+  bool has(Api api) const;
+  // The cause and a next step, where `has` is false.
+  const std::string& why_missing(Api api) const;
+  // Fails with `why_missing` where the API is missing.
+  Backend& backend(Api api);
+  // `automatic` takes a real GPU before a software device; then OpenGL on a GPU and OpenCL in software.
+  Backend& backend(BackendChoice choice);
+
+  Sharing sharing() const;
+  // Why this route and not another, as a sentence.
+  const std::string& sharing_reason() const;
+
+  // These fail with Error::Kind::out_of_memory where the device has no room.
+  Buffer make_buffer(size_t bytes);
+  Texture make_texture(const TextureSpec& spec);
+
+  // Hands `texture` to OpenGL, where there is OpenGL, and returns what that cost.
+  Timing present(const Texture& texture);
+  // The OpenGL name of a presented texture.
+  unsigned gl_name(const Texture& texture) const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace splinecast::gpu

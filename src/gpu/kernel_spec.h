@@ -1,0 +1,46 @@
+#pragma once
+
+#include <glm/vec3.hpp>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/names.h"
+
+namespace splinecast::gpu {
+
+enum class Api { gl, cl };
+SPLINECAST_NAMES(Api, "gl", "cl")
+
+// A resource as the kernel sees it, under `name`. kernels/README.md shows how each kind is read or written.
+struct Slot {
+  enum class Kind {
+    read_buffer,
+    write_buffer,  // may be read too
+    texture_2d,
+    texture_3d,
+    picture,  // a 2D RGBA8 texture, written only
+  };
+  std::string name;
+  Kind kind = Kind::read_buffer;
+  std::string element;  // of a buffer: float, int, uint, vec2, vec4, ivec4, uvec4, double or a struct of the header
+};
+
+// One kernel, for either API. Its text is: the API's prelude, the defines, `header`, the declarations of `params` and
+// the slots, `file`, and the API's entry point, which calls `void run(RESOURCES, ivec3 id)`.
+struct KernelSpec {
+  std::string file;    // under kernels/
+  std::string header;  // under kernels/; declares the struct `params_type`
+  std::string params_type;
+  std::vector<Slot> slots;
+  std::map<std::string, int> defines;
+  glm::ivec3 group{64, 1, 1};
+};
+
+std::string kernel_source(const KernelSpec& spec, Api api);
+
+// The embedded file at `path` from the project's root, with each `#include "..."` (from kernels/) written in once,
+// marked by `#line` where `mark_lines` is set.
+std::string expand_includes(const std::string& path, Api api, bool mark_lines);
+
+}  // namespace splinecast::gpu

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <glm/vec2.hpp>
+#include <optional>
+
+#include "base/image.h"
+#include "field/options.h"
+#include "gpu/device.h"
+
+namespace splinecast {
+
+// Pixels count from the top left.
+struct Viewport {
+  glm::ivec2 size{0};
+  glm::ivec2 tile_origin{0};
+  glm::ivec2 tile_size{0};  // the part of the picture to draw; 0 for all of it
+  // 0 is a plain frame. 1 to n, drawn in order on one Canvas, leave the mean of n jittered frames.
+  int refinement = 0;
+};
+
+struct FrameStats {
+  gpu::Api api = gpu::Api::gl;
+  Fetch fetch = Fetch::buffer;  // never `automatic`
+  std::string fetch_reason;
+  uint64_t samples = 0;    // counted by the kernel
+  double kernel_ms = 0;    // the device's timer, over every pass
+  double handover_ms = 0;  // acquiring and releasing shared memory
+  double copy_ms = 0;      // copying between the APIs through the host
+  double frame_ms = 0;     // wall time until the picture is ready for display
+  std::string notice;      // for the user, such as that the volume is shown reduced
+};
+
+struct CanvasState;
+
+// Where one view is drawn. Each view that is shown at the same time has its own. It must die before its Device.
+class Canvas {
+ public:
+  Canvas();
+  Canvas(Canvas&&) noexcept;
+  Canvas& operator=(Canvas&&) noexcept;
+  ~Canvas();
+
+  // These describe the last finished frame, and stay valid while the next is under way.
+  const gpu::Texture& picture() const;  // RGBA8, top row first, presented to OpenGL; empty before the first frame
+  const FrameStats& stats() const;
+  Image read() const;
+
+  // The world position of what `pixel` of the last frame shows: the surface, the extreme, or where the ray is half
+  // absorbed. Empty where it shows nothing, or while a frame is under way.
+  std::optional<glm::dvec3> pick(glm::ivec2 pixel) const;
+
+ private:
+  friend class Renderer;
+  std::unique_ptr<CanvasState> state_;
+};
+
+}  // namespace splinecast

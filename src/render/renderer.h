@@ -1,0 +1,34 @@
+#pragma once
+
+#include "base/progress.h"
+#include "field/volume.h"
+#include "render/canvas.h"
+#include "scene/scene.h"
+
+namespace splinecast {
+
+// Turns a Scene's 3D view into passes on the back end that the Scene names. What depends only on the volume or the
+// transfer function is kept between frames; pixels never are. Layout and annotations are left to the caller.
+class Renderer {
+ public:
+  explicit Renderer(gpu::Device& device);
+  Renderer(const Renderer&) = delete;
+  Renderer& operator=(const Renderer&) = delete;
+  ~Renderer();
+
+  // A frame under way must be started again after this. `overlay` may be null.
+  void set_volumes(std::shared_ptr<const Volume> volume, std::shared_ptr<const Volume> overlay = nullptr);
+
+  // Plans a frame, dropping any that `canvas` has under way.
+  void start(const Scene& scene, const Viewport& viewport, Canvas& canvas);
+  // Runs passes for about `budget_ms`, and at least one. True once the frame is finished.
+  bool advance(Canvas& canvas, double budget_ms);
+  // A whole frame.
+  const FrameStats& draw(const Scene& scene, const Viewport& viewport, Canvas& canvas, const Progress& progress = {});
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace splinecast

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "field/spline_grid.h"
+#include "gpu/device.h"
+
+namespace splinecast {
+
+// A SplineGrid on the device. Each fetch's storage is made when it is first asked for, and serves both back ends.
+class DeviceGrid {
+ public:
+  // Pads and prefilters on the device. `samples` has the first axis fastest.
+  DeviceGrid(gpu::Device& device, gpu::Backend& backend, std::span<const float> samples, glm::ivec3 dims, Filter filter,
+             Edges edges, bool has_holes);
+
+  glm::ivec3 size() const { return size_; }  // padded
+  Filter filter() const { return filter_; }
+  bool has_holes() const { return has_holes_; }  // some coefficients are NaN
+
+  // What to bind to the slot that `add_sampler` adds.
+  const gpu::Resource& storage(gpu::Backend& backend, Fetch fetch);
+  // Frees what `fetch` needs beyond the plain buffer.
+  void release(Fetch fetch);
+
+ private:
+  gpu::Device* device_;
+  glm::ivec3 size_;
+  Filter filter_;
+  bool has_holes_;
+  gpu::Buffer plain_;
+  gpu::Buffer packed_;
+  gpu::Texture texture_;
+};
+
+// Appends the slot `grid` and the defines that kernels/core/sampler.h needs. `fetch` is not `automatic`.
+void add_sampler(gpu::KernelSpec& spec, Filter filter, Fetch fetch);
+
+// Fails as wrong usage where the two do not go together.
+void require_compatible(Filter filter, Fetch fetch);
+bool compatible(Filter filter, Fetch fetch);
+
+// Device memory of a DeviceGrid of padded `size` that serves `fetch`.
+size_t grid_bytes(glm::ivec3 size, Fetch fetch);
+// Whether that grid is within the device's limits on one texture or buffer, and its indices within 32 bits.
+bool within_limits(const gpu::DeviceInfo& info, glm::ivec3 size, Fetch fetch);
+
+}  // namespace splinecast

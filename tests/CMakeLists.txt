@@ -1,0 +1,13 @@
+find_package(GTest REQUIRED)
+
+# One program for each folder of tests/unit, which is named after the layer that it tests.
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/unit unit/*/*.cpp)
+foreach(source ${sources})
+  cmake_path(GET source PARENT_PATH layer)
+  if(NOT TARGET test_${layer})
+    add_executable(test_${layer})
+    target_link_libraries(test_${layer} PRIVATE splinecast_${layer} splinecast_warnings GTest::gtest_main)
+    add_test(NAME unit_${layer} COMMAND test_${layer})
+  endif()
+  target_sources(test_${layer} PRIVATE unit/${source})
+endforeach()

@@ -1,0 +1,26 @@
+#include "cli/command.h"
+
+namespace splinecast::cli {
+
+std::vector<Command> all_commands() {
+  std::vector<Command> commands;
+// Declares and calls NAME_command(), which NAME.cpp defines.
+#define ADD_COMMAND(NAME)   \
+  Command NAME##_command(); \
+  commands.push_back(NAME##_command())
+
+  // The window.
+
+  // Pictures.
+
+  // Files.
+
+  // Forces.
+
+  // The lab.
+
+#undef ADD_COMMAND
+  return commands;
+}
+
+}  // namespace splinecast::cli

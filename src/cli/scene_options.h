@@ -1,0 +1,26 @@
+// The options that commands share, made from the table in scene/settings.h.
+#pragma once
+
+#include "cli/command.h"
+#include "scene/load.h"
+
+namespace splinecast::cli {
+
+// Each returns `own` followed by its groups.
+std::vector<Option> with_input_options(std::vector<Option> own);  // --frame, --format, --spacing and so on
+std::vector<Option> with_field_options(std::vector<Option> own);  // those, and --backend, --filter, --edge and so on
+std::vector<Option> with_scene_options(std::vector<Option> own);  // those, the picture's, and --save-scene
+// One option of the table, for a command that takes only some.
+Option setting_option(std::string_view key);
+
+// The given options that are in the table, checked. A command's own options must not take the table's names.
+Settings given_settings(const Arguments& arguments);
+// For a command with no INPUT.
+FieldOptions given_field_options(const Arguments& arguments);
+
+// These read INPUT, which may be a saved scene, with a progress bar, and print the readers' warnings.
+LoadedField load_field(const Arguments& arguments);
+// `aspect` is the picture's width over its height. --save-scene is left to the caller.
+LoadedScene load_scene(const Arguments& arguments, double aspect);
+
+}  // namespace splinecast::cli

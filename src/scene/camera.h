@@ -1,0 +1,41 @@
+#pragma once
+
+#include <glm/vec2.hpp>
+#include <optional>
+
+#include "field/volume.h"
+#include "scene/scene.h"
+
+namespace splinecast {
+
+// Unit vectors in the world.
+struct ViewAxes {
+  glm::dvec3 right, up, forward;
+};
+ViewAxes view_axes(const Camera& camera);
+
+// World units from the bottom of the view to its top, at the target.
+double view_height(const Camera& camera);
+
+// `pixel` counts from the picture's top left corner, so the first pixel's centre is (0.5, 0.5).
+struct PixelRay {
+  glm::dvec3 origin, direction;  // the direction has length 1
+};
+PixelRay ray_through(const Camera& camera, glm::ivec2 size, glm::dvec2 pixel);
+// Empty for a point behind the eye.
+std::optional<glm::dvec2> pixel_of(const Camera& camera, glm::ivec2 size, glm::dvec3 world);
+
+// The eye turned about the up axis through the target, anticlockwise as seen from above.
+Camera orbited(Camera camera, double degrees);
+// With an `up` that does not lie along the view, changed only if it did.
+Camera with_usable_up(Camera camera);
+
+// The whole box, with its repeats, upright and from the front; a flat volume face on. `aspect` is width over height.
+Camera default_camera(const Volume& volume, double aspect, glm::ivec3 repeat = glm::ivec3(1));
+// Keeps the direction, up and projection, and moves the camera so that the whole box fills the view.
+Camera framed(Camera camera, const Volume& volume, double aspect, glm::ivec3 repeat = glm::ivec3(1));
+// Orthographic, with its target in the plane through `point` across `axis` of RAS (0 sagittal, 1 coronal, 2 axial)
+// or, where the volume has no such space, of the world. The patient's right is on the right.
+Camera slice_camera(const Volume& volume, int axis, glm::dvec3 point, double aspect, glm::ivec3 repeat = glm::ivec3(1));
+
+}  // namespace splinecast

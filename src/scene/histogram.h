@@ -1,0 +1,30 @@
+#pragma once
+
+#include <vector>
+
+#include "field/volume.h"
+
+namespace splinecast {
+
+// The finite values of a volume, sorted: all of a small one, an even scatter through a large one.
+class Distribution {
+ public:
+  explicit Distribution(const Volume& volume);
+
+  const std::vector<float>& values() const { return values_; }  // never empty
+  double quantile(double share) const;
+  double share_below(double value) const;
+  // The range without its outliers. `low` < `high`, even for a constant volume.
+  double low() const { return low_; }
+  double high() const { return high_; }
+
+  // The share of the values in each of `bins` equal bins from `from` to `to`.
+  std::vector<float> histogram(double from, double to, int bins) const;
+
+ private:
+  std::vector<float> values_;
+  double low_ = 0;
+  double high_ = 1;
+};
+
+}  // namespace splinecast

@@ -1,0 +1,29 @@
+// Looks that are chosen from what a volume is and from its histogram.
+#pragma once
+
+#include "field/volume.h"
+#include "scene/scene.h"
+
+namespace splinecast {
+
+// "auto" first.
+Names preset_names();
+// What "auto" stands for.
+std::string_view automatic_preset(const Volume& volume);
+
+// Knots and opacity length, suited to the volume and to `mode`.
+Transfer preset_transfer(std::string_view preset, const Volume& volume, Mode mode);
+// Sets the transfer function for the scene's mode, the iso-levels, and `nearest` for labels (or `cubic` after them).
+void apply_preset(Scene& scene, std::string_view preset, const Volume& volume);
+std::vector<double> default_iso_levels(const Volume& volume);
+
+// How `overlay` is best shown on `volume`, with no source. For OverlayMode::colour the scene's mode should be `iso`.
+Overlay default_overlay(const Volume& volume, const Volume& overlay);
+// The overlay's transfer function for a mode that the user has picked, on surfaces at the levels `iso`.
+Transfer overlay_transfer(const Volume& volume, const Volume& overlay, OverlayMode mode,
+                          const std::vector<double>& iso);
+
+// A place, spread, time step and damping that suit the field, with a count of 0.
+Particles default_particles(const Volume& volume);
+
+}  // namespace splinecast

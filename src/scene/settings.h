@@ -1,0 +1,52 @@
+// The one table of a Scene's fields. Options, scene files, help, sliders and "Copy as command" are made from it.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <nlohmann/json_fwd.hpp>
+
+#include "scene/scene.h"
+
+namespace splinecast {
+
+struct Setting {
+  enum class Group { input, field, camera, picture, overlay, particles, figure };
+
+  std::string_view key;  // the option's name, and the key in a scene file
+  Group group = Group::picture;
+  std::string form;       // of the value, as help shows it: "X,Y,Z", "on|off"
+  std::string_view help;  // sentences, with the unit
+  // What each number must lie within; infinite where any will do.
+  double low = 0;
+  double high = 0;
+
+  // Fails as wrong usage with the cause alone. Empty for a setting that needs the volume: see make_scene.
+  std::function<void(Scene&, std::string_view text)> read;
+  // Null where the setting is not in use.
+  std::function<nlohmann::ordered_json(const Scene&)> write;
+};
+
+// In the order of help and of scene files. `splinecast --help` lists the keys.
+const std::vector<Setting>& all_settings();
+const Setting* find_setting(std::string_view key);
+// Fails, naming the nearest known key.
+const Setting& setting(std::string_view key);
+
+// What a user has chosen, as it is typed on the command line, by key. Repeats of `clip` are joined by semicolons.
+using Settings = std::map<std::string, std::string, std::less<>>;
+
+// Fails as wrong usage on an unknown key or a bad value. Messages name the key after `prefix`.
+void check_settings(const Settings& settings, std::string_view prefix = "--");
+// `later` wins, and drops what it makes stale: a new transfer function, for one, drops the old opacity length.
+Settings merged(Settings earlier, const Settings& later);
+// Sets the fields that `settings` names and that need no volume.
+void apply_settings(Scene& scene, const Settings& settings);
+// Every setting in use. With the same volumes, make_scene gives `scene` back.
+Settings settings_of(const Scene& scene);
+// A value of a scene file as it would be typed.
+std::string typed_form(const nlohmann::ordered_json& value);
+
+// A `splinecast render` line for a POSIX shell that draws `scene`.
+std::string as_command(const Scene& scene, glm::ivec2 size);
+
+}  // namespace splinecast

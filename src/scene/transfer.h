@@ -1,0 +1,33 @@
+// Reading, writing and editing transfer functions.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "base/names.h"
+#include "scene/scene.h"
+
+namespace splinecast {
+
+// "value:r,g,b,a;..." as people type it. Fails as wrong usage, naming the knot.
+std::vector<Knot> parse_knots(std::string_view text);
+// Fails as wrong usage where knots are missing, unsorted or outside 0 to 1.
+void check_knots(const std::vector<Knot>& knots);
+
+// JSON as save_transfer writes it, a saved scene, or a table with a knot on each row.
+Transfer read_transfer(const std::filesystem::path& path);
+void save_transfer(const Transfer& transfer, const std::filesystem::path& path);
+
+// The span from the first knot to the last.
+struct WindowLevel {
+  double window = 0;
+  double level = 0;  // its middle
+};
+WindowLevel window_level(const Transfer& transfer);
+// Moves and stretches the knots. `to.window` must be positive.
+Transfer with_window_level(Transfer transfer, WindowLevel to);
+
+// Keeps the opacity, and spreads a colour map of scene/colour_map.h from the first knot to the last.
+Transfer with_colour_map(const Transfer& transfer, std::string_view map);
+
+}  // namespace splinecast

@@ -1,0 +1,47 @@
+// What goes into a sampler and what comes out, as views of the caller's memory.
+#pragma once
+
+#include <glm/vec3.hpp>
+#include <span>
+
+namespace splinecast {
+
+enum class Coordinates { world, index };
+
+// NaN throughout for a point outside the box.
+struct Sample {
+  glm::vec3 gradient;  // per world unit
+  float value;
+};
+
+// x, y, z of one point after another, in one of the two precisions.
+struct Points {
+  const double* doubles = nullptr;
+  const float* floats = nullptr;
+  size_t count = 0;
+  Coordinates coordinates = Coordinates::world;
+
+  Points() = default;
+  Points(std::span<const glm::dvec3> points, Coordinates kind = Coordinates::world)
+      : doubles(reinterpret_cast<const double*>(points.data())), count(points.size()), coordinates(kind) {}
+
+  glm::dvec3 operator[](size_t i) const {
+    if (doubles != nullptr) return {doubles[3 * i], doubles[3 * i + 1], doubles[3 * i + 2]};
+    return {floats[3 * i], floats[3 * i + 1], floats[3 * i + 2]};
+  }
+};
+
+// Room for a Sample per point: together, or values and gradients apart, of which either may be null.
+struct SampleSink {
+  Sample* samples = nullptr;
+  float* values = nullptr;
+  glm::vec3* gradients = nullptr;
+
+  void put(size_t i, const Sample& sample) const {
+    if (samples != nullptr) samples[i] = sample;
+    if (values != nullptr) values[i] = sample.value;
+    if (gradients != nullptr) gradients[i] = sample.gradient;
+  }
+};
+
+}  // namespace splinecast

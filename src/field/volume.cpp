@@ -66,7 +66,7 @@ void finish(Volume& volume) {
 
 std::optional<double> metres_per(std::string_view unit) {
   constexpr std::pair<std::string_view, double> lengths[] = {
-      {"m", 1},     {"cm", 1e-2},        {"mm", 1e-3},  {"micron", 1e-6},
+      {"m", 1},     {"cm", 1e-2},        {"mm", 1e-3},  {"um", 1e-6},
       {"nm", 1e-9}, {"angstrom", 1e-10}, {"pm", 1e-12}, {"bohr", 0.529177210903e-10}};
   for (const auto& [known, metres] : lengths) {
     if (known == unit) return metres;

@@ -45,7 +45,7 @@ struct Volume {
 
   glm::ivec3 dims{0};
   glm::dmat4 world_from_voxel{1};
-  std::string unit = "unspecified";  // "mm", "micron", "angstrom", "bohr", "voxel" and so on
+  std::string unit = "unspecified";  // "mm", "um", "angstrom", "bohr", "voxel" and so on
   Space space = Space::none;
   bool periodic = false;
 

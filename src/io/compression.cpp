@@ -1,0 +1,106 @@
+#include "io/compression.h"
+
+#include <bzlib.h>
+#include <zlib.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "io/input_limits.h"
+
+namespace splinecast::io {
+namespace {
+
+bool is_bzip2(std::string_view head) {
+  return head.starts_with("BZh") && head.size() >= 5 && is_digit(head[3]) && (head[4] == '1' || head[4] == '\x17');
+}
+
+struct DecoderStep {
+  size_t taken = 0;
+  size_t given = 0;
+  bool ended = false;
+};
+
+struct Inflater : z_stream {
+  Inflater() : z_stream{} {
+    constexpr int gzip_or_zlib = MAX_WBITS + 32;
+    if (inflateInit2(this, gzip_or_zlib) != Z_OK) throw std::bad_alloc();
+  }
+  Inflater(const Inflater&) = delete;
+  ~Inflater() { inflateEnd(this); }
+
+  DecoderStep step(std::string_view input, char* output, size_t room) {
+    next_in = reinterpret_cast<Bytef*>(const_cast<char*>(input.data()));
+    avail_in = input.size();
+    next_out = reinterpret_cast<Bytef*>(output);
+    avail_out = room;
+    const int status = inflate(this, Z_NO_FLUSH);
+    if (status != Z_OK && status != Z_STREAM_END && status != Z_BUF_ERROR) {
+      fail("the compressed data is damaged: {}", msg ? msg : zError(status));
+    }
+    return {input.size() - avail_in, room - avail_out, status == Z_STREAM_END};
+  }
+};
+
+struct Bunzipper : bz_stream {
+  Bunzipper() : bz_stream{} {
+    if (BZ2_bzDecompressInit(this, 0, 0) != BZ_OK) throw std::bad_alloc();
+  }
+  Bunzipper(const Bunzipper&) = delete;
+  ~Bunzipper() { BZ2_bzDecompressEnd(this); }
+
+  DecoderStep step(std::string_view input, char* output, size_t room) {
+    next_in = const_cast<char*>(input.data());
+    avail_in = input.size();
+    next_out = output;
+    avail_out = room;
+    const int status = BZ2_bzDecompress(this);
+    if (status != BZ_OK && status != BZ_STREAM_END) fail("the compressed data is damaged: bzip2 error {}", status);
+    return {input.size() - avail_in, room - avail_out, status == BZ_STREAM_END};
+  }
+};
+
+template <typename Decoder>
+Stream decoded_stream(Stream source, uint64_t ratio) {
+  const uint64_t most_bytes = std::min(source.most_left(), UINT64_MAX / 2 / ratio) * ratio;
+  auto pull = [source = std::move(source), decoder = std::make_shared<Decoder>()](char* bytes, size_t count) mutable {
+    constexpr size_t longest_step = 1 << 22;
+    source.report();
+    DecoderStep step;
+    while (decoder && step.given == 0) {
+      step = decoder->step(source.peek(1), bytes, std::min(count, longest_step));
+      source.consume(step.taken);
+      if (step.ended) {
+        decoder = is_compressed(source.peek(5)) ? std::make_shared<Decoder>() : nullptr;
+      } else if (step.taken == 0 && step.given == 0) {
+        fail("the file is cut short: its compressed data stops before its end");
+      }
+    }
+    return step.given;
+  };
+  return {std::move(pull), most_bytes};
+}
+
+}  // namespace
+
+bool is_compressed(std::string_view head) { return head.starts_with("\x1f\x8b\x08") || is_bzip2(head); }
+
+Stream decompress(Stream source) {
+  if (is_bzip2(source.peek(5))) return decoded_stream<Bunzipper>(std::move(source), max_bzip2_ratio);
+  return decoded_stream<Inflater>(std::move(source), max_deflate_ratio);
+}
+
+Stream open_stream(const std::filesystem::path& path, const Progress& progress) {
+  Stream stream(path, progress);
+  if (is_compressed(stream.peek(5))) return decompress(std::move(stream));
+  return stream;
+}
+
+std::string plain_name(const std::filesystem::path& path) {
+  std::string name = lowercase(path.filename().string());
+  if (name.ends_with(".gz") || name.ends_with(".bz2")) name.erase(name.rfind('.'));
+  return name;
+}
+
+}  // namespace splinecast::io

@@ -1,0 +1,169 @@
+#include "io/data_files.h"
+
+#include <charconv>
+
+#include "base/numbers.h"
+#include "base/text.h"
+#include "io/compression.h"
+#include "io/input_limits.h"
+
+namespace splinecast::io {
+namespace {
+
+Stream from_hex(Stream source) {
+  const uint64_t most_bytes = source.most_left() / 2;
+  auto pull = [source = std::move(source)](char* bytes, size_t count) mutable {
+    size_t given = 0;
+    std::string pair;
+    for (std::string_view text; given < count && !(text = source.peek(1)).empty(); source.consume(1)) {
+      if (!is_blank(text[0])) pair += text[0];
+      if (pair.size() < 2) continue;
+      unsigned char byte = 0;
+      if (std::from_chars(pair.data(), pair.data() + 2, byte, 16).ptr != pair.data() + 2) {
+        fail("{} in the data is not hexadecimal", excerpt(pair));
+      }
+      bytes[given++] = static_cast<char>(byte);
+      pair.clear();
+    }
+    return given;
+  };
+  return {std::move(pull), most_bytes};
+}
+
+void skip_lines(Stream& stream, int64_t count) {
+  const uint64_t start = stream.position();
+  while (count > 0) {
+    const std::string_view text = stream.peek(1);
+    if (text.empty() || stream.position() - start > max_header_bytes)
+      fail("the file is cut short in the lines to skip");
+    const size_t end = text.find('\n');
+    count -= end != text.npos;
+    stream.consume(end == text.npos ? text.size() : end + 1);
+  }
+}
+
+// One file, open at its share of the values.
+class DataFile {
+ public:
+  DataFile(const Request& request, const DataFiles& files, size_t index, uint64_t count, const Progress& progress)
+      : stream_(open(request, files, index, progress)) {
+    const uint64_t bytes = count * width_of(files.encoding.type);
+    if (files.byte_skip == -1) {
+      stream_.require(bytes);
+      const uint64_t held = open(request, files, index, {}).drain(bytes + max_surplus_bytes);
+      if (!stream_.file() && held > bytes + max_surplus_bytes)
+        fail("the data inflates to far more than the header describes");
+      stream_.skip(held - std::min(held, bytes));
+    }
+    if (files.packing == DataFiles::Packing::text) {
+      text_.emplace(stream_, 1 + files.line_skip + (files.names.empty() ? files.header_lines : 0)).allow_commas();
+      values = text_values(*text_, count);
+    } else {
+      values = binary_values(stream_, files.encoding, count);
+    }
+  }
+  DataFile(const DataFile&) = delete;
+
+  void close(Volume& volume) { text_ ? check_end(volume, *text_) : check_end(volume, stream_); }
+
+  Values values;
+
+ private:
+  static Stream open(const Request& request, const DataFiles& files, size_t index, const Progress& progress) {
+    using enum DataFiles::Packing;
+    Stream stream = files.names.empty() ? open_stream(request.path, progress)
+                                        : open_detached(request.path.parent_path(), files, index, progress);
+    if (files.names.empty()) stream.skip(files.header_bytes);
+    skip_lines(stream, files.line_skip);
+    const bool skip_later = files.packing == compressed && files.skip_after_inflation;
+    if (!skip_later && files.byte_skip > 0) stream.skip(files.byte_skip);
+    if (files.packing == compressed) stream = decompress(std::move(stream));
+    if (files.packing == hex) stream = from_hex(std::move(stream));
+    if (skip_later && files.byte_skip > 0) stream.skip(files.byte_skip);
+    return stream;
+  }
+
+  static Stream open_detached(const std::filesystem::path& folder, const DataFiles& files, size_t index,
+                              const Progress& progress) {
+    const std::filesystem::path path = find_companion(folder, files.names[index]);
+    // Raw samples may begin with any bytes, so here only the name can say that they are compressed.
+    const bool packed_later =
+        files.packing != DataFiles::Packing::compressed && plain_name(path).size() < path.filename().string().size();
+    return packed_later ? open_stream(path, progress) : Stream(path, progress);
+  }
+
+  Stream stream_;
+  std::optional<TextReader> text_;
+};
+
+}  // namespace
+
+std::vector<std::string> numbered_names(std::string_view pattern, int64_t first, int64_t last, int64_t step) {
+  std::string parts[2];  // before and after the number
+  std::optional<std::string_view> width;
+  for (size_t at = 0; at < pattern.size(); ++at) {
+    if (pattern[at] != '%' || pattern.substr(at).starts_with("%%")) {
+      parts[width.has_value()] += pattern[at];
+      at += pattern[at] == '%';
+      continue;
+    }
+    const size_t letter = pattern.find_first_not_of("0123456789.", at + 1);
+    if (width || letter == pattern.npos || letter - at > 4 ||
+        std::string_view("diu").find(pattern[letter]) == pattern.npos) {
+      fail("the file pattern {} must hold just one conversion, such as %03d", excerpt(pattern));
+    }
+    width = pattern.substr(at + 1, letter - at - 1);
+    at = letter;
+  }
+  const int64_t count = step == 0 ? 0 : (last - first) / step + 1;
+  if (!width || pattern.size() > max_word_bytes || count < 1 || count > static_cast<int64_t>(max_files)) {
+    fail("the file pattern {} from {} to {} in steps of {} must name 1 to {} files", excerpt(pattern), first, last,
+         step, max_files);
+  }
+  const bool zeros = width->starts_with('0') || width->find('.') != width->npos;
+  const auto digits = std::min(parse_integer(width->substr(width->find('.') + 1)).value_or(1), 32LL);
+  std::vector<std::string> names;
+  for (int64_t number = first; names.size() < static_cast<size_t>(count); number += step) {
+    names.push_back(parts[0] + (zeros ? fmt::format("{:0{}}", number, digits) : fmt::format("{:{}}", number, digits)) +
+                    parts[1]);
+  }
+  return names;
+}
+
+void read_data_files(Volume& volume, const Request& request, const Layout& layout, const DataFiles& files) {
+  const size_t file_count = std::max<size_t>(files.names.size(), 1);
+  const uint64_t share = layout.value_count() / file_count;
+  if (share * file_count != layout.value_count() || (file_count > 1 && share % layout.dims.x != 0)) {
+    fail("{} samples cannot be shared equally among {} data files", layout.value_count(), file_count);
+  }
+  if (files.line_skip < 0 || files.byte_skip < -1) fail("the number of lines or bytes to skip is negative");
+  volume.stored_type = name(files.encoding.type);
+
+  const auto in_file = [&](size_t index, const auto& work) {
+    if (files.names.empty()) return work();
+    with_context("data file " + excerpt(files.names[index]), work);
+  };
+  // All are checked before the grid is allocated.
+  for (size_t index = 0; index < file_count; ++index) {
+    in_file(index, [&] { const DataFile checked(request, files, index, share, request.progress.part(0, 0)); });
+  }
+
+  std::optional<DataFile> file;
+  uint64_t done = 0;
+  read_frame(volume, layout, request.options.frame, [&](float* samples, size_t count) {
+    while (count > 0) {
+      const size_t index = done / share;
+      const size_t part = std::min(count, share - done % share);
+      in_file(index, [&] {
+        if (done % share == 0) file.emplace(request, files, index, share, part_of(request.progress, index, file_count));
+        file->values(samples, part);
+        if ((done + part) % share == 0) file->close(volume);
+      });
+      done += part;
+      count -= part;
+      if (samples) samples += part;
+    }
+  });
+}
+
+}  // namespace splinecast::io

@@ -1,0 +1,59 @@
+// What a volume format gives to the table in formats.cpp, and the help that all of them share.
+#pragma once
+
+#include <filesystem>
+#include <span>
+
+#include "base/error.h"
+#include "base/progress.h"
+#include "field/volume.h"
+#include "io/read_options.h"
+
+namespace splinecast::io {
+
+struct Request {
+  std::filesystem::path path;
+  const ReadOptions& options;
+  Progress progress;
+};
+
+struct Format {
+  std::string_view name;
+  std::string_view extensions;  // between blanks, in lower case
+  // Whether the first bytes, after inflation, prove a file to be of this format. Null where nothing can.
+  bool (*has_signature)(std::string_view head);
+  // Leaves the overrides, the volume's name and the file's name in errors to `read_volume`.
+  Volume (*read)(const Request& request);
+  // For files that no signature or extension claims: whether the plain name or the first bytes suggest this format.
+  bool (*resembles)(std::string_view name, std::string_view head) = nullptr;
+};
+
+std::span<const Format* const> all_formats();
+const Format& identify(const std::filesystem::path& path, const ReadOptions& options);
+
+// Puts `context` before the message of any Error that `work` throws.
+template <typename Work>
+auto with_context(const std::string& context, const Work& work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    if (error.kind() == Error::Kind::cancelled) throw;
+    throw Error(context + ": " + error.what(), error.kind());
+  }
+}
+
+// The progress of item `index` among `count` equal ones.
+Progress part_of(const Progress& whole, size_t index, size_t count);
+
+// The file that a header names. It may have been compressed since, or have been named on Windows.
+std::filesystem::path find_companion(const std::filesystem::path& folder, std::string name);
+
+// The one name of a unit of length, such as "um" for "microns". Others come back as printable text.
+std::string length_unit(std::string_view spelling);
+
+glm::dmat4 affine(const glm::dmat3& axes, glm::dvec3 origin);
+glm::dmat4 affine(glm::dvec3 spacing, glm::dvec3 origin = {0, 0, 0});
+// Gives a grid of one or two axes the rest: at right angles, and as long as its shortest step.
+glm::dmat3 complete_axes(glm::dmat3 axes, size_t given);
+
+}  // namespace splinecast::io

@@ -1,0 +1,30 @@
+// What a volume file may ask for. docs/limits.md lists these.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace splinecast::io {
+
+constexpr int64_t max_axis_samples = 1 << 20;
+constexpr int64_t max_frames = 1 << 20;
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+constexpr uint64_t max_stored_values = 1 << 20;  // a few bytes of bzip2 can honestly hold gigabytes
+#else
+constexpr uint64_t max_stored_values = uint64_t{1} << 40;  // all frames together
+#endif
+constexpr int64_t max_atoms = 1 << 22;
+constexpr size_t max_files = 1 << 20;
+
+constexpr size_t max_line_bytes = 1 << 20;
+constexpr size_t max_header_bytes = 16 << 20;
+constexpr size_t max_header_fields = 1 << 18;
+constexpr size_t max_word_bytes = 256;
+
+// The most that each method can shrink data by.
+constexpr uint64_t max_deflate_ratio = 1032;
+constexpr uint64_t max_bzip2_ratio = 2'000'000;
+// What a compressed stream may hold after the last sample.
+constexpr uint64_t max_surplus_bytes = 16 << 20;
+
+}  // namespace splinecast::io

@@ -1,0 +1,164 @@
+#include "io/text_reader.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "base/numbers.h"
+#include "base/text.h"
+#include "io/input_limits.h"
+
+namespace splinecast::io {
+namespace {
+
+// `at` is a blank. The character after it must be in view, unless the stream ends there.
+bool ends_line(const char* at, const char* end) {
+  return *at == '\n' || (*at == '\r' && (at + 1 == end || at[1] != '\n'));
+}
+
+}  // namespace
+
+TextReader::TextReader(Stream& stream, size_t first_line)
+    : stream_(stream), line_(first_line), last_line_(first_line), header_start_(stream.position()) {
+  const std::string_view head = stream_.peek(3);
+  if (head.starts_with("\xEF\xBB\xBF")) stream_.consume(3);
+  if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")) fail("the text is UTF-16; save it as UTF-8");
+}
+
+std::optional<std::string> TextReader::line() {
+  check_header_size();
+  last_line_ = line_;
+  size_t length = 0;
+  std::string_view text;
+  do {
+    text = stream_.peek(length + 2);
+    const size_t searched = length;
+    length =
+        std::find_if(text.begin() + length, text.end(), [](char c) { return c == '\n' || c == '\r'; }) - text.begin();
+    if (length > max_line_bytes) fail("the line is longer than the limit of {} bytes", max_line_bytes);
+    if (length == searched) break;
+  } while (length + 2 > text.size());
+  if (text.empty()) return std::nullopt;
+  std::string whole(text.substr(0, length));
+  stream_.consume(std::min(text.size(), length + (text.substr(length).starts_with("\r\n") ? 2 : 1)));
+  ++line_;
+  return whole;
+}
+
+std::string TextReader::require_line(std::string_view what) {
+  auto text = line();
+  if (!text) fail("the file is cut short before {}", what);
+  return std::move(*text);
+}
+
+std::optional<std::string> TextReader::filled_line() {
+  skip_blanks();
+  const auto text = line();
+  return text ? std::optional(std::string(trim(*text))) : std::nullopt;
+}
+
+std::string TextReader::require_filled_line(std::string_view what) {
+  skip_blanks();
+  return std::string(trim(require_line(what)));
+}
+
+std::string TextReader::peek_word() {
+  skip_blanks();
+  const std::string_view text = stream_.peek(max_word_bytes).substr(0, max_word_bytes);
+  return {text.begin(), std::ranges::find_if(text, is_blank)};
+}
+
+std::string TextReader::word() {
+  std::string text = peek_word();
+  last_line_ = line_;
+  if (text.size() == max_word_bytes) fail("{} is longer than any word or number may be", excerpt(text));
+  stream_.consume(text.size());
+  return text;
+}
+
+double TextReader::number(std::string_view what) {
+  const std::string text = peek_word();
+  last_line_ = line_;
+  if (text.empty()) fail("the file is cut short before {}", what);
+  double value = 0;
+  const char* end = scan_number(text.data(), text.data() + text.size(), value);
+  // In a full column, a minus sign follows the number before it with no blank.
+  if (!end || (end != text.data() + text.size() && *end != '-'))
+    fail("{} is not a number, as {} must be", excerpt(text), what);
+  stream_.consume(end - text.data());
+  return value;
+}
+
+glm::dvec3 TextReader::vector(std::string_view what) { return {number(what), number(what), number(what)}; }
+
+int64_t TextReader::integer(std::string_view what) {
+  const std::string text = word();
+  if (text.empty()) fail("the file is cut short before {}", what);
+  const auto value = parse_integer(text);
+  if (!value) fail("{} is not a whole number, as {} must be", excerpt(text), what);
+  return *value;
+}
+
+void TextReader::samples(float* samples, size_t count, double scale) {
+  for (size_t done = 0; done < count;) {
+    // Work in place on all that is buffered, but begin no number that the buffer may hold only a part of.
+    const std::string_view text = stream_.peek(2 * max_word_bytes);
+    const char* end = text.data() + text.size();
+    const char* safe_end = text.size() < 2 * max_word_bytes ? end : end - max_word_bytes;
+    const char* at = text.data();
+    const size_t done_before = done;
+    bool odd = text.empty();
+    while (done < count && at < safe_end && !odd) {
+      if (is_blank(*at) || (commas_ && *at == ',')) {
+        line_ += ends_line(at++, end);
+        continue;
+      }
+      double value = 0;
+      const char* next = scan_number(at, end, value);
+      odd = !next || static_cast<size_t>(next - at) >= max_word_bytes ||
+            (next != end && !is_blank(*next) && *next != '-' && *next != '*' && !(commas_ && *next == ','));
+      if (odd) break;
+      if (samples) samples[done] = static_cast<float>(value * scale);
+      ++done;
+      at = next;
+    }
+    stream_.consume(at - text.data());
+    if (odd) {
+      read_odd_sample(samples ? samples + done : nullptr);
+      ++done;
+    }
+    if (done > done_before) restart_header();
+    check_header_size();
+  }
+  last_line_ = line_;
+}
+
+void TextReader::read_odd_sample(float* sample) {
+  const std::string text = peek_word();
+  last_line_ = line_;
+  if (text.empty()) fail("the file is cut short: it ends among the samples");
+  const size_t stars = std::min(text.find_first_not_of('*'), text.size());
+  if (stars < 4) {
+    fail("{} stands where a sample is due{}", excerpt(text),
+         parse_number(text, ',') ? "; decimals need a point, not a comma" : "");
+  }
+  stream_.consume(stars);
+  if (sample) *sample = std::numeric_limits<float>::quiet_NaN();
+  overflows_ += sample != nullptr;
+}
+
+void TextReader::check_header_size() const {
+  if (stream_.position() - header_start_ > max_header_bytes) {
+    fail("the text before the samples is longer than the limit of {} bytes", max_header_bytes);
+  }
+}
+
+void TextReader::skip_blanks() {
+  for (std::string_view text; !(text = stream_.peek(2)).empty() && is_blank(text[0]);) {
+    line_ += ends_line(text.data(), text.data() + text.size());
+    stream_.consume(1);
+    check_header_size();
+  }
+  check_header_size();
+}
+
+}  // namespace splinecast::io

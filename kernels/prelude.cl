@@ -1,4 +1,9 @@
 // The kernel language in OpenCL C. The host defines RESOURCES and PASS as the kernel's arguments.
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define double(v) ((double)(v))
+#endif
+
 #define FUNCTION static inline __attribute__((always_inline))
 #define STRUCT(name)        \
   typedef struct name name; \
@@ -40,10 +45,15 @@ typedef uint4 uvec4;
 
 constant sampler_t nearest_sampler = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 constant sampler_t linear_sampler = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
+constant sampler_t repeat_sampler = CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_REPEAT | CLK_FILTER_LINEAR;
 
 #define load4(name, i) vload4(0, name + (i))
 #define atomic_add_to(name, i, v) atomic_add(name + (i), v)
 #define atomic_min_to(name, i, v) atomic_min(name + (i), v)
 #define texel_3d(name, at) read_imagef(name, nearest_sampler, (int4)(at, 0))
 #define filtered_3d(name, at, inverse_size) read_imagef(name, linear_sampler, (float4)(at, 0.0f))
+#define texel_2d(name, x, y) read_imagef(name, nearest_sampler, (int2)(x, y))
+#define filtered_2d(name, at, inverse_size) read_imagef(name, linear_sampler, at)
+#define repeated_3d(name, at) read_imagef(name, repeat_sampler, (float4)(at, 0.0f))
+#define repeated_3d_by_argument(name, at) read_imagef(name, name##_sampler, (float4)(at, 0.0f))
 #define store_pixel(name, x, y, colour) write_imagef(name, (int2)(x, y), colour)

@@ -25,4 +25,8 @@
 #define atomic_min_to(name, i, v) atomicMin(name[i], v)
 #define texel_3d(name, at) texelFetch(name, at, 0)
 #define filtered_3d(name, at, inverse_size) textureLod(name, (at) * (inverse_size), 0.0f)
+#define texel_2d(name, x, y) texelFetch(name, ivec2(x, y), 0)
+#define filtered_2d(name, at, inverse_size) textureLod(name, (at) * (inverse_size), 0.0f)
+#define repeated_3d(name, at) textureLod(name, at, 0.0f)
+#define repeated_3d_by_argument(name, at) repeated_3d(name, at)
 #define store_pixel(name, x, y, colour) imageStore(name, ivec2(x, y), colour)

@@ -17,11 +17,21 @@ struct DeviceOptions {
   Sharing sharing = Sharing::automatic;
 };
 
+// The options that serve `field` with no window. An API that it will not use is not started.
+DeviceOptions headless_options(const FieldOptions& field);
+
+// A caller's own cl_command_queue, and with it its context and device.
+struct ForeignQueue {
+  void* queue = nullptr;
+};
+
 // OpenGL, OpenCL or both, and the memory that they share. Used from one thread at a time.
 class Device {
  public:
   // An API that is missing is no error here. A device or a sharing route that is named and missing is.
   explicit Device(const DeviceOptions& options);
+  // OpenCL alone. Kernels are timed only where the queue has profiling on.
+  explicit Device(ForeignQueue foreign);
   Device(const Device&) = delete;
   Device& operator=(const Device&) = delete;
   ~Device();
@@ -38,18 +48,27 @@ class Device {
   // Why this route and not another, as a sentence.
   const std::string& sharing_reason() const;
 
-  // These fail with Error::Kind::out_of_memory where the device has no room.
+  // These fail with Error::Kind::out_of_memory where the device has no room. Drivers that allocate late, and the `copy`
+  // route, fail that way at the resource's first use.
   Buffer make_buffer(size_t bytes);
   Texture make_texture(const TextureSpec& spec);
+  // A caller's own cl_mem, from the context of the ForeignQueue. It is retained, not copied.
+  Buffer wrap_buffer(void* cl_buffer);
 
   // Hands `texture` to OpenGL, where there is OpenGL, and returns what that cost.
   Timing present(const Texture& texture);
   // The OpenGL name of a presented texture.
   unsigned gl_name(const Texture& texture) const;
 
+  // Call this before another thread uses a headless Device: an OpenGL context belongs to one thread at a time.
+  void leave_thread();
+
  private:
   struct State;
   std::unique_ptr<State> state_;
 };
+
+// What `--device` chooses from, in the order of its indices: GPUs first. Fails with a next step where there is none.
+std::vector<DeviceInfo> list_devices(Api api);
 
 }  // namespace splinecast::gpu

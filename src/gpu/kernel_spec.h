@@ -19,7 +19,8 @@ struct Slot {
     write_buffer,  // may be read too
     texture_2d,
     texture_3d,
-    picture,  // a 2D RGBA8 texture, written only
+    picture,       // a 2D RGBA8 texture, written only
+    repeating_3d,  // a 3D texture that repeats, with coordinates from 0 to 1
   };
   std::string name;
   Kind kind = Kind::read_buffer;
@@ -35,6 +36,7 @@ struct KernelSpec {
   std::vector<Slot> slots;
   std::map<std::string, int> defines;
   glm::ivec3 group{64, 1, 1};
+  bool fragment = false;  // OpenGL only: a fragment shader with one pixel for each item, in place of a compute shader
 };
 
 std::string kernel_source(const KernelSpec& spec, Api api);
@@ -42,5 +44,8 @@ std::string kernel_source(const KernelSpec& spec, Api api);
 // The embedded file at `path` from the project's root, with each `#include "..."` (from kernels/) written in once,
 // marked by `#line` where `mark_lines` is set.
 std::string expand_includes(const std::string& path, Api api, bool mark_lines);
+
+// Turns the line numbers in a GLSL compiler's log back into files and their lines.
+std::string name_files_in_log(std::string_view log);
 
 }  // namespace splinecast::gpu

@@ -18,6 +18,9 @@ struct TextureSpec {
   Format format = Format::r32f;
 };
 
+size_t texel_bytes(Format format);
+size_t texture_bytes(const TextureSpec& spec);
+
 struct Memory;
 
 // Move-only, and empty until the Device makes one. Contents start undefined. It must die before its Device.

@@ -1,0 +1,1 @@
+void main() { run(PASS, ivec3(gl_FragCoord.xy, 0)); }

@@ -1,0 +1,38 @@
+#include "gpu/driver.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "base/error.h"
+
+namespace splinecast::gpu {
+
+void fail_out_of_memory(const DeviceInfo& device, std::string_view doing) {
+  throw Error(fmt::format("{} has no room for {}. Close other programs that use it, or set --max-memory lower.",
+                          device.name, doing),
+              Error::Kind::out_of_memory);
+}
+
+void fail_device_lost(const DeviceInfo& device, std::string_view doing) {
+  throw Error(fmt::format("{} was reset or lost while {}. Start again; if it recurs, try the other --backend.",
+                          device.name, doing),
+              Error::Kind::device_lost);
+}
+
+void fail_build(Api api, const DeviceInfo& device, const KernelSpec& spec, std::string_view log) {
+  fail("kernels/{}: {} on {} cannot build it. Try --backend {}, or a newer driver. The compiler says:\n{}", spec.file,
+       title(api), device.name, name(other(api)), log);
+}
+
+bool contains_any_case(std::string_view text, std::string_view part) {
+  const auto same = [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); };
+  return !std::ranges::search(text, part, same).empty();
+}
+
+bool names_device(std::string_view wanted, size_t index, std::string_view name) {
+  // Longer numbers, such as 4090, are parts of names.
+  const bool is_index = wanted.size() <= 2 && wanted.find_first_not_of("0123456789") == std::string_view::npos;
+  return is_index ? wanted == std::to_string(index) : contains_any_case(name, wanted);
+}
+
+}  // namespace splinecast::gpu

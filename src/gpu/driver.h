@@ -1,0 +1,66 @@
+#pragma once
+
+#include <functional>
+
+#include "gpu/backend.h"
+#include "gpu/memory.h"
+
+namespace splinecast::gpu {
+
+struct Kernel {
+  virtual ~Kernel() = default;
+  KernelSpec spec;
+};
+
+using Uuid = std::array<unsigned char, 16>;
+
+// What decides whether a device can share memory with the other API.
+struct SharingSupport {
+  std::string vendor;
+  bool software = false;
+  bool gl_objects = false;  // lists cl_khr_gl_sharing
+  bool imports = false;     // takes memory from a file descriptor
+  std::optional<Uuid> uuid;
+};
+
+// One API's own calls, on memory that is already in its hands.
+class Driver {
+ public:
+  virtual ~Driver() = default;
+
+  virtual const DeviceInfo& info() const = 0;
+  virtual std::unique_ptr<Kernel> compile(const KernelSpec& spec) = 0;
+  virtual std::unique_ptr<Handle> allocate(const Shape& shape) = 0;
+
+  virtual void dispatch(const Kernel& kernel, glm::ivec3 groups, std::span<const std::byte> params,
+                        std::span<Memory* const> memories) = 0;
+  virtual void write(const Memory& memory, std::span<const std::byte> bytes, size_t offset) = 0;
+  virtual void read(const Memory& memory, std::span<std::byte> bytes, size_t offset) = 0;
+  virtual void fill(const Memory& buffer, uint32_t word) = 0;
+  virtual void copy(const Memory& buffer, const Memory& texture) = 0;
+
+  virtual void wait() = 0;
+  // The sum of each kernel's own time since the last call. Call it after `wait`.
+  virtual double take_kernel_ms() = 0;
+};
+
+// Launches whose timers may be unread at once. Past that, the oldest is waited for.
+constexpr size_t max_pending_timers = 256;
+
+// A route by which both APIs see one allocation. OpenCL acquires and releases; OpenGL has what OpenCL does not hold.
+struct Link {
+  std::function<void(Memory&)> allocate;
+  std::function<void(std::span<Memory* const>)> acquire;
+  std::function<void(std::span<Memory* const>)> release;
+};
+
+// The failures that every driver has, each with its next step.
+[[noreturn]] void fail_out_of_memory(const DeviceInfo& device, std::string_view doing);
+[[noreturn]] void fail_device_lost(const DeviceInfo& device, std::string_view doing);
+[[noreturn]] void fail_build(Api api, const DeviceInfo& device, const KernelSpec& spec, std::string_view log);
+
+// Whether `wanted`, as given to `--device`, is this index or a part of this name in any letter case.
+bool names_device(std::string_view wanted, size_t index, std::string_view name);
+bool contains_any_case(std::string_view text, std::string_view part);
+
+}  // namespace splinecast::gpu

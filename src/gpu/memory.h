@@ -1,0 +1,58 @@
+// What lies behind a Resource.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "gpu/kernel_spec.h"
+#include "gpu/resources.h"
+
+namespace splinecast::gpu {
+
+template <typename T>
+struct PerApi {
+  T gl{};
+  T cl{};
+
+  T& operator[](Api api) { return api == Api::gl ? gl : cl; }
+  const T& operator[](Api api) const { return api == Api::gl ? gl : cl; }
+};
+
+inline Api other(Api api) { return api == Api::gl ? Api::cl : Api::gl; }
+inline std::string_view title(Api api) { return api == Api::gl ? "OpenGL" : "OpenCL"; }
+
+struct Shape {
+  size_t bytes = 0;
+  std::optional<TextureSpec> texture;  // empty for a buffer
+
+  // No API makes an empty buffer, and `fill` writes whole words.
+  size_t allocated_bytes() const { return bytes == 0 ? 4 : (bytes + 3) / 4 * 4; }
+};
+
+// A driver's object, which its destructor frees.
+struct Handle {
+  Handle() = default;
+  Handle(const Handle&) = delete;
+  Handle& operator=(const Handle&) = delete;
+  virtual ~Handle() = default;
+};
+
+class Exchange;
+
+// Either shared, one allocation that both APIs see and one holds, or twins, one for each API that has used it.
+struct Memory {
+  Memory(Exchange& owner, const Shape& of) : exchange(&owner), shape(of) {}
+  ~Memory();
+
+  Exchange* exchange;
+  Shape shape;
+  bool shared = false;
+  Api holder = Api::gl;  // where shared
+  PerApi<bool> current;  // which twins have the latest contents
+
+  // These die last to first: OpenCL's view before OpenGL's object, and both before the allocation that they import.
+  std::unique_ptr<Handle> allocation;
+  PerApi<std::unique_ptr<Handle>> handles;
+};
+
+}  // namespace splinecast::gpu

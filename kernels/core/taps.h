@@ -40,7 +40,16 @@ FUNCTION vec4 nearest_row(Taps taps, vec3 t) {
   return t.z < 0.5f ? low : high;
 }
 
-// Whole rows are blended first and x comes last, which suits a CPU's vector registers.
+// From the weights w and slopes d along each axis. Whole rows are blended first and x comes last, which suits a CPU's
+// vector registers.
+FUNCTION vec4 weigh_taps(Taps taps, vec4 wx, vec4 dx, vec4 wy, vec4 dy, vec4 wz, vec4 dz) {
+  Plane plane = blend_planes(taps, wz);
+  vec4 by_z = blend_rows(blend_planes(taps, dz), wy);
+  vec4 by_y = blend_rows(plane, dy);
+  vec4 row = blend_rows(plane, wy);
+  return vec4(dot(row, dx), dot(by_y, wx), dot(by_z, wx), dot(row, wx));
+}
+
 FUNCTION vec4 interpolate(int kind, Taps taps, vec3 t) {
   if (kind == FILTER_NEAREST) {
     vec4 row = nearest_row(taps, t);
@@ -49,13 +58,8 @@ FUNCTION vec4 interpolate(int kind, Taps taps, vec3 t) {
   if (kind == FILTER_LINEAR) {
     return trilinear(middle(taps.p1.r1), middle(taps.p1.r2), middle(taps.p2.r1), middle(taps.p2.r2), t);
   }
-  vec4 wx = weights(kind, t.x);
-  vec4 wy = weights(kind, t.y);
-  Plane plane = blend_planes(taps, weights(kind, t.z));
-  vec4 by_z = blend_rows(blend_planes(taps, slopes(kind, t.z)), wy);
-  vec4 by_y = blend_rows(plane, slopes(kind, t.y));
-  vec4 row = blend_rows(plane, wy);
-  return vec4(dot(row, slopes(kind, t.x)), dot(by_y, wx), dot(by_z, wx), dot(row, wx));
+  return weigh_taps(taps, weights(kind, t.x), slopes(kind, t.x), weights(kind, t.y), slopes(kind, t.y),
+                    weights(kind, t.z), slopes(kind, t.z));
 }
 
 // The packed layout stores a row for every cell. For the cubic filters it is the row's polynomial in t.x, lowest power

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "base/atomic_file.h"
 #include "base/image.h"
 #include "base/progress.h"
 
@@ -9,5 +10,7 @@ namespace splinecast {
 
 // Whole or not at all. RGB where every pixel is opaque, else RGBA.
 void write_png(const std::filesystem::path& path, const Image& image, const Progress& progress = {});
+// The caller commits.
+void write_png(AtomicFile& file, const Image& image, const Progress& progress = {});
 
 }  // namespace splinecast

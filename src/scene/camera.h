@@ -27,6 +27,8 @@ std::optional<glm::dvec2> pixel_of(const Camera& camera, glm::ivec2 size, glm::d
 
 // The eye turned about the up axis through the target, anticlockwise as seen from above.
 Camera orbited(Camera camera, double degrees);
+// False where `up` is zero or lies along the view.
+bool has_usable_up(const Camera& camera);
 // With an `up` that does not lie along the view, changed only if it did.
 Camera with_usable_up(Camera camera);
 

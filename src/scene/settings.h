@@ -14,17 +14,22 @@ struct Setting {
 
   std::string_view key;  // the option's name, and the key in a scene file
   Group group = Group::picture;
-  std::string form;       // of the value, as help shows it: "X,Y,Z", "on|off"
-  std::string_view help;  // sentences, with the unit
+  std::string form;  // of the value, as help shows it: "X,Y,Z", "on|off"
+  std::string help;  // sentences, with the unit
   // What each number must lie within; infinite where any will do.
   double low = 0;
   double high = 0;
 
-  // Fails as wrong usage with the cause alone. Empty for a setting that needs the volume: see make_scene.
+  // Fails as wrong usage with the cause alone.
   std::function<void(Scene&, std::string_view text)> read;
   // Null where the setting is not in use.
   std::function<nlohmann::ordered_json(const Scene&)> write;
 };
+
+// The form of a setting that is off unless it is named.
+constexpr std::string_view switch_form = "[on|off]";
+// From on, off, true, false, yes, no, 1 or 0.
+std::optional<bool> typed_switch(std::string_view text);
 
 // In the order of help and of scene files. `splinecast --help` lists the keys.
 const std::vector<Setting>& all_settings();

@@ -14,6 +14,10 @@ std::vector<Knot> parse_knots(std::string_view text);
 // Fails as wrong usage where knots are missing, unsorted or outside 0 to 1.
 void check_knots(const std::vector<Knot>& knots);
 
+// What the text after --transfer is. Fails as wrong usage where it is none of them.
+enum class TransferForm { preset, knots, file };
+TransferForm transfer_form(std::string_view text);
+
 // JSON as save_transfer writes it, a saved scene, or a table with a knot on each row.
 Transfer read_transfer(const std::filesystem::path& path);
 void save_transfer(const Transfer& transfer, const std::filesystem::path& path);

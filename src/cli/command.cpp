@@ -1,0 +1,32 @@
+#include "cli/command.h"
+
+#include "base/words.h"
+
+namespace splinecast::cli {
+
+std::optional<std::string> Arguments::text(const std::string& name) const {
+  const auto given = options.find(name);
+  if (given == options.end()) return std::nullopt;
+  return given->second.empty() ? "" : given->second.back();
+}
+
+std::optional<double> Arguments::number(const std::string& name, double low, double high) const {
+  if (!has(name)) return std::nullopt;
+  return about("--" + name, [&] { return number_within(*text(name), low, high); });
+}
+
+std::optional<long long> Arguments::integer(const std::string& name, long long low, long long high) const {
+  if (!has(name)) return std::nullopt;
+  return about("--" + name,
+               [&] { return integer_within(*text(name), static_cast<double>(low), static_cast<double>(high)); });
+}
+
+Positional input_positional() {
+  return {Positional::Count::one, "INPUT",
+          "A volume file, a folder of DICOM or image slices, a saved scene (.json), or example:phantom, "
+          "example:marschner-lobb or example:crystal."};
+}
+
+Option json_option() { return {"json", "", "Prints one JSON document on stdout."}; }
+
+}  // namespace splinecast::cli

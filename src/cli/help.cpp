@@ -1,0 +1,168 @@
+#include "cli/help.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.h"
+#include "base/words.h"
+#include "field/examples.h"
+#include "scene/presets.h"
+
+namespace splinecast::cli {
+namespace {
+
+constexpr std::string_view purpose = "tricubic volume raycaster and field sampler for OpenGL and OpenCL";
+
+std::string usage_of(const Command& command) {
+  using Count = Positional::Count;
+  std::string usage = command.name.empty() ? "splinecast" : "splinecast " + command.name;
+  const auto& [count, name, help] = command.positional;
+  if (count == Count::one) usage += " " + name;
+  if (count == Count::optional) usage += " [" + name + "]";
+  if (count == Count::any) usage += " [" + name + "...]";
+  for (const Option& option : command.options) {
+    if (option.required) usage += fmt::format(" --{} {}", option.name, option.value);
+  }
+  return usage + " [options]";
+}
+
+std::string term_of(const Option& option) {
+  return fmt::format("{}--{}{}{}", option.letter ? fmt::format("-{}, ", option.letter) : "", option.name,
+                     option.value.empty() ? "" : " ", option.value);
+}
+
+// A term, and its description wrapped in a column beside it.
+std::string help_entry(std::string_view term, std::string_view description, size_t column = 28) {
+  constexpr size_t width = 100;
+  std::string text = fmt::format("  {}", term);
+  size_t at = text.size() + 2 > column ? width : text.size();
+  for (const std::string_view word : split_words(description)) {
+    if (at + 1 + word.size() > width) {
+      text += '\n';
+      at = 0;
+    }
+    const size_t gap = at < column ? column - at : 1;
+    text.append(gap, ' ').append(word);
+    at += gap + word.size();
+  }
+  return text + '\n';
+}
+
+std::vector<Option> by_group(std::vector<Option> options) {
+  std::vector<std::string> groups;
+  for (const Option& option : options) groups.push_back(option.group);
+  std::ranges::stable_sort(options, {}, [&](const Option& option) { return std::ranges::find(groups, option.group); });
+  return options;
+}
+
+std::string roff(std::string_view text) {
+  std::string escaped = "\\&";
+  for (const char letter : text) {
+    escaped += letter == '-' ? "\\-" : letter == '\\' ? "\\e" : std::string(1, letter);
+  }
+  return escaped;
+}
+
+std::string roff_entry(std::string_view term, std::string_view description) {
+  return fmt::format(".TP\n\\fB{}\\fR\n{}\n", roff(term), roff(description));
+}
+
+// The words that may follow an option, where they can be listed.
+std::string choices_of(const Option& option) {
+  if (option.name.ends_with("transfer")) return joined(preset_names(), " ");
+  if (option.value.find('|') == std::string::npos) return "";
+  return joined(split_words(option.value, "[|]"), " ");
+}
+
+}  // namespace
+
+std::string help_text(const Command& command, const std::vector<Command>& commands) {
+  std::string text = fmt::format("{}\n\nUsage: {}\n", command.summary, usage_of(command));
+  if (command.name.empty()) {
+    text = fmt::format("Splinecast: {}.\n\nUsage: {}\n       splinecast COMMAND [options]\n\nCommands:\n", purpose,
+                       usage_of(command));
+    for (const Command& other : commands)
+      text += help_entry(other.name.empty() ? "(none)" : other.name, other.summary, 16);
+    text += "`splinecast COMMAND --help` lists a command's options. Those below are the window's.\n";
+  }
+  if (!command.positional.name.empty()) text += "\n" + help_entry(command.positional.name, command.positional.help);
+  std::string group;
+  for (const Option& option : by_group(command.options)) {
+    if (std::exchange(group, option.group) != option.group) text += fmt::format("\n{}:\n", group);
+    text += help_entry(term_of(option), option.help);
+  }
+  return text + "\n" + help_entry("-h, --help", "Prints this.") + help_entry("--version", "Prints the version.") +
+         "\nExit status: 0 done, 1 failed, 2 wrong usage.";
+}
+
+std::string manual_page(const std::vector<Command>& commands) {
+  std::string page =
+      fmt::format(".TH SPLINECAST 1 \"\" \"Splinecast {}\"\n.SH NAME\nsplinecast \\- {}\n.SH SYNOPSIS\n.nf\n",
+                  SPLINECAST_VERSION, purpose);
+  for (const Command& command : commands) page += roff(usage_of(command)) + "\n";
+  page += ".fi\n.SH COMMANDS\n";
+
+  // A group that several commands take is described once, after them all.
+  std::map<std::string, std::set<std::string>> users;
+  for (const Command& command : commands) {
+    for (const Option& option : command.options) {
+      if (option.group != Option().group) users[option.group].insert(command.name);
+    }
+  }
+  std::vector<Option> shared;
+  for (const Command& command : commands) {
+    page += fmt::format(".SS {}\n{}\n", roff(usage_of(command)), roff(command.summary));
+    if (!command.positional.name.empty()) page += roff_entry(command.positional.name, command.positional.help);
+    std::vector<std::string_view> groups;
+    for (const Option& option : command.options) {
+      if (users[option.group].size() < 2) {
+        page += roff_entry(term_of(option), option.help);
+        continue;
+      }
+      if (std::ranges::count(groups, option.group) == 0) groups.emplace_back(option.group);
+      if (std::ranges::count(shared, option.name, &Option::name) == 0) shared.push_back(option);
+    }
+    if (!groups.empty()) page += fmt::format(".PP\nAlso: {}.\n", lowercase(joined(groups, ", ")));
+  }
+  page += ".SH SHARED OPTIONS\n";
+  std::string group;
+  for (const Option& option : by_group(shared)) {
+    if (std::exchange(group, option.group) != option.group) page += fmt::format(".SS {}\n", group);
+    page += roff_entry(term_of(option), option.help);
+  }
+  return page + ".SH EXIT STATUS\n0 when done, 1 on a failure, 2 on wrong usage.\n.SH FILES\n" +
+         roff_entry("~/.cache/splinecast", "Compiled kernels and measured choices. It may be deleted at any time.") +
+         roff_entry("~/.local/state/splinecast", "Recent files, and the scene kept against a crash.");
+}
+
+std::string bash_completion(const std::vector<Command>& commands) {
+  std::string cases;
+  std::string names;
+  // The window matches any word, so its case comes last.
+  for (auto command = commands.rbegin(); command != commands.rend(); ++command) {
+    names += command->name + " ";
+    std::string options = "--help";
+    std::string values;
+    for (const Option& option : command->options) {
+      options += " --" + option.name;
+      const std::string choices = choices_of(option);
+      if (!choices.empty()) values += fmt::format("        --{}) words='{}' ;;\n", option.name, choices);
+    }
+    cases += fmt::format("    {})\n      options='{}'\n      case $3 in\n{}      esac ;;\n",
+                         command->name.empty() ? "*" : command->name, options, values);
+  }
+  return fmt::format(R"(_splinecast() {{
+  local options words
+  case ${{COMP_WORDS[1]}} in
+{}  esac
+  if [[ $2 == -* ]]; then words=$options
+  elif [[ ${{COMP_LINE:0:COMP_POINT}} == *" example:$2" ]]; then words='{}'
+  elif ((COMP_CWORD == 1)); then words='{}'
+  fi
+  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$2")
+}}
+complete -o default -F _splinecast splinecast)",
+                     cases, joined(example_names(), " "), names);
+}
+
+}  // namespace splinecast::cli

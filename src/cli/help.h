@@ -1,0 +1,13 @@
+// Help in its three forms, all from the commands' own data.
+#pragma once
+
+#include "cli/command.h"
+
+namespace splinecast::cli {
+
+// The command with no name lists the others too.
+std::string help_text(const Command& command, const std::vector<Command>& commands);
+std::string manual_page(const std::vector<Command>& commands);
+std::string bash_completion(const std::vector<Command>& commands);
+
+}  // namespace splinecast::cli

@@ -1,0 +1,1 @@
+splinecast_layer(scene PUBLIC splinecast_io)

@@ -1,0 +1,136 @@
+#include "scene/camera.h"
+
+#include <algorithm>
+#include <array>
+#include <glm/ext/matrix_transform.hpp>
+#include <glm/glm.hpp>
+
+namespace splinecast {
+namespace {
+
+double half_fov_slope(const Camera& camera) { return std::tan(glm::radians(camera.fov) / 2); }
+
+std::array<glm::dvec3, 8> box_corners(const Volume& volume, glm::ivec3 repeat) {
+  std::array<glm::dvec3, 8> corners{};
+  for (int i = 0; i < 8; ++i) {
+    corners[i] =
+        volume.world(glm::dvec3(i & 1, (i >> 1) & 1, i >> 2) * glm::dvec3(volume.dims) * glm::dvec3(repeat) - 0.5);
+  }
+  return corners;
+}
+
+// The normal of a volume that is much thinner one way than the other two.
+std::optional<glm::dvec3> slab_normal(const Volume& volume, glm::ivec3 repeat) {
+  const glm::dvec3 extent = volume.spacing() * glm::dvec3(volume.dims) * glm::dvec3(repeat);
+  for (int axis = 0; axis < 3; ++axis) {
+    const int u = (axis + 1) % 3;
+    const int v = (axis + 2) % 3;
+    const bool one_slice = volume.dims[axis] == 1 && volume.dims[u] > 1 && volume.dims[v] > 1;
+    if (one_slice || extent[axis] < 0.25 * std::min(extent[u], extent[v])) {
+      return glm::normalize(glm::cross(glm::dvec3(volume.world_from_voxel[u]), glm::dvec3(volume.world_from_voxel[v])));
+    }
+  }
+  return std::nullopt;
+}
+
+// Pictures count their rows from the top, so their y points down.
+bool is_picture_stack(const Volume& volume) {
+  return volume.space == Space::none && (volume.format.starts_with("tiff") || volume.format.starts_with("slices"));
+}
+
+}  // namespace
+
+ViewAxes view_axes(const Camera& camera) {
+  const glm::dvec3 forward = glm::normalize(camera.target - camera.eye);
+  const glm::dvec3 right = glm::normalize(glm::cross(forward, camera.up));
+  return {right, glm::cross(right, forward), forward};
+}
+
+double view_height(const Camera& camera) {
+  return camera.ortho > 0 ? camera.ortho : 2 * half_fov_slope(camera) * glm::distance(camera.eye, camera.target);
+}
+
+PixelRay ray_through(const Camera& camera, glm::ivec2 size, glm::dvec2 pixel) {
+  const auto [right, up, forward] = view_axes(camera);
+  const glm::dvec2 heights = (pixel - glm::dvec2(size) / 2.0) / static_cast<double>(size.y);
+  const glm::dvec3 across = right * heights.x - up * heights.y;
+  if (camera.ortho > 0) return {camera.eye + across * camera.ortho, forward};
+  return {camera.eye, glm::normalize(forward + across * (2 * half_fov_slope(camera)))};
+}
+
+std::optional<glm::dvec2> pixel_of(const Camera& camera, glm::ivec2 size, glm::dvec3 world) {
+  const auto [right, up, forward] = view_axes(camera);
+  const glm::dvec3 offset = world - camera.eye;
+  const double depth = glm::dot(offset, forward);
+  if (depth <= 0) return std::nullopt;
+  const double height = camera.ortho > 0 ? camera.ortho : 2 * half_fov_slope(camera) * depth;
+  return glm::dvec2(size) / 2.0 + glm::dvec2(glm::dot(offset, right), -glm::dot(offset, up)) * (size.y / height);
+}
+
+Camera orbited(Camera camera, double degrees) {
+  if (degrees == 0) return camera;
+  const glm::dmat3 turn(glm::rotate(glm::dmat4(1), glm::radians(degrees), camera.up));
+  camera.eye = camera.target + turn * (camera.eye - camera.target);
+  return camera;
+}
+
+bool has_usable_up(const Camera& camera) {
+  const glm::dvec3 view = camera.target - camera.eye;
+  return glm::length(glm::cross(view, camera.up)) > 1e-6 * glm::length(view) * glm::length(camera.up);
+}
+
+Camera with_usable_up(Camera camera) {
+  for (const glm::dvec3 up : {glm::dvec3(0, 0, 1), glm::dvec3(0, 1, 0)}) {
+    if (!has_usable_up(camera)) camera.up = up;
+  }
+  return camera;
+}
+
+Camera framed(Camera camera, const Volume& volume, double aspect, glm::ivec3 repeat) {
+  constexpr double margin = 1.05;
+  const auto [right, up, forward] = view_axes(camera);
+  const auto corners = box_corners(volume, repeat);
+  camera.target = (corners[0] + corners[7]) / 2.0;
+  double half_height = 0;
+  double distance = 0;
+  for (const glm::dvec3& corner : corners) {
+    const glm::dvec3 offset = corner - camera.target;
+    const double half = margin * std::max(std::abs(glm::dot(offset, up)), std::abs(glm::dot(offset, right)) / aspect);
+    half_height = std::max(half_height, half);
+    // The eye also stays outside the box all the way round an orbit.
+    distance =
+        std::max({distance, half / half_fov_slope(camera) - glm::dot(offset, forward), margin * glm::length(offset)});
+  }
+  camera.eye = camera.target - forward * distance;
+  if (camera.ortho > 0) camera.ortho = 2 * half_height;
+  return camera;
+}
+
+Camera default_camera(const Volume& volume, double aspect, glm::ivec3 repeat) {
+  // In RAS. A patient is seen from the front, a little from the left and above; anything else has x to the right.
+  const glm::dmat3 world_from_ras = ras_from(volume.space);
+  const bool patient = volume.space != Space::none;
+  Camera camera{.eye = world_from_ras * (patient ? glm::dvec3(-0.55, 0.8, 0.25) : glm::dvec3(0.45, -0.8, 0.4))};
+  if (const auto normal = slab_normal(volume, repeat)) {
+    const bool lies_flat = std::abs(normal->z) > std::sqrt(0.5);
+    const double side = is_picture_stack(volume) ? -1 : 1;
+    const double facing = lies_flat ? normal->z * side : glm::dot(*normal, camera.eye);
+    camera.eye = facing < 0 ? -*normal : *normal;
+    if (lies_flat) camera.up = world_from_ras * glm::dvec3(0, side, 0);
+  }
+  return framed(camera, volume, aspect, repeat);
+}
+
+Camera slice_camera(const Volume& volume, int axis, glm::dvec3 point, double aspect, glm::ivec3 repeat) {
+  constexpr glm::dvec3 towards_eye[] = {{1, 0, 0}, {0, -1, 0}, {0, 0, 1}};
+  const glm::dmat3 world_from_ras = ras_from(volume.space) * (axis == 2 && is_picture_stack(volume) ? -1.0 : 1.0);
+  const glm::dvec3 normal = world_from_ras * towards_eye[axis];
+  const glm::dvec3 up = world_from_ras * (axis == 2 ? glm::dvec3(0, 1, 0) : glm::dvec3(0, 0, 1));
+  Camera camera = framed({.eye = normal, .up = up, .ortho = 1}, volume, aspect, repeat);
+  const glm::dvec3 shift = normal * glm::dot(point - camera.target, normal);
+  camera.eye += shift;
+  camera.target += shift;
+  return camera;
+}
+
+}  // namespace splinecast

@@ -1,0 +1,70 @@
+#include "scene/scene_file.h"
+
+#include <nlohmann/json.hpp>
+
+#include "base/atomic_file.h"
+#include "base/text.h"
+#include "base/words.h"
+#include "scene/json_file.h"
+#include "scene/transfer.h"
+
+namespace splinecast {
+namespace {
+
+bool names_a_file(std::string_view key, const std::string& text) {
+  if (key == "input" || key == "overlay") return !text.empty() && !text.starts_with("example:");
+  return key.ends_with("transfer") && transfer_form(text) == TransferForm::file;
+}
+
+std::filesystem::path real_path(const std::filesystem::path& path) {
+  std::error_code error;
+  const auto real = std::filesystem::weakly_canonical(std::filesystem::absolute(path), error);
+  if (error) fail("{}", error.message());
+  return real;
+}
+
+// A link keeps its own name, which may be what tells the format.
+std::string seen_from(const std::filesystem::path& folder, const std::filesystem::path& file) {
+  const auto whole = std::filesystem::absolute(file);
+  return (real_path(whole.parent_path()) / whole.filename()).lexically_proximate(folder).generic_string();
+}
+
+}  // namespace
+
+bool is_scene_file(const std::string& input) { return lowercase(input).ends_with(".json"); }
+
+Settings parse_scene(std::string_view json, const std::filesystem::path& folder) {
+  Settings settings;
+  const auto document = parse_versioned(json);
+  for (const auto& item : document.items()) {
+    const std::string key(setting(trim(item.key())).key);
+    if (item.value().is_null()) continue;
+    about(key, [&] {
+      const std::string text = typed_form(item.value());
+      settings[key] = names_a_file(key, text) ? (folder / text).lexically_normal().string() : text;
+    });
+  }
+  check_settings(settings, "");
+  return settings;
+}
+
+Settings read_scene_file(const std::filesystem::path& path) {
+  const auto read = [&] { return parse_scene(read_small_file(path), real_path(path).parent_path()); };
+  return about(path.string(), read, Error::Kind::failure);
+}
+
+void save_scene(const Scene& scene, const std::filesystem::path& path) {
+  write_file(path, about(path.string(), [&] {
+               nlohmann::ordered_json document;
+               for (const Setting& each : all_settings()) {
+                 auto value = each.write(scene);
+                 if (value.is_string() && names_a_file(each.key, value.get<std::string>())) {
+                   value = seen_from(real_path(path).parent_path(), value.get<std::string>());
+                 }
+                 if (!value.is_null()) document[std::string(each.key)] = value;
+               }
+               return versioned_text(document);
+             }));
+}
+
+}  // namespace splinecast

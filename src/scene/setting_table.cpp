@@ -1,0 +1,358 @@
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "base/text.h"
+#include "base/words.h"
+#include "scene/presets.h"
+#include "scene/settings.h"
+#include "scene/transfer.h"
+
+namespace splinecast {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+struct Limits {
+  double low = -INFINITY;
+  double high = INFINITY;
+};
+// What is left of a double's range in a kernel's floats, with room for squares of lengths.
+constexpr Limits any_float{-1e30, 1e30};
+constexpr Limits positive{1e-30, 1e30};
+constexpr Limits not_negative{0, 1e30};
+constexpr Limits share{0, 1};
+
+bool is_none(std::string_view text) { return trim(text).empty() || lowercase(trim(text)) == "none"; }
+
+// With commas or blanks between them, or semicolons, which allow decimal commas.
+std::vector<std::string_view> list_items(std::string_view text, std::string_view separators = ",()[]") {
+  return split_words(text, text.find(';') == text.npos ? separators : ";()[]");
+}
+
+// Each type of field has a pair: `take` reads typed text, and `give` makes JSON.
+
+void take(std::string_view text, Limits limits, double& field) { field = number_within(text, limits.low, limits.high); }
+void take(std::string_view text, Limits limits, int& field) {
+  field = static_cast<int>(integer_within(text, limits.low, limits.high));
+}
+void take(std::string_view text, Limits limits, size_t& field) {
+  field = integer_within(text, limits.low, limits.high);
+}
+void take(std::string_view text, Limits /*limits*/, std::string& field) { field = text; }
+
+void take(std::string_view text, Limits /*limits*/, bool& field) {
+  const auto state = typed_switch(text);
+  if (!state) fail_usage("{} is neither on nor off", excerpt(text));
+  field = *state;
+}
+
+template <typename Enum>
+requires std::is_enum_v<Enum>
+void take(std::string_view text, Limits /*limits*/, Enum& field) {
+  const auto index = find_name(names_of(field), trim(text));
+  if (!index) fail_usage("{} is not one of {}", excerpt(text), joined(names_of(field), ", "));
+  field = static_cast<Enum>(*index);
+}
+
+template <int N, typename Number>
+void take(std::string_view text, Limits limits, glm::vec<N, Number>& field) {
+  const auto items = list_items(text, std::is_integral_v<Number> ? ",xX()[]" : ",()[]");
+  if (items.size() != N) fail_usage("{} has {} numbers, and needs {}", excerpt(text), items.size(), N);
+  for (int i = 0; i < N; ++i) take(items[i], limits, field[i]);
+}
+
+void take(std::string_view text, Limits limits, std::vector<double>& field) {
+  field.clear();
+  if (is_none(text)) return;
+  for (const std::string_view item : list_items(text)) take(item, limits, field.emplace_back());
+}
+
+void take(std::string_view text, Limits limits, std::vector<glm::dvec4>& planes) {
+  planes.clear();
+  for (const std::string_view item : split_at(text, ";")) {
+    if (is_none(item)) continue;
+    take(item, limits, planes.emplace_back());
+    if (glm::dvec3(planes.back()) == glm::dvec3(0)) fail_usage("the normal of {} is zero", excerpt(item));
+  }
+}
+
+void take(std::string_view text, Limits limits, Edges& edges) {
+  const auto items = list_items(text);
+  if (items.size() != 1 && items.size() != 3) fail_usage("{}: give one edge, or one for each axis", excerpt(text));
+  for (size_t axis = 0; axis < 3; ++axis) take(items[axis % items.size()], limits, edges[axis]);
+}
+
+void take(std::string_view text, Limits limits, Crop& crop) {
+  std::vector<double> ends;
+  take(text, limits, ends);
+  if (ends.size() != 6) fail_usage("{} has {} numbers, and needs 6", excerpt(text), ends.size());
+  crop = {{ends[0], ends[2], ends[4]}, {ends[1], ends[3], ends[5]}};
+  for (int axis = 0; axis < 3; ++axis) {
+    if (crop.low[axis] >= crop.high[axis]) fail_usage("nothing lies from {} to {}", crop.low[axis], crop.high[axis]);
+  }
+}
+
+// Presets and files wait for make_scene, which has the volume.
+void take(std::string_view text, Limits /*limits*/, std::vector<Knot>& knots) {
+  if (transfer_form(text) == TransferForm::knots) knots = parse_knots(text);
+}
+
+template <typename Value>
+void take(std::string_view text, Limits limits, std::optional<Value>& field) {
+  take(text, limits, field.emplace());
+}
+
+template <typename Number>
+requires std::is_arithmetic_v<Number> Json give(Number field) { return field; }
+
+template <typename Enum>
+requires std::is_enum_v<Enum> Json give(Enum field) { return name(field); }
+
+template <int N, typename Number>
+Json give(const glm::vec<N, Number>& field) {
+  return std::vector<Number>(&field.x, &field.x + N);
+}
+
+Json give(const std::string& field) { return field.empty() ? Json() : Json(field); }
+Json give(const Knot& knot) { return {knot.value, knot.rgba.r, knot.rgba.g, knot.rgba.b, knot.rgba.a}; }
+Json give(const Crop& crop) { return {crop.low.x, crop.high.x, crop.low.y, crop.high.y, crop.low.z, crop.high.z}; }
+
+Json give(const Edges& edges) {
+  if (std::ranges::count(edges, edges[0]) == 3) return give(edges[0]);
+  return {name(edges[0]), name(edges[1]), name(edges[2])};
+}
+
+template <typename Item>
+Json give(const std::vector<Item>& items) {
+  Json list;
+  for (const Item& item : items) list.push_back(give(item));
+  return list;
+}
+
+template <typename Value>
+Json give(const std::optional<Value>& field) {
+  return field ? give(*field) : Json();
+}
+
+// Also `white`, `black` and `#rrggbb`.
+glm::dvec3 typed_colour(std::string_view text) {
+  const std::string word = lowercase(trim(text));
+  if (word == "white" || word == "black") return glm::dvec3(word == "white" ? 1 : 0);
+  unsigned bits = 0;
+  if (word.size() == 7 && word[0] == '#' && std::from_chars(&word[1], &word[7], bits, 16).ptr == &word[7]) {
+    return glm::dvec3(bits >> 16, (bits >> 8) & 255, bits & 255) / 255.0;
+  }
+  glm::dvec3 colour;
+  take(text, share, colour);
+  return colour;
+}
+
+// A count of bytes, with or without K, M, G or T, which go up by 1024.
+size_t typed_bytes(std::string_view text) {
+  const std::string word = lowercase(text);
+  const size_t suffix = std::min(word.find_first_of("kmgtb"), word.size());
+  const std::string_view unit = trim(std::string_view(word).substr(suffix));
+  const size_t power = unit.empty() ? 0 : std::string_view("bkmgt").find(unit[0]);
+  if (unit.size() > 1 && unit.substr(1) != "b" && unit.substr(1) != "ib") fail_usage("{} is not a size", excerpt(text));
+  const double bytes = number_within(word.substr(0, suffix), 0, 1e15) * std::pow(1024, power);
+  if (bytes > 0 && bytes < 1024) fail_usage("{} is under a kilobyte; give a unit, as in 512M or 2G", excerpt(text));
+  return static_cast<size_t>(std::min(bytes, 0x1p52));
+}
+
+template <typename Enum>
+std::string choices() {
+  return joined(names_of(Enum{}), "|");
+}
+
+class TableBuilder {
+ public:
+  std::vector<Setting> rows;
+  Setting::Group group = Setting::Group::input;
+  bool (*in_use)(const Scene&) = nullptr;  // for the rows that follow; null for always
+
+  template <typename Field>
+  Setting& add(std::string_view key, std::string_view form, Field field, std::string help, Limits limits = {}) {
+    return rows.emplace_back(Setting{
+        key, group, std::string(form), std::move(help), limits.low, limits.high,
+        [=](Scene& scene, std::string_view text) { take(text, limits, field(scene)); },
+        [field, used = in_use](const Scene& scene) { return !used || used(scene) ? give(field(scene)) : Json(); }});
+  }
+};
+
+#define FIELD(path) \
+  [](auto& scene) -> auto& { return scene.path; }
+
+void add_input_settings(TableBuilder& table) {
+  table.add("input", "FILE", FIELD(source.input), "The volume.");
+  table.add("frame", "N", FIELD(source.options.frame),
+            "The time step, channel, orbital or spin component, counted from 0.", {0, 1e9});
+  table.add("format", "NAME", FIELD(source.options.format), "Reads the file as this format, whatever its name.");
+  table.add("series", "S", FIELD(source.options.series),
+            "The DICOM series: its number in the listing, its UID, or part of its description.");
+  table
+      .add("spacing", "X,Y,Z", FIELD(source.options.spacing),
+           "Supplies or overrides the voxel size, in world units. One number serves all three axes.", positive)
+      .read = [](Scene& scene, std::string_view text) {
+    const bool one = list_items(text).size() == 1;
+    take(one ? fmt::format("{0},{0},{0}", text) : text, positive, scene.source.options.spacing);
+  };
+  table.add("origin", "X,Y,Z", FIELD(source.options.origin),
+            "Supplies or overrides the world position of the first sample.", any_float);
+  table.add("unit", "UNIT", FIELD(source.options.unit),
+            "Supplies or overrides the unit of length: mm, micron, angstrom, bohr and so on.");
+  table.add("dims", "NX,NY,NZ", FIELD(source.options.dims), "The size of a raw file's grid, fastest axis first.",
+            {1, 0x1p31 - 1});
+  table.add("type", "TYPE", FIELD(source.options.type), "A raw file's sample type: uint8, int16, float32 and so on.");
+  table.add("endian", "little|big", FIELD(source.options.endian), "A raw file's byte order. Default little.");
+  table.add("offset", "BYTES", FIELD(source.options.offset), "The length of a raw file's header.", {0, 0x1p52});
+}
+
+void add_field_settings(TableBuilder& table) {
+  table.group = Setting::Group::field;
+  table.add("backend", choices<BackendChoice>(), FIELD(field.backend),
+            "OpenGL, OpenCL or, for sample and trace, the CPU. Default auto.");
+  table.add("filter", choices<Filter>(), FIELD(field.filter),
+            "cubic, the default, passes through the samples and is C2. catmull-rom does too, is C1 and stays local. "
+            "bspline smooths and never overshoots. nearest is for labels.");
+  table.add("fetch", choices<Fetch>(), FIELD(field.fetch),
+            "How the device reads the grid. auto, the default, is the fastest here. hardware uses the texture unit's "
+            "coarse weights; the others are exact. packed takes four times the memory.");
+  table.add("edge", choices<Edge>(), FIELD(field.edges),
+            "How the field goes on past the walls; give three, with commas, for one on each axis. Default natural, "
+            "or periodic where the file says so.");
+  table.add("device", "D", FIELD(field.device), "An index or part of a name, as `splinecast doctor` lists them.");
+  Setting& sharing = table.add("sharing", "auto|gl|external|copy", FIELD(field.sharing),
+                               "How OpenCL reaches OpenGL's memory: cl_khr_gl_sharing, external memory, or a copy "
+                               "through the host. Default auto.");
+  sharing.read = [](Scene& scene, std::string_view text) {
+    const Names routes = names_of(Sharing{}).first(static_cast<size_t>(Sharing::none));
+    if (!find_name(routes, text)) fail_usage("{} is not one of {}", excerpt(text), joined(routes, ", "));
+    take(text, {}, scene.field.sharing);
+  };
+  // A route that works in a window may not without one, and none changes the picture.
+  sharing.write = [](const Scene& /*scene*/) { return Json(); };
+  table
+      .add("max-memory", "SIZE", FIELD(field.max_memory),
+           "The most device memory to use, such as 512M or 2G. A larger volume is drawn reduced.", {0, 0x1p52})
+      .read = [](Scene& scene, std::string_view text) { scene.field.max_memory = typed_bytes(text); };
+}
+
+void add_camera_settings(TableBuilder& table) {
+  table.group = Setting::Group::camera;
+  table.add("eye", "X,Y,Z", FIELD(camera.eye), "Where the camera is. Default: where it sees the whole volume.",
+            any_float);
+  table.add("target", "X,Y,Z", FIELD(camera.target), "What the camera looks at. Default: the volume's centre.",
+            any_float);
+  table.add("up", "X,Y,Z", FIELD(camera.up), "The direction that is up in the picture, and the axis of an orbit.",
+            any_float);
+  table.add("fov", "DEG", FIELD(camera.fov), "The vertical angle of a perspective view, in degrees. Default 30.",
+            {0.01, 179});
+  table.in_use = [](const Scene& scene) { return scene.camera.ortho > 0; };
+  table.add("ortho", "HEIGHT", FIELD(camera.ortho), "An orthographic view of this height, in world units.", positive);
+  table.in_use = nullptr;
+}
+
+void add_picture_settings(TableBuilder& table) {
+  table.group = Setting::Group::picture;
+  table.add("mode", choices<Mode>(), FIELD(mode),
+            "composite, the default, absorbs and emits along each ray. mip, minip and xray show the colour of the "
+            "ray's maximum, minimum and mean. iso draws surfaces. slice is the plane through the target. samples "
+            "shows each pixel's sample count.");
+  table.add("iso", "V[,V...]", FIELD(iso),
+            "Opaque surfaces, each in the transfer function's colour at its level. Implies --mode iso.", any_float);
+  table.add(
+      "transfer", "T", FIELD(transfer.knots),
+      fmt::format("Colour and opacity by value: knots such as \"0:0,0,0,0;100:1,.8,.6,.5\" (value:r,g,b,a, from 0 "
+                  "to 1), a file, or a preset: {}.",
+                  joined(preset_names(), ", ")));
+  table.add("opacity-length", "L", FIELD(transfer.opacity_length),
+            "A knot's opacity is the share absorbed over this many world units. 1 for typed knots; a preset suits it "
+            "to the volume.",
+            positive);
+  table.add(
+      "gradient-opacity", "G", FIELD(gradient_opacity),
+      "Fades regions whose gradient is under G, in values per world unit, so that boundaries stand out. 0 is off.",
+      not_negative);
+  table.add("shading", choices<Shading>(), FIELD(shading),
+            "headlight, the default, lights from the eye. studio adds soft shadows and ambient occlusion.");
+  table.add("background", "R,G,B", FIELD(background), "From 0 to 1; or white, black or #rrggbb. Default black.", share)
+      .read = [](Scene& scene, std::string_view text) { scene.background = typed_colour(text); };
+  table.add("transparent", switch_form, FIELD(transparent), "Leaves the background of a picture transparent.");
+  table.add("step", "S", FIELD(step), "The distance between samples, in voxels of the finest axis. Default 0.5.",
+            {0.001, 64});
+  table.add("skip", "on|off", FIELD(skip), "Skips empty space, which never changes the picture. Default on.");
+  table.add("refine", "N", FIELD(refine), "Averages N jittered frames, for smooth edges and shadows. Default 1.",
+            {1, 1024});
+  table.add("clip", "NX,NY,NZ,D", FIELD(clips), "Keeps the side where n . p <= D. May be repeated.", any_float);
+  table.add("crop", "X0,X1,Y0,Y1,Z0,Z1", FIELD(crop),
+            "Keeps this part of the box, as shares from 0 to 1 of each grid axis.", share);
+  table.add("repeat", "NxMxK", FIELD(repeat), "Copies of a periodic cell along each grid axis.", {1, 16});
+  table.add("atoms", "on|off", FIELD(atoms), "Draws the atoms that the file lists. Default on.");
+  table.add("cell", "on|off", FIELD(cell), "Draws the edges of the file's unit cell. Default on.");
+}
+
+void add_overlay_settings(TableBuilder& table) {
+  table.group = Setting::Group::overlay;
+  table.in_use = [](const Scene& scene) { return !scene.overlay.source.input.empty(); };
+  table.add("overlay", "FILE", FIELD(overlay.source.input), "A second volume, placed by its own world coordinates.");
+  table.add("overlay-frame", "N", FIELD(overlay.source.options.frame), "The overlay's frame, counted from 0.",
+            {0, 1e9});
+  table.add("overlay-series", "S", FIELD(overlay.source.options.series), "The overlay's DICOM series.");
+  table.add("overlay-mode", choices<OverlayMode>(), FIELD(overlay.mode),
+            "blend draws the overlay as a second medium. colour paints the first volume's iso-surfaces with it.");
+  table.add("overlay-filter", choices<Filter>(), FIELD(overlay.filter), "The overlay's filter.");
+  table.add("overlay-transfer", "T", FIELD(overlay.transfer.knots),
+            "The overlay's transfer function, as for --transfer.");
+  table.add("overlay-opacity-length", "L", FIELD(overlay.transfer.opacity_length),
+            "The overlay's opacity length, in the first volume's world units.", positive);
+}
+
+void add_particle_settings(TableBuilder& table) {
+  table.group = Setting::Group::particles;
+  table.in_use = nullptr;
+  table.add("particle-count", "N", FIELD(particles.count), "Releases N particles of mass 1, at rest, into the field.",
+            {0, 1e6});
+  table.add("particle-centre", "X,Y,Z", FIELD(particles.centre), "The centre of the ball in which they start.",
+            any_float);
+  table.add("particle-spread", "R", FIELD(particles.spread), "The radius of that ball, in world units.", not_negative);
+  table.add("particle-charge", "Q", FIELD(particles.charge), "Each feels the force -Q times the gradient.", any_float);
+  table.add("particle-damping", "G", FIELD(particles.damping), "Friction, per unit of time. 0 keeps the energy.",
+            not_negative);
+  table.add("particle-dt", "T", FIELD(particles.dt), "The time step. The default suits the field.", positive);
+  table.add("particle-steps", "N", FIELD(particles.steps), "The steps taken since the release.", {0, 1e9});
+  table.add("particle-trail", "N", FIELD(particles.trail), "The past positions drawn behind each particle.", {0, 64});
+}
+
+void add_figure_settings(TableBuilder& table) {
+  table.group = Setting::Group::figure;
+  table.add("layout", choices<Layout>(), FIELD(layout),
+            "quad sets three slices through the crosshair beside the 3D view.");
+  table.add("crosshair", "X,Y,Z", FIELD(crosshair), "Where the three slices meet. Default: the volume's centre.",
+            any_float);
+  table.add("orientation", switch_form, FIELD(annotations.orientation),
+            "Letters at the edges for right, left, anterior, posterior, superior and inferior, where the file says.");
+  table.add("axes", switch_form, FIELD(annotations.axes), "A marker of the world's x, y and z.");
+  table.add("scale-bar", switch_form, FIELD(annotations.scale_bar), "A scale bar, true at the depth of the target.");
+  table.add("colour-bar", switch_form, FIELD(annotations.colour_bar),
+            "The transfer function's colours, with values and unit.");
+}
+
+#undef FIELD
+
+}  // namespace
+
+const std::vector<Setting>& all_settings() {
+  static const std::vector<Setting> rows = [] {
+    TableBuilder table;
+    for (const auto add : {add_input_settings, add_field_settings, add_camera_settings, add_picture_settings,
+                           add_overlay_settings, add_particle_settings, add_figure_settings}) {
+      add(table);
+    }
+    return table.rows;
+  }();
+  return rows;
+}
+
+}  // namespace splinecast

@@ -1,0 +1,148 @@
+// Transfer functions as people type and save them.
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "base/atomic_file.h"
+#include "base/numbers.h"
+#include "base/text.h"
+#include "base/words.h"
+#include "scene/json_file.h"
+#include "scene/presets.h"
+#include "scene/scene_file.h"
+#include "scene/transfer.h"
+
+namespace splinecast {
+namespace {
+
+using Cells = std::vector<std::string_view>;
+
+bool starts_with_number(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n\"'[(,;"), text.size()));
+  double ignored = 0;
+  const char* last = text.data() + text.size();
+  const char* end = scan_number(text.data(), last, ignored);
+  return end && (end == last || std::string_view(" \t:,;\"").find(*end) != text.npos);
+}
+
+Knot knot_from(const Cells& cells) {
+  if (cells.size() != 5) fail_usage("it has {} numbers, and needs 5: value:r,g,b,a", cells.size());
+  const auto number = [&](size_t i) { return number_within(cells[i], -1e38, 1e38); };
+  return {number(0), {number(1), number(2), number(3), number(4)}};
+}
+
+void append_typed_knots(std::string_view text, std::vector<Knot>& knots) {
+  for (const std::string_view typed : split_at(text, ";\n")) {
+    const Cells cells = split_words(typed, ":,()[]\"'");
+    if (!cells.empty()) knots.push_back(about("the knot " + excerpt(typed), [&] { return knot_from(cells); }));
+  }
+}
+
+// Tabs, semicolons and quotes allow decimal commas.
+Cells cells_of_row(std::string_view row) {
+  const size_t strong = row.find_first_of("\t;|");
+  if (strong == row.npos && row.find(',') == row.npos) return split_words(row, "\"");
+  if (strong == row.npos && row.find_first_of("\".") == row.npos && split_words(row).size() == 5 &&
+      row.find(", ") == row.npos) {
+    return split_words(row);
+  }
+  const char separator = strong == row.npos ? ',' : row[strong];
+  Cells cells;
+  bool quoted = false;
+  for (size_t start = 0, i = 0; i <= row.size(); ++i) {
+    if (i < row.size() && row[i] == '"') quoted = !quoted;
+    if (i < row.size() && (quoted || row[i] != separator)) continue;
+    std::string_view cell = trim(row.substr(start, i - start));
+    if (cell.size() >= 2 && cell.front() == '"') cell = trim(cell.substr(1, cell.size() - 2));
+    cells.push_back(cell);
+    start = i + 1;
+  }
+  return cells;
+}
+
+// Where a header has value, r, g, b and a; empty for a row that is no header.
+std::vector<size_t> named_columns(const Cells& cells) {
+  static constexpr std::string_view names[] = {"value",  "r",   "g",     "b",    "a",      //
+                                               "scalar", "red", "green", "blue", "alpha",  //
+                                               "x",      "r",   "g",     "b",    "opacity"};
+  std::vector<size_t> columns(5, cells.size());
+  for (size_t i = cells.size(); i-- > 0;) {
+    const Cells words = split_words(cells[i], "#([");
+    if (const auto name = words.empty() ? std::nullopt : find_name(names, words[0])) columns[*name % 5] = i;
+  }
+  // The value's column may be called anything, if it is the only one left.
+  for (size_t i = 0; i < 5 && cells.size() == 5 && columns[0] == 5; ++i) {
+    if (std::ranges::count(columns, i) == 0) columns[0] = i;
+  }
+  if (std::ranges::count(columns, cells.size()) > 0) columns.clear();
+  return columns;
+}
+
+std::vector<Knot> knots_of_table(std::string_view text) {
+  std::vector<Knot> knots;
+  std::vector<size_t> columns;
+  size_t line = 0;
+  for (size_t end = 0; end != text.npos; text.remove_prefix(end + 1)) {
+    end = text.find_first_of("\r\n");
+    const std::string_view whole = text.substr(0, end);
+    if (end != text.npos && text.substr(end, 2) == "\r\n") ++end;
+    const std::string_view row = whole.substr(0, std::min(whole.find('#'), whole.find("//")));
+    about(fmt::format("line {}", ++line), [&] {
+      if (knots.empty() && columns.empty()) {
+        columns = named_columns(cells_of_row(whole.substr(whole.starts_with('#') ? 1 : 0)));
+        if (!columns.empty()) return;
+      }
+      if (split_words(row, ",;\"").empty()) return;
+      if (columns.empty() && starts_with_number(row) && row.find(':') != row.npos)
+        return append_typed_knots(row, knots);
+
+      const Cells all = cells_of_row(row);
+      Cells cells;
+      for (const size_t column : columns) cells.push_back(column < all.size() ? all[column] : "");
+      if (columns.empty()) std::ranges::copy_if(all, back_inserter(cells), [](auto cell) { return !cell.empty(); });
+      const bool is_title =
+          knots.empty() && std::ranges::count_if(all, [](auto cell) { return typed_number(cell).has_value(); }) < 3;
+      if (!is_title) knots.push_back(knot_from(cells));
+    });
+  }
+  check_knots(knots);
+  return knots;
+}
+
+}  // namespace
+
+std::vector<Knot> parse_knots(std::string_view text) {
+  std::vector<Knot> knots;
+  append_typed_knots(text, knots);
+  check_knots(knots);
+  return knots;
+}
+
+TransferForm transfer_form(std::string_view text) {
+  if (find_name(preset_names(), trim(text))) return TransferForm::preset;
+  std::error_code ignored;
+  if (std::filesystem::exists(text, ignored)) return TransferForm::file;
+  if (text.find_first_of(":,;") != text.npos && text.find('/') == text.npos) return TransferForm::knots;
+  if (text.find_first_of("./") != text.npos) return TransferForm::file;
+  fail_usage("{} is not a file, knots or a preset ({})", excerpt(text), joined(preset_names(), ", "));
+}
+
+Transfer read_transfer(const std::filesystem::path& path) {
+  const auto read = [&] {
+    const std::string text = read_small_file(path);
+    if (!trim(text).starts_with('{') && !is_scene_file(path.string())) return Transfer{knots_of_table(text)};
+    Scene scene;
+    apply_settings(scene, parse_scene(text));
+    if (scene.transfer.knots.empty()) fail("it has no \"transfer\" with a list of knots");
+    return scene.transfer;
+  };
+  return about(path.string(), read, Error::Kind::failure);
+}
+
+void save_transfer(const Transfer& transfer, const std::filesystem::path& path) {
+  const Scene scene{.transfer = transfer};
+  nlohmann::ordered_json document;
+  for (const char* key : {"opacity-length", "transfer"}) document[key] = setting(key).write(scene);
+  write_file(path, versioned_text(document));
+}
+
+}  // namespace splinecast

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <glm/vec2.hpp>
 #include <map>
 #include <nlohmann/json_fwd.hpp>
 

@@ -14,10 +14,10 @@ void visit_headless_gl(const std::function<bool(size_t, std::unique_ptr<GlDriver
   std::string cause =
       "No OpenGL driver was found through EGL. Install your GPU's, or libegl-mesa0 and libgl1-mesa-dri for the CPU.";
   size_t opened = 0;
-  for (size_t device = 0, count = GlContext::headless_device_count(); device < count; ++device) {
+  for (size_t device = 0, count = egl_device_count(); device < count; ++device) {
     std::unique_ptr<GlDriver> driver;
     try {
-      driver = std::make_unique<GlDriver>(GlContext::headless(device));
+      driver = std::make_unique<GlDriver>(make_egl_context(device));
     } catch (const Error& error) {
       cause = error.what();
       continue;
@@ -52,7 +52,8 @@ struct Device::State {
     if (options.gl == DeviceOptions::Gl::headless) {
       visit_headless_gl(take);
     } else {
-      take(0, std::make_unique<GlDriver>(GlContext::current()));
+      const bool own = options.gl == DeviceOptions::Gl::display;
+      take(0, std::make_unique<GlDriver>(own ? make_glx_context() : current_gl_context()));
     }
   }
 

@@ -9,6 +9,7 @@ struct DeviceOptions {
   enum class Gl {
     none,
     headless,  // make a context through EGL
+    display,   // make a hidden context through GLX, which shares as a window's does
     current,   // use the calling thread's, which must outlive the Device
   };
   Gl gl = Gl::headless;

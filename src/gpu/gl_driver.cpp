@@ -129,9 +129,9 @@ void run_fragments(glm::ivec3 size) {
 }  // namespace
 
 GlDriver::GlDriver(std::unique_ptr<GlContext> context) : context_(std::move(context)) {
-  if (const int version = context_->load_functions(); version < 43) {
-    fail("OpenGL {}.{} is older than 4.3. Update the graphics driver, or use --backend cl.", version / 10,
-         version % 10);
+  if (const int version = context_->load_functions(); version < GLAD_MAKE_VERSION(4, 3)) {
+    fail("OpenGL {}.{} is older than 4.3. Update the graphics driver, or use --backend cl.",
+         GLAD_VERSION_MAJOR(version), GLAD_VERSION_MINOR(version));
   }
   info_ = describe_gl_device();
   support_ = {.vendor = info_.vendor, .software = info_.software, .imports = GLAD_GL_EXT_memory_object_fd != 0};

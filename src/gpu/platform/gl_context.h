@@ -9,32 +9,31 @@ namespace splinecast::gpu {
 
 class GlContext {
  public:
-  // The devices that EGL can use with no display. GPUs come first.
-  static size_t headless_device_count();
-  // OpenGL 4.3 or later on one of those.
-  static std::unique_ptr<GlContext> headless(size_t device);
-  // The calling thread's, which is left to its owner.
-  static std::unique_ptr<GlContext> current();
-
   GlContext() = default;
   GlContext(const GlContext&) = delete;
   GlContext& operator=(const GlContext&) = delete;
-  ~GlContext();
+  virtual ~GlContext() = default;
 
-  // Makes a headless context current on this thread, if it is not. False where it cannot be.
-  bool enter() const;
-  void leave() const;
+  // Makes the context current on this thread, if it is not. False where it cannot be.
+  virtual bool enter() const = 0;
+  // A context that another owner made stays current.
+  virtual void leave() const = 0;
 
-  // Fills glad's table. Returns the version as 10 * major + minor.
-  int load_functions() const;
+  // Fills glad's table, and returns glad's code for the version.
+  virtual int load_functions() const = 0;
   // What clCreateContext needs to share with this context, as keys and values.
-  std::vector<intptr_t> opencl_properties() const;
-
- private:
-  void* display_ = nullptr;
-  void* context_ = nullptr;
-  void* glx_ = nullptr;  // the library, where the context is GLX's
-  bool owned_ = false;
+  virtual std::vector<intptr_t> opencl_properties() const = 0;
 };
+
+// The devices that EGL can use with no display. GPUs come first.
+size_t egl_device_count();
+std::unique_ptr<GlContext> make_egl_context(size_t device);
+// On the X display, with no window.
+std::unique_ptr<GlContext> make_glx_context();
+
+// The calling thread's, which is left to its owner. Fails where there is none.
+std::unique_ptr<GlContext> current_gl_context();
+// Null where the thread's context is not GLX's.
+std::unique_ptr<GlContext> current_glx_context();
 
 }  // namespace splinecast::gpu

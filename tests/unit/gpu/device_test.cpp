@@ -27,7 +27,9 @@ class BothApis : public testing::TestWithParam<Sharing> {
  protected:
   void SetUp() override {
     try {
-      device_.emplace(DeviceOptions{.sharing = GetParam()});
+      device_.emplace(
+          DeviceOptions{.gl = GetParam() == Sharing::gl ? DeviceOptions::Gl::display : DeviceOptions::Gl::headless,
+                        .sharing = GetParam()});
     } catch (const Error& error) {
       if (GetParam() == Sharing::copy) throw;
       GTEST_SKIP() << error.what();
@@ -95,7 +97,7 @@ TEST_P(BothApis, TooMuchIsOutOfMemory) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Routes, BothApis, testing::Values(Sharing::external, Sharing::copy),
+INSTANTIATE_TEST_SUITE_P(Routes, BothApis, testing::Values(Sharing::gl, Sharing::external, Sharing::copy),
                          [](const auto& route) { return std::string(name(route.param)); });
 
 TEST(Device, AFailedBuildNamesTheFileAndLine) {

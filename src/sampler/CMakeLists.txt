@@ -1,0 +1,1 @@
+splinecast_layer(sampler PUBLIC splinecast_gpu splinecast_field)

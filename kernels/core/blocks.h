@@ -1,0 +1,33 @@
+// Stepping a ray through cells, and through blocks of BLOCK^3 cells. Block 0 starts at cell -1.
+#pragma once
+
+#include "core/ray.h"
+
+// A ray in a grid's indices, with what every step needs of it.
+STRUCT(Walk) {
+  Ray ray;
+  vec3 inverse;
+  vec3 side;  // +1 or -1, the way that it goes along each axis
+};
+
+FUNCTION Walk walk_of(Ray ray) {
+  Walk walk;
+  walk.ray = ray;
+  walk.inverse = reciprocals(ray.direction);
+  walk.side = sign(walk.inverse);
+  return walk;
+}
+
+// A point a little ahead on every axis: on a face, it lies in the cell that the ray enters.
+FUNCTION vec3 just_ahead(Walk walk, ivec4 size, float t) {
+  return into_box(size, point_at(walk.ray, t) + walk.side * 1e-3f);
+}
+
+// Where the ray leaves the cube about `centre`. It is always past t, whatever the rounding.
+FUNCTION float leave_cube(Walk walk, vec3 centre, float radius, float t) {
+  return max(smallest((centre + walk.side * radius - walk.ray.origin) * walk.inverse), t * 1.000001f + 1e-4f);
+}
+
+FUNCTION vec3 block_of(vec3 p) { return floor((p + splat3(1.0f)) * (1.0f / float(BLOCK))); }
+FUNCTION vec3 block_centre(vec3 block) { return block * float(BLOCK) + splat3(0.5f * float(BLOCK) - 1.0f); }
+FUNCTION int block_index(ivec4 blocks, ivec3 block) { return (block.z * blocks.y + block.y) * blocks.x + block.x; }

@@ -1,0 +1,86 @@
+// What the passes of one frame are told. "Voxel" means the main volume's indices; lengths along a ray are in steps.
+#pragma once
+
+// Rows of an affine map.
+STRUCT(Affine) { vec4 x, y, z; };
+
+// Screen coordinates (u, v) are 0 in the picture's middle. View space has x right, y up and z ahead, in steps, with
+// z = 0 on the plane where rays start.
+STRUCT(View) {
+  Affine voxel_from_view;
+  vec4 screen;  // (u, v) of pixel (0, 0), then their change per pixel
+  // The ray of (u, v) starts at (u, v, 0) * spread and runs along (u * perspective, v * perspective, 1).
+  float spread, perspective;
+  float slice_depth;  // z of the camera's target
+  float jitter;       // 0 to 1: how far the first sample falls short of a whole step
+};
+
+// One padded grid on the device.
+STRUCT(Grid) {
+  Affine from_voxel;
+  // Takes a gradient per index to one per step in world directions, times `value_scale`.
+  Affine metric;
+  ivec4 size;
+  ivec4 blocks;
+  vec4 period;                                       // samples along each axis that wraps, else 0
+  float value_scale;                                 // keeps squared gradients within a float's range
+  float noise;                                       // a scaled gradient below this times the value is rounding
+  float full_opacity_gradient, full_light_gradient;  // scaled, as reciprocals
+};
+
+// A transfer function: its knots in `extras`, and the running sums of its bins in `table`.
+STRUCT(Medium) {
+  vec4 below, above;  // what one bin would add beyond each end
+  float first_value, bins_per_value;
+  float depth_per_unit;  // from the table's units to optical depth per step, base 2
+  float steps_per_length;
+  int bins, table_start, knot_start, knot_count;
+};
+
+STRUCT(FrameParams) {
+  View view;
+  Grid volume, overlay;
+  Medium medium, overlay_medium;
+  vec4 whole_low, whole_high;                            // the box that is drawn, in voxels
+  vec4 low, high;                                        // this pass's part of it
+  vec4 background;                                       // w is 0 for a transparent one
+  ivec4 tile;                                            // x and y in the picture, width, height
+  ivec4 area;                                            // this pass's pixels in the tile: x and y from, x and y to
+  int clip_start, clip_count, level_start, level_count;  // in `extras`
+  float first_step, last_step;                           // this pass's stretch of each ray
+  float overlay_strength;                                // turns the overlay's opacity into its share of a flat colour
+  float history_weight;                                  // of this frame in the running mean; 0 for a plain frame
+  int resume, has_solids, sphere_count, lanes;
+
+  // Studio lighting, through a coarse grid of extinction.
+  Affine coarse_from_view;
+  ivec4 coarse_size;
+  vec4 coarse_scale;  // w is the length of a cell; xyz are voxels per cell
+  vec4 sequence;      // 0 to 1, new for each refinement
+  Affine view_from_voxel;
+  float outside_value, particle_radius, unused0, unused1;
+};
+
+// Planes of `layers`, each one word a pixel. Depths are the bits of a float, which order as it does.
+#define LAYER_MEDIUM_DEPTH 0
+#define LAYER_SOLID_DEPTH 1
+#define LAYER_SOLID_COLOUR 2
+#define LAYER_COUNT 3
+#define NO_SOLID 0x7f000000u
+
+// `counts` is this many sums of samples, so that few items add to each.
+#define COUNTERS 1024
+// Cells along a side of a block, the unit of skipping.
+#define BLOCK 4
+
+#define MODE_COMPOSITE 0
+#define MODE_MIP 1
+#define MODE_MINIP 2
+#define MODE_XRAY 3
+#define MODE_ISO 4
+#define MODE_SLICE 5
+#define MODE_SAMPLES 6
+
+#define SHADING_OFF 0
+#define SHADING_HEADLIGHT 1
+#define SHADING_STUDIO 2

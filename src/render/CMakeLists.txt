@@ -1,0 +1,1 @@
+splinecast_layer(render PUBLIC splinecast_scene splinecast_gpu PRIVATE splinecast_sampler splinecast_forces)

@@ -1,0 +1,48 @@
+// How a volume is cut up and, where it must be, reduced to fit a device.
+#pragma once
+
+#include "field/volume.h"
+#include "gpu/backend.h"
+#include "render/view.h"
+
+namespace splinecast {
+
+// Samples low to high - 1 of the reduced grid.
+struct SampleRange {
+  glm::ivec3 low{0};
+  glm::ivec3 high{0};
+  glm::ivec3 count() const { return high - low; }
+};
+
+struct BrickLayout {
+  SampleRange core;    // what the brick draws
+  SampleRange source;  // what it is built from; on a periodic axis this may pass the walls
+  Edges edges{};
+};
+
+// The reduced grid fills the same box as the volume.
+struct BrickPlan {
+  int reduction = 1;
+  glm::ivec3 dims{0};  // of the reduced grid
+  SampleRange region;
+  glm::ivec3 cuts{1};  // bricks along each axis
+
+  std::vector<BrickLayout> bricks(Edges edges) const;
+  size_t bytes(Edges edges, Fetch fetch) const;
+  // Whether bricks made to this plan will do in place of `wanted`.
+  bool serves(const BrickPlan& wanted) const;
+};
+
+struct BrickLimits {
+  gpu::DeviceInfo device;  // the lesser limits of the two APIs
+  size_t memory = 0;       // bytes
+  bool one_brick = false;
+};
+
+// The whole volume if it fits, else the cropped part at the finest resolution that does.
+BrickPlan plan_bricks(glm::ivec3 dims, const Crop& crop, Edges edges, Fetch fetch, const BrickLimits& limits);
+
+// The samples of `range`: means of the finite ones that each covers, or for labels the middle one.
+LargeVector<float> gather_samples(const Volume& volume, glm::ivec3 reduced_dims, const SampleRange& range, bool labels);
+
+}  // namespace splinecast

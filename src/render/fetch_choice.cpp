@@ -1,0 +1,130 @@
+#include "render/fetch_choice.h"
+
+#include <algorithm>
+#include <fstream>
+#include <glm/glm.hpp>
+
+#include "base/atomic_file.h"
+#include "base/error.h"
+#include "base/picture_difference.h"
+#include "render/renderer.h"
+#include "sampler/device_grid.h"
+
+namespace splinecast {
+namespace {
+
+// The trial is smooth beside real scans, so it asks for more than the 45 dB that their pictures must keep.
+constexpr double least_psnr = 55;
+constexpr double worthwhile_speedup = 1.1;
+
+// Waves with about six samples to a period, thin enough that rays run their whole length.
+std::pair<std::shared_ptr<Volume>, Scene> trial_scene(int side) {
+  auto volume = std::make_shared<Volume>();
+  volume->dims = glm::ivec3(side);
+  volume->samples.resize(voxel_count(volume->dims));
+  std::vector<float> wave(2 * static_cast<size_t>(side));
+  for (size_t i = 0; i < wave.size(); ++i) wave[i] = std::sin(static_cast<float>(i) * 1.07f);
+  for (int z = 0; z < side; ++z) {
+    for (int y = 0; y < side; ++y) {
+      for (int x = 0; x < side; ++x) volume->samples[volume->index(x, y, z)] = wave[x] * wave[y] + wave[z + x] * 0.5f;
+    }
+  }
+  finish(*volume);
+
+  Scene scene;
+  scene.camera = {volume->centre() + glm::dvec3(1.1, -2, 0.6) * static_cast<double>(side), volume->centre()};
+  scene.transfer = {{{-1, {0.2, 0.4, 1, 0.1}}, {1, {1, 0.8, 0.3, 0.9}}}, static_cast<double>(side)};
+  scene.skip = false;
+  return {volume, scene};
+}
+
+std::vector<Fetch> candidates(const gpu::DeviceInfo& info, Filter filter) {
+  // A CPU has no texture unit, only a slower way to read the same memory.
+  if (info.software) return {Fetch::buffer, Fetch::packed};
+  std::vector<Fetch> all{Fetch::buffer, Fetch::texture, Fetch::hardware, Fetch::packed};
+  std::erase_if(all, [&](Fetch fetch) { return !compatible(filter, fetch); });
+  return all;
+}
+
+std::vector<FetchTrial> measure_fetches(gpu::Device& device, gpu::Backend& backend, Filter filter) {
+  const int side = backend.info().software ? 32 : 128;
+  auto [volume, scene] = trial_scene(side);
+  scene.field.filter = filter;
+  scene.field.backend = backend.api() == gpu::Api::gl ? BackendChoice::gl : BackendChoice::cl;
+  Renderer renderer(device);
+  renderer.set_volumes(volume);
+  Canvas canvas;
+  Image exact;
+  std::vector<FetchTrial> trials;
+  for (const Fetch fetch : candidates(backend.info(), filter)) {
+    scene.field.fetch = fetch;
+    const Viewport viewport{glm::ivec2(side * (backend.info().software ? 2 : 4))};
+    double fastest = renderer.draw(scene, viewport, canvas).kernel_ms;
+    for (int i = 0; i < 3; ++i) fastest = std::min(fastest, renderer.draw(scene, viewport, canvas).kernel_ms);
+    if (trials.empty()) exact = canvas.read();
+    trials.push_back({fetch, std::max(fastest, 1e-6), std::min(picture_difference(exact, canvas.read()).psnr, 99.0)});
+  }
+  return trials;
+}
+
+// The first line says what was measured. A file that says anything else, or stops short, is ignored.
+std::vector<FetchTrial> read_trials(const std::filesystem::path& path, const std::string& heading,
+                                    const std::vector<Fetch>& expected) {
+  std::ifstream file(path);
+  std::string word;
+  if (!std::getline(file, word) || word != heading) return {};
+  std::vector<FetchTrial> trials;
+  for (const Fetch fetch : expected) {
+    FetchTrial& trial = trials.emplace_back(FetchTrial{fetch});
+    if (!(file >> word >> trial.ms >> trial.psnr) || word != name(fetch) || trial.ms <= 0) return {};
+  }
+  return file >> word && word == "end" ? trials : std::vector<FetchTrial>();
+}
+
+}  // namespace
+
+std::vector<FetchTrial> fetch_trials(gpu::Device& device, gpu::Backend& backend, Filter filter) {
+  const gpu::DeviceInfo& info = backend.info();
+  const std::string heading =
+      fmt::format("{} {} {} {} {}", SPLINECAST_VERSION, name(backend.api()), name(filter), info.name, info.driver);
+  const auto path = cache_directory() / fmt::format("fetch-{:016x}.txt", std::hash<std::string>()(heading));
+  if (auto cached = read_trials(path, heading, candidates(info, filter)); !cached.empty()) return cached;
+
+  std::vector<FetchTrial> trials = measure_fetches(device, backend, filter);
+  std::string text = heading + "\n";
+  for (const FetchTrial& trial : trials) text += fmt::format("{} {} {}\n", name(trial.fetch), trial.ms, trial.psnr);
+  try {
+    std::error_code ignored;
+    std::filesystem::create_directories(path.parent_path(), ignored);
+    write_file(path, text + "end\n");
+  } catch (const Error&) {
+    // Without a cache, the next run measures again.
+    return trials;
+  }
+  return trials;
+}
+
+FetchChoice choose_fetch(const std::vector<FetchTrial>& trials, const std::function<bool(Fetch)>& affordable) {
+  const FetchTrial* best = &trials.front();
+  std::string passed_over;
+  // They come in order of the memory that they need.
+  for (const FetchTrial& trial : trials) {
+    if (trial.ms * worthwhile_speedup > best->ms) continue;
+    if (trial.psnr < least_psnr) {
+      passed_over += fmt::format(" {} is faster than {}, but inexact ({:.0f} dB).", name(trial.fetch),
+                                 name(best->fetch), trial.psnr);
+    } else if (!affordable(trial.fetch)) {
+      passed_over += fmt::format(" {} is faster than {}, but needs too much memory for this volume.", name(trial.fetch),
+                                 name(best->fetch));
+    } else {
+      best = &trial;
+    }
+  }
+  const std::string found =
+      best == &trials.front()
+          ? "It needs the least memory, and no other that will do measured a tenth faster on this device."
+          : fmt::format("It measured {:.1f} times as fast as buffer on this device.", trials.front().ms / best->ms);
+  return {best->fetch, found + passed_over};
+}
+
+}  // namespace splinecast

@@ -1,0 +1,283 @@
+#include "render/frame.h"
+
+#include <algorithm>
+#include <glm/ext/matrix_transform.hpp>
+#include <limits>
+
+#include "base/error.h"
+#include "render/spheres.h"
+
+namespace splinecast {
+namespace {
+
+// A float counts whole steps exactly, with two bits left for the fraction.
+constexpr double most_steps_per_ray = 1 << 22;
+// With the loops within a step, this stays below llvmpipe's cap of 65,535 iterations.
+constexpr double software_gl_stretch = 2048;
+constexpr double usual_stretch = 16384;
+constexpr int band_rows = 16;  // a multiple of the march's work-group
+
+// Evenly spread in any run of refinements, and the middle for the first: steps are powers of the root of x^7 = x + 1.
+double spread_evenly(int refinement, int dimension) {
+  return glm::fract(0.5 + std::max(refinement - 1, 0) * std::pow(1 / 1.1127756842787055, dimension + 1));
+}
+
+double longest_chord(const Box& box, const glm::dmat4& world_from_voxel) {
+  const auto corners = box.corners();
+  double longest = 0;
+  for (int i = 0; i < 4; ++i) {
+    longest = std::max(longest, glm::length(glm::dmat3(world_from_voxel) * (corners[i] - corners[7 - i])));
+  }
+  return longest;
+}
+
+bool is_empty(glm::ivec4 area) { return area.x >= area.z || area.y >= area.w; }
+
+void size_targets(gpu::Device& device, Targets& targets, glm::ivec2 size, bool with_history) {
+  const size_t pixels = voxel_count({size, 1});
+  targets.size = size;
+  // Memory is kept when the picture shrinks: a window switches between two sizes as its camera starts and stops.
+  const auto reserve = [&](gpu::Buffer& buffer, size_t bytes) {
+    if (buffer && buffer.bytes() >= bytes) return;
+    buffer = {};
+    buffer = device.make_buffer(bytes);
+  };
+  reserve(targets.rays, pixels * sizeof(glm::vec4));
+  reserve(targets.layers, pixels * LAYER_COUNT * sizeof(uint32_t));
+  reserve(targets.history, (with_history ? pixels : 1) * sizeof(glm::vec4));
+  reserve(targets.counts, COUNTERS * sizeof(uint32_t));
+}
+
+}  // namespace
+
+Frame::Frame(FrameInputs inputs, const Scene& scene, const Viewport& viewport, Targets& targets)
+    : in_(std::move(inputs)),
+      targets_(&targets),
+      transfer_(scene.transfer),
+      gradient_opacity_(scene.gradient_opacity),
+      params_(in_.resources->params) {
+  const Volume& volume = in_.volume->volume();
+  const SceneResources& resources = *in_.resources;
+  choices_ = {scene.mode,
+              projects(scene.mode) ? Shading::off : scene.shading,
+              scene.field.filter,
+              in_.fetch,
+              volume.statistics.non_finite > 0,
+              scene.skip && scene.mode != Mode::xray && scene.mode != Mode::slice,
+              scene.gradient_opacity > 0,
+              resources.knot_transfer,
+              in_.overlay != nullptr,
+              scene.overlay.filter};
+
+  const double steps = longest_chord(resources.drawn, volume.world_from_voxel) / resources.step + 2;
+  if (steps > most_steps_per_ray && scene.mode != Mode::slice) {
+    fail("{}: a ray would take {:.3g} steps, and the limit is {}; raise --step", volume.name, steps,
+         most_steps_per_ray);
+  }
+  const bool capped = in_.backend->api() == gpu::Api::gl && in_.backend->info().software;
+  steps_per_stretch_ = scene.mode == Mode::slice ? 1e30 : capped ? software_gl_stretch : usual_stretch;
+  if (capped && resources.knot_transfer) steps_per_stretch_ /= 8;
+  stretches_ = static_cast<size_t>(std::ceil(steps / steps_per_stretch_));
+
+  const int refinement = viewport.refinement;
+  const glm::ivec2 size = viewport.tile_size == glm::ivec2(0) ? viewport.size : viewport.tile_size;
+  outline_.view = FrameView(scene.camera, volume.world_from_voxel, resources.with_solids, resources.step, viewport.size,
+                            glm::dvec2(spread_evenly(refinement, 3), spread_evenly(refinement, 1)) - 0.5);
+  outline_.tile = {viewport.tile_origin, size};
+  outline_.projection = projects(scene.mode);
+  outline_.has_solids = resources.atoms || resources.cell || in_.particles || scene.mode == Mode::iso;
+  size_targets(*in_.device, targets, size, refinement > 0);
+
+  params_.view = outline_.view.block();
+  params_.view.jitter = static_cast<float>(glm::fract(spread_evenly(refinement, 2) + 0.5));
+  params_.view_from_voxel = language::rows_of(glm::inverse(outline_.view.voxel_from_view()));
+  params_.tile = outline_.tile;
+  params_.has_solids = outline_.has_solids;
+  params_.history_weight = refinement > 0 ? 1.0f / static_cast<float>(refinement) : 0.0f;
+  params_.sequence = {spread_evenly(refinement, 4), spread_evenly(refinement, 5), spread_evenly(refinement, 0), 0};
+  // The more particles there are, the smaller each is drawn.
+  params_.particle_radius *= static_cast<float>(0.05 / std::cbrt(std::max(scene.particles.count, 200)));
+  const glm::dvec3 coarse_scale(params_.coarse_scale);
+  params_.coarse_from_view = language::rows_of(
+      glm::scale(glm::translate(glm::dmat4(1), 1.0 - resources.drawn.low / coarse_scale), 1.0 / coarse_scale) *
+      outline_.view.voxel_from_view());
+  if (in_.overlay) {
+    const Volume& second = in_.overlay->volume();
+    const Brick& brick = in_.overlay->bricks().front();
+    overlay_from_voxel_ = brick.from_voxel * glm::inverse(second.world_from_voxel) *
+                          world_from_other_world(second, volume) * volume.world_from_voxel;
+    params_.overlay = grid_block(*in_.overlay, brick, overlay_from_voxel_, volume.world_from_voxel,
+                                 scene.overlay.transfer, resources.step);
+  }
+
+  std::vector<Piece> all = pieces(scene);
+  if (choices_.shading == Shading::studio && !resources.extinction) plan_studio(all);
+  std::erase_if(all, [](const Piece& piece) { return is_empty(piece.area); });
+
+  // One pass over each pixel, the usual frame, needs no clearing.
+  params_.resume = outline_.has_solids || all.size() > 1 || stretches_ > 1;
+  outline_.area = params_.resume ? glm::ivec4(0, 0, size) : all.empty() ? glm::ivec4(0) : all[0].area;
+  params_.area = outline_.area;
+  steps_.push_back(
+      {1, 0, [this, size](size_t) {
+         in_.backend->fill(targets_->counts, 0);
+         if (!params_.resume) return;
+         in_.backend->run(in_.backend->build(clear_kernel()), {size, 1}, params_, {&targets_->rays, &targets_->layers});
+       }});
+  for (const bool paint : {false, true}) {
+    for (const gpu::Buffer* spheres : {&resources.atoms, &resources.cell}) {
+      if (*spheres) plan_spheres(*spheres, static_cast<int>(spheres->bytes() / sizeof(Sphere)), false, paint);
+    }
+    if (in_.particles) plan_spheres(*in_.particles, in_.particle_count, true, paint);
+  }
+
+  // An overlay that is blended with iso-surfaces is a medium of its own in front of them.
+  const bool veil = scene.mode == Mode::iso && in_.overlay && scene.overlay.mode == OverlayMode::blend;
+  PassChoices main = choices_;
+  main.overlay = choices_.overlay && !veil;
+  for (const Piece& piece : all) plan_march(piece, main, false);
+  if (veil) {
+    PassChoices medium = choices_;
+    medium.mode = Mode::composite;
+    for (const Piece& piece : all) plan_march(piece, medium, true);
+  }
+  for (const Step& step : steps_) launches_planned_ += step.launches;
+}
+
+std::vector<Frame::Piece> Frame::pieces(const Scene& scene) const {
+  std::vector<Piece> all;
+  const glm::ivec3 repeat = scene.repeat;
+  for (size_t i = 0; i < voxel_count(repeat); ++i) {
+    const glm::dvec3 shift = glm::dvec3(i % repeat.x, i / repeat.x % repeat.y, i / repeat.x / repeat.y) *
+                             glm::dvec3(in_.volume->volume().dims);
+    for (Brick& brick : in_.volume->bricks()) {
+      const Box box = Box{brick.core.low + shift, brick.core.high + shift}.within(in_.resources->drawn);
+      if (!box.empty()) all.push_back({&brick, shift, box, outline_.view.area_of(box, outline_.tile)});
+    }
+  }
+  std::ranges::stable_sort(all, {}, [&](const Piece& piece) { return outline_.view.rank(piece.box); });
+  return all;
+}
+
+language::FrameParams Frame::params_for(const Piece& piece) const {
+  const glm::dmat4 unshift = glm::translate(glm::dmat4(1), -piece.shift);
+  const double step = in_.resources->step;
+  language::FrameParams params = params_;
+  params.volume = grid_block(*in_.volume, *piece.brick, piece.brick->from_voxel * unshift,
+                             in_.volume->volume().world_from_voxel, transfer_, step);
+  if (gradient_opacity_ > 0) {
+    params.volume.full_opacity_gradient =
+        static_cast<float>(1 / (gradient_opacity_ * step * params.volume.value_scale));
+  }
+  params.overlay.from_voxel = language::rows_of(overlay_from_voxel_ * unshift);
+  params.low = {piece.box.low, 0};
+  params.high = {piece.box.high, 0};
+  return params;
+}
+
+void Frame::plan_spheres(const gpu::Buffer& spheres, int count, bool particles, bool paint) {
+  language::FrameParams params = params_;
+  params.sphere_count = count;
+  // An atom may fill the picture; the others are a few pixels wide.
+  params.lanes = &spheres == &in_.resources->atoms ? 256 : 1;
+  steps_.push_back({1, 0, [=, this, &spheres](size_t) {
+                      in_.backend->run(in_.backend->build(spheres_kernel(choices_.shading, particles, paint)),
+                                       {count * params.lanes, 1, 1}, params, {&targets_->layers, &spheres});
+                    }});
+}
+
+void Frame::plan_studio(const std::vector<Piece>& all) {
+  const glm::ivec3 size(params_.coarse_size);
+  const auto coarse = std::make_shared<gpu::Buffer>(in_.device->make_buffer(voxel_count(size) * sizeof(float)));
+  in_.backend->fill(*coarse, 0);
+  for (const Piece& piece : all) {
+    steps_.push_back({1, 4.0 * static_cast<double>(voxel_count(size)), [=, this](size_t) {
+                        const gpu::Resource& grid = in_.volume->storage(*in_.backend, *piece.brick, Fetch::buffer);
+                        in_.backend->run(in_.backend->build(extinction_kernel(choices_)), size, params_for(piece),
+                                         {coarse.get(), &in_.resources->extras, &grid});
+                      }});
+  }
+  steps_.push_back({1, 0, [=, this](size_t) {
+                      gpu::Texture texture = in_.device->make_texture({3, size, gpu::Format::r32f});
+                      in_.backend->copy(*coarse, texture);
+                      in_.resources->extinction = std::move(texture);
+                    }});
+}
+
+const gpu::Buffer& Frame::block_map(const Piece& piece, const PassChoices& choices, language::FrameParams params) {
+  if (!choices.skip) return in_.placeholders->buffer;
+  gpu::Backend& backend = *in_.backend;
+  Brick& brick = *piece.brick;
+  const gpu::Buffer& bounds = in_.volume->bounds(backend, brick);
+  if (projects(choices.mode)) return bounds;
+
+  DistanceMap& map = choices.mode == Mode::iso ? brick.to_surface : brick.to_medium;
+  if (map.distances && map.stamp == in_.resources->stamp) return map.distances;
+  map.stamp = 0;
+  if (!map.distances) map.distances = in_.device->make_buffer(voxel_count(brick.blocks()) * sizeof(int));
+  const gpu::Buffer& overlay_bounds =
+      choices.overlay ? in_.overlay->bounds(backend, in_.overlay->bricks().front()) : in_.placeholders->buffer;
+  params.overlay.from_voxel = language::rows_of(overlay_from_voxel_ * glm::inverse(brick.from_voxel));
+  backend.run(backend.build(occupancy_kernel(choices)), brick.blocks(), params,
+              {&map.distances, &bounds, &overlay_bounds, &in_.resources->extras, &in_.resources->table});
+  in_.volume->spread_distances(backend, brick, map);
+  map.stamp = in_.resources->stamp;
+  return map.distances;
+}
+
+// Each ray is cut into stretches, and each stretch's pixels into bands of rows.
+void Frame::plan_march(const Piece& piece, const PassChoices& choices, bool overlay_alone) {
+  const double chord = longest_chord(piece.box, in_.volume->volume().world_from_voxel) / in_.resources->step + 2;
+  const glm::ivec2 size(piece.area.z - piece.area.x, piece.area.w - piece.area.y);
+  const double per_row = size.x * (choices.mode == Mode::slice ? 1 : std::min(chord, steps_per_stretch_));
+  const int rows = band_rows * static_cast<int>(std::clamp(in_.samples_per_launch / per_row / band_rows, 1.0, 1e6));
+  const size_t bands = (size.y + rows - 1) / rows;
+
+  const auto queue = [=, this](size_t launch) {
+    gpu::Backend& backend = *in_.backend;
+    language::FrameParams params = params_for(piece);
+    if (overlay_alone) params.medium = in_.resources->clear_medium;
+    const gpu::Resource& grid = in_.volume->storage(backend, *piece.brick, choices.fetch);
+    const gpu::Resource& overlay = choices.overlay
+                                       ? in_.overlay->storage(backend, in_.overlay->bricks().front(), Fetch::buffer)
+                                       : in_.placeholders->buffer;
+    const gpu::Buffer& map = block_map(piece, choices, params);
+
+    const int top = piece.area.y + static_cast<int>(launch % bands) * rows;
+    params.area = {piece.area.x, top, piece.area.z, std::min(top + rows, piece.area.w)};
+    const size_t stretch = launch / bands;
+    params.first_step = static_cast<float>(static_cast<double>(stretch) * steps_per_stretch_);
+    params.last_step = static_cast<float>(static_cast<double>(stretch + 1) * steps_per_stretch_);
+    backend.run(backend.build(march_kernel(choices)), {size.x, params.area.w - top, 1}, params,
+                {&targets_->rays, &targets_->layers, &targets_->counts, &in_.resources->extras, &in_.resources->table,
+                 &map, &overlay, &grid});
+  };
+  // Sending a brick to the device is slow enough to count as a launch of its own.
+  const double upload = piece.brick->grid ? 0 : in_.samples_per_launch;
+  steps_.push_back({stretches_ * bands, std::max(per_row * std::min(rows, size.y), upload), queue});
+}
+
+double Frame::share_done() const {
+  return static_cast<double>(launches_done_) / static_cast<double>(launches_planned_);
+}
+
+double Frame::queue_next() {
+  const Step& step = steps_.front();
+  const double samples = step.samples;
+  step.queue(next_launch_);
+  ++launches_done_;
+  if (++next_launch_ == step.launches) {
+    steps_.pop_front();
+    next_launch_ = 0;
+  }
+  return samples;
+}
+
+void Frame::resolve(const gpu::Texture& picture) {
+  const gpu::Texture& extinction = in_.resources->extinction ? in_.resources->extinction : in_.placeholders->texture;
+  in_.backend->run(
+      in_.backend->build(resolve_kernel(choices_)), {targets_->size, 1}, params_,
+      {&picture, &targets_->history, &targets_->rays, &targets_->layers, &in_.resources->extras, &extinction});
+}
+
+}  // namespace splinecast

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+
+#include "render/scene_resources.h"
+
+namespace splinecast {
+
+// A Canvas's memory for each pixel. See kernels/params/frame.h.
+struct Targets {
+  glm::ivec2 size{0};
+  gpu::Buffer rays;
+  gpu::Buffer layers;
+  gpu::Buffer history;
+  gpu::Buffer counts;
+};
+
+// What is needed to read a finished frame's Targets.
+struct FrameOutline {
+  FrameView view;
+  glm::ivec4 tile{0};  // x, y, width, height
+  glm::ivec4 area{0};  // where `rays` was written: x and y from, x and y to
+  bool projection = false;
+  bool has_solids = false;
+};
+
+// For slots that a kernel declares and does not use.
+struct Placeholders {
+  gpu::Buffer buffer;
+  gpu::Texture texture;
+};
+
+struct FrameInputs {
+  gpu::Device* device = nullptr;
+  gpu::Backend* backend = nullptr;
+  const Placeholders* placeholders = nullptr;
+  std::shared_ptr<ResidentVolume> volume;
+  std::shared_ptr<ResidentVolume> overlay;  // may be null
+  std::shared_ptr<SceneResources> resources;
+  std::shared_ptr<const gpu::Buffer> particles;  // may be null
+  int particle_count = 0;
+  Fetch fetch = Fetch::buffer;
+  double samples_per_launch = 0;  // at worst
+};
+
+// One frame's passes, queued a launch at a time so that none is long.
+class Frame {
+ public:
+  Frame(FrameInputs inputs, const Scene& scene, const Viewport& viewport, Targets& targets);
+  Frame(const Frame&) = delete;
+  Frame& operator=(const Frame&) = delete;
+
+  bool marched() const { return steps_.empty(); }
+  double share_done() const;
+  // Queues the next launch, and returns the most samples that it may take.
+  double queue_next();
+  // Once `marched`.
+  void resolve(const gpu::Texture& picture);
+
+  const FrameInputs& inputs() const { return in_; }
+  const FrameOutline& outline() const { return outline_; }
+  const PassChoices& choices() const { return choices_; }
+
+  FrameStats stats;
+
+ private:
+  // A brick in one repeat of the cell.
+  struct Piece {
+    Brick* brick = nullptr;
+    glm::dvec3 shift{0};  // voxels
+    Box box;
+    glm::ivec4 area{0};
+  };
+  // `queue(i)` queues launch i of `launches`.
+  struct Step {
+    size_t launches = 1;
+    double samples = 0;
+    std::function<void(size_t)> queue;
+  };
+
+  std::vector<Piece> pieces(const Scene& scene) const;
+  language::FrameParams params_for(const Piece& piece) const;
+  void plan_spheres(const gpu::Buffer& spheres, int count, bool particles, bool paint);
+  void plan_studio(const std::vector<Piece>& all);
+  void plan_march(const Piece& piece, const PassChoices& choices, bool overlay_alone);
+  const gpu::Buffer& block_map(const Piece& piece, const PassChoices& choices, language::FrameParams params);
+
+  FrameInputs in_;
+  Targets* targets_;
+  Transfer transfer_;
+  double gradient_opacity_;
+  PassChoices choices_;
+  FrameOutline outline_;
+  language::FrameParams params_;
+  glm::dmat4 overlay_from_voxel_{1};
+  size_t stretches_ = 1;
+  double steps_per_stretch_ = 0;
+  std::deque<Step> steps_;
+  size_t next_launch_ = 0;
+  size_t launches_done_ = 0;
+  size_t launches_planned_ = 0;
+};
+
+}  // namespace splinecast

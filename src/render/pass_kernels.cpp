@@ -1,0 +1,91 @@
+#include "render/pass_kernels.h"
+
+#include "sampler/device_grid.h"
+
+namespace splinecast {
+namespace {
+
+// In blocks. Longer leaps save less than the map's search costs.
+constexpr int longest_distance = 24;
+
+gpu::Slot reads(const char* name, const char* element) { return {name, gpu::Slot::Kind::read_buffer, element}; }
+gpu::Slot writes(const char* name, const char* element) { return {name, gpu::Slot::Kind::write_buffer, element}; }
+
+gpu::KernelSpec frame_kernel(const std::string& name, std::vector<gpu::Slot> slots, std::map<std::string, int> defines,
+                             glm::ivec3 group) {
+  return {"passes/" + name + ".h", "params/frame.h", "FrameParams", std::move(slots), std::move(defines), group};
+}
+
+}  // namespace
+
+gpu::KernelSpec march_kernel(const PassChoices& choices) {
+  const bool projection = projects(choices.mode);
+  const bool medium = !projection && choices.mode != Mode::iso;
+  gpu::KernelSpec spec = frame_kernel(
+      projection ? "project"
+      : medium   ? "composite"
+                 : "iso",
+      {writes("rays", "vec4"), writes("layers", "uint"), writes("counts", "uint"), reads("extras", "vec4"),
+       reads("table", "ivec4"), reads("block_map", projection ? "vec2" : "int"), reads("overlay_grid", "float")},
+      {{"MODE", static_cast<int>(choices.mode)},
+       {"SHADING", static_cast<int>(projection ? Shading::off : choices.shading)},
+       {"HOLES", choices.holes},
+       {"SKIP", choices.skip},
+       {"GRADIENT_OPACITY", medium && choices.gradient_opacity},
+       {"KNOT_TRANSFER", medium && choices.knot_transfer},
+       {"OVERLAY", choices.overlay},
+       {"OVERLAY_FILTER", choices.overlay ? static_cast<int>(choices.overlay_filter) : 0}},
+      {4, 16, 1});
+  add_sampler(spec, choices.filter, choices.fetch);
+  return spec;
+}
+
+gpu::KernelSpec occupancy_kernel(const PassChoices& choices) {
+  const bool iso = choices.mode == Mode::iso;
+  return frame_kernel("occupancy",
+                      {writes("block_map", "int"), reads("bounds", "vec2"), reads("overlay_bounds", "vec2"),
+                       reads("extras", "vec4"), reads("table", "ivec4")},
+                      {{"MODE", static_cast<int>(iso ? Mode::iso : Mode::composite)},
+                       {"KNOT_TRANSFER", !iso && choices.knot_transfer},
+                       {"OVERLAY", !iso && choices.overlay},
+                       {"LONGEST_DISTANCE", longest_distance}},
+                      {16, 4, 1});
+}
+
+gpu::KernelSpec extinction_kernel(const PassChoices& choices) {
+  gpu::KernelSpec spec = frame_kernel("extinction", {writes("coarse", "float"), reads("extras", "vec4")},
+                                      {{"MODE", static_cast<int>(choices.mode)},
+                                       {"SHADING", static_cast<int>(Shading::studio)},
+                                       {"HOLES", 1},
+                                       {"GRADIENT_OPACITY", choices.gradient_opacity}},
+                                      {8, 4, 2});
+  add_sampler(spec, choices.filter, Fetch::buffer);
+  return spec;
+}
+
+gpu::KernelSpec clear_kernel() {
+  return frame_kernel("clear", {writes("rays", "vec4"), writes("layers", "uint")}, {}, {32, 4, 1});
+}
+
+gpu::KernelSpec spheres_kernel(Shading shading, bool particles, bool paint) {
+  // Unlit spheres would be discs.
+  const Shading lit = shading == Shading::studio ? shading : Shading::headlight;
+  return frame_kernel("spheres", {writes("layers", "uint"), reads("spheres", "vec4")},
+                      {{"SHADING", static_cast<int>(lit)}, {"PARTICLES", particles}, {"PAINT", paint}}, {64, 1, 1});
+}
+
+gpu::KernelSpec resolve_kernel(const PassChoices& choices) {
+  const bool studio = choices.shading == Shading::studio;
+  return frame_kernel("resolve",
+                      {{"picture", gpu::Slot::Kind::picture},
+                       writes("history", "vec4"),
+                       reads("rays", "vec4"),
+                       reads("layers", "uint"),
+                       reads("extras", "vec4"),
+                       {"extinction", gpu::Slot::Kind::texture_3d}},
+                      {{"MODE", static_cast<int>(choices.mode == Mode::iso ? Mode::composite : choices.mode)},
+                       {"SHADING", static_cast<int>(studio ? Shading::studio : Shading::off)}},
+                      {16, 8, 1});
+}
+
+}  // namespace splinecast

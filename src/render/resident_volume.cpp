@@ -1,0 +1,81 @@
+#include "render/resident_volume.h"
+
+#include <algorithm>
+#include <glm/ext/matrix_transform.hpp>
+
+#include "sampler/grid_params.h"
+
+namespace splinecast {
+
+ResidentVolume::ResidentVolume(gpu::Device& device, std::shared_ptr<const Volume> volume, Filter filter, Edges edges,
+                               const BrickPlan& plan)
+    : device_(&device), volume_(std::move(volume)), filter_(filter), edges_(edges), plan_(plan) {
+  const glm::dvec3 scale = glm::dvec3(plan.dims) / glm::dvec3(volume_->dims);
+  for (const BrickLayout& layout : plan.bricks(edges)) {
+    const glm::dvec3 offset = 0.5 * scale - 0.5 - glm::dvec3(layout.source.low);
+    bricks_.push_back({layout,
+                       {glm::dvec3(layout.core.low) / scale - 0.5, glm::dvec3(layout.core.high) / scale - 0.5},
+                       glm::scale(glm::translate(glm::dmat4(1), offset), scale)});
+  }
+}
+
+const gpu::Resource& ResidentVolume::storage(gpu::Backend& backend, Brick& brick, Fetch fetch) {
+  if (!brick.grid) {
+    const SampleRange& source = brick.layout.source;
+    const glm::ivec3 dims = volume_->dims;
+    // Whole planes of the volume need no copy.
+    const bool in_place = plan_.reduction == 1 && source.low.x == 0 && source.low.y == 0 && source.low.z >= 0 &&
+                          source.high.x == dims.x && source.high.y == dims.y && source.high.z <= dims.z;
+    LargeVector<float> gathered;
+    if (!in_place) gathered = gather_samples(*volume_, plan_.dims, source, filter_ == Filter::nearest);
+    const float* first = in_place ? &volume_->samples[volume_->index(0, 0, source.low.z)] : gathered.data();
+    brick.grid.emplace(*device_, backend, std::span(first, voxel_count(source.count())), source.count(), filter_,
+                       brick.layout.edges, volume_->statistics.non_finite > 0);
+  }
+  return brick.grid->storage(backend, fetch);
+}
+
+const gpu::Buffer& ResidentVolume::bounds(gpu::Backend& backend, Brick& brick) {
+  if (brick.bounds) return brick.bounds;
+  gpu::KernelSpec spec{"passes/bounds.h",  "params/grid.h",
+                       "GridParams",       {{"bounds", gpu::Slot::Kind::write_buffer, "vec2"}},
+                       {{"BLOCK", BLOCK}}, {8, 4, 2}};
+  add_sampler(spec, filter_, Fetch::buffer);
+  const gpu::Resource& grid = storage(backend, brick, Fetch::buffer);
+  const glm::ivec3 blocks = brick.blocks();
+  gpu::Buffer bounds = device_->make_buffer(voxel_count(blocks) * sizeof(glm::vec2));
+  constexpr int blocks_per_launch = 1 << 18;
+  const int planes = spec.group.z * std::max(blocks_per_launch / (blocks.x * blocks.y * spec.group.z), 1);
+  for (int z = 0; z < blocks.z; z += planes) {
+    backend.run(backend.build(spec), {blocks.x, blocks.y, std::min(planes, blocks.z - z)},
+                language::GridParams{.size = {brick.size(), 0}, .items = {blocks, 0}, .first_plane = z},
+                {&bounds, &grid});
+  }
+  return brick.bounds = std::move(bounds);
+}
+
+void ResidentVolume::spread_distances(gpu::Backend& backend, const Brick& brick, DistanceMap& map) {
+  const gpu::Kernel& kernel =
+      backend.build({"passes/distance.h",
+                     "params/grid.h",
+                     "GridParams",
+                     {{"from", gpu::Slot::Kind::read_buffer, "int"}, {"to", gpu::Slot::Kind::write_buffer, "int"}},
+                     {},
+                     {16, 4, 1}});
+  if (!scratch_ || scratch_.bytes() != map.distances.bytes()) scratch_ = device_->make_buffer(map.distances.bytes());
+  for (int axis = 0; axis < 3; ++axis) {
+    backend.run(kernel, brick.blocks(), language::GridParams{.items = {brick.blocks(), 0}, .axis = axis},
+                {&map.distances, &scratch_});
+    std::swap(map.distances, scratch_);
+  }
+}
+
+void ResidentVolume::keep_only(Fetch fetch) {
+  for (Brick& brick : bricks_) {
+    if (!brick.grid) continue;
+    if (fetch != Fetch::packed) brick.grid->release(Fetch::packed);
+    if (fetch == Fetch::packed || fetch == Fetch::buffer) brick.grid->release(Fetch::texture);
+  }
+}
+
+}  // namespace splinecast

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "render/brick_plan.h"
+#include "sampler/device_grid.h"
+
+namespace splinecast {
+
+// Distances to the nearest block in which anything can be seen, and what they were made for.
+struct DistanceMap {
+  gpu::Buffer distances;
+  uint64_t stamp = 0;
+};
+
+// One part of a volume. What it holds on the device is made when it is first used.
+struct Brick {
+  BrickLayout layout;
+  Box core;               // in the volume's voxels
+  glm::dmat4 from_voxel;  // to the brick's own indices
+  std::optional<DeviceGrid> grid;
+  gpu::Buffer bounds;
+  DistanceMap to_medium;
+  DistanceMap to_surface;
+
+  glm::ivec3 size() const { return layout.source.count() + 2 * grid_padding; }
+  // Cells run from -1 to n - 1.
+  glm::ivec3 blocks() const { return (layout.source.count() + BLOCK) / BLOCK; }
+};
+
+// A volume on the device, for one filter.
+class ResidentVolume {
+ public:
+  ResidentVolume(gpu::Device& device, std::shared_ptr<const Volume> volume, Filter filter, Edges edges,
+                 const BrickPlan& plan);
+
+  const Volume& volume() const { return *volume_; }
+  Filter filter() const { return filter_; }
+  Edges edges() const { return edges_; }
+  const BrickPlan& plan() const { return plan_; }
+  std::vector<Brick>& bricks() { return bricks_; }
+
+  const gpu::Resource& storage(gpu::Backend& backend, Brick& brick, Fetch fetch);
+  // Each block's lowest and highest value.
+  const gpu::Buffer& bounds(gpu::Backend& backend, Brick& brick);
+  // Turns the marks in `map`, 0 where a block is occupied, into distances.
+  void spread_distances(gpu::Backend& backend, const Brick& brick, DistanceMap& map);
+  // Frees the storage of other fetches.
+  void keep_only(Fetch fetch);
+
+ private:
+  gpu::Device* device_;
+  std::shared_ptr<const Volume> volume_;
+  Filter filter_;
+  Edges edges_;
+  BrickPlan plan_;
+  std::vector<Brick> bricks_;
+  gpu::Buffer scratch_;
+};
+
+}  // namespace splinecast

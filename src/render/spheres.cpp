@@ -1,0 +1,87 @@
+#include "render/spheres.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+
+namespace splinecast {
+namespace {
+
+constexpr size_t most_atoms = 4'000'000;
+
+// In angstrom: a ball of about half the covalent radius, by the element's row in the periodic table.
+double ball_radius(int number) {
+  return number == 1 ? 0.22 : number <= 10 ? 0.36 : number <= 18 ? 0.5 : number <= 36 ? 0.58 : 0.68;
+}
+
+// The customary colours, and for the other elements a hue that differs between neighbours.
+glm::vec3 element_colour(int number) {
+  constexpr std::pair<int, uint32_t> customary[] = {{1, 0xf2f2f2},  {6, 0x8a8a8a},  {7, 0x4668f0},  {8, 0xf03a2e},
+                                                    {9, 0x96dc5a},  {11, 0xa868ee}, {14, 0xe8c49a}, {15, 0xfa8c1e},
+                                                    {16, 0xf5dc32}, {17, 0x3cd246}, {26, 0xdc6e37}, {29, 0xc8823c},
+                                                    {30, 0x828cb9}, {35, 0xaa322d}, {53, 0x961e9b}, {79, 0xfacd32}};
+  for (const auto& [known, rgb] : customary) {
+    if (known == number) return glm::vec3(rgb >> 16, (rgb >> 8) & 255, rgb & 255) / 255.0f;
+  }
+  return 0.68f + 0.22f * glm::cos(2.4f * static_cast<float>(number) + glm::vec3(0, 2.1f, 4.2f));
+}
+
+// `share` is of the whole box. An uncropped side keeps what lies beyond it.
+bool kept(const Scene& scene, glm::dvec3 share, glm::dvec3 world) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (scene.crop.low[axis] > 0 && share[axis] < scene.crop.low[axis]) return false;
+    if (scene.crop.high[axis] < 1 && share[axis] > scene.crop.high[axis]) return false;
+  }
+  return std::ranges::all_of(scene.clips, [&](glm::dvec4 clip) { return glm::dot(glm::dvec3(clip), world) <= clip.w; });
+}
+
+}  // namespace
+
+std::vector<Sphere> atom_spheres(const Volume& volume, const Scene& scene, double step) {
+  if (volume.atoms.size() * voxel_count(scene.repeat) > most_atoms) {
+    fail("{}: its repeats hold more than {} atoms; use fewer, or --atoms off", volume.name, most_atoms);
+  }
+  const glm::dmat4 voxel_from_world = glm::inverse(volume.world_from_voxel);
+  const glm::dvec3 dims(volume.dims);
+  const double steps_per_angstrom = 1e-10 / metres_per(volume.unit).value_or(1e-10) / step;
+  std::vector<Sphere> spheres;
+  for (const Atom& atom : volume.atoms) {
+    glm::dvec3 home = voxel_from_world * glm::dvec4(atom.position, 1);
+    for (int axis = 0; axis < 3; ++axis) {
+      if (scene.field.edges[axis] == Edge::periodic)
+        home[axis] -= dims[axis] * std::floor((home[axis] + 0.5) / dims[axis]);
+    }
+    for (size_t i = 0; i < voxel_count(scene.repeat); ++i) {
+      const glm::dvec3 copy(i % scene.repeat.x, i / scene.repeat.x % scene.repeat.y,
+                            i / scene.repeat.x / scene.repeat.y);
+      const glm::dvec3 voxel = home + copy * dims;
+      if (!kept(scene, (voxel + 0.5) / (dims * glm::dvec3(scene.repeat)), volume.world(voxel))) continue;
+      spheres.push_back(
+          {voxel, static_cast<float>(ball_radius(atom.number) * steps_per_angstrom), {element_colour(atom.number), 1}});
+    }
+  }
+  return spheres;
+}
+
+std::vector<Sphere> cell_spheres(const Volume& volume, const Scene& scene, int height) {
+  if (!volume.cell) return {};
+  const glm::dmat4 voxel_from_world = glm::inverse(volume.world_from_voxel);
+  const float radius = std::max(0.8f, static_cast<float>(height) / 800);
+  const glm::vec4 colour(glm::vec3(glm::dot(scene.background, glm::dvec3(1)) > 1.5 ? 0.25f : 0.95f), 1);
+  constexpr int per_edge = 4096;
+  std::vector<Sphere> spheres;
+  for (int edge = 0; edge < 12; ++edge) {
+    const int axis = edge / 4;
+    glm::dvec3 share(0);
+    share[(axis + 1) % 3] = edge & 1;
+    share[(axis + 2) % 3] = (edge >> 1) & 1;
+    for (int i = 0; i <= per_edge; ++i) {
+      share[axis] = static_cast<double>(i) / per_edge;
+      spheres.push_back({glm::vec3(voxel_from_world * glm::dvec4(volume.cell->origin + volume.cell->edges * share, 1)),
+                         -radius, colour});
+    }
+  }
+  return spheres;
+}
+
+}  // namespace splinecast

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "render/canvas.h"
+#include "render/frame_params.h"
+#include "scene/scene.h"
+
+namespace splinecast {
+
+struct Box {
+  glm::dvec3 low{0};
+  glm::dvec3 high{0};
+
+  bool empty() const { return glm::any(glm::lessThanEqual(high, low)); }
+  Box within(const Box& other) const { return {glm::max(low, other.low), glm::min(high, other.high)}; }
+  std::array<glm::dvec3, 8> corners() const;
+};
+
+// The camera as the kernels see it: see View in kernels/params/frame.h. Rays start on a plane just before the scene,
+// not at the eye, so a far eye or a far origin costs no precision.
+class FrameView {
+ public:
+  FrameView() = default;
+  // `scene_box`, in voxels, holds all that is drawn. `step` is in world units. `shift` moves the rays, in pixels.
+  FrameView(const Camera& camera, const glm::dmat4& world_from_voxel, const Box& scene_box, double step,
+            glm::ivec2 size, glm::dvec2 shift);
+
+  language::View block() const;
+  const glm::dmat4& voxel_from_view() const { return voxel_from_view_; }
+
+  // The pixels of `tile` (x, y, width, height) whose rays may meet `box`: x and y from, x and y to.
+  glm::ivec4 area_of(const Box& box, glm::ivec4 tile) const;
+  // Of boxes in one regular grid, a ray meets those with lower ranks first.
+  double rank(const Box& box) const;
+  glm::dvec3 world_at(glm::ivec2 pixel, double depth) const;
+
+ private:
+  glm::dmat4 world_from_view_{1};
+  glm::dmat4 voxel_from_view_{1};
+  glm::dvec2 first_pixel_{0};
+  glm::dvec2 per_pixel_{0};
+  double spread_ = 1;
+  double perspective_ = 0;
+  double slice_depth_ = 0;
+};
+
+}  // namespace splinecast

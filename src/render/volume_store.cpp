@@ -1,0 +1,110 @@
+#include "render/volume_store.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+
+namespace splinecast {
+
+void VolumeStore::set_volumes(std::shared_ptr<const Volume> volume, std::shared_ptr<const Volume> overlay) {
+  if (volume != volume_ || overlay != overlay_) residents_.clear();
+  if (overlay != overlay_) resident_overlay_.reset();
+  volume_ = std::move(volume);
+  overlay_ = std::move(overlay);
+  known_too_much_ = std::numeric_limits<size_t>::max();
+}
+
+// Bricks that suit both APIs are not built again when the back end is switched.
+BrickLimits VolumeStore::limits(const FieldOptions& options) const {
+  BrickLimits least{
+      {.max_texture_3d = std::numeric_limits<int>::max(), .max_buffer = std::numeric_limits<size_t>::max()},
+      known_too_much_ / 2};
+  for (const gpu::Api api : {gpu::Api::gl, gpu::Api::cl}) {
+    if (!device_->has(api)) continue;
+    const gpu::DeviceInfo& info = device_->backend(api).info();
+    least.device.max_texture_3d = std::min(least.device.max_texture_3d, info.max_texture_3d);
+    least.device.max_buffer = std::min(least.device.max_buffer, info.max_buffer);
+    // A device that does not give its size is taken to use the host's memory.
+    least.memory = std::min(least.memory, info.memory > 0 ? info.memory / 5 * 4 : physical_memory_bytes() / 3);
+  }
+  if (options.max_memory > 0) least.memory = std::min(least.memory, options.max_memory);
+  return least;
+}
+
+FetchChoice VolumeStore::choose(const Scene& scene, gpu::Backend& backend, const BrickLimits& limits) {
+  const FieldOptions& field = scene.field;
+  require_compatible(field.filter, field.fetch);
+  if (scene.mode == Mode::iso) {
+    const bool textured = field.fetch == Fetch::texture || field.fetch == Fetch::hardware;
+    return {textured ? Fetch::texture : Fetch::buffer, "Iso-surfaces need each cell's own coefficients."};
+  }
+  if (field.fetch != Fetch::automatic) return {field.fetch, "It was asked for."};
+  if (scene.mode == Mode::slice) return {Fetch::buffer, "A slice takes too few samples to gain from another."};
+
+  std::vector<FetchTrial>& trials = trials_[{backend.api(), field.filter}];
+  if (trials.empty()) trials = fetch_trials(*device_, backend, field.filter);
+  return choose_fetch(
+      trials, [&](Fetch fetch) { return grid_bytes(volume_->dims + 2 * grid_padding, fetch) <= limits.memory / 2; });
+}
+
+std::shared_ptr<ResidentVolume> VolumeStore::lease_overlay(const Scene& scene, BrickLimits limits) {
+  if (!overlay_) return nullptr;
+  limits.memory /= 3;
+  limits.one_brick = true;
+  Edges edges{};
+  edges.fill(overlay_->periodic ? Edge::periodic : Edge::natural);
+  const BrickPlan plan = plan_bricks(overlay_->dims, {}, edges, Fetch::buffer, limits);
+  if (!resident_overlay_ || resident_overlay_->filter() != scene.overlay.filter ||
+      !resident_overlay_->plan().serves(plan)) {
+    resident_overlay_ = std::make_shared<ResidentVolume>(*device_, overlay_, scene.overlay.filter, edges, plan);
+  }
+  return resident_overlay_;
+}
+
+VolumeStore::Lease VolumeStore::lease(const Scene& scene, gpu::Backend& backend) {
+  if (!volume_) fail("there is no volume to draw");
+  const FieldOptions& field = scene.field;
+  BrickLimits room = limits(field);
+  const double room_mb = static_cast<double>(room.memory) / 1e6;
+  Lease lease{.overlay = lease_overlay(scene, room)};
+  if (lease.overlay) room.memory -= lease.overlay->plan().bytes(lease.overlay->edges(), Fetch::buffer);
+  lease.fetch = choose(scene, backend, room);
+
+  const Crop crop = scene.repeat == glm::ivec3(1) ? scene.crop : Crop{};
+  const BrickPlan plan = plan_bricks(volume_->dims, crop, field.edges, lease.fetch.fetch, room);
+  const auto found = std::ranges::find_if(residents_, [&](const auto& resident) {
+    return resident->filter() == field.filter && resident->edges() == field.edges && resident->plan().serves(plan);
+  });
+  lease.volume = found != residents_.end()
+                     ? *found
+                     : std::make_shared<ResidentVolume>(*device_, volume_, field.filter, field.edges, plan);
+  std::erase(residents_, lease.volume);
+  residents_.insert(residents_.begin(), lease.volume);
+
+  // With room to spare, a second form and every fetch's storage stay, for a split view.
+  last_bytes_ = plan.bytes(field.edges, lease.fetch.fetch);
+  const bool roomy = 3 * grid_bytes(volume_->dims + 2 * grid_padding, Fetch::packed) <= room.memory;
+  residents_.resize(std::min<size_t>(residents_.size(), roomy ? 2 : 1));
+  if (!roomy && scene.mode != Mode::slice) lease.volume->keep_only(lease.fetch.fetch);
+
+  if (plan.reduction > 1) {
+    lease.notice =
+        fmt::format("{} is shown reduced {} times, to fit {:.4g} MB of device memory. Crop it to see a part in full.",
+                    volume_->name, plan.reduction, room_mb);
+  } else if (lease.overlay && lease.overlay->plan().reduction > 1) {
+    lease.notice = fmt::format("{} is shown reduced {} times, to fit the device.", overlay_->name,
+                               lease.overlay->plan().reduction);
+  }
+  return lease;
+}
+
+bool VolumeStore::shrink() {
+  residents_.clear();
+  resident_overlay_.reset();
+  constexpr size_t hopeless = size_t{4} << 20;
+  if (last_bytes_ < hopeless) return false;
+  known_too_much_ = last_bytes_;
+  return true;
+}
+
+}  // namespace splinecast

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+
+#include "render/fetch_choice.h"
+#include "render/resident_volume.h"
+
+namespace splinecast {
+
+// Decides in what form a Scene's volumes lie on the device, and keeps those forms while memory allows.
+class VolumeStore {
+ public:
+  struct Lease {
+    std::shared_ptr<ResidentVolume> volume;
+    std::shared_ptr<ResidentVolume> overlay;  // may be null
+    FetchChoice fetch;
+    std::string notice;
+  };
+
+  explicit VolumeStore(gpu::Device& device) : device_(&device) {}
+
+  void set_volumes(std::shared_ptr<const Volume> volume, std::shared_ptr<const Volume> overlay);
+  Lease lease(const Scene& scene, gpu::Backend& backend);
+  // After a failed allocation: frees all, and plans for less from now on. False if there is no less to try.
+  bool shrink();
+
+ private:
+  BrickLimits limits(const FieldOptions& options) const;
+  FetchChoice choose(const Scene& scene, gpu::Backend& backend, const BrickLimits& limits);
+  std::shared_ptr<ResidentVolume> lease_overlay(const Scene& scene, BrickLimits limits);
+
+  gpu::Device* device_;
+  std::shared_ptr<const Volume> volume_;
+  std::shared_ptr<const Volume> overlay_;
+  std::vector<std::shared_ptr<ResidentVolume>> residents_;  // the last used first
+  std::shared_ptr<ResidentVolume> resident_overlay_;
+  std::map<std::pair<gpu::Api, Filter>, std::vector<FetchTrial>> trials_;
+  size_t last_bytes_ = 0;
+  size_t known_too_much_ = std::numeric_limits<size_t>::max();
+};
+
+}  // namespace splinecast

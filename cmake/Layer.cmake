@@ -1,5 +1,6 @@
 add_library(splinecast_warnings INTERFACE)
 target_compile_options(splinecast_warnings INTERFACE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+                       $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>
                        $<$<BOOL:${SPLINECAST_WERROR}>:-Werror>)
 
 # splinecast_layer(NAME [PUBLIC ...] [PRIVATE ...]): the static library splinecast_NAME from this folder's sources.

@@ -12,6 +12,7 @@ std::vector<Command> all_commands() {
   // The window.
 
   // Pictures.
+  ADD_COMMAND(render);
 
   // Files.
 

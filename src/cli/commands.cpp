@@ -5,8 +5,8 @@ namespace splinecast::cli {
 std::vector<Command> all_commands() {
   std::vector<Command> commands;
 // Declares and calls NAME_command(), which NAME.cpp defines.
-#define ADD_COMMAND(NAME)   \
-  Command NAME##_command(); \
+#define ADD_COMMAND(NAME)          \
+  extern Command NAME##_command(); \
   commands.push_back(NAME##_command())
 
   // The window.

@@ -31,3 +31,15 @@ STRUCT(TraceParams) {
   int steps;
   int unused;
 };
+
+STRUCT(SwarmParams) {
+  Motion motion;
+  vec4 speed_x, speed_y, speed_z;  // world velocity for one voxel a step
+  int first, end;                  // this launch's items
+  int steps;
+  int count;       // of particles
+  int trail;       // past positions kept for each
+  int leave_mark;  // 1: the position before these steps joins the trail
+  int tallies;     // partial sums of the energy
+  int unused;
+};

@@ -27,5 +27,5 @@ STRUCT(PointParams) {
   ivec4 bin_counts;  // along each axis
   int first, end;    // this launch's items
   int bin_capacity;  // points
-  int unused;
+  float nearby;      // points this close in each coordinate share their taps
 };

@@ -1,8 +1,6 @@
 // The kernels' source as C++, and their parameter blocks. Only this folder's .cpp files include it.
 #pragma once
 
-#include <type_traits>
-
 #include "forces/grid_geometry.h"
 #include "forces/points.h"
 #include "prelude_simd.h"
@@ -53,7 +51,7 @@ inline glm::dvec3 as_dvec3(const real3& v) { return {v.x, v.y, v.z}; }
 
 inline Placement placement_of(const GridGeometry& geometry, Coordinates coordinates) {
   const bool world = coordinates == Coordinates::world;
-  const glm::dmat3 axes = world ? geometry.voxel_from_world : glm::dmat3(1);
+  const glm::dmat3 axes = world ? geometry.voxel_from_world : geometry.voxel_from_index;
   const glm::dvec3 walls = geometry.walls();
   const glm::dvec3 dims = geometry.dims;
   // The box ends just short, so that `nearest` never rounds up to the padding, nor a period to the cell past the last.

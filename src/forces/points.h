@@ -25,6 +25,14 @@ struct Points {
   Points(std::span<const glm::dvec3> points, Coordinates kind = Coordinates::world)
       : doubles(reinterpret_cast<const double*>(points.data())), count(points.size()), coordinates(kind) {}
 
+  Points part(size_t first, size_t length) const {
+    Points some = *this;
+    some.doubles = doubles != nullptr ? doubles + 3 * first : nullptr;
+    some.floats = floats != nullptr ? floats + 3 * first : nullptr;
+    some.count = length;
+    return some;
+  }
+
   glm::dvec3 operator[](size_t i) const {
     if (doubles != nullptr) return {doubles[3 * i], doubles[3 * i + 1], doubles[3 * i + 2]};
     return {floats[3 * i], floats[3 * i + 1], floats[3 * i + 2]};

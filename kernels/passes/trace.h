@@ -1,0 +1,9 @@
+// One item for each particle.
+#include "core/sampler.h"
+// This needs the sampler.
+#include "core/integrator.h"
+
+void run(RESOURCES, ivec3 id) {
+  int i = params.first + id.x;
+  if (i < params.end) particles[i] = advance_particle(PASS, FILTER, params.motion, particles[i], params.steps);
+}

@@ -1,0 +1,180 @@
+#include "forces/device_sampler.h"
+
+#include <climits>
+
+#include "base/error.h"
+#include "forces/device_blocks.h"
+
+namespace splinecast {
+namespace {
+
+constexpr size_t most_batch_points = 1 << 20;
+constexpr size_t batch_bytes_per_point = sizeof(glm::dvec3) + sizeof(Sample);
+// Points that are binned together. The more, the more often each tap is used while it is in the cache.
+constexpr size_t most_binned_points = 1 << 24;
+
+host_kernels::Location locate_on_host(const host_kernels::Placement& placement, glm::dvec3 point) {
+  return host_kernels::locate(placement, point.x, point.y, point.z);
+}
+
+}  // namespace
+
+struct DeviceSampler::Bins {
+  glm::ivec3 shift{0};
+  glm::ivec3 counts{0};
+  int capacity = 0;
+
+  size_t places() const { return voxel_count(counts) * capacity; }
+};
+
+DeviceSampler::DeviceSampler(gpu::Device& device, gpu::Backend& backend, const GridView& grid, const Options& options)
+    : device_(&device),
+      backend_(&backend),
+      geometry_(grid.geometry),
+      options_(options),
+      grid_(device, backend, grid.samples, geometry_.dims, options.filter, geometry_.edges, grid.has_holes) {
+  options_.use_doubles = options.use_doubles && backend.info().doubles;
+  storage(backend);
+  for (const Coordinates coordinates : {Coordinates::world, Coordinates::index}) {
+    const host_kernels::Placement placement = host_kernels::placement_of(geometry_, coordinates);
+    gpu::Buffer& buffer = placements_[static_cast<int>(coordinates)];
+    buffer = device.make_buffer(device_bytes<host_kernels::Placement>(doubles()));
+    write_blocks(backend, buffer, std::span(&placement, 1), doubles());
+  }
+}
+
+gpu::KernelSpec DeviceSampler::kernel_spec(std::string file, std::string header, std::string params_type) const {
+  gpu::KernelSpec spec{.file = std::move(file),
+                       .header = std::move(header),
+                       .params_type = std::move(params_type),
+                       .defines = {{"DOUBLES", doubles()}},
+                       .group = {force_group_items, 1, 1}};
+  // The two differ only in their coefficients, so they share their kernels.
+  add_sampler(spec, options_.filter == Filter::bspline ? Filter::cubic : options_.filter, options_.fetch);
+  return spec;
+}
+
+void DeviceSampler::reserve(gpu::Buffer& buffer, size_t bytes) {
+  if (buffer && buffer.bytes() >= bytes) return;
+  buffer = {};
+  buffer = device_->make_buffer(bytes);
+}
+
+void DeviceSampler::upload(const Points& points) {
+  reserve(points_, points.count * sizeof(glm::dvec3));
+  if (doubles() && points.doubles != nullptr) {
+    return backend_->write(points_, std::as_bytes(std::span(points.doubles, 3 * points.count)));
+  }
+  if (doubles()) return backend_->write(points_, std::as_bytes(std::span(points.floats, 3 * points.count)));
+
+  const host_kernels::Placement placement = host_kernels::placement_of(geometry_, points.coordinates);
+  std::vector<glm::vec3> located(2 * points.count);
+  for (size_t i = 0; i < points.count; ++i) {
+    const host_kernels::Location at = locate_on_host(placement, points[i]);
+    located[2 * i] = at.cell;
+    located[2 * i + 1] = at.inside ? glm::vec3(at.t.x, at.t.y, at.t.z) : glm::vec3(-1);
+  }
+  backend_->write(points_, gpu::bytes_of(located));
+}
+
+size_t DeviceSampler::sample(const Points& points, const SampleSink& sink) {
+  const size_t batch = std::clamp<size_t>(options_.spare_bytes / batch_bytes_per_point, 1, most_batch_points);
+  const int form = !doubles() ? POINTS_LOCATED : points.doubles != nullptr ? POINTS_DOUBLE : POINTS_FLOAT;
+  const host_kernels::Placement placement = host_kernels::placement_of(geometry_, points.coordinates);
+  std::vector<Sample> results;
+  size_t outside = 0;
+  for (size_t first = 0; first < points.count; first += batch) {
+    const Points some = points.part(first, std::min(batch, points.count - first));
+    upload(some);
+    reserve(results_, some.count * sizeof(Sample));
+    // Crossing the bus takes longer than sampling in any order does.
+    queue({&points_, some.count, form == POINTS_DOUBLE, some.coordinates}, form, results_, Binning::never);
+    results.resize(some.count);
+    backend_->read(results_, gpu::writable_bytes_of(results));
+    for (size_t i = 0; i < some.count; ++i) {
+      sink.put(first + i, results[i]);
+      if (std::isnan(results[i].value) && !locate_on_host(placement, some[i]).inside) ++outside;
+    }
+  }
+  return outside;
+}
+
+void DeviceSampler::sample(const DevicePoints& points, const gpu::Buffer& results, Binning binning) {
+  if (points.count > INT_MAX / 3)
+    fail_usage("{} points are too many for one call; the limit is {}", points.count, INT_MAX / 3);
+  if (points.doubles && !doubles())
+    fail_usage("{} has no double precision: give the points as floats", backend_->info().name);
+  if (points.count == 0) return;
+  if (points.buffer->bytes() < points.count * (points.doubles ? sizeof(glm::dvec3) : sizeof(glm::vec3))) {
+    fail_usage("a buffer of {} bytes is too small for {} points", points.buffer->bytes(), points.count);
+  }
+  if (results.bytes() < points.count * sizeof(Sample)) {
+    fail_usage("a buffer of {} bytes is too small for {} results", results.bytes(), points.count);
+  }
+  queue(points, points.doubles ? POINTS_DOUBLE : POINTS_FLOAT, results, binning);
+}
+
+std::optional<DeviceSampler::Bins> DeviceSampler::plan_bins(size_t points, Binning binning) const {
+  // Bins pay where the grid is too large for the cache, and the points are dense enough to share taps.
+  constexpr size_t cached_cells = size_t{1} << 21;
+  const size_t cells = voxel_count(geometry_.dims);
+  const bool pays =
+      !backend_->info().software && options_.filter < Filter::linear && cells > cached_cells && points >= cells / 8;
+  if (binning == Binning::never || (binning == Binning::automatic && !pays)) return std::nullopt;
+
+  Bins bins;
+  bins.shift = {1, 5, 2};
+  const glm::ivec3 sides = glm::ivec3(1) << bins.shift;
+  bins.counts = geometry_.dims / sides + 1;  // cells run from -1
+  const double mean = static_cast<double>(points) * voxel_count(glm::min(sides, geometry_.dims)) / cells;
+  // Room for four standard deviations more than an even spread brings, in whole warps.
+  bins.capacity = 32 * static_cast<int>(std::ceil((mean + 4 * std::sqrt(mean)) / 32));
+  const size_t bytes = bins.places() * sizeof(glm::uvec4);
+  if (bins.places() > INT_MAX || bytes > std::min(options_.spare_bytes / 2, backend_->info().max_buffer))
+    return std::nullopt;
+  return bins;
+}
+
+void DeviceSampler::queue(const DevicePoints& points, int form, const gpu::Buffer& results, Binning binning) {
+  using Kind = gpu::Slot::Kind;
+  const size_t batch = std::min(points.count, most_binned_points);
+  const std::optional<Bins> bins = plan_bins(batch, binning);
+
+  host_kernels::PointParams params{.world_gradient = host_kernels::world_gradient_of(geometry_),
+                                   .size = {geometry_.padded_size(), 0}};
+  gpu::KernelSpec by_point = kernel_spec("passes/sample_points.h", "params/points.h", "PointParams");
+  gpu::KernelSpec by_bin = kernel_spec("passes/sample_bins.h", "params/points.h", "PointParams");
+  by_point.defines.insert({{"POINTS", form}, {"BINNED", bins.has_value()}});
+  by_point.slots.insert(by_point.slots.end(), {{"placement", Kind::read_buffer, "Placement"},
+                                               {"points", Kind::read_buffer, points.doubles ? "double" : "float"},
+                                               {"results", Kind::write_buffer, "vec4"}});
+  const gpu::Resource* grid = &storage(*backend_);
+  std::vector<const gpu::Resource*> resources{grid, &placements_[static_cast<int>(points.coordinates)], points.buffer,
+                                              &results};
+  if (!bins)
+    return run_items(*backend_, backend_->build(by_point), params, 0, static_cast<int>(points.count), resources);
+
+  reserve(bin_sizes_, voxel_count(bins->counts) * sizeof(uint32_t));
+  reserve(records_, bins->places() * sizeof(glm::uvec4));
+  by_point.slots.insert(by_point.slots.end(),
+                        {{"bin_sizes", Kind::write_buffer, "uint"}, {"records", Kind::write_buffer, "uvec4"}});
+  resources.insert(resources.end(), {&bin_sizes_, &records_});
+  by_bin.slots.insert(by_bin.slots.end(), {{"bin_sizes", Kind::read_buffer, "uint"},
+                                           {"records", Kind::read_buffer, "uvec4"},
+                                           {"results", Kind::write_buffer, "vec4"}});
+  params.bin_shift = {bins->shift, 0};
+  params.bin_counts = {bins->counts, 0};
+  params.bin_capacity = bins->capacity;
+  const double voxel =
+      points.coordinates == Coordinates::world ? std::cbrt(std::abs(glm::determinant(geometry_.world_from_voxel))) : 1;
+  params.nearby = static_cast<float>(4 * voxel);
+  for (size_t first = 0; first < points.count; first += batch) {
+    backend_->fill(bin_sizes_, 0);
+    run_items(*backend_, backend_->build(by_point), params, static_cast<int>(first),
+              static_cast<int>(std::min(first + batch, points.count)), resources);
+    run_items(*backend_, backend_->build(by_bin), params, 0, static_cast<int>(bins->places()),
+              {grid, &bin_sizes_, &records_, &results});
+  }
+}
+
+}  // namespace splinecast

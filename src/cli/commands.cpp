@@ -17,6 +17,10 @@ std::vector<Command> all_commands() {
   // Files.
 
   // Forces.
+  ADD_COMMAND(sample);
+  ADD_COMMAND(trace);
+  ADD_COMMAND(kernel);
+  ADD_COMMAND(coefficients);
 
   // The lab.
 

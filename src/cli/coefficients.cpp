@@ -1,0 +1,71 @@
+#include <nlohmann/json.hpp>
+
+#include "base/atomic_file.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "cli/console.h"
+#include "cli/scene_options.h"
+#include "forces/kernel_export.h"
+#include "io/npy.h"
+
+namespace splinecast::cli {
+namespace {
+
+void write_exported_grid(const std::string& path, const ExportedGrid& grid) {
+  ProgressBar bar("Writing");
+  AtomicFile file(path);
+  file.write(io::npy_header(io::ScalarType::float32, grid.shape));
+  constexpr size_t piece = 64 << 20;
+  const std::string_view bytes = grid.bytes();
+  for (size_t done = 0; done < bytes.size(); done += piece) {
+    file.write(bytes.substr(done, piece));
+    bar.progress()(static_cast<double>(done) / static_cast<double>(bytes.size()));
+  }
+  file.commit();
+}
+
+void run_coefficients(const Arguments& arguments) {
+  const std::string output = *arguments.text("output");
+  if (!lowercase(output).ends_with(".npy")) fail_usage("--output: {} must end in .npy", output);
+  const auto [volume, options] = load_field(arguments);
+  const Fetch fetch = options.fetch == Fetch::automatic ? Fetch::buffer : options.fetch;
+  const ExportedGrid grid = exported_grid(volume, options.filter, fetch, options.edges);
+  write_exported_grid(output, grid);
+
+  const std::string edge =
+      fmt::format("{},{},{}", name(options.edges[0]), name(options.edges[1]), name(options.edges[2]));
+  if (!arguments.has("json")) {
+    return note(fmt::format("{}: for dims {}, {}, {} and `splinecast kernel --filter {} --fetch {} --edge {}`", output,
+                            volume.dims.x, volume.dims.y, volume.dims.z, name(options.filter), name(fetch), edge));
+  }
+  nlohmann::ordered_json report{{"output", output},
+                                {"shape", grid.shape},
+                                {"dims", {volume.dims.x, volume.dims.y, volume.dims.z}},
+                                {"padding", grid_padding},
+                                {"filter", name(options.filter)},
+                                {"fetch", name(fetch)},
+                                {"edge", edge},
+                                {"unit", volume.unit}};
+  const glm::dmat4& matrix = volume.world_from_voxel;
+  for (int row = 0; row < 4; ++row)
+    report["voxel_to_world"].push_back({matrix[0][row], matrix[1][row], matrix[2][row], matrix[3][row]});
+  print_json(report);
+}
+
+}  // namespace
+
+Command coefficients_command() {
+  return {"coefficients", "Write the padded grid that the header from `kernel` reads", input_positional(),
+          with_input_options({{.name = "output",
+                               .value = "FILE.npy",
+                               .help = "Where the float32 array goes.",
+                               .letter = 'o',
+                               .required = true},
+                              json_option(),
+                              setting_option("filter"),
+                              setting_option("fetch"),
+                              setting_option("edge")}),
+          run_coefficients};
+}
+
+}  // namespace splinecast::cli

@@ -1,0 +1,48 @@
+#include <nlohmann/json.hpp>
+
+#include "base/atomic_file.h"
+#include "cli/console.h"
+#include "cli/scene_options.h"
+#include "forces/kernel_export.h"
+
+namespace splinecast::cli {
+namespace {
+
+void run_kernel(const Arguments& arguments) {
+  const FieldOptions field = given_field_options(arguments);
+  const KernelExport options{
+      .language = parse_name<Language>(arguments.text("language").value_or("opencl"), "--language"),
+      .filter = field.filter,
+      .fetch = field.fetch == Fetch::automatic ? Fetch::buffer : field.fetch,
+      .edges = field.edges,
+      .binding = static_cast<int>(arguments.integer("binding", 0, 1023).value_or(0))};
+  const std::string source = exported_kernel(options);
+  const std::optional<std::string> output = arguments.text("output");
+  if (output) write_file(*output, source);
+  if (arguments.has("json")) {
+    print_json(nlohmann::ordered_json{{"language", name(options.language)},
+                                      {"filter", name(options.filter)},
+                                      {"fetch", name(options.fetch)},
+                                      {"source", source}});
+  } else if (!output) {
+    print_line(std::string_view(source).substr(0, source.size() - 1));
+  }
+}
+
+}  // namespace
+
+Command kernel_command() {
+  return {"kernel",
+          "Print the sampler as a header for your own OpenCL or GLSL kernels",
+          {},
+          {{"language", "opencl|glsl", "Default: opencl."},
+           {"binding", "N", "GLSL only: the grid's storage binding or texture unit. Default: 0."},
+           {.name = "output", .value = "FILE", .help = "Default: standard output.", .letter = 'o'},
+           json_option(),
+           setting_option("filter"),
+           setting_option("fetch"),
+           setting_option("edge")},
+          run_kernel};
+}
+
+}  // namespace splinecast::cli

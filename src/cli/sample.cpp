@@ -1,0 +1,91 @@
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "cli/console.h"
+#include "cli/field_results.h"
+#include "cli/scene_options.h"
+#include "io/point_reader.h"
+
+namespace splinecast::cli {
+namespace {
+
+std::vector<io::OutputColumn> sample_columns(bool with_forces) {
+  std::vector<io::OutputColumn> columns{{"x"}, {"y"}, {"z"}, {"value", true}, {"gx", true}, {"gy", true}, {"gz", true}};
+  if (with_forces) columns.insert(columns.end(), {{"fx", true}, {"fy", true}, {"fz", true}});
+  return columns;
+}
+
+std::vector<double> sample_rows(const Points& points, std::span<const Sample> samples, std::optional<double> charge) {
+  std::vector<double> rows;
+  rows.reserve(points.count * sample_columns(charge.has_value()).size());
+  const auto append = [&](glm::dvec3 v) { rows.insert(rows.end(), {v.x, v.y, v.z}); };
+  for (size_t i = 0; i < points.count; ++i) {
+    append(points[i]);
+    rows.push_back(samples[i].value);
+    append(samples[i].gradient);
+    if (charge) append(-*charge * glm::dvec3(samples[i].gradient));
+  }
+  return rows;
+}
+
+void run_sample(const Arguments& arguments) {
+  const std::optional<double> charge = arguments.number("charge", -HUGE_VAL, HUGE_VAL);
+  const int threads = given_threads(arguments);
+  Points points;
+  points.coordinates = arguments.has("index") ? Coordinates::index : Coordinates::world;
+
+  LoadedField loaded = load_field(arguments);
+  Field field(view_of(loaded.volume, loaded.options.edges), loaded.options);
+  loaded.volume = {};
+
+  size_t count = 0;
+  size_t outside = 0;
+  size_t not_finite = 0;
+  double sample_ms = 0;
+  std::optional<ProgressBar> bar(std::in_place, "Sampling");
+  ResultTable table(arguments, sample_columns(charge.has_value()));
+  const auto sample_batch = [&](const io::PointBatch& batch) {
+    points.doubles = batch.numbers.data();
+    points.count = batch.places.size();
+    std::vector<Sample> samples(points.count);
+    const Stopwatch clock;
+    outside += field.sample(points, {.samples = samples.data()}, threads);
+    sample_ms += clock.ms();
+    count += points.count;
+    not_finite += std::ranges::count_if(samples, [](const Sample& sample) { return std::isnan(sample.value); });
+    table.write(sample_rows(points, samples, charge));
+  };
+  const std::vector<std::string> warnings =
+      io::read_point_table(*arguments.text("points"), io::TableKind::points, sample_batch, bar->progress());
+  bar.reset();
+
+  table.commit(
+      field, loaded.options.filter,
+      {{"points", count}, {"outside", outside}, {"non_finite", not_finite - outside}, {"sample_ms", sample_ms}});
+  for (const std::string& warning : warnings) warn(warning);
+  if (outside > 0) {
+    warn(fmt::format("{} of {} points lay outside the box, and got nan{}", outside, count,
+                     outside == count && !arguments.has("index")
+                         ? "; positions are in world coordinates unless --index is given"
+                         : ""));
+  }
+  if (not_finite > outside)
+    warn(fmt::format("{} of {} points lay beside samples that are not finite, and got nan", not_finite - outside,
+                     count));
+}
+
+}  // namespace
+
+Command sample_command() {
+  return {
+      "sample", "Give the field's value and gradient at each point of a table", input_positional(),
+      with_table_options({{.name = "points",
+                           .value = "FILE",
+                           .help = "A text table or .npy array of x, y, z in world coordinates; - for standard input.",
+                           .required = true},
+                          {"index", "", "The points are voxel indices. Gradients stay per world unit."},
+                          {"charge", "Q", "Adds the force on this charge: fx, fy, fz = -Q * gradient."}}),
+      run_sample};
+}
+
+}  // namespace splinecast::cli

@@ -1,0 +1,119 @@
+"""`kernel` and `coefficients`, in programs that know nothing else of Splinecast."""
+import os
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import spline_oracle as oracle
+from conftest import ROOT
+from scipy import ndimage, optimize
+
+EDGES = "periodic,mirror,natural"
+SAMPLES = np.random.default_rng(1).random((6, 7, 9), np.float32)
+INDEX = oracle.points_to_the_walls(SAMPLES.shape, 64).astype("f4") + np.float32([[-12, 0, 0], [6, 0, 0]] * 32)
+INDEX[-1] = 1, 1, 8.6
+
+# Names that the header's own source uses too.
+USERS_MACROS = "#define FILTER 77\n#define PADDING ,\n#define FUNCTION ,\n"
+USERS_NAMES = "struct Taps { int weights; };\nint interpolate(int grid) { return grid + FILTER; }\n"
+
+
+@pytest.fixture
+def exported(splinecast, tmp_path):
+    def export(language, filter, fetch, *options):
+        choices = "--filter", filter, "--fetch", fetch, "--edge", EDGES
+        splinecast("coefficients", oracle.write_nrrd(tmp_path / "a.nrrd", SAMPLES), "-o", tmp_path / "a.npy", *choices)
+        header = splinecast("kernel", "--language", language, *choices, *options).stdout
+        return USERS_MACROS + header + USERS_NAMES, np.load(tmp_path / "a.npy")
+    return export
+
+
+def check(results, filter, fetch):
+    expected = oracle.field(SAMPLES, INDEX[:-1].astype(float), filter, EDGES.split(","))
+    np.testing.assert_allclose(np.roll(results[:-1], 1, 1), expected, atol=0.1 if fetch == "hardware" else 3e-5)
+    assert np.isnan(results[-1]).all()
+
+
+@pytest.mark.parametrize("filter, fetch", [("cubic", "buffer"), ("catmull-rom", "packed"), ("bspline", "texture")])
+def test_opencl(exported, filter, fetch):
+    cl = pytest.importorskip("pyopencl")
+    header, grid = exported("opencl", filter, fetch)
+    argument = {"buffer": "global const float*", "packed": "global const float4*", "texture": "read_only image3d_t"}
+    source = header + f"""typedef float2 vec4;
+        kernel void use({argument[fetch]} grid, global const float* index, global float4* results) {{
+          results[get_global_id(0)] = splinecast_sample(grid, (int3)(6, 7, 9), vload3(get_global_id(0), index));
+        }}"""
+    context = cl.create_some_context(interactive=False)
+    queue = cl.CommandQueue(context)
+    results = np.zeros((len(INDEX), 4), "f4")
+    buffers = [cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=array) for array in (grid, INDEX, results)]
+    if fetch == "texture":
+        buffers[0] = cl.image_from_array(context, grid, 1)
+    cl.Program(context, source).build().use(queue, (len(INDEX),), None, *buffers)
+    cl.enqueue_copy(queue, results, buffers[2])
+    check(results, filter, fetch)
+
+
+@pytest.mark.parametrize("filter, fetch", [("cubic", "buffer"), ("cubic", "packed"), ("catmull-rom", "texture"),
+                                           ("cubic", "hardware"), ("linear", "buffer")])
+def test_glsl(exported, filter, fetch):
+    moderngl = pytest.importorskip("moderngl")
+    header, grid = exported("glsl", filter, fetch, "--binding", 3)
+    context = moderngl.create_context(require=430, standalone=True, backend="egl")
+    shader = context.compute_shader("#version 430\n" + header + """
+        layout(local_size_x = 64) in;
+        layout(std430, binding = 0) buffer Points { vec4 points[]; };
+        void main() {
+          uint i = gl_GlobalInvocationID.x;
+          points[i] = splinecast_sample_cell(ivec3(6, 7, 9), ivec3(60000, 1, 0), points[i].xyz - vec3(0, 1, 0));
+        }""")
+    points = context.buffer(np.pad(INDEX, [(0, 0), (0, 1)]))
+    points.bind_to_storage_buffer(0)
+    if fetch in ("texture", "hardware"):
+        context.texture3d(grid.shape[::-1], 1, grid, dtype="f4").use(3)
+    else:
+        context.buffer(grid).bind_to_storage_buffer(3)
+    shader.run()
+    context.finish()
+    results = np.frombuffer(points.read(), "f4").reshape(-1, 4)
+    context.release()
+    check(results, filter, fetch)
+
+
+@pytest.mark.parametrize("language", ["opencl", "glsl"])
+def test_the_header_leaves_no_macro_behind(splinecast, language):
+    source = splinecast.json("kernel", "--language", language)["source"]
+    defined = set(re.findall(r"^#define (\w+)", source, re.M))
+    assert defined == set(re.findall(r"^#undef (\w+)", source, re.M))
+    assert all(name.lower().startswith("splinecast_") for name in defined) and "#include" not in source
+
+
+def test_coefficients_are_scipys_with_two_more_on_each_side(splinecast, tmp_path):
+    volume = oracle.write_nrrd(tmp_path / "a.nrrd", SAMPLES, oracle.SKEWED)
+    report = splinecast.json("coefficients", volume, "--edge", "periodic", "-o", tmp_path / "a.npy")
+    grid = np.load(tmp_path / "a.npy")
+    np.testing.assert_allclose(grid, np.pad(ndimage.spline_filter(SAMPLES, 3, mode="grid-wrap"), 2, "wrap"), atol=1e-5)
+    assert grid.flags.c_contiguous and grid.dtype == "f4" and report["dims"] == [6, 7, 9]
+    np.testing.assert_allclose(report["voxel_to_world"], oracle.SKEWED)
+
+
+def test_the_afm_example_finds_the_probes_rest(splinecast, tmp_path):
+    pytest.importorskip("pyopencl")
+    affine = np.array([[0.125, 0.0625, 0, 0], [0, 0.11, 0, 0], [0, 0, 0.1, -1], [0, 0, 0, 1]])
+    cell = 24 * affine[:2, :2]
+
+    def potential(x, y, z):
+        u, v = 2 * np.pi * np.tensordot(np.linalg.inv(cell), [x, y], 1)
+        return np.exp(-2 * z) * (1 + 0.15 * (np.cos(u) + np.cos(v) + np.cos(u + v)))
+
+    volume = oracle.write_nrrd(tmp_path / "surface.nrrd", potential(*oracle.grid_points((24, 24, 40), affine)), affine)
+    subprocess.run([sys.executable, ROOT / "examples/afm/scan.py", volume, "--height=0.8", "--pixels=5"], cwd=tmp_path,
+                   env={**os.environ, "SPLINECAST": str(splinecast.path)}, check=True)
+    deflections = np.load(tmp_path / "deflection.npy")
+    for pixel in np.ndindex(5, 5):
+        rest = np.array([*(cell @ pixel / 5), 0.8])
+        best = optimize.minimize(lambda d: potential(*(rest + d)) + np.dot([0.5, 0.5, 10], d * d) / 2, np.zeros(3))
+        np.testing.assert_allclose(deflections[pixel], best.x, atol=1e-3)
+    assert np.abs(deflections[..., :2]).max() > 0.05

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from drawing import Studio
+
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(os.environ.get("SPLINECAST", ROOT / "build" / "splinecast")).resolve()
 
@@ -63,3 +65,8 @@ def ch2():
     if not path.exists():
         pytest.skip("mricron-data is not installed")
     return path
+
+
+@pytest.fixture
+def studio(splinecast, tmp_path):
+    return Studio(splinecast, tmp_path)

@@ -1,0 +1,83 @@
+"""Volumes past a device's limits, and the remembered choice of fetch."""
+import numpy as np
+import pytest
+
+from drawing import BACKENDS, SLAB, along, smooth_noise
+from reference import picture
+from reference.field import Field
+
+TRANSFER = "0.3:.2,.5,1,0;0.9:.9,.7,.3,.25;2:1,1,1,.7"
+
+on_both = pytest.mark.parametrize("backend", BACKENDS)
+
+
+@on_both
+@pytest.mark.parametrize("length, fetch", [(2049, "texture"), (20001, "hardware")])
+def test_the_last_plane_past_the_texture_limit_shows(studio, backend, length, fetch):
+    samples = np.zeros((length, 4, 4))
+    samples[-1] = 1
+    drawn = studio.draw(studio.save(samples), (4, 4), backend=backend, fetch=fetch, skip="off", shading="off",
+                        transfer="0.5:1,1,1,0;0.5:1,1,1,.5", **along(0, (0, 1.5, 1.5), 2))
+    assert drawn.min() > 110 and "reduced" not in studio.stderr
+
+
+@on_both
+@pytest.mark.parametrize("edge", ["natural", "periodic"])
+def test_bricks_meet_without_a_seam(studio, backend, edge):
+    samples = smooth_noise((4200, 6, 6))
+    volume = studio.save(samples)
+    for x in (2100, 4196):
+        camera = {"eye": (x + 9, -11, 7), "target": (x, 2.5, 2.5), "up": (0, 0, 1)}
+        drawn = studio.draw(volume, backend=backend, edge=edge, transfer=TRANSFER, **camera)
+        rays = picture.Rays(Field(samples, edge=edge), (48, 40), **camera)
+        assert picture.psnr(drawn, picture.composite(rays, picture.Transfer(TRANSFER))) >= 48
+
+
+@on_both
+def test_a_volume_too_large_is_reduced_in_place_and_a_crop_brings_it_back(studio, backend):
+    samples = smooth_noise((101, 90, 95), sigma=4) + 0.3 * smooth_noise((101, 90, 95), sigma=0.5)
+    volume = studio.save(samples)
+    options = {"backend": backend, "mode": "slice", "transfer": "-3:0,0,0,1;3:1,1,1,1"}
+    whole = {**options, **along(1, (50, 45, 47), 110)}
+    full = studio.draw(volume, **whole)
+    assert "reduced" not in studio.stderr
+    reduced = studio.draw(volume, max_memory="1M", **whole)
+    assert "reduced" in studio.stderr
+    assert ((reduced > 0) == (full > 0)).mean() > 0.995 and 26 < picture.psnr(reduced, full) < 40
+
+    part = {**options, "crop": ".4,.6,.4,.6,.4,.6", **along(1, (50, 45, 47), 14)}
+    cropped = studio.draw(volume, max_memory="1M", **part)
+    assert "reduced" not in studio.stderr
+    assert np.abs(cropped - studio.draw(volume, **part)).max() <= 1
+
+
+@on_both
+def test_a_ray_longer_than_a_software_drivers_loop_cap(studio, backend):
+    drawn = studio.draw(studio.save(np.ones((1000, 2, 2))), (2, 2), backend=backend, step=0.01, opacity_length=100, **SLAB,
+                        **along(0, (0, 0.5, 0.5), 1))
+    assert np.abs(drawn - 166).max() <= 1
+
+
+def test_too_many_steps_are_refused_at_once(studio, splinecast):
+    volume = studio.save(np.ones((4, 4, 400)), np.diag([1e-5, 1, 1, 1]))
+    assert "--step" in splinecast("render", volume, "-o", studio.folder / "no.png", status=1).stderr
+
+
+def test_the_measured_fetch_is_remembered_and_a_damaged_record_ignored(studio):
+    cache = studio.folder / "cache"
+    volume = studio.save(np.ones((4, 4, 4)))
+
+    def chosen():
+        studio.draw(volume, (4, 4), backend="gl", fetch="auto", env={"XDG_CACHE_HOME": str(cache)}, **SLAB)
+        return studio.report["fetch"]
+
+    chosen()
+    (record,) = (cache / "splinecast").glob("fetch-*")
+    heading, *trials, end = record.read_text().splitlines()
+    for winner in ("packed", "buffer"):
+        rows = [f"{trial.split()[0]} {1 if trial.startswith(winner) else 9} 99" for trial in trials]
+        record.write_text("\n".join([heading, *rows, end]))
+        assert chosen() == winner
+    record.write_text(heading + "\nbuffer 9 99\npack")
+    chosen()
+    assert record.read_text().splitlines()[-1] == end

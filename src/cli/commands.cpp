@@ -23,6 +23,9 @@ std::vector<Command> all_commands() {
   ADD_COMMAND(coefficients);
 
   // The lab.
+  ADD_COMMAND(bench);
+  ADD_COMMAND(precision);
+  ADD_COMMAND(doctor);
 
 #undef ADD_COMMAND
   return commands;

@@ -1,0 +1,26 @@
+#include "cli/lab_options.h"
+
+#include "base/error.h"
+
+namespace splinecast::cli {
+
+std::vector<Option> with_lab_devices(std::vector<Option> own) {
+  own.push_back({"backend", "auto|gl|cl", "Only this back end. Default: both.", "Devices"});
+  own.push_back({"device", "NAME", "Index or part of a name, as 'doctor' lists them.", "Devices"});
+  own.push_back({"sharing", "auto|gl|external|copy", "The route between the two back ends.", "Devices"});
+  return own;
+}
+
+lab::BenchOptions given_lab_devices(const Arguments& arguments) {
+  const FieldOptions field{
+      .backend = parse_name<BackendChoice>(arguments.text("backend").value_or("auto"), "--backend"),
+      .device = arguments.text("device").value_or(""),
+      .sharing = parse_name<Sharing>(arguments.text("sharing").value_or("auto"), "--sharing")};
+  if (field.backend == BackendChoice::cpu) fail_usage("--backend cpu is for 'sample' and 'trace'; choose gl or cl");
+  lab::BenchOptions options{.device = gpu::headless_options(field)};
+  if (field.backend != BackendChoice::automatic)
+    options.backends = {field.backend == BackendChoice::gl ? gpu::Api::gl : gpu::Api::cl};
+  return options;
+}
+
+}  // namespace splinecast::cli

@@ -1,0 +1,189 @@
+#include "lab/tables.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/words.h"
+#include "lab/report.h"
+
+namespace splinecast::lab {
+namespace {
+
+void add_once(std::vector<std::string>& list, const std::string& item) {
+  if (std::ranges::find(list, item) == list.end()) list.push_back(item);
+}
+
+std::string study_title(const Result& result) {
+  static const std::map<std::string, std::string_view> titles = {
+      {"flaws", "The classic test, one flaw removed at a time"},
+      {"fetch", "Image or buffer"},
+      {"filter", "Filters"},
+      {"pattern", "Direction of access"},
+      {"grid", "Size of the grid"},
+      {"storage", "Texture formats"},
+      {"dimensions", "2D against 3D, nearest against linear"},
+      {"group", "Work-group shapes"},
+      {"order", "The innermost axis of the 64 reads"},
+      {"layout", "Linear against bricked buffers"},
+      {"orbit", "Rendering"},
+      {"routes", "Handing a picture to OpenGL"}};
+  const auto found = titles.find(result.study);
+  return std::string(found == titles.end() ? "Sampling" : found->second);
+}
+
+std::string study_note(const std::vector<const Result*>& results) {
+  const Result& first = *results.front();
+  if (first.suite == Suite::classic) return "Linear reads a second, of an 8^3 RGBA32F texture.";
+  if (first.suite == Suite::handover)
+    return "Wall time of a 1920x1080 frame from a trivial kernel. With 'none', OpenGL paints it.";
+  if (first.suite == Suite::render) {
+    return fmt::format("Kernel time of a frame of {} at {}. Errors are against exact reads; 1 is black against white.",
+                       first.setting("input"), first.setting("size"));
+  }
+  std::string note = "Samples a second, and errors on unit noise.";
+  const auto shared = [&](const auto& value_of) {
+    return std::ranges::all_of(results, [&](const Result* it) { return value_of(*it) == value_of(first); });
+  };
+  std::string constants;
+  if (shared([](const Result& it) { return it.filter; })) constants += fmt::format(", filter {}", name(first.filter));
+  for (const char* key : {"output", "pattern", "grid"}) {
+    if (shared([&](const Result& it) { return it.setting(key); }))
+      constants += fmt::format(", {} {}", key, first.setting(key));
+  }
+  return constants.empty() ? note : fmt::format("{} All have{}.", note, constants.substr(1));
+}
+
+// Above 1 where `now` is faster.
+std::string change_text(const Result& now, const Result& then) {
+  const double ratio =
+      now.suite >= Suite::render ? then.ms / now.ms : now.samples_per_second() / then.samples_per_second();
+  return fmt::format("{:.2f}x", ratio);
+}
+
+}  // namespace
+
+std::string rate_text(double per_second) {
+  const auto [unit, prefix] = per_second >= 999.5e6   ? std::pair(1e9, "G")
+                              : per_second >= 999.5e3 ? std::pair(1e6, "M")
+                                                      : std::pair(1e3, "k");
+  const double value = per_second / unit;
+  return fmt::format("{:.{}f} {}", value, value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2, prefix);
+}
+
+std::string error_text(double error) { return error == 0 ? "0" : fmt::format("{:.1e}", error); }
+std::string ms_text(double ms) { return fmt::format("{:.{}f} ms", ms, ms >= 10 ? 1 : 2); }
+
+std::string speed_text(const Result& result) {
+  return result.suite >= Suite::render ? ms_text(result.ms) : rate_text(result.samples_per_second());
+}
+
+std::string table_text(const Table& table) {
+  std::vector<std::vector<std::string>> lines{table.header};
+  lines.insert(lines.end(), table.rows.begin(), table.rows.end());
+  std::vector<size_t> widths(table.header.size());
+  for (const auto& cells : lines) {
+    for (size_t i = 0; i < cells.size(); ++i) widths[i] = std::max(widths[i], cells[i].size());
+  }
+  std::string text;
+  for (const auto& cells : lines) {
+    text += fmt::format("  {:<{}}", cells[0], widths[0]);
+    for (size_t i = 1; i < cells.size(); ++i) text += fmt::format("  {:>{}}", cells[i], widths[i]);
+    text.erase(text.find_last_not_of(' ') + 1).push_back('\n');
+  }
+  return text;
+}
+
+std::string wrapped(std::string_view text, std::string_view indent) {
+  constexpr size_t width = 100;
+  std::string lines(indent);
+  size_t column = indent.size();
+  for (const std::string_view word : split_at(text, " ")) {
+    if (column > indent.size() && column + 1 + word.size() > width) {
+      lines.append("\n").append(indent.size(), ' ');
+      column = indent.size();
+    } else if (column > indent.size()) {
+      lines += ' ';
+      ++column;
+    }
+    lines += word;
+    column += word.size();
+  }
+  return lines + '\n';
+}
+
+const Result* Section::find(const std::string& label, const std::string& in_series) const {
+  const auto found =
+      std::ranges::find_if(results, [&](const Result* it) { return it->label == label && it->series() == in_series; });
+  return found == results.end() ? nullptr : *found;
+}
+
+Table Section::table(const Run* before) const {
+  Table made{{""}};
+  for (const std::string& column : series) {
+    made.header.push_back(column);
+    made.header.emplace_back(before ? "before" : "spread");
+    if (before) made.header.emplace_back("speed-up");
+    made.header.emplace_back("error");
+  }
+  for (const std::string& label : labels) {
+    std::vector<std::string>& row = made.rows.emplace_back(1, label);
+    for (const std::string& column : series) {
+      const Result* now = find(label, column);
+      row.push_back(now ? speed_text(*now) : "-");
+      if (before) {
+        const Result* then = now ? before->find(*now) : nullptr;
+        row.push_back(then ? speed_text(*then) : "-");
+        row.push_back(then ? change_text(*now, *then) : "-");
+      } else {
+        row.push_back(now ? fmt::format("{:.0f}%", 100 * now->spread) : "-");
+      }
+      row.push_back(now ? error_text(now->max_error) : "-");
+    }
+  }
+  return made;
+}
+
+std::vector<Section> sections_of(const Run& run) {
+  std::vector<Section> sections;
+  for (const Result& result : run.results) {
+    const std::string title = study_title(result);
+    if (sections.empty() || sections.back().title != title) sections.push_back({title});
+    add_once(sections.back().labels, result.label);
+    add_once(sections.back().series, result.series());
+    sections.back().results.push_back(&result);
+  }
+  for (Section& section : sections) section.note = study_note(section.results);
+  return sections;
+}
+
+std::vector<std::string> device_lines(const Run& run) {
+  std::vector<std::string> lines;
+  lines.reserve(run.devices.size());
+  for (const auto& [api, device] : run.devices) {
+    lines.push_back(fmt::format("{}: {}{}; {}", Result{.backend = api}.series(), device.name,
+                                device.software ? " (a software device)" : "", device.driver));
+  }
+  return lines;
+}
+
+std::string closing_text(const std::vector<std::string>& skipped, const std::vector<std::string>& sentences) {
+  std::string text = skipped.empty() ? "" : "\nNot measured\n";
+  for (const std::string& cause : skipped) text += wrapped(cause, "  - ");
+  if (!sentences.empty()) text += "\nFindings\n";
+  for (const std::string& sentence : sentences) text += wrapped(sentence, "  - ");
+  return text.substr(0, text.size() - 1);
+}
+
+std::string text_report(const Run& run, const Run* before) {
+  std::string text;
+  for (const std::string& line : device_lines(run)) text += wrapped(line, "");
+  if (before) {
+    for (const std::string& line : device_lines(*before)) text += wrapped(line, "Before, ");
+  }
+  for (const Section& section : sections_of(run)) {
+    text += fmt::format("\n{}\n{}{}", section.title, wrapped(section.note, "  "), table_text(section.table(before)));
+  }
+  return text + closing_text(run.skipped, findings(run));
+}
+
+}  // namespace splinecast::lab

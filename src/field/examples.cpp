@@ -116,13 +116,13 @@ Volume crystal_example() {
   volume.cell = Cell{.edges = glm::dmat3(cell)};
   for (int i = 0; i < 8; ++i) {
     const glm::ivec3 site(i & 1, (i >> 1) & 1, i >> 2);
-    volume.atoms.push_back({(site.x + site.y + site.z) % 2 == 0 ? 11 : 17, glm::dvec3(site) * (cell / 2)});
+    volume.atoms.push_back({(site.x + site.y + site.z) % 2 == 0 ? 11 : 17, (glm::dvec3(site) + 0.5) * (cell / 2)});
   }
 
-  // The crystal is even along each axis, so the series is of cosines, and all but order 0 count twice.
+  // The crystal is even about each ion, so the series is of cosines, and all but order 0 count twice.
   double cosines[side][orders];
   for (int i = 0; i < side; ++i) {
-    for (int h = 0; h < orders; ++h) cosines[i][h] = (h == 0 ? 1 : 2) * std::cos(turn * h * i / side);
+    for (int h = 0; h < orders; ++h) cosines[i][h] = (h == 0 ? 1 : 2) * std::cos(turn * h * (i - side / 4.0) / side);
   }
   // For each row of the grid, the sums over k and l. A face-centred lattice has h, k and l all even or all odd.
   std::vector<std::array<double, orders>> rows(size_t{side} * side);

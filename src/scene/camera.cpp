@@ -19,23 +19,9 @@ std::array<glm::dvec3, 8> box_corners(const Volume& volume, glm::ivec3 repeat) {
   return corners;
 }
 
-// The normal of a volume that is much thinner one way than the other two.
-std::optional<glm::dvec3> slab_normal(const Volume& volume, glm::ivec3 repeat) {
-  const glm::dvec3 extent = volume.spacing() * glm::dvec3(volume.dims) * glm::dvec3(repeat);
-  for (int axis = 0; axis < 3; ++axis) {
-    const int u = (axis + 1) % 3;
-    const int v = (axis + 2) % 3;
-    const bool one_slice = volume.dims[axis] == 1 && volume.dims[u] > 1 && volume.dims[v] > 1;
-    if (one_slice || extent[axis] < 0.25 * std::min(extent[u], extent[v])) {
-      return glm::normalize(glm::cross(glm::dvec3(volume.world_from_voxel[u]), glm::dvec3(volume.world_from_voxel[v])));
-    }
-  }
-  return std::nullopt;
-}
-
 // Pictures count their rows from the top, so their y points down.
 bool is_picture_stack(const Volume& volume) {
-  return volume.space == Space::none && (volume.format.starts_with("tiff") || volume.format.starts_with("slices"));
+  return volume.space == Space::none && (volume.format == "tiff" || volume.format == "png");
 }
 
 }  // namespace
@@ -84,6 +70,19 @@ Camera with_usable_up(Camera camera) {
     if (!has_usable_up(camera)) camera.up = up;
   }
   return camera;
+}
+
+std::optional<glm::dvec3> slab_normal(const Volume& volume, glm::ivec3 repeat) {
+  const glm::dvec3 extent = volume.spacing() * glm::dvec3(volume.dims) * glm::dvec3(repeat);
+  for (int axis = 0; axis < 3; ++axis) {
+    const int u = (axis + 1) % 3;
+    const int v = (axis + 2) % 3;
+    const bool one_slice = volume.dims[axis] == 1 && volume.dims[u] > 1 && volume.dims[v] > 1;
+    if (one_slice || extent[axis] < 0.3 * std::min(extent[u], extent[v])) {
+      return glm::normalize(glm::cross(glm::dvec3(volume.world_from_voxel[u]), glm::dvec3(volume.world_from_voxel[v])));
+    }
+  }
+  return std::nullopt;
 }
 
 Camera framed(Camera camera, const Volume& volume, double aspect, glm::ivec3 repeat) {

@@ -32,6 +32,9 @@ bool has_usable_up(const Camera& camera);
 // With an `up` that does not lie along the view, changed only if it did.
 Camera with_usable_up(Camera camera);
 
+// Empty unless the volume is much thinner one way than the other two.
+std::optional<glm::dvec3> slab_normal(const Volume& volume, glm::ivec3 repeat = glm::ivec3(1));
+
 // The whole box, with its repeats, upright and from the front; a flat volume face on. `aspect` is width over height.
 Camera default_camera(const Volume& volume, double aspect, glm::ivec3 repeat = glm::ivec3(1));
 // Keeps the direction, up and projection, and moves the camera so that the whole box fills the view.

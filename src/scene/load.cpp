@@ -1,5 +1,6 @@
 #include "scene/load.h"
 
+#include <algorithm>
 #include <glm/geometric.hpp>
 
 #include "base/words.h"
@@ -15,6 +16,10 @@ namespace {
 std::string text_or(const Settings& settings, std::string_view key, const char* otherwise) {
   const auto given = settings.find(key);
   return given == settings.end() ? otherwise : given->second;
+}
+
+bool has_automatic_transfer(const Settings& settings) {
+  return find_name(preset_names(), text_or(settings, "transfer", "auto")) == size_t{0};
 }
 
 Scene scene_over_volume(const Settings& settings, const Volume& volume) {
@@ -34,6 +39,10 @@ Camera chosen_camera(const Settings& settings, const Scene& scene, const Volume&
   }
   if (settings.contains("up")) camera.up = given.up;
   if (has_usable_up(camera)) camera = framed(camera, volume, aspect, scene.repeat);
+  const auto is_given = [&](const char* key) { return settings.contains(key); };
+  if (has_automatic_transfer(settings) && std::ranges::none_of(std::array{"eye", "target", "up", "fov"}, is_given)) {
+    camera = opening_camera(volume, aspect, scene.repeat);
+  }
   camera.ortho = given.ortho;
   if (settings.contains("target")) {
     camera.eye += given.target - camera.target;
@@ -64,13 +73,14 @@ void choose_overlay(Scene& scene, const Settings& settings, const Volume& volume
 }
 
 void choose_mode(Scene& scene, const Settings& settings, const Volume& volume, const Volume* overlay) {
-  const bool automatic = find_name(preset_names(), text_or(settings, "transfer", "auto")) == 0;
+  const bool automatic = has_automatic_transfer(settings);
   const bool mode_is_open = !settings.contains("mode");
   if (mode_is_open && !scene.iso.empty()) scene.mode = Mode::iso;
   if (overlay && !settings.contains("overlay-mode") && (scene.mode == Mode::iso || (automatic && mode_is_open))) {
     scene.overlay.mode = default_overlay(volume, *overlay).mode;
   }
   if (!mode_is_open || !scene.iso.empty()) return;
+  if (automatic && !settings.contains("eye")) scene.mode = default_mode(volume);
   if (overlay && scene.overlay.mode == OverlayMode::colour) scene.mode = Mode::iso;
 }
 
@@ -100,6 +110,9 @@ Scene make_scene(const Settings& settings, const Volume& volume, const Volume* o
   const TransferForm form = transfer_form(text);
   if (form == TransferForm::file) scene.transfer = read_transfer(text);
   if (form == TransferForm::preset) apply_preset(scene, text, volume);
+  if (overlay && scene.overlay.mode == OverlayMode::blend && has_automatic_transfer(settings)) {
+    scene.transfer = see_through(scene.transfer, volume);
+  }
   if (settings.contains("opacity-length")) scene.transfer.opacity_length = typed.transfer.opacity_length;
   if (settings.contains("filter")) scene.field.filter = typed.field.filter;
   if (settings.contains("gradient-opacity")) scene.gradient_opacity = typed.gradient_opacity;

@@ -1,8 +1,12 @@
 #include "scene/survey.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <glm/glm.hpp>
 #include <set>
+
+#include "base/numbers.h"
 
 namespace splinecast {
 
@@ -38,6 +42,22 @@ double Survey::threshold(double from, double to) const {
   return glm::mix(from, to, middle / bins);
 }
 
+double Survey::level_enclosing(double share, double zero, int power) const {
+  std::vector<double> distances;
+  double sum = 0;
+  for (const double value : values.values()) {
+    distances.push_back(std::abs(std::clamp(value, values.low(), values.high()) - zero));
+    sum += std::pow(distances.back(), power);
+  }
+  std::ranges::sort(distances, std::greater());
+  double left = share * sum;
+  for (const double distance : distances) {
+    left -= std::pow(distance, power);
+    if (left <= 0) return distance;
+  }
+  return distances.back();
+}
+
 double Survey::neutral() const {
   const bool straddles =
       values.quantile(0.02) <= 0 && values.quantile(0.98) >= 0 && values.low() < 0 && values.high() > 0;
@@ -47,9 +67,9 @@ double Survey::neutral() const {
 bool Survey::has_labels() const {
   int pairs = 0;
   int equal = 0;
-  std::set<float> labels;
+  std::set<double> labels;
   for (const glm::ivec3& voxel : scattered_voxels(volume, 1 << 15)) {
-    const float value = volume.samples[volume.index(voxel.x, voxel.y, voxel.z)];
+    const double value = value_at(voxel);
     if (!std::isfinite(value) || value == 0) continue;
     if (value != std::floor(value) || value < 0) return false;
     labels.insert(value);
@@ -58,7 +78,7 @@ bool Survey::has_labels() const {
       next[side / 2] += side % 2 * 2 - 1;
       if (next != glm::clamp(next, glm::ivec3(0), volume.dims - 1) || value == values.commonest()) continue;
       ++pairs;
-      equal += volume.samples[volume.index(next.x, next.y, next.z)] == value ? 1 : 0;
+      equal += value_at(next) == value ? 1 : 0;
     }
   }
   // A ramp along one axis has two thirds of its neighbours equal. A single region is a mask, better drawn smooth.
@@ -76,6 +96,10 @@ bool Survey::has_hounsfield_units() const {
 bool Survey::is_signed() const {
   const double lesser = std::min(-values.low(), values.high());
   return lesser > 0.3 * std::max(-values.low(), values.high()) && std::abs(values.quantile(0.5)) < 0.3 * lesser;
+}
+
+double rounded_to_figures(double number, int figures) {
+  return *parse_number(fmt::format("{:.{}g}", std::clamp(number, 1e-30, 1e30), figures));
 }
 
 }  // namespace splinecast

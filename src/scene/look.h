@@ -1,0 +1,26 @@
+// What each preset makes of a volume.
+#pragma once
+
+#include "scene/scene.h"
+#include "scene/survey.h"
+
+namespace splinecast {
+
+enum class Preset { automatic, ct, ct_bone, ct_lung, mri, density, cloud, potential, orbital, labels, grey };
+SPLINECAST_NAMES(Preset, "auto", "ct", "ct-bone", "ct-lung", "mri", "density", "cloud", "potential", "orbital",
+                 "labels", "grey")
+
+struct Look {
+  Preset preset = Preset::automatic;  // never `automatic` in a finished look
+  std::vector<Knot> medium;           // for compositing and surfaces; opacities are over `opacity_length`
+  double opacity_length = 1;
+  std::vector<Knot> ramp;  // for slices and projections, which show colour alone
+  std::vector<double> levels;
+};
+
+Preset preset_for(const Survey& survey);
+Look look_of(Preset preset, const Survey& survey);
+
+std::vector<Knot> colour_ramp(std::string_view map, double from, double to);
+
+}  // namespace splinecast

@@ -78,7 +78,7 @@ std::optional<glm::dvec3> slab_normal(const Volume& volume, glm::ivec3 repeat) {
     const int u = (axis + 1) % 3;
     const int v = (axis + 2) % 3;
     const bool one_slice = volume.dims[axis] == 1 && volume.dims[u] > 1 && volume.dims[v] > 1;
-    if (one_slice || extent[axis] < 0.3 * std::min(extent[u], extent[v])) {
+    if (one_slice || extent[axis] < (volume.dims[axis] <= 8 ? 0.4 : 0.25) * std::min(extent[u], extent[v])) {
       return glm::normalize(glm::cross(glm::dvec3(volume.world_from_voxel[u]), glm::dvec3(volume.world_from_voxel[v])));
     }
   }

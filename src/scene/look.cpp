@@ -102,9 +102,11 @@ Look signed_look(const Survey& survey, Preset preset) {
 
   // Chemists draw a negative potential red.
   const std::string_view map = orbital ? "blue-red" : "red-blue";
-  constexpr glm::dvec3 shells[] = {{0.45, 0.3, 0}, {0.85, 0.55, 0.025}, {1, 0.72, 0.45}, {1.3, 0.85, 0.6}, {2, 1, 0.9}};
+  // Each row is a share of the reach, a strength of colour and an opacity. Atoms show through the lobes around them.
+  const double inside = survey.volume.atoms.empty() ? 0.6 : 0.07;
+  const glm::dvec3 shells[] = {{0.6, 0.3, 0}, {0.92, 0.6, 0.01}, {1, 0.75, 0.5}, {1.15, 0.85, inside}, {2, 1, inside}};
   Look look{.medium = {{zero, {colour_at(map, 0.5), 0}}}, .levels = {zero - reach[0], zero + reach[1]}};
-  for (const glm::dvec3& shell : shells) {  // reach, strength of colour, opacity
+  for (const glm::dvec3& shell : shells) {
     look.medium.insert(look.medium.begin(), {zero - shell.x * reach[0], {colour_at(map, 0.5 - shell.y / 2), shell.z}});
     look.medium.push_back({zero + shell.x * reach[1], {colour_at(map, 0.5 + shell.y / 2), shell.z}});
   }

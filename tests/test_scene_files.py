@@ -1,0 +1,80 @@
+"""Saving and opening scenes."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+STORED = Path(__file__).parent / "data" / "scene-v1.json"
+
+
+@pytest.fixture
+def render(splinecast, tmp_path):
+    def pixels(*arguments, **options):
+        splinecast("render", "--size", "40x40", "-o", tmp_path / "out.png", *arguments, **options)
+        return np.asarray(Image.open(tmp_path / "out.png")).astype(int)
+    return pixels
+
+
+@pytest.fixture
+def stored(tmp_path):
+    (tmp_path / "volumes").mkdir()
+    np.save(tmp_path / "volumes" / "slab.npy", np.ones((10, 20, 10), np.float32))
+    return Path(shutil.copy(STORED, tmp_path))
+
+
+def test_a_stored_version_1_scene_keeps_its_meaning(render, stored):
+    # The clip keeps the left half and the crop the top half. The path is 10 opacity lengths.
+    absorbed = 1 - 0.9**10
+    expected = np.zeros((40, 40, 3)) + [0, 0, 255]
+    expected[10:20, 10:20] = 255 * np.array([absorbed, absorbed / 2, 1 - absorbed])
+    assert np.abs(render(stored) - expected).max() <= 1
+
+
+def test_the_command_line_wins_and_typed_knots_have_length_1(render, stored):
+    pixels = render(stored, "--transfer", "0:1,1,1,.1", "--background", "black", "--clip", "none")
+    assert abs(pixels[15, 25, 0] - 255 * (1 - 0.9**20)) <= 1
+
+
+def test_a_saved_scene_gives_the_same_pixels_after_a_move(render, tmp_path):
+    old = tmp_path / "old"
+    (old / "scenes").mkdir(parents=True)
+    x, y, z = np.indices((12, 13, 14))
+    np.save(old / "5% é.npy", np.sin(x * y / 20) + z / 9)
+    first = render("5% é.npy", "--eye", "-30,-.5,20", "--clip=-1,0,0,-2.1", "--axes", "--colour-bar", "on",
+                   "--save-scene", "scenes/a.json", cwd=old)
+    saved = old.rename(tmp_path / "new") / "scenes" / "a.json"
+    scene = json.loads(saved.read_text())
+    assert (scene["version"], scene["input"], scene["eye"]) == (1, "../5% é.npy", [-30, -0.5, 20])
+    assert first.std() > 5 and np.array_equal(render(saved), first)
+
+
+def test_a_typed_scene_reads_as_a_clean_one(render, stored):
+    typed = stored.with_name("typed.JSON")
+    stored.with_name("orange.csv").write_text("value;r;g;b;a\n0;1;0,5;0;0,1\n")
+    typed.write_text("""\ufeff{ // no version, and options spelt as on the command line\r
+        "Input": "volumes/slab.npy", "eye": "4.5, -30, 4.5", "ortho": "20", "Shading": "OFF", "transfer": "orange.csv",
+        "opacity_length": 2, "background": "#0000ff", "clip": [1, 0, 0, 4.5], "crop": "0,1,0,1,.5,1", "iso": null}""")
+    assert np.array_equal(render(typed), render(stored))
+
+
+@pytest.mark.parametrize("text, cause", [
+    ('{"input": "example:crystal", "backgrund": [0, 0, 0]}', '"backgrund"; the nearest known one is "background"'),
+    ('{"version": 2, "novel": 1}', "reads version 1"),
+    ('{"input": "example:crystal",\n"step": 1,}', "line 2"),
+    ('{"step": 1, "Step": 2}', "given twice"),
+    ('{"step": -1}', "step: -1 is too small"),
+    ('{"eye": {"x": 1}}', "eye: expected"),
+    ('{"step": 1}', 'no "input"'),
+    ('{"input": "gone.nii"}', "gone.nii"),
+    ('{"input": "example:crystal", "eye": [1, 1, 1], "target": [1, 1, 1]}', "the eye is on the target"),
+    ("[" * 100000, "nested deeper"),
+    ("", "not valid JSON"),
+], ids=lambda value: value[:24])
+def test_a_bad_scene_is_named_with_its_cause(splinecast, tmp_path, text, cause):
+    (tmp_path / "bad.json").write_text(text)
+    message = splinecast("render", tmp_path / "bad.json", status=1).stderr
+    assert "bad.json" in message and cause in message

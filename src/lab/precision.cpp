@@ -10,7 +10,8 @@
 namespace splinecast::lab {
 namespace {
 
-constexpr int noise_side = 32;
+// Padded, it is a power of two, so OpenGL's normalised coordinates add no error of their own.
+constexpr int noise_side = 32 - 2 * grid_padding;
 constexpr size_t points_of_each_kind = 4096;
 
 struct ProbePoints {
@@ -94,13 +95,17 @@ class StoredGrid {
     }
     const std::vector<glm::vec4> found = answers(points);
     glm::dvec2 worst(0);
+    double largest = scale();
     for (size_t i = 0; i < count; ++i) {
       const double right = exact(points.cells[i], points.fractions[i], cubic);
       if (std::isnan(right)) continue;
       const glm::dvec2 pair = cubic ? glm::dvec2(found[i].z, found[i].w) : glm::dvec2(found[i]);
       if (!std::isfinite(pair.x + pair.y)) fail("the device gives a result that is not finite");
+      largest = std::max(largest, std::abs(right));
       worst = glm::max(worst, glm::abs(pair - right) * scale());
     }
+    // Unfiltered reads must give what was stored.
+    if (worst.y > 1e-3 * largest) fail("the driver misreads this format");
     return worst;
   }
 

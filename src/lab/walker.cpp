@@ -85,6 +85,7 @@ Result Walker::checked_result(Trust trust) {
   params.steps = 1;
   launch(params);
   result_.max_error = error_of(params, 8192);
+  if (result_.max_error > 0.25) fail("its results are wrong, by up to {:.2g}", result_.max_error);
   constexpr double summing_error = 2e-4;
   if (mean_error > 4 * result_.max_error + summing_error) fail("its sums are off by {:.2g} a sample", mean_error);
   return result_;

@@ -11,3 +11,7 @@ foreach(source ${sources})
   endif()
   target_sources(test_${layer} PRIVATE unit/${source})
 endforeach()
+
+# Run by test_soak.py.
+add_executable(soak soak/soak.cpp)
+target_link_libraries(soak PRIVATE splinecast_lab splinecast_glad splinecast_warnings)

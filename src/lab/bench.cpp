@@ -17,6 +17,13 @@ Run run_bench(const BenchOptions& options, const Progress& progress, const std::
   const std::pair<Suite, double> shares[] = {
       {Suite::classic, 1}, {Suite::sampling, 6}, {Suite::render, 3}, {Suite::handover, 0.5}};
   const auto wanted = [&](Suite suite) { return std::ranges::find(options.suites, suite) != options.suites.end(); };
+  // Read first, so that a bad file does not cost a whole run.
+  LoadedScene loaded;
+  if (wanted(Suite::render)) {
+    const glm::dvec2 size = render_size(options, run);
+    loaded = load_scene(options.input, {}, size.x / size.y, progress.part(0, 0));
+  }
+
   double total = 0;
   for (const auto& [suite, share] : shares) total += wanted(suite) ? share : 0;
   double done = 0;
@@ -27,7 +34,7 @@ Run run_bench(const BenchOptions& options, const Progress& progress, const std::
     done += share;
     if (suite == Suite::classic) run_classic(*device, options, run, part);
     if (suite == Suite::sampling) run_sampling(*device, options, run, part);
-    if (suite == Suite::render) run_render(*device, options, run, part);
+    if (suite == Suite::render) run_render(*device, options, loaded, run, part);
     if (suite == Suite::handover) {
       device.reset();
       run_handover(options, run, part);

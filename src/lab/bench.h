@@ -26,10 +26,12 @@ Run run_bench(const BenchOptions& options, const Progress& progress, const std::
 // Each adds to `run`.
 void run_classic(gpu::Device& device, const BenchOptions& options, Run& run, const Progress& progress);
 void run_sampling(gpu::Device& device, const BenchOptions& options, Run& run, const Progress& progress);
-void run_render(gpu::Device& device, const BenchOptions& options, Run& run, const Progress& progress);
+void run_render(gpu::Device& device, const BenchOptions& options, LoadedScene loaded, Run& run,
+                const Progress& progress);
 // Opens its own devices, so no other may live on this thread.
 void run_handover(const BenchOptions& options, Run& run, const Progress& progress);
 
+glm::ivec2 render_size(const BenchOptions& options, const Run& run);
 // Whether any of the run's devices is a CPU, which gets less work.
 bool has_software(const Run& run);
 

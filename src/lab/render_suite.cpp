@@ -3,12 +3,13 @@
 
 namespace splinecast::lab {
 
-void run_render(gpu::Device& device, const BenchOptions& options, Run& run, const Progress& progress) {
-  const bool software = has_software(run);
-  const glm::ivec2 size =
-      options.size.value_or(!software ? glm::ivec2(1920, 1080) : glm::ivec2(options.quick ? 96 : 256));
-  LoadedScene loaded = load_scene(options.input, {}, static_cast<double>(size.x) / size.y, progress.part(0, 0.1));
+glm::ivec2 render_size(const BenchOptions& options, const Run& run) {
+  return options.size.value_or(has_software(run) ? glm::ivec2(options.quick ? 96 : 256) : glm::ivec2(1920, 1080));
+}
 
+void run_render(gpu::Device& device, const BenchOptions& options, LoadedScene loaded, Run& run,
+                const Progress& progress) {
+  const bool software = has_software(run);
   ComparisonOptions wanted{.views = options.quick || software ? 2 : 12,
                            .rounds = options.quick || software ? 2 : 5,
                            .backends = options.backends};
@@ -25,9 +26,8 @@ void run_render(gpu::Device& device, const BenchOptions& options, Run& run, cons
   double done = 0;
   for (const SamplingCase& it : filters) {
     loaded.scene.field.filter = it.filter;
-    Comparison comparison(device, renderer, loaded.scene, size, wanted);
-    while (!comparison.advance(200))
-      progress(0.1 + 0.9 * (done + comparison.share_done()) / static_cast<double>(filters.size()));
+    Comparison comparison(device, renderer, loaded.scene, render_size(options, run), wanted);
+    while (!comparison.advance(200)) progress((done + comparison.share_done()) / static_cast<double>(filters.size()));
     const Run& part = comparison.run();
     run.results.insert(run.results.end(), part.results.begin(), part.results.end());
     run.skipped.insert(run.skipped.end(), part.skipped.begin(), part.skipped.end());

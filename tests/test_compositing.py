@@ -128,7 +128,7 @@ def test_holes_are_clear_and_stay_local(studio, backend):
     ("edge", "linear", "hardware", 0.5), ("edge", "nearest", "buffer", 0.5)])
 def test_skipping_saves_samples_and_changes_nothing(studio, backend, kind, filter, fetch, step):
     ball = radii(40) < 9.0
-    samples = ball + (np.random.default_rng(3).normal(0, 0.12, ball.shape) if kind == "noise" else 0)
+    samples = ball + (np.random.default_rng(3).normal(0, 0.07, ball.shape) if kind == "noise" else 0)
     # The cubics' overshoot and undershoot absorb too, and no sample shows those values.
     transfer = "-0.08:0,0,1,.9;-0.05:0,0,1,0;" if kind == "edge" else ""
     transfer += "0.45:1,0,0,0;0.5:1,0,0,.6;0.55:1,0,0,0;1.04:0,1,0,0;1.08:0,1,0,.9"

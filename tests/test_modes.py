@@ -134,3 +134,14 @@ def test_the_sample_view_is_brighter_where_rays_work_longer(studio, backend):
 def test_the_thinnest_volumes_show(studio, backend, shape):
     drawn = studio.draw(studio.save(np.ones(shape)), (2, 2), backend=backend, **SLAB, **along(1, (0, 0, 0), 0.5))
     assert np.abs(drawn - 255 * (1 - 0.9 ** shape[1])).max() <= 0.6
+
+
+def test_particles_are_drawn_where_a_harmonic_well_takes_them(studio, backend):
+    """V = r^2 / 2 has the period 2 pi, so after half of it they are across the middle."""
+    volume = studio.save(radii(24) ** 2 / 2)
+    for steps, x in ((0, 17.5), (314, 5.5)):
+        drawn = studio.draw(volume, (96, 96), backend=backend, transfer="0:0,0,0,0", particle_count=20, particle_trail=0,
+                            particle_centre=(17.5, 11.5, 11.5), particle_spread=0.01, particle_dt=0.01,
+                            particle_steps=steps, particle_charge=1, particle_damping=0, **along(1, [11.5] * 3, 24))
+        rows, columns = np.nonzero(drawn.sum(2))
+        assert ((columns.mean() + 0.5) / 4 - 0.5, (rows.mean() + 0.5) / 4 - 0.5) == pytest.approx((x, 11.5), abs=0.15)

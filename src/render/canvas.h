@@ -22,12 +22,13 @@ struct FrameStats {
   gpu::Api api = gpu::Api::gl;
   Fetch fetch = Fetch::buffer;  // never `automatic`
   std::string fetch_reason;
-  uint64_t samples = 0;    // counted by the kernel
-  double kernel_ms = 0;    // the device's timer, over every pass
-  double handover_ms = 0;  // acquiring and releasing shared memory
-  double copy_ms = 0;      // copying between the APIs through the host
-  double frame_ms = 0;     // wall time until the picture is ready for display
-  std::string notice;      // for the user, such as that the volume is shown reduced
+  uint64_t samples = 0;                       // counted by the kernel
+  double kernel_ms = 0;                       // the device's timer, over every pass
+  double handover_ms = 0;                     // acquiring and releasing shared memory
+  double copy_ms = 0;                         // copying between the APIs through the host
+  double frame_ms = 0;                        // wall time until the picture is ready for display
+  std::string notice;                         // for the user, such as that the volume is shown reduced
+  std::optional<glm::dvec2> particle_energy;  // mean kinetic and potential, where there are particles
 };
 
 struct CanvasState;

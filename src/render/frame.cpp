@@ -85,7 +85,7 @@ Frame::Frame(FrameInputs inputs, const Scene& scene, const Viewport& viewport, T
                             glm::dvec2(spread_evenly(refinement, 3), spread_evenly(refinement, 1)) - 0.5);
   outline_.tile = {viewport.tile_origin, size};
   outline_.projection = projects(scene.mode);
-  outline_.has_solids = resources.atoms || resources.cell || in_.particles || scene.mode == Mode::iso;
+  outline_.has_solids = resources.atoms || resources.cell || in_.swarm || scene.mode == Mode::iso;
   size_targets(*in_.device, targets, size, refinement > 0);
 
   params_.view = outline_.view.block();
@@ -124,11 +124,12 @@ Frame::Frame(FrameInputs inputs, const Scene& scene, const Viewport& viewport, T
          if (!params_.resume) return;
          in_.backend->run(in_.backend->build(clear_kernel()), {size, 1}, params_, {&targets_->rays, &targets_->layers});
        }});
+  if (in_.swarm) plan_particles(scene.particles);
   for (const bool paint : {false, true}) {
     for (const gpu::Buffer* spheres : {&resources.atoms, &resources.cell}) {
       if (*spheres) plan_spheres(*spheres, static_cast<int>(spheres->bytes() / sizeof(Sphere)), false, paint);
     }
-    if (in_.particles) plan_spheres(*in_.particles, in_.particle_count, true, paint);
+    if (in_.swarm) plan_spheres(in_.swarm->spheres(), in_.swarm->sphere_count(), true, paint);
   }
 
   // An overlay that is blended with iso-surfaces is a medium of its own in front of them.
@@ -173,6 +174,18 @@ language::FrameParams Frame::params_for(const Piece& piece) const {
   params.low = {piece.box.low, 0};
   params.high = {piece.box.high, 0};
   return params;
+}
+
+void Frame::plan_particles(const Particles& particles) {
+  const int missing = particles.steps - in_.swarm->steps();
+  if (missing <= 0) return;
+  // However few the particles, their steps follow one another.
+  const double per_step = std::max(particles.count, 10000);
+  const auto batch = static_cast<int>(std::clamp<double>(in_.samples_per_launch / per_step, 1, missing));
+  steps_.push_back({static_cast<size_t>((missing - 1) / batch + 1), batch * per_step, [=, this](size_t) {
+                      const int taken = in_.swarm->steps();
+                      in_.swarm->advance_to(*in_.backend, taken + std::min(batch, particles.steps - taken));
+                    }});
 }
 
 void Frame::plan_spheres(const gpu::Buffer& spheres, int count, bool particles, bool paint) {

@@ -3,6 +3,7 @@
 #include <deque>
 #include <functional>
 
+#include "forces/swarm.h"
 #include "render/scene_resources.h"
 
 namespace splinecast {
@@ -38,8 +39,7 @@ struct FrameInputs {
   std::shared_ptr<ResidentVolume> volume;
   std::shared_ptr<ResidentVolume> overlay;  // may be null
   std::shared_ptr<SceneResources> resources;
-  std::shared_ptr<const gpu::Buffer> particles;  // may be null
-  int particle_count = 0;
+  std::shared_ptr<Swarm> swarm;  // may be null
   Fetch fetch = Fetch::buffer;
   double samples_per_launch = 0;  // at worst
 };
@@ -81,6 +81,7 @@ class Frame {
 
   std::vector<Piece> pieces(const Scene& scene) const;
   language::FrameParams params_for(const Piece& piece) const;
+  void plan_particles(const Particles& particles);
   void plan_spheres(const gpu::Buffer& spheres, int count, bool particles, bool paint);
   void plan_studio(const std::vector<Piece>& all);
   void plan_march(const Piece& piece, const PassChoices& choices, bool overlay_alone);

@@ -34,6 +34,12 @@ struct Renderer::State {
     std::weak_ptr<ResidentVolume> overlay;
     std::shared_ptr<SceneResources> resources;
   };
+  struct KeptSwarm {
+    Particles release;
+    Filter filter = Filter::cubic;
+    Edges edges{};
+    std::shared_ptr<Swarm> swarm;
+  };
   using Workload = std::tuple<gpu::Api, Mode, Filter, Fetch, bool>;
 
   explicit State(gpu::Device& used) : device(used), store(used) {}
@@ -56,6 +62,23 @@ struct Renderer::State {
     return scenes.front().resources;
   }
 
+  // Particles only go forwards, so an earlier step means a new release. Two are kept, for a split view.
+  std::shared_ptr<Swarm> swarm_for(const Scene& scene, const Volume& volume, gpu::Backend& backend) {
+    if (scene.mode == Mode::slice || scene.mode == Mode::samples) return nullptr;
+    Particles release = scene.particles;
+    release.steps = 0;
+    std::erase_if(swarms, [&](const KeptSwarm& kept) {
+      return kept.release != release || kept.edges != scene.field.edges || kept.swarm->steps() > scene.particles.steps;
+    });
+    if (release.count == 0) return nullptr;
+    const auto found = std::ranges::find(swarms, scene.field.filter, &KeptSwarm::filter);
+    if (found != swarms.end()) return found->swarm;
+    if (swarms.size() == 2) swarms.erase(swarms.begin());
+    swarms.push_back({release, scene.field.filter, scene.field.edges,
+                      std::make_shared<Swarm>(device, backend, volume, scene.field, release)});
+    return swarms.back().swarm;
+  }
+
   double& samples_per_ms(const gpu::Backend& backend, const Scene& scene, Fetch fetch, bool overlay) {
     const double slowest = backend.info().software ? slowest_cpu_samples_per_ms : slowest_gpu_samples_per_ms;
     return rates.try_emplace({backend.api(), scene.mode, scene.field.filter, fetch, overlay}, slowest).first->second;
@@ -71,6 +94,7 @@ struct Renderer::State {
     }
     FrameInputs inputs{&device,      &backend,      &placeholders,
                        lease.volume, lease.overlay, resources_for(scene, lease, backend, canvas.viewport.size.y)};
+    inputs.swarm = swarm_for(scene, lease.volume->volume(), backend);
     inputs.fetch = lease.fetch.fetch;
     inputs.samples_per_launch =
         longest_launch_ms * samples_per_ms(backend, scene, inputs.fetch, lease.overlay != nullptr);
@@ -116,6 +140,10 @@ struct Renderer::State {
     backend.read(canvas.targets.counts, gpu::writable_bytes_of(counts));
     canvas.stats = std::move(frame->stats);
     canvas.stats.samples = std::accumulate(counts.begin(), counts.end(), uint64_t{0});
+    if (const auto& swarm = frame->inputs().swarm) {
+      const SwarmEnergy energy = swarm->energy(backend);
+      canvas.stats.particle_energy = {energy.kinetic, energy.potential};
+    }
     canvas.backend = &backend;
     canvas.outline = frame->outline();
 
@@ -143,6 +171,7 @@ struct Renderer::State {
   VolumeStore store;
   Placeholders placeholders;
   std::vector<KeptScene> scenes;  // the last used first
+  std::vector<KeptSwarm> swarms;
   std::map<Workload, double> rates;
 };
 
@@ -150,6 +179,7 @@ Renderer::Renderer(gpu::Device& device) : state_(std::make_unique<State>(device)
 Renderer::~Renderer() = default;
 
 void Renderer::set_volumes(std::shared_ptr<const Volume> volume, std::shared_ptr<const Volume> overlay) {
+  if (!state_->store.holds(volume.get())) state_->swarms.clear();
   state_->store.set_volumes(std::move(volume), std::move(overlay));
 }
 

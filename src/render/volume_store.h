@@ -20,6 +20,7 @@ class VolumeStore {
   explicit VolumeStore(gpu::Device& device) : device_(&device) {}
 
   void set_volumes(std::shared_ptr<const Volume> volume, std::shared_ptr<const Volume> overlay);
+  bool holds(const Volume* volume) const { return volume_.get() == volume; }
   Lease lease(const Scene& scene, gpu::Backend& backend);
   // After a failed allocation: frees all, and plans for less from now on. False if there is no less to try.
   bool shrink();

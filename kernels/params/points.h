@@ -8,6 +8,9 @@
 #define POINTS_DOUBLE 1
 #define POINTS_LOCATED 2
 
+// As a point's place among the bins.
+#define NOT_BINNED (-1)
+
 // Takes a position to the grid.
 STRUCT(Placement) {
   real3 origin;                  // of sample (0, 0, 0)
@@ -28,4 +31,7 @@ STRUCT(PointParams) {
   int first, end;    // this launch's items
   int bin_capacity;  // points
   float nearby;      // points this close in each coordinate share their taps
+  int first_binned;  // the point whose place is listed first
+  int counter_stride;
+  int unused0, unused1;
 };

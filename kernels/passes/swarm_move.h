@@ -18,7 +18,8 @@ void run(RESOURCES, ivec3 id) {
   }
 
   Motion motion = params.motion;
-  ParticleState p = advance_particle(PASS, FILTER, motion, particles[i], params.steps);
+  ParticleState p = particles[i];
+  p = advance_particle(PASS, FILTER, motion, p, params.steps);
   particles[i] = p;
   vec3 index = to_vec3(xyz(p.cell)) + to_vec3(p.t);
   spheres[i] = vec4(into_box(index.x, motion.size.x, motion.walls.x), into_box(index.y, motion.size.y, motion.walls.y),

@@ -5,5 +5,7 @@
 
 void run(RESOURCES, ivec3 id) {
   int i = params.first + id.x;
-  if (i < params.end) particles[i] = advance_particle(PASS, FILTER, params.motion, particles[i], params.steps);
+  if (i >= params.end) return;
+  ParticleState p = particles[i];
+  particles[i] = advance_particle(PASS, FILTER, params.motion, p, params.steps);
 }

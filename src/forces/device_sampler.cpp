@@ -17,6 +17,43 @@ host_kernels::Location locate_on_host(const host_kernels::Placement& placement, 
   return host_kernels::locate(placement, point.x, point.y, point.z);
 }
 
+host_kernels::PointParams point_params(const GridGeometry& geometry) {
+  return {.world_gradient = host_kernels::world_gradient_of(geometry), .size = {geometry.padded_size(), 0}};
+}
+
+gpu::Slot reading(const char* name, const char* element) { return {name, gpu::Slot::Kind::read_buffer, element}; }
+gpu::Slot writing(const char* name, const char* element) { return {name, gpu::Slot::Kind::write_buffer, element}; }
+
+void add_point_input(gpu::KernelSpec& spec, int form) {
+  spec.defines["POINTS"] = form;
+  spec.slots.push_back(reading("placement", "Placement"));
+  spec.slots.push_back(reading("points", form == POINTS_DOUBLE ? "double" : "float"));
+}
+
+gpu::KernelSpec points_spec(const DeviceSampler& field, int form, bool binned) {
+  gpu::KernelSpec spec = field.kernel_spec("passes/sample_points.h", "params/points.h", "PointParams");
+  add_point_input(spec, form);
+  spec.defines["BINNED"] = binned;
+  spec.slots.push_back(writing("results", "vec4"));
+  if (binned) spec.slots.insert(spec.slots.end(), {reading("records", "vec4"), reading("places", "int")});
+  return spec;
+}
+
+gpu::KernelSpec filing_spec(const DeviceSampler& field, int form) {
+  gpu::KernelSpec spec{"passes/bin_points.h",          "params/points.h",        "PointParams", {},
+                       {{"DOUBLES", field.doubles()}}, {force_group_items, 1, 1}};
+  add_point_input(spec, form);
+  spec.slots.insert(spec.slots.end(),
+                    {writing("bin_sizes", "uint"), writing("records", "uvec4"), writing("places", "int")});
+  return spec;
+}
+
+gpu::KernelSpec bins_spec(const DeviceSampler& field) {
+  gpu::KernelSpec spec = field.kernel_spec("passes/sample_bins.h", "params/points.h", "PointParams");
+  spec.slots.insert(spec.slots.end(), {reading("bin_sizes", "uint"), writing("records", "uvec4")});
+  return spec;
+}
+
 }  // namespace
 
 struct DeviceSampler::Bins {
@@ -123,7 +160,8 @@ std::optional<DeviceSampler::Bins> DeviceSampler::plan_bins(size_t points, Binni
   if (binning == Binning::never || (binning == Binning::automatic && !pays)) return std::nullopt;
 
   Bins bins;
-  bins.shift = {1, 5, 2};
+  // Long where memory is, so that a warp's points share cache lines.
+  bins.shift = options_.fetch == Fetch::packed ? glm::ivec3(1, 5, 2) : glm::ivec3(5, 2, 2);
   const glm::ivec3 sides = glm::ivec3(1) << bins.shift;
   bins.counts = geometry_.dims / sides + 1;  // cells run from -1
   const double mean = static_cast<double>(points) * voxel_count(glm::min(sides, geometry_.dims)) / cells;
@@ -136,44 +174,40 @@ std::optional<DeviceSampler::Bins> DeviceSampler::plan_bins(size_t points, Binni
 }
 
 void DeviceSampler::queue(const DevicePoints& points, int form, const gpu::Buffer& results, Binning binning) {
-  using Kind = gpu::Slot::Kind;
+  if (const std::optional<Bins> bins = plan_bins(std::min(points.count, most_binned_points), binning)) {
+    return queue_binned(points, form, results, *bins);
+  }
+  run_items(*backend_, backend_->build(points_spec(*this, form, false)), point_params(geometry_), 0,
+            static_cast<int>(points.count),
+            {&storage(*backend_), &placements_[static_cast<int>(points.coordinates)], points.buffer, &results});
+}
+
+void DeviceSampler::queue_binned(const DevicePoints& points, int form, const gpu::Buffer& results, const Bins& bins) {
   const size_t batch = std::min(points.count, most_binned_points);
-  const std::optional<Bins> bins = plan_bins(batch, binning);
+  host_kernels::PointParams params = point_params(geometry_);
+  params.counter_stride = 1;
+  params.bin_shift = {bins.shift, 0};
+  params.bin_counts = {bins.counts, 0};
+  params.bin_capacity = bins.capacity;
+  const bool world = points.coordinates == Coordinates::world;
+  params.nearby = 4 * static_cast<float>(world ? std::cbrt(std::abs(glm::determinant(geometry_.world_from_voxel))) : 1);
+  reserve(bin_sizes_, voxel_count(bins.counts) * params.counter_stride * sizeof(uint32_t));
+  reserve(records_, bins.places() * sizeof(glm::uvec4));
+  reserve(places_, batch * sizeof(int));
 
-  host_kernels::PointParams params{.world_gradient = host_kernels::world_gradient_of(geometry_),
-                                   .size = {geometry_.padded_size(), 0}};
-  gpu::KernelSpec by_point = kernel_spec("passes/sample_points.h", "params/points.h", "PointParams");
-  gpu::KernelSpec by_bin = kernel_spec("passes/sample_bins.h", "params/points.h", "PointParams");
-  by_point.defines.insert({{"POINTS", form}, {"BINNED", bins.has_value()}});
-  by_point.slots.insert(by_point.slots.end(), {{"placement", Kind::read_buffer, "Placement"},
-                                               {"points", Kind::read_buffer, points.doubles ? "double" : "float"},
-                                               {"results", Kind::write_buffer, "vec4"}});
+  const gpu::Kernel& file = backend_->build(filing_spec(*this, form));
+  const gpu::Kernel& sample_bins = backend_->build(bins_spec(*this));
+  const gpu::Kernel& collect = backend_->build(points_spec(*this, form, true));
   const gpu::Resource* grid = &storage(*backend_);
-  std::vector<const gpu::Resource*> resources{grid, &placements_[static_cast<int>(points.coordinates)], points.buffer,
-                                              &results};
-  if (!bins)
-    return run_items(*backend_, backend_->build(by_point), params, 0, static_cast<int>(points.count), resources);
-
-  reserve(bin_sizes_, voxel_count(bins->counts) * sizeof(uint32_t));
-  reserve(records_, bins->places() * sizeof(glm::uvec4));
-  by_point.slots.insert(by_point.slots.end(),
-                        {{"bin_sizes", Kind::write_buffer, "uint"}, {"records", Kind::write_buffer, "uvec4"}});
-  resources.insert(resources.end(), {&bin_sizes_, &records_});
-  by_bin.slots.insert(by_bin.slots.end(), {{"bin_sizes", Kind::read_buffer, "uint"},
-                                           {"records", Kind::read_buffer, "uvec4"},
-                                           {"results", Kind::write_buffer, "vec4"}});
-  params.bin_shift = {bins->shift, 0};
-  params.bin_counts = {bins->counts, 0};
-  params.bin_capacity = bins->capacity;
-  const double voxel =
-      points.coordinates == Coordinates::world ? std::cbrt(std::abs(glm::determinant(geometry_.world_from_voxel))) : 1;
-  params.nearby = static_cast<float>(4 * voxel);
-  for (size_t first = 0; first < points.count; first += batch) {
+  const gpu::Buffer* placement = &placements_[static_cast<int>(points.coordinates)];
+  for (size_t start = 0; start < points.count; start += batch) {
+    const auto first = static_cast<int>(start);
+    const auto end = static_cast<int>(std::min(start + batch, points.count));
+    params.first_binned = first;
     backend_->fill(bin_sizes_, 0);
-    run_items(*backend_, backend_->build(by_point), params, static_cast<int>(first),
-              static_cast<int>(std::min(first + batch, points.count)), resources);
-    run_items(*backend_, backend_->build(by_bin), params, 0, static_cast<int>(bins->places()),
-              {grid, &bin_sizes_, &records_, &results});
+    run_items(*backend_, file, params, first, end, {placement, points.buffer, &bin_sizes_, &records_, &places_});
+    run_items(*backend_, sample_bins, params, 0, static_cast<int>(bins.places()), {grid, &bin_sizes_, &records_});
+    run_items(*backend_, collect, params, first, end, {grid, placement, points.buffer, &results, &records_, &places_});
   }
 }
 

@@ -64,6 +64,7 @@ class DeviceSampler {
   void upload(const Points& points);
   void queue(const DevicePoints& points, int form, const gpu::Buffer& results, Binning binning);
   std::optional<Bins> plan_bins(size_t points, Binning binning) const;
+  void queue_binned(const DevicePoints& points, int form, const gpu::Buffer& results, const Bins& bins);
   void reserve(gpu::Buffer& buffer, size_t bytes);
 
   gpu::Device* device_;
@@ -73,7 +74,7 @@ class DeviceSampler {
   DeviceGrid grid_;
   gpu::Buffer placements_[2];  // by Coordinates
   gpu::Buffer points_, results_;
-  gpu::Buffer bin_sizes_, records_;
+  gpu::Buffer bin_sizes_, records_, places_;
 };
 
 }  // namespace splinecast

@@ -10,7 +10,7 @@ namespace {
 // By rough rates, in seconds. Points that the host holds never qualify: the bus is no faster than the CPU's sampler.
 bool worth_starting_a_driver(const Workload& work) {
   constexpr double driver_start = 1;
-  constexpr double cpu_step = 4e-8;
+  constexpr double cpu_step = 8e-8;
   constexpr double gpu_step = 5e-10;
   constexpr double gpu_lone_step = 4e-7;  // one item on its own is slow
   if (work.particles == 0) return false;

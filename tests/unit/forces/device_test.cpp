@@ -1,6 +1,7 @@
 // What the command line cannot reach: bins, devices with no doubles, and the swarm.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <random>
 
 #include "forces/swarm.h"

@@ -1,0 +1,105 @@
+"""Arrays, paths and keyword options in the forms that the library and the program take."""
+from __future__ import annotations
+
+import ctypes
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Mapping, Union
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _library
+from ._library import ArgumentError
+
+PathLike = Union[str, "os.PathLike[str]"]
+
+
+def option_value(value: Any) -> str:
+    """As it would be typed: True is on, (1, 2) is 1,2 and [(1, 2), (3, 4)] is 1,2;3,4."""
+    if isinstance(value, (np.ndarray, np.generic)):
+        value = value.tolist()
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, (list, tuple)):
+        nested = any(isinstance(part, (list, tuple, np.ndarray)) for part in value)
+        return (";" if nested else ",").join(map(option_value, value))
+    return os.fsdecode(value) if isinstance(value, os.PathLike) else str(value)
+
+
+def typed_options(options: Mapping[str, Any]) -> dict[str, str]:
+    return {key.replace("_", "-"): option_value(value) for key, value in options.items() if value is not None}
+
+
+def c_text(text: str) -> bytes:
+    if "\0" in text:
+        raise ArgumentError(f"{text!r} holds a null character")
+    return os.fsencode(text)
+
+
+def option_text(options: Mapping[str, Any]) -> bytes:
+    escapes = str.maketrans({"\\": "\\\\", '"': '\\"'})
+    return c_text(" ".join(f'{key}="{value.translate(escapes)}"' for key, value in typed_options(options).items()))
+
+
+def real_array(numbers: ArrayLike, name: str) -> NDArray[Any]:
+    """With NaN for what is masked."""
+    array = np.asarray(numbers)
+    if array.dtype.kind not in "biuf":
+        raise TypeError(f"{name} must hold real numbers, not {array.dtype}")
+    mask = getattr(numbers, "mask", False) if isinstance(numbers, np.ma.MaskedArray) else False
+    return np.where(mask, np.nan, array) if np.any(mask) else array
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A path, or an array with its affine."""
+
+    path: str | None = None
+    array: NDArray[Any] | None = None
+    affine: NDArray[np.float64] | None = None
+
+    @staticmethod
+    def of_path(path: PathLike) -> Source:
+        name = os.fsdecode(path)
+        # Absolute, so that it means the same after a change of folder and in another process.
+        return Source(path=name if name.startswith("example:") else str(Path(name).absolute()))
+
+    @staticmethod
+    def of_array(samples: ArrayLike, affine: ArrayLike | None) -> Source:
+        array = real_array(samples, "the array")
+        if array.ndim != 3:
+            raise ArgumentError(f"the array must have three axes, not the shape {array.shape}")
+        if not array.dtype.isnative or array.dtype.str[1:] not in _library.TYPES:
+            array = array.astype(np.float32)
+        matrix = np.eye(4) if affine is None else np.array(affine, np.float64)
+        if matrix.shape not in ((3, 4), (4, 4)) or (matrix[3:] != [0, 0, 0, 1]).any():
+            raise ArgumentError("the affine must be 3 x 4, or 4 x 4 with the last row 0, 0, 0, 1")
+        return Source(array=array, affine=matrix[:3])
+
+    def struct(self, options: Mapping[str, Any]) -> _library.SourceStruct:
+        """Valid while this lives."""
+        struct = _library.SourceStruct(ctypes.sizeof(_library.SourceStruct), option_text(options))
+        if self.array is None or self.affine is None:
+            struct.path = c_text(str(self.path))
+            return struct
+        struct.data = self.array.ctypes.data
+        struct.type = _library.TYPES[self.array.dtype.str[1:]]
+        struct.dims[:] = self.array.shape
+        struct.strides = (ctypes.c_int64 * 3)(*self.array.strides)
+        struct.voxel_to_world = (ctypes.c_double * 12)(*self.affine.ravel().tolist())
+        return struct
+
+    def as_input(self, folder: Path) -> str:
+        """For the program. An array is written into `folder`."""
+        if self.array is None or self.affine is None:
+            return str(self.path)
+        x, y, z, origin = (f"({option_value(column)})" for column in self.affine.T)
+        with open(folder / "array.nrrd", "wb") as file:
+            file.write(("NRRD0004\ntype: float\ndimension: 3\nspace dimension: 3\nencoding: raw\nendian: little\n"
+                        f"sizes: {' '.join(map(str, self.array.shape))}\n"
+                        f"space directions: {x} {y} {z}\nspace origin: {origin}\n\n").encode())
+            for plane in self.array.T:
+                file.write(plane.astype("<f4").tobytes())
+        return file.name

@@ -1,0 +1,121 @@
+// Making and describing fields.
+#include "api/field_handle.h"
+
+#include <nlohmann/json.hpp>
+
+#include "api/caller_array.h"
+#include "api/option_text.h"
+#include "scene/load.h"
+
+namespace splinecast::api {
+namespace {
+
+void build_field(splinecast_field& handle, const GridView& grid, const FieldOptions& options, void* queue) {
+  handle.on_callers_queue = queue != nullptr;
+  if (queue != nullptr) {
+    handle.field = std::make_unique<Field>(grid, options, std::make_unique<gpu::Device>(gpu::ForeignQueue{queue}));
+  } else if (needs_device(options)) {
+    DeviceTurns::apart([&] {
+      handle.field = std::make_unique<Field>(grid, options);
+      handle.field->on_device()->device().leave_thread();
+    });
+  } else {
+    handle.field = std::make_unique<Field>(grid, options);
+  }
+}
+
+// The grid takes its axes in the order in which they lie in memory, so that an array in C order needs no copy.
+void build_from_array(splinecast_field& handle, const CallerArray& array, const FieldOptions& options, void* queue) {
+  const std::array<int, 3> axes = array.memory_order();
+  const CallerArray stored = array.transposed(axes);
+  GridGeometry geometry(stored.dims, stored.world_from_voxel,
+                        {options.edges[axes[0]], options.edges[axes[1]], options.edges[axes[2]]});
+  geometry.voxel_from_index = glm::dmat3(0);
+  for (int axis = 0; axis < 3; ++axis) geometry.voxel_from_index[axes[axis]][axis] = 1;
+
+  LargeVector<float> spare;
+  const std::span<const float> samples = stored.floats(spare);
+  const bool has_holes = !std::ranges::all_of(samples, [](float sample) { return std::isfinite(sample); });
+  build_field(handle, {samples, geometry, has_holes}, options, queue);
+}
+
+void describe_field(splinecast_field& handle, const Volume& volume, const FieldOptions& options) {
+  handle.dims = volume.dims;
+  handle.world_from_voxel = volume.world_from_voxel;
+  nlohmann::ordered_json about{{"dims", {volume.dims.x, volume.dims.y, volume.dims.z}}};
+  const glm::dmat4& matrix = volume.world_from_voxel;
+  for (int row = 0; row < 4; ++row)
+    about["voxel_to_world"].push_back({matrix[0][row], matrix[1][row], matrix[2][row], matrix[3][row]});
+  about.update({{"unit", volume.unit},
+                {"frames", volume.frames},
+                {"filter", name(options.filter)},
+                {"edge", {name(options.edges[0]), name(options.edges[1]), name(options.edges[2])}},
+                {"backend", handle.field->backend_name()},
+                {"device", handle.field->device_name()},
+                {"fetch", name(handle.field->fetch())},
+                {"warnings", volume.warnings}});
+  handle.json = about.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
+}
+
+void create_field(const splinecast_source* given, void* queue, splinecast_field** result) {
+  required(result, "field") = nullptr;
+  const splinecast_source source = known_members(given, "source");
+  auto handle = std::make_unique<splinecast_field>();
+  Settings settings = parse_options(source.options);
+  handle->threads = static_cast<int>(take_number(settings, "threads", 0, 4096).value_or(0));
+  check_settings(settings, "");
+  using enum Setting::Group;
+  refuse_groups(settings, {camera, picture, overlay, particles, figure},
+                "this is an option of pictures, not of fields");
+
+  if (is_file(source)) {
+    const LoadedField loaded = load_field(source.path, settings);
+    build_field(*handle, view_of(loaded.volume, loaded.options.edges), loaded.options, queue);
+    describe_field(*handle, loaded.volume, loaded.options);
+  } else {
+    refuse_groups(settings, {input}, "this is an option of files, not of arrays");
+    Scene scene;
+    apply_settings(scene, settings);
+    const CallerArray array(source);
+    build_from_array(*handle, array, scene.field, queue);
+    describe_field(*handle, {.dims = array.dims, .world_from_voxel = array.world_from_voxel}, scene.field);
+  }
+  *result = handle.release();
+}
+
+}  // namespace
+}  // namespace splinecast::api
+
+splinecast_status splinecast_field_create(const splinecast_source* source, splinecast_field** field) {
+  return splinecast::api::guarded([&] { splinecast::api::create_field(source, nullptr, field); });
+}
+
+splinecast_status splinecast_field_open(const char* path, const char* options, splinecast_field** field) {
+  const splinecast_source source{.struct_size = sizeof(splinecast_source), .options = options, .path = path};
+  return splinecast_field_create(&source, field);
+}
+
+splinecast_status splinecast_field_create_cl(const splinecast_source* source, _cl_command_queue* queue,
+                                             splinecast_field** field) {
+  using namespace splinecast::api;
+  return guarded([&] { create_field(source, &required(queue, "queue"), field); });
+}
+
+void splinecast_field_destroy(splinecast_field* field) {
+  using namespace splinecast::api;
+  const std::unique_ptr<splinecast_field> handle(field);
+  if (handle && handle->field->cpu() == nullptr) guarded([&] { DeviceTurns::apart([&] { handle->field.reset(); }); });
+}
+
+splinecast_status splinecast_field_grid(const splinecast_field* field, int64_t dims[3], double voxel_to_world[12]) {
+  using namespace splinecast::api;
+  return guarded([&] {
+    const splinecast_field& handle = required(field, "field");
+    for (int axis = 0; axis < 3 && dims != nullptr; ++axis) dims[axis] = handle.dims[axis];
+    for (int i = 0; i < 12 && voxel_to_world != nullptr; ++i) voxel_to_world[i] = handle.world_from_voxel[i % 4][i / 4];
+  });
+}
+
+const char* splinecast_field_json(const splinecast_field* field) {
+  return field != nullptr ? field->json.c_str() : "null";
+}

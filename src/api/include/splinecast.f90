@@ -1,0 +1,103 @@
+! Fortran 2008 interfaces to the fields of splinecast.h, which says what each call means. Compile this file with yours.
+! A Fortran array a(nx, ny, nz) is dense with x fastest, and points are points(3, n). Strings end in c_null_char.
+module splinecast
+  use, intrinsic :: iso_c_binding
+  implicit none
+
+  integer(c_int32_t), parameter :: splinecast_ok = 0
+  integer(c_int32_t), parameter :: splinecast_index = 1
+  integer(c_int64_t), parameter :: splinecast_float32 = 1, splinecast_float64 = 2
+  integer(c_int32_t), parameter :: splinecast_moving = 0, splinecast_left = 1, splinecast_lost = 2, splinecast_outside = 3
+
+  ! Set struct_size with c_sizeof.
+  type, bind(c) :: splinecast_source
+    integer(c_size_t) :: struct_size = 0
+    type(c_ptr) :: options = c_null_ptr, path = c_null_ptr, data = c_null_ptr
+    integer(c_int64_t) :: type = 0, dims(3) = 0
+    type(c_ptr) :: strides = c_null_ptr, voxel_to_world = c_null_ptr
+  end type
+
+  type, bind(c) :: splinecast_run
+    integer(c_size_t) :: struct_size = 0
+    real(c_double) :: dt = 0
+    integer(c_int64_t) :: steps = 0
+    real(c_double) :: damping = 0
+    integer(c_size_t) :: count = 0
+    type(c_ptr) :: positions = c_null_ptr, velocities = c_null_ptr, charges = c_null_ptr, masses = c_null_ptr
+    type(c_ptr) :: energies = c_null_ptr, fates = c_null_ptr
+    type(c_funptr) :: progress = c_null_funptr
+    type(c_ptr) :: context = c_null_ptr
+    real(c_double) :: energy_drift = 0, longest_step_voxels = 0
+  end type
+
+  interface
+    integer(c_int32_t) function splinecast_field_create(source, field) bind(c)
+      import
+      type(splinecast_source), intent(in) :: source
+      type(c_ptr), intent(out) :: field
+    end function
+
+    integer(c_int32_t) function splinecast_field_open(path, options, field) bind(c)
+      import
+      character(kind=c_char), intent(in) :: path(*), options(*)
+      type(c_ptr), intent(out) :: field
+    end function
+
+    subroutine splinecast_field_destroy(field) bind(c)
+      import
+      type(c_ptr), value :: field
+    end subroutine
+
+    ! voxel_to_world(:, i) is the matrix's row i.
+    integer(c_int32_t) function splinecast_field_grid(field, dims, voxel_to_world) bind(c)
+      import
+      type(c_ptr), value :: field
+      integer(c_int64_t), intent(out) :: dims(3)
+      real(c_double), intent(out) :: voxel_to_world(4, 3)
+    end function
+
+    integer(c_int32_t) function splinecast_sample(field, count, points, flags, values, gradients) bind(c)
+      import
+      type(c_ptr), value :: field
+      integer(c_size_t), value :: count
+      real(c_double), intent(in) :: points(3, *)
+      integer(c_int32_t), value :: flags
+      real(c_float), intent(out) :: values(*), gradients(3, *)
+    end function
+
+    integer(c_int32_t) function splinecast_sample_float(field, count, points, flags, values, gradients) bind(c)
+      import
+      type(c_ptr), value :: field
+      integer(c_size_t), value :: count
+      real(c_float), intent(in) :: points(3, *)
+      integer(c_int32_t), value :: flags
+      real(c_float), intent(out) :: values(*), gradients(3, *)
+    end function
+
+    integer(c_int32_t) function splinecast_trace(field, run) bind(c)
+      import
+      type(c_ptr), value :: field
+      type(splinecast_run), intent(inout) :: run
+    end function
+  end interface
+
+contains
+
+  ! The cause of this thread's last failure.
+  function splinecast_message() result(message)
+    character(:), allocatable :: message
+    character(kind=c_char), pointer :: letters(:)
+    interface
+      type(c_ptr) function last_error() bind(c, name="splinecast_last_error")
+        import
+      end function
+      integer(c_size_t) function strlen(text) bind(c)
+        import
+        type(c_ptr), value :: text
+      end function
+    end interface
+
+    call c_f_pointer(last_error(), letters, [strlen(last_error())])
+    message = transfer(letters, repeat(" ", size(letters)))
+  end function
+end module

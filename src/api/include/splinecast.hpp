@@ -1,0 +1,189 @@
+// C++17 over splinecast.h, which says what each call means: handles free themselves and failures throw.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "splinecast.h"
+
+namespace splinecast {
+inline namespace v0 {
+
+class Error : public std::runtime_error {
+ public:
+  Error(splinecast_status status, const std::string& message) : std::runtime_error(message), status_(status) {}
+  splinecast_status status() const { return status_; }
+
+ private:
+  splinecast_status status_;
+};
+
+inline void check(splinecast_status status) {
+  if (status != SPLINECAST_OK) throw Error(status, splinecast_last_error());
+}
+
+using Point = std::array<double, 3>;
+using Gradient = std::array<float, 3>;
+using Dims = std::array<int64_t, 3>;
+using Affine = std::array<double, 12>;  // 3 rows of 4
+
+// A file, or a dense array with x fastest, which must live until the Field or Renderer is made.
+class Source {
+ public:
+  Source(std::string path) : path_(std::move(path)) {}
+  Source(const char* path) : path_(path) {}
+  template <typename T>
+  Source(const T* data, const Dims& dims, const Affine& voxel_to_world = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0})
+      : data_(data), type_(type_of<T>()), dims_(dims), voxel_to_world_(voxel_to_world) {}
+
+  // Valid while this and `options` live.
+  splinecast_source with(const std::string& options) const {
+    splinecast_source source{};
+    source.struct_size = sizeof source;
+    source.options = options.c_str();
+    source.path = data_ == nullptr ? path_.c_str() : nullptr;
+    source.data = data_;
+    source.type = type_;
+    for (size_t axis = 0; axis < 3; ++axis) source.dims[axis] = dims_[axis];
+    source.voxel_to_world = data_ == nullptr ? nullptr : voxel_to_world_.data();
+    return source;
+  }
+
+ private:
+  template <typename T>
+  static constexpr int64_t type_of() {
+    static_assert(std::is_arithmetic_v<T> && sizeof(T) <= 8, "samples are numbers of up to 64 bits");
+    if (std::is_floating_point_v<T>) return sizeof(T) == 4 ? SPLINECAST_FLOAT32 : SPLINECAST_FLOAT64;
+    const int64_t signed_type = sizeof(T) == 1   ? SPLINECAST_INT8
+                                : sizeof(T) == 2 ? SPLINECAST_INT16
+                                : sizeof(T) == 4 ? SPLINECAST_INT32
+                                                 : SPLINECAST_INT64;
+    return std::is_signed_v<T> ? signed_type : signed_type + 1;
+  }
+
+  std::string path_;
+  const void* data_ = nullptr;
+  int64_t type_ = 0;
+  Dims dims_{};
+  Affine voxel_to_world_{};
+};
+
+struct Samples {
+  std::vector<float> values;
+  std::vector<Gradient> gradients;
+};
+
+struct Particles {
+  std::vector<Point> positions;
+  // Each is empty, or has one entry for each particle.
+  std::vector<Point> velocities;
+  std::vector<double> charges;
+  std::vector<double> masses;
+};
+
+struct TraceReport {
+  std::vector<double> energies;
+  std::vector<int32_t> fates;
+  double energy_drift = 0;
+  double longest_step_voxels = 0;
+};
+
+class Field {
+ public:
+  // With a cl_command_queue, the field lives in its context.
+  explicit Field(const Source& source, const std::string& options = "", _cl_command_queue* queue = nullptr) {
+    const splinecast_source plain = source.with(options);
+    splinecast_field* made = nullptr;
+    check(queue != nullptr ? splinecast_field_create_cl(&plain, queue, &made) : splinecast_field_create(&plain, &made));
+    handle_.reset(made);
+  }
+
+  Samples sample(const std::vector<Point>& points, uint32_t flags = 0) const {
+    Samples samples{std::vector<float>(points.size()), std::vector<Gradient>(points.size())};
+    check(splinecast_sample(get(), points.size(), numbers(points), flags, samples.values.data(),
+                            numbers(samples.gradients)));
+    return samples;
+  }
+
+  void sample(size_t count, _cl_mem* points, _cl_mem* results, uint32_t flags = 0) const {
+    check(splinecast_sample_cl(get(), count, points, flags, results));
+  }
+
+  // Moves `particles` on.
+  TraceReport trace(Particles& particles, double dt, int64_t steps, double damping = 0) const {
+    const size_t count = particles.positions.size();
+    for (const size_t size : {particles.velocities.size(), particles.charges.size(), particles.masses.size()}) {
+      if (size != 0 && size != count) throw Error(SPLINECAST_BAD_ARGUMENT, "the particles' arrays differ in length");
+    }
+    particles.velocities.resize(count);
+    TraceReport report{std::vector<double>(count), std::vector<int32_t>(count)};
+    splinecast_run run{};
+    run.struct_size = sizeof run;
+    run.dt = dt;
+    run.steps = steps;
+    run.damping = damping;
+    run.count = count;
+    run.positions = numbers(particles.positions);
+    run.velocities = numbers(particles.velocities);
+    run.charges = particles.charges.empty() ? nullptr : particles.charges.data();
+    run.masses = particles.masses.empty() ? nullptr : particles.masses.data();
+    run.energies = report.energies.data();
+    run.fates = report.fates.data();
+    check(splinecast_trace(get(), &run));
+    report.energy_drift = run.energy_drift;
+    report.longest_step_voxels = run.longest_step_voxels;
+    return report;
+  }
+
+  Dims dims() const {
+    Dims counts{};
+    check(splinecast_field_grid(get(), counts.data(), nullptr));
+    return counts;
+  }
+
+  Affine voxel_to_world() const {
+    Affine matrix{};
+    check(splinecast_field_grid(get(), nullptr, matrix.data()));
+    return matrix;
+  }
+
+  std::string json() const { return splinecast_field_json(get()); }
+  splinecast_field* get() const { return handle_.get(); }
+
+ private:
+  template <typename Triples>
+  static auto numbers(Triples& triples) -> decltype(triples[0].data()) {
+    return triples.empty() ? nullptr : triples[0].data();
+  }
+
+  std::unique_ptr<splinecast_field, void (*)(splinecast_field*)> handle_{nullptr, splinecast_field_destroy};
+};
+
+class Renderer {
+ public:
+  explicit Renderer(const Source& source, const std::string& options = "") {
+    const splinecast_source plain = source.with(options);
+    splinecast_renderer* made = nullptr;
+    check(splinecast_renderer_create(&plain, &made));
+    handle_.reset(made);
+  }
+
+  // RGBA, top row first.
+  std::vector<uint8_t> render(int32_t width, int32_t height, const std::string& options = "") const {
+    std::vector<uint8_t> pixels(width > 0 && height > 0 ? size_t{4} * width * height : 0);
+    check(splinecast_render(get(), options.c_str(), width, height, pixels.data()));
+    return pixels;
+  }
+
+  splinecast_renderer* get() const { return handle_.get(); }
+
+ private:
+  std::unique_ptr<splinecast_renderer, void (*)(splinecast_renderer*)> handle_{nullptr, splinecast_renderer_destroy};
+};
+
+}  // namespace v0
+}  // namespace splinecast

@@ -1,0 +1,101 @@
+// Pictures.
+#include "api/boundary.h"
+#include "api/caller_array.h"
+#include "api/option_text.h"
+#include "compose/composer.h"
+#include "io/read_volume.h"
+#include "scene/camera.h"
+
+struct splinecast_renderer {
+  splinecast::Settings settings;
+  splinecast::LoadedScene loaded;
+
+  // In this order, so that each dies before what it uses.
+  struct Drawing {
+    std::unique_ptr<splinecast::gpu::Device> device;
+    splinecast::Renderer renderer{*device};
+    splinecast::Composer composer{renderer};
+  };
+  std::unique_ptr<Drawing> drawing;
+  splinecast::api::DeviceTurns turns;
+};
+
+namespace splinecast::api {
+namespace {
+
+void load_source(splinecast_renderer& handle, const splinecast_source& source) {
+  const Settings given = parse_options(source.options);
+  check_settings(given, "");
+  if (is_file(source)) {
+    handle.settings = gather_settings(source.path, given);
+    handle.loaded = load_scene(source.path, given, 1);
+    return;
+  }
+  refuse_groups(given, {Setting::Group::input}, "this is an option of files, not of arrays");
+  handle.settings = given;
+  LoadedScene& loaded = handle.loaded;
+  loaded.volume = std::make_shared<const Volume>(CallerArray(source).to_volume());
+  const Source overlay = overlay_source(given);
+  if (!overlay.input.empty())
+    loaded.overlay = std::make_shared<const Volume>(read_volume(overlay.input, overlay.options));
+  loaded.scene = make_scene(given, *loaded.volume, loaded.overlay.get(), 1);
+}
+
+void create_renderer(const splinecast_source* source, splinecast_renderer** result) {
+  required(result, "renderer") = nullptr;
+  auto handle = std::make_unique<splinecast_renderer>();
+  load_source(*handle, known_members(source, "source"));
+  DeviceTurns::apart([&] {
+    auto drawing = std::make_unique<splinecast_renderer::Drawing>(open_headless_device(handle->loaded.scene.field));
+    drawing->device->backend(handle->loaded.scene.field.backend);  // fails now if there is none
+    drawing->renderer.set_volumes(handle->loaded.volume, handle->loaded.overlay);
+    drawing->device->leave_thread();
+    handle->drawing = std::move(drawing);
+  });
+  *result = handle.release();
+}
+
+// All that was read or started when the renderer was made.
+bool same_resources(const Scene& a, const Scene& b) {
+  return a.source == b.source && a.overlay.source == b.overlay.source && a.field.device == b.field.device &&
+         a.field.sharing == b.field.sharing && a.field.backend == b.field.backend;
+}
+
+void draw_picture(splinecast_renderer& handle, const char* options, glm::ivec2 size, uint8_t* pixels) {
+  if (std::min(size.x, size.y) < 1 || std::max(size.x, size.y) > max_picture_side) {
+    fail_usage("a picture's sides are 1 to {} pixels, not {} x {}", max_picture_side, size.x, size.y);
+  }
+  required(pixels, "pixels");
+  Settings given = parse_options(options);
+  const std::optional<double> turn = take_number(given, "turn", -1e9, 1e9);
+  check_settings(given, "");
+
+  LoadedScene loaded = handle.loaded;
+  loaded.scene = make_scene(merged(handle.settings, given), *loaded.volume, loaded.overlay.get(),
+                            static_cast<double>(size.x) / size.y);
+  if (!same_resources(loaded.scene, handle.loaded.scene)) {
+    fail_usage("the volumes, the back end and the device are chosen when the renderer is made, not for each picture");
+  }
+  if (turn) loaded.scene.camera = orbited(loaded.scene.camera, *turn);
+  handle.turns.take(*handle.drawing->device,
+                    [&] { std::ranges::copy(handle.drawing->composer.draw(loaded, size).pixels, pixels); });
+}
+
+}  // namespace
+}  // namespace splinecast::api
+
+splinecast_status splinecast_renderer_create(const splinecast_source* source, splinecast_renderer** renderer) {
+  return splinecast::api::guarded([&] { splinecast::api::create_renderer(source, renderer); });
+}
+
+void splinecast_renderer_destroy(splinecast_renderer* renderer) {
+  using namespace splinecast::api;
+  const std::unique_ptr<splinecast_renderer> handle(renderer);
+  if (handle) guarded([&] { DeviceTurns::apart([&] { handle->drawing.reset(); }); });
+}
+
+splinecast_status splinecast_render(splinecast_renderer* renderer, const char* options, int32_t width, int32_t height,
+                                    uint8_t* pixels) {
+  using namespace splinecast::api;
+  return guarded([&] { draw_picture(required(renderer, "renderer"), options, {width, height}, pixels); });
+}

@@ -1,0 +1,193 @@
+"""The Python package, on the built library."""
+import importlib
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+import spline_oracle as oracle
+from conftest import PROGRAM, ROOT
+from PIL import Image
+
+pytestmark = pytest.mark.plain_build
+EDGES = "periodic", "natural", "mirror"
+SAMPLES = np.random.default_rng(1).integers(0, 100, (6, 7, 9))
+INDEX = oracle.points_to_the_walls(SAMPLES.shape, 100)
+POINTS = oracle.world(INDEX, oracle.SKEWED)
+
+
+@pytest.fixture(scope="module")
+def package():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(ROOT / "python")
+        patch.setenv("PYTHONPATH", str(ROOT / "python"))
+        patch.setenv("SPLINECAST_LIBRARY", str(PROGRAM.parent / "libsplinecast.so"))
+        yield importlib.import_module("splinecast")
+
+
+def check_against_scipy(field, samples=SAMPLES):
+    expected = oracle.field(samples, INDEX, "cubic", EDGES, oracle.SKEWED)
+    for results in field.sample(POINTS), field.sample(INDEX, index=True):
+        np.testing.assert_allclose(np.column_stack(results), expected, atol=3e-5 * samples.max())
+
+
+def unaligned(array):
+    return np.frombuffer(b"\0" + array.astype("f4").tobytes(), "f4", offset=1).reshape(array.shape)
+
+
+LAYOUTS = {
+    **{dtype: SAMPLES.astype(dtype) for dtype in "f2 f4 f8 >f8 g i1 u1 i2 >u2 u2 i4 u4 i8 u8 ?".split()},
+    "fortran": np.asfortranarray(SAMPLES, "f4"),
+    "rotated axes": SAMPLES.transpose(1, 2, 0).astype("f4", order="C").transpose(2, 0, 1),
+    "reversed": SAMPLES.astype("f4")[::-1, :, ::-1],
+    "every other": np.repeat(SAMPLES, 2, 2)[:, :, ::2],
+    "broadcast": np.broadcast_to(SAMPLES[:, :1], SAMPLES.shape),
+    "unaligned": unaligned(SAMPLES),
+    "lists": SAMPLES.tolist(),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_any_dtype_and_strides(package, layout):
+    field = package.Field(LAYOUTS[layout], affine=oracle.SKEWED, edge=EDGES)
+    assert (field.shape, field.edge, field.backend) == (SAMPLES.shape, EDGES, "cpu")
+    np.testing.assert_array_equal(field.affine, oracle.SKEWED)
+    check_against_scipy(field, np.array(LAYOUTS[layout], float))
+
+
+@pytest.mark.parametrize("backend", ["cpu", "gl", "cl"])
+def test_a_field_serves_several_threads(package, backend):
+    field = package.Field(SAMPLES, oracle.SKEWED, edge=EDGES, backend=backend)
+    assert field.backend == backend
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(check_against_scipy, [field] * 12))
+
+
+def test_points_of_any_shape_and_type(package):
+    field = package.Field(np.indices((4, 4, 4)).T @ [3, 2, 1])
+    for points in ([1, 2, 3], np.ones((2, 5, 3), "f4"), np.ones((3, 4)).T, np.ones((4, 3), ">f4"), np.ones((0, 3))):
+        value, gradient = field.sample(points)
+        np.testing.assert_allclose(value, np.dot(points, [1, 2, 3]), atol=1e-5)
+        np.testing.assert_allclose(gradient, np.broadcast_to([1, 2, 3], np.shape(points)), atol=1e-5)
+    assert np.isnan(field.sample([[9, 0, 0]])[0]).all()
+
+
+def test_masked_samples_are_holes(package):
+    ramp = np.indices((9, 2, 2))[0]
+    value, _ = package.Field(np.ma.masked_equal(ramp, 8)).sample([[7.5, 0, 0], [2.5, 0, 0]])
+    np.testing.assert_allclose(value, [np.nan, 2.5], atol=1e-5)
+
+
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+def test_contiguous_floats_are_not_copied(package, dtype):
+    samples, points = np.zeros((64, 64, 64), dtype), np.ones((100000, 3), dtype)
+    tracemalloc.start()
+    field = package.Field(samples)
+    assert tracemalloc.get_traced_memory()[1] < samples.nbytes / 4
+    field.sample(points)
+    assert tracemalloc.get_traced_memory()[1] < 16 * len(points) + points.nbytes / 4
+    tracemalloc.stop()
+
+
+def test_open_reads_what_the_program_reads(package, tmp_path):
+    path = oracle.write_nrrd(tmp_path / 'a "b" c.nrrd', SAMPLES, oracle.SKEWED)
+    check_against_scipy(package.Field.open(path, edge=",".join(EDGES)))
+    assert package.Field.open("example:crystal").edge == ("periodic",) * 3
+
+
+@pytest.mark.parametrize("call, kind, cause", [
+    (lambda s: s.Field.open("missing.nrrd"), RuntimeError, "missing.nrrd"),
+    (lambda s: s.Field(SAMPLES[0]), ValueError, "three axes"),
+    (lambda s: s.Field(SAMPLES[:0]), ValueError, "0 samples"),
+    (lambda s: s.Field(SAMPLES * 1j), TypeError, "real numbers"),
+    (lambda s: s.Field(SAMPLES, np.zeros((3, 4))), ValueError, "singular"),
+    (lambda s: s.Field(SAMPLES, oracle.SKEWED.T), ValueError, "last row"),
+    (lambda s: s.Field(SAMPLES, filter="quintic"), ValueError, "catmull-rom"),
+    (lambda s: s.Field(SAMPLES, egde="mirror"), ValueError, "edge"),
+    (lambda s: s.Field(SAMPLES).sample(POINTS.T), ValueError, "shape"),
+    (lambda s: s.Field(SAMPLES).trace(INDEX, dt=1, steps=1, mass=0), ValueError, "mass"),
+    (lambda s: s.Field(SAMPLES).trace(INDEX, dt=1, steps=1, charge=[1, 2]), ValueError, "charge"),
+    (lambda s: s.render(SAMPLES, (0, 5)), ValueError, "pixels"),
+])
+def test_mistakes_name_their_cause(package, capfd, call, kind, cause):
+    with pytest.raises(kind, match=cause):
+        call(package)
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("backend", ["cpu", "gl"])
+def test_trace_in_a_uniform_field(package, backend):
+    field = package.Field(np.indices((9, 5, 20))[2].astype("f4"), backend=backend)
+    start = np.array([[1, 2, 10], [1, 2, 10], [1, 2, 1], [1, 9, 1.0]])
+    end = field.trace(start, [1, 0, 0], dt=0.01, steps=200, charge=[1, -1, 3, 1], mass=[1, 2, 1, 1])
+    np.testing.assert_allclose(end.positions, [[3, 2, 8], [3, 2, 11], [2, 2, -0.5], [1, 9, 1]], atol=1e-4)
+    np.testing.assert_allclose(end.velocities[:, 2], [-2, 1, -3, 0], atol=1e-4)
+    np.testing.assert_allclose(end.energies, [10.5, -9, 3.5, np.nan], atol=1e-3)
+    assert end.fates.tolist() == [package.Fate.MOVING] * 2 + [package.Fate.LEFT, package.Fate.OUTSIDE]
+    assert end.energy_drift < 1e-3 and start[0, 0] == 1
+    with pytest.warns(RuntimeWarning, match="too long"):
+        field.trace(start, dt=2, steps=1)
+
+
+def test_other_threads_run_during_a_trace_and_ctrl_c_ends_it(package):
+    field = package.Field(np.zeros((2, 2, 2)))
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        threading.Timer(0.2, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
+        field.trace([0, 0, 0], dt=1, steps=10 ** 15)
+    signal.signal(signal.SIGINT, before)
+
+
+def test_a_pickled_field_is_built_once_in_a_process(package):
+    samples = SAMPLES.copy()
+    field = package.Field(samples, oracle.SKEWED, edge=EDGES)
+    first, second = (pickle.loads(pickle.dumps(field)) for _ in range(2))
+    assert first is second and first is not field
+    samples[3, 3, 3] += 1
+    check_against_scipy(first)
+    check_against_scipy(field)
+    with pytest.raises(package.Error, match="has changed"):
+        pickle.dumps(field)
+
+
+def test_render_gives_the_programs_pixels(package, splinecast, tmp_path):
+    volume = oracle.write_nrrd(tmp_path / "a.nrrd", SAMPLES, oracle.SKEWED)
+    splinecast("render", volume, "--size=24x16", "--background=0,0.5,1", "--orbit=4", "-o", tmp_path / "view.png")
+    first, second = (np.array(Image.open(path).convert("RGBA")) for path in sorted(tmp_path.glob("view*"))[:2])
+    assert (first != second).any()
+    np.testing.assert_array_equal(package.render(volume, (24, 16), background=(0, 0.5, 1)), first)
+    field = package.Field(SAMPLES, oracle.SKEWED)
+    for turn, expected in (90, second), (0, first):
+        np.testing.assert_array_equal(field.render((24, 16), background=(0, 0.5, 1), turn=turn), expected)
+
+
+def test_view_hands_the_array_to_the_window(package, splinecast, tmp_path, monkeypatch):
+    """The stand-in window is the program's own `sample`, on the same arguments."""
+    np.save(tmp_path / "points.npy", POINTS)
+    window = tmp_path / "window"
+    window.write_text(f'#!/bin/sh\ncd "{tmp_path}" && "{splinecast.path}" sample "$@" --points points.npy -o a.npy\n')
+    window.chmod(0o755)
+    monkeypatch.setenv("SPLINECAST", str(window))
+    package.view(SAMPLES, affine=oracle.SKEWED, edge=EDGES)
+    expected = oracle.field(SAMPLES, INDEX, "cubic", EDGES, oracle.SKEWED)
+    np.testing.assert_allclose(np.load(tmp_path / "a.npy")[:, 3:], expected, atol=3e-3)
+    with pytest.raises(ValueError, match="filter"):
+        package.Field(SAMPLES).view(filter="quintic")
+
+
+def test_a_cluster_of_two_gives_the_results_of_one(package, tmp_path):
+    pytest.importorskip("distributed")
+    volume = oracle.write_nrrd(tmp_path / "a.nrrd", SAMPLES, oracle.SKEWED)
+    subprocess.run([sys.executable, ROOT / "examples/python/cluster.py", volume, "--points=400", "--frames=2",
+                    "--side=16"],
+                   cwd=tmp_path, env={**os.environ, "DASK_TEMPORARY_DIRECTORY": str(tmp_path)}, check=True, timeout=300)
+    results, field = np.load(tmp_path / "cluster.npz"), package.Field.open(volume)
+    np.testing.assert_array_equal(results["values"], field.sample(results["points"])[0])
+    np.testing.assert_array_equal(results["positions"], field.trace(results["points"], dt=0.002, steps=200).positions)
+    np.testing.assert_array_equal(results["frames"], [field.render((16, 16), turn=turn) for turn in (0, 180)])

@@ -244,8 +244,10 @@ class QueueDriver final : public ClDriver {
     }
     cl::Program program(context_, source);
     const cl_int error = program.build({device_}, build_options);
-    if (error == CL_BUILD_PROGRAM_FAILURE)
-      fail_build(Api::cl, info_, spec, program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_));
+    if (error == CL_BUILD_PROGRAM_FAILURE) {
+      fail_build(Api::cl, info_, spec,
+                 name_files_in_opencl_log(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_), source));
+    }
     check(error, "building kernels/" + spec.file);
     // PoCL has a cache of its own, and would compile a second time to give a binary.
     if (!info_.software) {

@@ -74,7 +74,7 @@ unsigned build_gl_program(const KernelSpec& spec, const DeviceInfo& device) {
   if (!is_linked(program)) {
     log += gl_log(glGetProgramInfoLog, program);
     glDeleteProgram(program);
-    fail_build(Api::gl, device, spec, name_files_in_log(log));
+    fail_build(Api::gl, device, spec, name_files_in_glsl_log(log));
   }
   store_gl_binary(program, cached);
   return program;

@@ -154,7 +154,35 @@ std::string expand_includes(const std::string& path, Api api, bool mark_lines) {
   return source.text();
 }
 
-std::string name_files_in_log(std::string_view log) {
+std::string name_files_in_opencl_log(std::string_view log, std::string_view source) {
+  std::vector<std::string> places{""};  // by line of the source
+  std::string_view file;
+  for (int number = 1; !source.empty(); ++number) {
+    const std::string_view line = take_line(source);
+    places.push_back(fmt::format("{}:{}", file, number));
+    if (constexpr std::string_view mark = "#line "; line.starts_with(mark)) {
+      const char* after = std::from_chars(line.data() + mark.size(), line.data() + line.size(), number).ptr;
+      file = {after + 2, &line.back()};
+      --number;
+    }
+  }
+  std::string named;
+  while (!log.empty()) {
+    std::string_view line = take_line(log);
+    if (constexpr std::string_view whole = "<kernel>:"; line.starts_with(whole)) {
+      size_t number = 0;
+      const char* after = std::from_chars(line.data() + whole.size(), line.data() + line.size(), number).ptr;
+      if (number > 0 && number < places.size()) {
+        named += places[number];
+        line.remove_prefix(after - line.data());
+      }
+    }
+    named.append(line).push_back('\n');
+  }
+  return named;
+}
+
+std::string name_files_in_glsl_log(std::string_view log) {
   std::string named;
   while (!log.empty()) {
     std::string_view line = take_line(log);

@@ -46,6 +46,8 @@ std::string kernel_source(const KernelSpec& spec, Api api);
 std::string expand_includes(const std::string& path, Api api, bool mark_lines);
 
 // Turns the line numbers in a GLSL compiler's log back into files and their lines.
-std::string name_files_in_log(std::string_view log);
+std::string name_files_in_glsl_log(std::string_view log);
+// NVIDIA's OpenCL compiler ignores `#line` and counts through all of `source`. This does the same for its log.
+std::string name_files_in_opencl_log(std::string_view log, std::string_view source);
 
 }  // namespace splinecast::gpu

@@ -115,6 +115,12 @@ TEST(Device, AFailedBuildNamesTheFileAndLine) {
   }
 }
 
+TEST(Device, NvidiasLogIsTurnedIntoFilesAndLines) {
+  const std::string source = "#line 1 \"a.h\"\none\n#line 7 \"b.h\"\nseven\neight\n";
+  EXPECT_EQ(name_files_in_opencl_log("<kernel>:5:24: error\n  eight\n<kernel>:2:1: note\n", source),
+            "b.h:8:24: error\n  eight\na.h:1:1: note\n");
+}
+
 TEST(Device, MovesToAnotherThreadBesideASecondDevice) {
   Device first({.cl = false});
   Device second({.cl = false});

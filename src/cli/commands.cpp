@@ -15,6 +15,7 @@ std::vector<Command> all_commands() {
   ADD_COMMAND(render);
 
   // Files.
+  ADD_COMMAND(info);
 
   // Forces.
   ADD_COMMAND(sample);

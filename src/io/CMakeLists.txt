@@ -1,5 +1,18 @@
 find_package(BZip2 REQUIRED)
+find_package(LibLZMA REQUIRED)
 find_package(PNG REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(TIFF 4.5 REQUIRED)
 find_package(ZLIB REQUIRED)
+pkg_check_modules(LZ4 REQUIRED IMPORTED_TARGET GLOBAL liblz4)
 
-splinecast_layer(io PUBLIC splinecast_field PRIVATE BZip2::BZip2 PNG::PNG ZLIB::ZLIB)
+# DCMTK's own package would link all of its thirty libraries, and demands its programs.
+find_path(DCMTK_HEADERS dcmtk/dcmdata/dcfilefo.h REQUIRED)
+foreach(part dcmjpeg dcmjpls dcmdata oflog ofstd)
+  find_library(DCMTK_${part} ${part} REQUIRED)
+  list(APPEND dcmtk_libraries ${DCMTK_${part}})
+endforeach()
+
+splinecast_layer(io PUBLIC splinecast_field
+                 PRIVATE BZip2::BZip2 LibLZMA::LibLZMA PkgConfig::LZ4 PNG::PNG pugixml TIFF::TIFF ZLIB::ZLIB ${dcmtk_libraries})
+target_include_directories(splinecast_io SYSTEM PRIVATE ${DCMTK_HEADERS})

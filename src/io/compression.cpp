@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/platform.h"
 #include "base/text.h"
 #include "io/input_limits.h"
 
@@ -95,6 +96,19 @@ Stream open_stream(const std::filesystem::path& path, const Progress& progress) 
   Stream stream(path, progress);
   if (is_compressed(stream.peek(5))) return decompress(std::move(stream));
   return stream;
+}
+
+std::shared_ptr<const File> open_whole(const std::filesystem::path& path, const Progress& progress) {
+  auto file = std::make_shared<const File>(path);
+  Stream stream(file);
+  if (!is_compressed(stream.peek(5))) return file;
+  stream = decompress(Stream(file, progress));
+  const uint64_t limit =
+      std::min(std::max(max_whole_bytes, file->size() * max_whole_ratio), physical_memory_bytes() / 2);
+  // Sized by a first pass, which keeps nothing.
+  const uint64_t size = stream.drain(limit);
+  if (size > limit) fail("it inflates past the limit of {} bytes for this format; decompress it first", limit);
+  return File::in_memory(decompress(Stream(file, progress.part(1, 1))).read(size));
 }
 
 std::string plain_name(const std::filesystem::path& path) {

@@ -98,6 +98,16 @@ class DataFile {
 
 }  // namespace
 
+std::vector<std::string> listed_names(TextReader& text) {
+  std::vector<std::string> names;
+  while (auto name = text.filled_line()) {
+    if (names.size() == max_files) text.fail("the list passes the limit of {} files", max_files);
+    names.push_back(std::move(*name));
+  }
+  if (names.empty()) text.fail("the list of data files is empty");
+  return names;
+}
+
 std::vector<std::string> numbered_names(std::string_view pattern, int64_t first, int64_t last, int64_t step) {
   std::string parts[2];  // before and after the number
   std::optional<std::string_view> width;

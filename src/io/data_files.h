@@ -21,6 +21,8 @@ struct DataFiles {
   bool skip_after_inflation = true;
 };
 
+// One name a line, to the end of the header.
+std::vector<std::string> listed_names(TextReader& text);
 // `pattern` has one conversion such as `%03d`. It is never handed to printf.
 std::vector<std::string> numbered_names(std::string_view pattern, int64_t first, int64_t last, int64_t step);
 

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
+#include <string>
 
 namespace splinecast::io {
 
@@ -9,6 +11,8 @@ namespace splinecast::io {
 class File {
  public:
   explicit File(const std::filesystem::path& path);
+  // Stands in for a file that had to be inflated.
+  static std::shared_ptr<const File> in_memory(std::string bytes);
   File(const File&) = delete;
   File& operator=(const File&) = delete;
   ~File();
@@ -18,7 +22,10 @@ class File {
   size_t read_at(uint64_t offset, char* bytes, size_t count) const;
 
  private:
+  File() = default;
+
   int descriptor_ = -1;
+  std::string bytes_;
   uint64_t size_ = 0;
 };
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <span>
 
 #include "base/error.h"
 #include "base/progress.h"
@@ -28,10 +27,11 @@ struct Format {
   bool (*resembles)(std::string_view name, std::string_view head) = nullptr;
 };
 
-std::span<const Format* const> all_formats();
 const Format& identify(const std::filesystem::path& path, const ReadOptions& options);
 
-// Puts `context` before the message of any Error that `work` throws.
+constexpr std::string_view complex_warning = "the values are complex: even frames are real parts, odd ones imaginary";
+
+// Puts `context` before the message of any Error that `work` throws, and makes Errors of the system's exceptions.
 template <typename Work>
 auto with_context(const std::string& context, const Work& work) {
   try {
@@ -39,14 +39,26 @@ auto with_context(const std::string& context, const Work& work) {
   } catch (const Error& error) {
     if (error.kind() == Error::Kind::cancelled) throw;
     throw Error(context + ": " + error.what(), error.kind());
+  } catch (const std::filesystem::filesystem_error& error) {
+    fail("{}: cannot read: {}", context, error.code().message());
+  } catch (const std::bad_alloc&) {
+    throw Error(context + ": there is not enough memory to read it", Error::Kind::out_of_memory);
   }
 }
 
 // The progress of item `index` among `count` equal ones.
 Progress part_of(const Progress& whole, size_t index, size_t count);
 
+// Calls `work` with each index below `count`, on several threads, and reports progress on this one.
+void parallel_steps(size_t count, const Progress& progress, const std::function<void(size_t)>& work);
+
 // The file that a header names. It may have been compressed since, or have been named on Windows.
 std::filesystem::path find_companion(const std::filesystem::path& folder, std::string name);
+
+// The regular files in a folder, and in those within it down to `depth`, in natural order: 2 before 10.
+// Hidden files are left out.
+std::vector<std::filesystem::path> list_files(const std::filesystem::path& folder, int depth = 0);
+bool has_extension(const std::filesystem::path& path, std::string_view extensions);
 
 // The one name of a unit of length, such as "um" for "microns". Others come back as printable text.
 std::string length_unit(std::string_view spelling);

@@ -13,17 +13,24 @@ constexpr uint64_t max_stored_values = 1 << 20;  // a few bytes of bzip2 can hon
 #else
 constexpr uint64_t max_stored_values = uint64_t{1} << 40;  // all frames together
 #endif
-constexpr int64_t max_atoms = 1 << 22;
+constexpr int64_t max_atoms = 1 << 20;
+constexpr int64_t max_species = 1 << 10;
 constexpr size_t max_files = 1 << 20;
+constexpr int max_folder_depth = 6;
 
 constexpr size_t max_line_bytes = 1 << 20;
 constexpr size_t max_header_bytes = 16 << 20;
 constexpr size_t max_header_fields = 1 << 18;
+constexpr size_t max_xml_tags = 1 << 20;
 constexpr size_t max_word_bytes = 256;
 
 // The most that each method can shrink data by.
 constexpr uint64_t max_deflate_ratio = 1032;
 constexpr uint64_t max_bzip2_ratio = 2'000'000;
+constexpr uint64_t max_image_ratio = 40'000;  // the codecs within TIFF and DICOM
+// A compressed TIFF, DICOM or .vti file may inflate to this size, or by this ratio if that is more.
+constexpr uint64_t max_whole_bytes = 128 << 20;
+constexpr uint64_t max_whole_ratio = 100;
 // What a compressed stream may hold after the last sample.
 constexpr uint64_t max_surplus_bytes = 16 << 20;
 

@@ -22,6 +22,11 @@ Volume read_stored_volume(const std::string& input, const ReadOptions& options, 
   const io::Format& format = io::identify(path, options);
   Volume volume = format.read({path, options, progress});
   volume.format = format.name;
+  if (format.name != "raw" && (options.dims || options.offset || !options.endian.empty() ||
+                               (!options.type.empty() && options.type != volume.stored_type))) {
+    volume.warnings.emplace_back(
+        "--dims, --type, --endian and --offset are for raw files, and are ignored; --format raw forces them");
+  }
   const std::filesystem::path whole = absolute(path).lexically_normal();
   volume.name = printable((whole.has_filename() ? whole : whole.parent_path()).filename().string());
   return volume;
@@ -57,20 +62,14 @@ void check_atoms(const Volume& volume) {
 
 Volume read_volume(const std::string& input, const ReadOptions& options, const Progress& progress) {
   return io::with_context(printable(input), [&] {
-    try {
-      Volume volume = read_stored_volume(input, options, progress.part(0, 0.95));
-      override_geometry(volume, options);
-      finish(volume);
-      check_atoms(volume);
-      std::set<std::string> said;
-      std::erase_if(volume.warnings, [&](const std::string& warning) { return !said.insert(warning).second; });
-      progress(1);
-      return volume;
-    } catch (const std::filesystem::filesystem_error& error) {
-      fail("cannot read: {}", error.code().message());
-    } catch (const std::bad_alloc&) {
-      throw Error("there is not enough memory to read it", Error::Kind::out_of_memory);
-    }
+    Volume volume = read_stored_volume(input, options, progress.part(0, 0.95));
+    override_geometry(volume, options);
+    finish(volume);
+    check_atoms(volume);
+    std::set<std::string> said;
+    std::erase_if(volume.warnings, [&](const std::string& warning) { return !said.insert(warning).second; });
+    progress(1);
+    return volume;
   });
 }
 

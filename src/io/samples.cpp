@@ -161,14 +161,19 @@ void Layout::add_frames(size_t level, int64_t count) {
   frames[level] *= count;
 }
 
+void check_frame(int frame, int64_t frames) {
+  if (frame < 0 || frame >= frames)
+    fail("there is no frame {}: {}", frame,
+         frames == 1 ? "the only frame is 0" : fmt::format("the frames are 0 to {}", frames - 1));
+}
+
 void allocate_frame(Volume& volume, const Layout& layout, int frame) {
   const uint64_t count = layout.value_count();
   volume.dims = layout.dims;
   const size_t voxels = voxel_count(volume.dims);
   volume.frames = static_cast<int>(count / voxels);
   volume.frame = frame;
-  if (frame < 0 || frame >= volume.frames)
-    fail("there is no frame {}: the frames are 0 to {}", frame, volume.frames - 1);
+  check_frame(frame, volume.frames);
   if (voxels > physical_memory_bytes() / sizeof(float)) {
     throw Error(fmt::format("{} x {} x {} samples need {} MB, and this machine has {} MB", volume.dims.x, volume.dims.y,
                             volume.dims.z, voxels * sizeof(float) / 1'000'000, physical_memory_bytes() / 1'000'000),
@@ -205,6 +210,11 @@ void check_end(Volume& volume, TextReader& text) {
   if (!pieces.empty())
     volume.warnings.push_back(fmt::format("the text after the last sample, from {} on, is ignored", excerpt(next)));
   text.stream().drain(max_surplus_bytes);
+  note_overflows(volume, text);
+}
+
+void note_overflows(Volume& volume, const TextReader& text) {
+  if (text.overflows() > 0) volume.warnings.emplace_back("some samples are written as asterisks, and are read as NaN");
 }
 
 }  // namespace splinecast::io

@@ -28,6 +28,7 @@ struct Layout {
   void add_frames(size_t level, int64_t count);
 };
 
+void check_frame(int frame, int64_t frames);
 // Sets the volume's dims, frames and frame, and makes room for the samples without touching it.
 void allocate_frame(Volume& volume, const Layout& layout, int frame);
 // The same, and fills the samples. It passes over all other frames, so a cut file is always noticed.
@@ -36,5 +37,6 @@ void read_frame(Volume& volume, const Layout& layout, int frame, const Values& v
 // For a stream that should have ended with the samples.
 void check_end(Volume& volume, Stream& stream);
 void check_end(Volume& volume, TextReader& text);
+void note_overflows(Volume& volume, const TextReader& text);
 
 }  // namespace splinecast::io

@@ -11,7 +11,10 @@ constexpr size_t stream_block = 1 << 16;
 }
 
 Stream::Stream(const std::filesystem::path& path, Progress progress)
-    : file_(std::make_shared<File>(path)), progress_(std::move(progress)), most_bytes_(file_->size()) {}
+    : Stream(std::make_shared<File>(path), std::move(progress)) {}
+
+Stream::Stream(std::shared_ptr<const File> file, Progress progress)
+    : file_(std::move(file)), progress_(std::move(progress)), most_bytes_(file_->size()) {}
 
 void Stream::require(uint64_t count) const {
   if (count <= most_left()) return;

@@ -19,6 +19,7 @@ class Stream {
 
   // The file as it is stored. `progress` hears how far into it the reading has come.
   explicit Stream(const std::filesystem::path& path, Progress progress = {});
+  explicit Stream(std::shared_ptr<const File> file, Progress progress = {});
   Stream(Pull pull, uint64_t most_bytes) : pull_(std::move(pull)), most_bytes_(most_bytes) {}
 
   // The next bytes, at least `count` of them unless the stream ends first. The view lasts until the next read.

@@ -1,6 +1,7 @@
 #include "io/text_reader.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "base/numbers.h"
@@ -15,7 +16,23 @@ bool ends_line(const char* at, const char* end) {
   return *at == '\n' || (*at == '\r' && (at + 1 == end || at[1] != '\n'));
 }
 
+std::string_view comma_hint(std::string_view text) {
+  return text.find(',') == text.npos ? "" : "; numbers take a decimal point, and blanks between them";
+}
+
 }  // namespace
+
+std::vector<double> leading_numbers(std::string_view text) {
+  std::vector<double> numbers;
+  const char* end = text.data() + text.size();
+  for (const char* at = text.data(); (at = std::find_if_not(at, end, is_blank)) != end;) {
+    double value = 0;
+    at = scan_number(at, end, value);
+    if (!at || (at != end && !is_blank(*at) && *at != '-' && *at != '!' && *at != '#')) break;
+    numbers.push_back(value);
+  }
+  return numbers;
+}
 
 TextReader::TextReader(Stream& stream, size_t first_line)
     : stream_(stream), line_(first_line), last_line_(first_line), header_start_(stream.position()) {
@@ -90,12 +107,25 @@ double TextReader::number(std::string_view what) {
 
 glm::dvec3 TextReader::vector(std::string_view what) { return {number(what), number(what), number(what)}; }
 
-int64_t TextReader::integer(std::string_view what) {
-  const std::string text = word();
-  if (text.empty()) fail("the file is cut short before {}", what);
-  const auto value = parse_integer(text);
-  if (!value) fail("{} is not a whole number, as {} must be", excerpt(text), what);
-  return *value;
+int64_t TextReader::integer(std::string_view what) { return whole(number(what), what); }
+
+int64_t TextReader::whole(double value, std::string_view what) const {
+  if (!(std::abs(value) < 0x1p53) || value != std::floor(value))
+    fail("{} must be a whole number, and is {}", what, value);
+  return static_cast<int64_t>(value);
+}
+
+std::vector<double> TextReader::number_line(std::string_view what, size_t least) {
+  const std::string text = require_filled_line(what);
+  std::vector<double> numbers = leading_numbers(text);
+  if (numbers.size() < least)
+    fail("{} stands where {} numbers are due for {}{}", excerpt(text), least, what, comma_hint(text));
+  return numbers;
+}
+
+glm::dvec3 TextReader::vector_line(std::string_view what) {
+  const auto numbers = number_line(what, 3);
+  return {numbers[0], numbers[1], numbers[2]};
 }
 
 void TextReader::samples(float* samples, size_t count, double scale) {
@@ -138,8 +168,7 @@ void TextReader::read_odd_sample(float* sample) {
   if (text.empty()) fail("the file is cut short: it ends among the samples");
   const size_t stars = std::min(text.find_first_not_of('*'), text.size());
   if (stars < 4) {
-    fail("{} stands where a sample is due{}", excerpt(text),
-         parse_number(text, ',') ? "; decimals need a point, not a comma" : "");
+    fail("{} stands where a sample is due{}", excerpt(text), comma_hint(text));
   }
   stream_.consume(stars);
   if (sample) *sample = std::numeric_limits<float>::quiet_NaN();

@@ -2,6 +2,7 @@
 
 #include <glm/vec3.hpp>
 #include <optional>
+#include <vector>
 
 #include "base/error.h"
 #include "io/stream.h"
@@ -24,6 +25,11 @@ class TextReader {
   // Empty at the end of the stream.
   std::string word();
   std::string peek_word();
+  // The numbers at the front of the next line that is not blank: `least` of them or more. A remark may follow.
+  std::vector<double> number_line(std::string_view what, size_t least);
+  glm::dvec3 vector_line(std::string_view what);
+  // `value`, which was just read, must be whole.
+  int64_t whole(double value, std::string_view what) const;
   double number(std::string_view what);
   glm::dvec3 vector(std::string_view what);
   int64_t integer(std::string_view what);
@@ -55,5 +61,8 @@ class TextReader {
   size_t overflows_ = 0;
   bool commas_ = false;
 };
+
+// The numbers at the front of `text`. In full columns, a minus sign follows the number before it with no blank.
+std::vector<double> leading_numbers(std::string_view text);
 
 }  // namespace splinecast::io

@@ -195,8 +195,7 @@ Volume read_nifti(const Request& request) {
 
   place_nifti(header, volume);
   if (header.intent == 1002 || header.intent == 1003) volume.quantity = Quantity::labels;
-  if (components == 2)
-    volume.warnings.emplace_back("the values are complex: even frames are real parts, odd ones imaginary");
+  if (components == 2) volume.warnings.emplace_back(complex_warning);
   return volume;
 }
 

@@ -23,15 +23,7 @@ bool has_nrrd_signature(std::string_view head) {
 
 std::vector<std::string> nrrd_file_names(const std::string& field, TextReader& text) {
   const auto words = split_words(field);
-  if (!words.empty() && words[0] == "LIST") {
-    std::vector<std::string> names;
-    while (auto name = text.filled_line()) {
-      if (names.size() == max_files) text.fail("the list passes the limit of {} files", max_files);
-      names.push_back(std::move(*name));
-    }
-    if (names.empty()) text.fail("the list of data files is empty");
-    return names;
-  }
+  if (!words.empty() && words[0] == "LIST") return listed_names(text);
   if ((words.size() == 4 || words.size() == 5) && words[0].find('%') != words[0].npos) {
     const auto first = parse_integer(words[1]), last = parse_integer(words[2]), step = parse_integer(words[3]);
     if (first && last && step) return numbered_names(words[0], *first, *last, *step);

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string_view>
+
+namespace splinecast {
+
+// "X" for a number that is no element's.
+std::string_view element_symbol(int number);
+// From a number, or a symbol in any case with or without a suffix: `26`, `FE`, `Fe2` or `Fe_pv`. 0 if unknown.
+int atomic_number(std::string_view label);
+
+}  // namespace splinecast

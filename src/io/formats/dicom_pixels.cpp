@@ -1,0 +1,114 @@
+#include <dcmtk/dcmdata/dccodec.h>
+#include <dcmtk/dcmdata/dcfcache.h>
+
+#include "base/error.h"
+#include "base/large_vector.h"
+#include "io/formats/dicom_dataset.h"
+#include "io/formats/dicom_file.h"
+
+namespace splinecast::io {
+namespace {
+
+// Bits outside those that are stored may hold anything, such as an overlay.
+template <typename Unsigned>
+void keep_stored_bits(const DicomPixels& pixels, LargeVector<char>& frame) {
+  const bool is_signed = name(pixels.type)[0] == 'i';
+  const int spare = 8 * static_cast<int>(sizeof(Unsigned)) - pixels.bits_stored;
+  const int above = 8 * static_cast<int>(sizeof(Unsigned)) - 1 - pixels.high_bit;
+  for (size_t at = 0; at + sizeof(Unsigned) <= frame.size(); at += sizeof(Unsigned)) {
+    auto value = static_cast<Unsigned>(load<Unsigned>(&frame[at], std::endian::native) << above);
+    value = is_signed ? static_cast<std::make_signed_t<Unsigned>>(value) >> spare : value >> spare;
+    std::memcpy(&frame[at], &value, sizeof(value));
+  }
+}
+
+class DicomDecoder {
+ public:
+  explicit DicomDecoder(const std::filesystem::path& path)
+      : pixels_(describe_dicom_pixels(*file_.getDataset(), load_dicom(path, file_))),
+        syntax_(data().getOriginalXfer()) {
+    if (syntax_.isEncapsulated() && !DcmCodecList::canChangeCoding(syntax_.getXfer(), EXS_LittleEndianExplicit)) {
+      fail(
+          "the compression \"{}\" is not supported, only JPEG, JPEG-LS and RLE; decompress the files first, for "
+          "example with gdcmconv --raw",
+          syntax_.getXferName());
+    }
+    if (pixels_.frame_bytes() >= UINT32_MAX)
+      fail("a frame of {} bytes is more than DICOM allows", pixels_.frame_bytes());
+    frame_.resize(pixels_.frame_bytes() + pixels_.frame_bytes() % 2);
+  }
+
+  const DicomPixels& pixels() const { return pixels_; }
+
+  // Frames are asked for in rising order.
+  const char* frame(int index) {
+    // Where a compressed frame begins may be known only from the one before it.
+    if (!syntax_.isEncapsulated() && index >= next_) next_ = index;
+    for (; next_ <= index; ++next_) {
+      syntax_.isEncapsulated() ? decompress() : copy();
+      if (pixels_.bits_stored == 8 * static_cast<int>(width_of(pixels_.type)) || name(pixels_.type)[0] == 'f') continue;
+      if (width_of(pixels_.type) == 1) keep_stored_bits<uint8_t>(pixels_, frame_);
+      if (width_of(pixels_.type) == 2) keep_stored_bits<uint16_t>(pixels_, frame_);
+      if (width_of(pixels_.type) == 4) keep_stored_bits<uint32_t>(pixels_, frame_);
+    }
+    return frame_.data();
+  }
+
+  bool planar() { return pixels_.channels > 1 && dicom_number(&data(), DCM_PlanarConfiguration, 0) == 1; }
+
+ private:
+  DcmDataset& data() { return *file_.getDataset(); }
+
+  void check(const OFCondition& status) const {
+    if (status.bad()) fail("the pixels of frame {} are cut short or damaged: {}", next_ + 1, status.text());
+  }
+
+  void decompress() {
+    OFString colour_model;
+    check(pixels_.element->getUncompressedFrame(&data(), next_, fragment_, frame_.data(), frame_.size(), colour_model,
+                                                &cache_));
+  }
+
+  void copy() {
+    // DCMTK would swap by 16-bit words, which is not enough for wider pixels.
+    const size_t width = width_of(pixels_.type), bytes = pixels_.frame_bytes();
+    const E_ByteOrder order = width > 2 ? syntax_.getByteOrder() : gLocalByteOrder;
+    check(pixels_.element->getPartialValue(frame_.data(), next_ * bytes, bytes, &cache_, order));
+    for (size_t at = 0; order != gLocalByteOrder && at < bytes; at += width)
+      std::reverse(frame_.data() + at, frame_.data() + at + width);
+  }
+
+  DcmFileFormat file_;
+  DicomPixels pixels_;
+  DcmXfer syntax_;
+  DcmFileCache cache_;
+  LargeVector<char> frame_;
+  int next_ = 0;
+  Uint32 fragment_ = 0;
+};
+
+}  // namespace
+
+void read_dicom_pixels(const DicomHeader& header, std::span<const DicomTarget> targets, int channel,
+                       const Progress& progress) {
+  DicomDecoder decoder(header.path);
+  const DicomPixels& pixels = decoder.pixels();
+  const size_t step = decoder.planar() ? 1 : pixels.channels;
+  const size_t first = decoder.planar() ? size_t{1} * channel * pixels.columns * pixels.rows : channel;
+  for (size_t i = 0; i < targets.size(); ++i) {
+    progress(static_cast<double>(i) / static_cast<double>(targets.size()));
+    const DicomImage& image = *targets[i].image;
+    const glm::ivec2 end = image.corner + header.size;
+    if (end.x > pixels.columns || end.y > pixels.rows || channel >= pixels.channels || image.frame >= pixels.frames)
+      fail("the file changed while it was read");
+    const char* frame = decoder.frame(image.frame);
+    for (size_t y = 0; y < static_cast<size_t>(header.size.y); ++y) {
+      const size_t pixel = (image.corner.y + y) * pixels.columns + image.corner.x;
+      decode({pixels.type, std::endian::native, image.slope, image.intercept},
+             frame + (first + pixel * step) * width_of(pixels.type), header.size.x,
+             targets[i].samples + y * header.size.x, step);
+    }
+  }
+}
+
+}  // namespace splinecast::io

@@ -1,0 +1,18 @@
+// Volumes made of pictures: a TIFF file's pages, OME's sets of files, and folders of slices.
+#pragma once
+
+#include "io/format.h"
+#include "io/formats/tiff_file.h"
+
+namespace splinecast::io {
+
+constexpr std::string_view tiff_extensions = ".tif .tiff .btf .tf2 .tf8";
+
+// `read_file` reads one of the folder's files that have one of `extensions`.
+Volume read_slice_folder(const Request& request, std::string_view extensions, Volume (*read_file)(const Request&));
+
+bool is_ome(const TiffFile& file);
+bool ome_spans_files(const std::filesystem::path& path, const TiffFile& file);
+Volume read_ome(const Request& request, TiffFile& file);
+
+}  // namespace splinecast::io

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "lab/measurement.h"
+#include "lab/open_route.h"
 
 namespace splinecast::lab {
 
@@ -11,7 +11,7 @@ bool has_software(const Run& run) {
 }
 
 Run run_bench(const BenchOptions& options, const Progress& progress, const std::function<void(Suite)>& stage) {
-  auto device = std::make_unique<gpu::Device>(options.device);
+  std::unique_ptr<gpu::Device> device = open_route(options.device);
   Run run = start_run(*device, options.backends);
 
   const std::pair<Suite, double> shares[] = {

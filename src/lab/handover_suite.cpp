@@ -92,7 +92,7 @@ void run_handover(const BenchOptions& options, Run& run, const Progress& progres
     progress((static_cast<int>(route) - 1) / 3.0);
     if (options.device.sharing != Sharing::automatic && options.device.sharing != route) continue;
     attempt(run, "handover", [&] {
-      const std::unique_ptr<gpu::Device> device = open_route(route, options.device.device);
+      const std::unique_ptr<gpu::Device> device = open_route({.device = options.device.device, .sharing = route});
       if (!std::exchange(has_baseline, true)) run.results.push_back(time_frames(*device, gpu::Api::gl, frames));
       run.results.push_back(time_frames(*device, gpu::Api::cl, frames));
     });

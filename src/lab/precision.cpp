@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "lab/measurement.h"
+#include "lab/open_route.h"
 #include "lab/texels.h"
 #include "sampler/device_grid.h"
 
@@ -175,7 +176,8 @@ Weights infer_weights(std::span<const float> ramp) {
 }
 
 Precision measure_precision(const BenchOptions& options, const Volume* input, Edges edges, const Progress& progress) {
-  gpu::Device device(options.device);
+  const std::unique_ptr<gpu::Device> opened = open_route(options.device);
+  gpu::Device& device = *opened;
   Precision precision{.costs = start_run(device, options.backends)};
 
   const glm::ivec3 dims(noise_side);

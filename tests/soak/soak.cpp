@@ -26,7 +26,7 @@ void print_memory(const gpu::Device& device) {
 }
 
 void soak(Sharing route, int switches, int resizes, int reloads) {
-  const std::unique_ptr<gpu::Device> device = lab::open_route(route, "");
+  const std::unique_ptr<gpu::Device> device = lab::open_route({.sharing = route});
   LoadedScene loaded = load_scene("example:phantom", {}, 4.0 / 3);
   Scene& scene = loaded.scene;
   Renderer renderer(*device);

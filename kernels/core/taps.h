@@ -75,9 +75,17 @@ FUNCTION vec4 pack_row(int kind, vec4 row) {
   return vec4(row.y + start, slope0, 3.0f * rise - 2.0f * slope0 - slope1, slope0 + slope1 - 2.0f * rise);
 }
 
+// Rows along each axis of the packed layout. y and z are rounded up, so that a step in z is 3 rows on from a multiple
+// of 8 and a step in x is 2: neighbouring cells then lie in different banks of a GPU's cache.
+FUNCTION ivec3 packed_size(ivec3 size) {
+  return ivec3(size.x - 3, size.y + ((3 - size.y) & 7), size.z + ((6 - size.z) & 7));
+}
+
 // Of the row whose tap -1 is the padded grid's (x, y, z). y is fastest, so a plane's four rows are 64 adjacent bytes.
-// There are size.x - 3 rows along x.
-FUNCTION int packed_index(ivec3 size, int x, int y, int z) { return (x * size.z + z) * size.y + y; }
+FUNCTION int packed_index(ivec3 size, int x, int y, int z) {
+  ivec3 rows = packed_size(size);
+  return (x * rows.z + z) * rows.y + y;
+}
 
 // (value, slope)
 FUNCTION vec2 along_packed_row(vec4 a, float t) {

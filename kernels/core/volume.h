@@ -14,4 +14,41 @@ FUNCTION vec4 volume_as(RESOURCES, int kind, vec3 p) {
 }
 
 FUNCTION vec4 volume_at(RESOURCES, vec3 p) { return volume_as(PASS, FILTER, p); }
+// Follows a ray. With KEEP_TAPS it holds a cell's taps until the ray leaves that cell.
+#if KEEP_TAPS
+STRUCT(Cursor) {
+  Taps taps;
+  vec3 corner;
+  vec4 field;
+};
+
+FUNCTION Cursor moved_to(RESOURCES, Cursor cursor, vec3 p) {
+  vec3 t = p - cursor.corner;
+  if (smallest(t) < 0.0f || largest(t) >= 1.0f) {
+    vec3 inside = into_box(params.volume.size, p);
+    cursor.corner = floor(inside);
+    cursor.taps = load_taps(PASS, xyz(params.volume.size), to_ivec3(cursor.corner));
+    t = inside - cursor.corner;
+  }
+  cursor.field = sample_taps(FILTER, cursor.taps, t);
+  return cursor;
+}
+#else
+STRUCT(Cursor) {
+  vec3 corner;
+  vec4 field;
+};
+
+FUNCTION Cursor moved_to(RESOURCES, Cursor cursor, vec3 p) {
+  cursor.field = volume_at(PASS, p);
+  return cursor;
+}
+#endif
+
+FUNCTION Cursor new_cursor() {
+  Cursor cursor;
+  cursor.corner = splat3(-FAR);
+  return cursor;
+}
+
 FUNCTION bool is_hole(float value) { return HOLES != 0 && is_nan(value); }

@@ -30,8 +30,7 @@ FUNCTION vec2 light_at(RESOURCES, Ray ray, float t) {
   return volume_light(PASS, volume_as(PASS, SMOOTH_FILTER, point_at(ray, t)), ray.direction);
 }
 
-FUNCTION End volume_end(RESOURCES, Ray ray, float t) {
-  vec4 field = volume_at(PASS, point_at(ray, t));
+FUNCTION End volume_end(RESOURCES, Ray ray, vec4 field) {
   End end;
   end.place = place_of(PASS, params.medium, field.w);
   end.light = LATE_GRADIENT ? vec2(-1.0f, 0.0f) : volume_light(PASS, field, ray.direction);
@@ -85,6 +84,7 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   near.place.sum = ivec4(0, 0, 0, 0);
   near.light = vec2(0.0f, 0.0f);
   End overlay_near = near;
+  Cursor cursor = new_cursor();
 
   while (from < stretch.end && sum.w < OPAQUE) {
     // Empty blocks that touch share their values, so every segment that lies within a run of them is clear.
@@ -101,7 +101,8 @@ FUNCTION void run(RESOURCES, ivec3 id) {
     ++samples;
 
     // Between two labels there are no others, so `nearest` takes one sample from the segment's middle.
-    End far = volume_end(PASS, walk.ray, FILTER == FILTER_NEAREST ? 0.5f * (from + to) : to);
+    cursor = moved_to(PASS, cursor, point_at(walk.ray, FILTER == FILTER_NEAREST ? 0.5f * (from + to) : to));
+    End far = volume_end(PASS, walk.ray, cursor.field);
     if (FILTER == FILTER_NEAREST) near = far;
     vec4 medium = mean_between(PASS, params.medium, near.place, far.place);
     if (is_hole(near.place.value) || is_hole(far.place.value)) medium = splat4(0.0f);

@@ -28,6 +28,7 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   float depth_sum = params.resume != 0 ? from_bits(layers[pixel]) : 0.0f;  // of depth times weight
   vec2 overlaid = vec2(state.z, state.w);
   int samples = 0;
+  Cursor cursor = new_cursor();
 
 #if MODE == MODE_SLICE
   float depth = params.view.slice_depth / view_ray(params.view, params.tile, x, y).direction.z;
@@ -45,7 +46,8 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   for (float from = stretch.start; from < stretch.end; from = floor(from) + 1.0f) {
     float steps = min(floor(from) + 1.0f, stretch.end) - from;
     float t = from + 0.5f * steps;
-    float value = volume_at(PASS, point_at(walk.ray, t)).w;
+    cursor = moved_to(PASS, cursor, point_at(walk.ray, t));
+    float value = cursor.field.w;
     ++samples;
     if (OVERLAY != 0) overlaid = strongest_overlay(PASS, overlaid, point_at(stretch.ray, t));
     if (is_hole(value)) continue;
@@ -69,7 +71,8 @@ FUNCTION void run(RESOURCES, ivec3 id) {
       t = min(ceil(checked_until), stretch.end);
     }
     if (!more) break;
-    float value = SENSE * volume_at(PASS, point_at(walk.ray, t)).w;
+    cursor = moved_to(PASS, cursor, point_at(walk.ray, t));
+    float value = SENSE * cursor.field.w;
     ++samples;
     if (OVERLAY != 0) overlaid = strongest_overlay(PASS, overlaid, point_at(stretch.ray, t));
     if (!is_hole(value) && value > best) {

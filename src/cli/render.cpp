@@ -83,6 +83,7 @@ nlohmann::ordered_json render_report(gpu::Device& device, const Scene& scene, gl
           {"size", {size.x, size.y}},
           {"frames", frames.size()},
           {"samples", std::llround(median_of(&FrameStats::samples))},
+          {"volume_bytes", last.volume_bytes},
           {"kernel_ms", median_of(&FrameStats::kernel_ms)},
           {"frame_ms", median_of(&FrameStats::frame_ms)},
           {"handover_ms", median_of(&FrameStats::handover_ms)},

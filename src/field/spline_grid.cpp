@@ -90,15 +90,18 @@ SplineGrid make_spline_grid(std::span<const float> samples, glm::ivec3 dims, Fil
   return grid;
 }
 
+glm::ivec3 packed_size(glm::ivec3 size) { return grid_maths::packed_size(size); }
+
 LargeVector<glm::vec4> pack(const SplineGrid& grid, Filter filter) {
   const glm::ivec3 size = grid.size;
-  LargeVector<glm::vec4> rows(voxel_count({size.x - 3, size.y, size.z}));
+  const glm::ivec3 count = packed_size(size);
+  LargeVector<glm::vec4> rows(voxel_count(count), glm::vec4(0));
   parallel_for(size.z, 1, [&](size_t z, size_t /*end*/) {
     for (size_t x = 0; x + 3 < static_cast<size_t>(size.x); ++x) {
       for (size_t y = 0; y < static_cast<size_t>(size.y); ++y) {
         const glm::vec4 row = language::load4(&grid.coefficients[(z * size.y + y) * size.x + x], 0);
         // packed_index, in 64 bits.
-        rows[(x * size.z + z) * size.y + y] = grid_maths::pack_row(static_cast<int>(filter), row);
+        rows[(x * count.z + z) * count.y + y] = grid_maths::pack_row(static_cast<int>(filter), row);
       }
     }
   });

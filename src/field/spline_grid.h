@@ -20,5 +20,7 @@ SplineGrid make_spline_grid(std::span<const float> samples, glm::ivec3 dims, Fil
 
 // The layout of the `packed` fetch: see packed_index and pack_row in kernels/core/taps.h.
 LargeVector<glm::vec4> pack(const SplineGrid& grid, Filter filter);
+// Its rows along x, y and z, for a padded grid of `size`.
+glm::ivec3 packed_size(glm::ivec3 size);
 
 }  // namespace splinecast

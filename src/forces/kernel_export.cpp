@@ -173,7 +173,10 @@ ExportedGrid exported_grid(const Volume& volume, Filter filter, Fetch fetch, Edg
   SplineGrid grid = make_spline_grid(with_last_axis_fastest(volume), {dims.z, dims.y, dims.x}, filter,
                                      {edges[2], edges[1], edges[0]});
   const glm::ivec3 size = dims + 2 * grid_padding;
-  if (fetch == Fetch::packed) return {.shape = {size.z - 3, size.x, size.y, 4}, .packed = pack(grid, filter)};
+  if (fetch == Fetch::packed) {
+    const glm::vec<3, size_t> rows(packed_size(grid.size));
+    return {.shape = {rows.x, rows.z, rows.y, 4}, .packed = pack(grid, filter)};
+  }
   return {.shape = {size.x, size.y, size.z}, .plain = std::move(grid.coefficients)};
 }
 

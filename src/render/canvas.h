@@ -23,6 +23,7 @@ struct FrameStats {
   Fetch fetch = Fetch::buffer;  // never `automatic`
   std::string fetch_reason;
   uint64_t samples = 0;                       // counted by the kernel
+  size_t volume_bytes = 0;                    // of device memory, for the volume in this fetch and its blocks
   double kernel_ms = 0;                       // the device's timer, over every pass
   double handover_ms = 0;                     // acquiring and releasing shared memory
   double copy_ms = 0;                         // copying between the APIs through the host

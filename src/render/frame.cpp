@@ -67,7 +67,8 @@ Frame::Frame(FrameInputs inputs, const Scene& scene, const Viewport& viewport, T
               scene.gradient_opacity > 0,
               resources.knot_transfer,
               in_.overlay != nullptr,
-              scene.overlay.filter};
+              scene.overlay.filter,
+              in_.backend->api()};
 
   const double steps = longest_chord(resources.drawn, volume.world_from_voxel) / resources.step + 2;
   if (steps > most_steps_per_ray && scene.mode != Mode::slice) {

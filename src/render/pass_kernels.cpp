@@ -11,6 +11,13 @@ constexpr int longest_distance = 24;
 gpu::Slot reads(const char* name, const char* element) { return {name, gpu::Slot::Kind::read_buffer, element}; }
 gpu::Slot writes(const char* name, const char* element) { return {name, gpu::Slot::Kind::write_buffer, element}; }
 
+// Keeping a cell's taps takes 64 registers. That pays where reads are dear: in a texture, and in GLSL's buffers.
+bool keeps_taps(const PassChoices& choices) {
+  const bool marches = choices.mode != Mode::iso && choices.mode != Mode::slice;
+  if (!marches || choices.overlay || choices.filter >= Filter::linear || choices.fetch == Fetch::hardware) return false;
+  return choices.fetch == Fetch::texture || choices.api == gpu::Api::gl;
+}
+
 gpu::KernelSpec frame_kernel(const std::string& name, std::vector<gpu::Slot> slots, std::map<std::string, int> defines,
                              glm::ivec3 group) {
   return {"passes/" + name + ".h", "params/frame.h", "FrameParams", std::move(slots), std::move(defines), group};
@@ -31,6 +38,7 @@ gpu::KernelSpec march_kernel(const PassChoices& choices) {
        {"SHADING", static_cast<int>(projection ? Shading::off : choices.shading)},
        {"HOLES", choices.holes},
        {"SKIP", choices.skip},
+       {"KEEP_TAPS", keeps_taps(choices)},
        {"GRADIENT_OPACITY", medium && choices.gradient_opacity},
        {"KNOT_TRANSFER", medium && choices.knot_transfer},
        {"OVERLAY", choices.overlay},
@@ -57,6 +65,7 @@ gpu::KernelSpec extinction_kernel(const PassChoices& choices) {
                                       {{"MODE", static_cast<int>(choices.mode)},
                                        {"SHADING", static_cast<int>(Shading::studio)},
                                        {"HOLES", 1},
+                                       {"KEEP_TAPS", 0},
                                        {"GRADIENT_OPACITY", choices.gradient_opacity}},
                                       {8, 4, 2});
   add_sampler(spec, choices.filter, Fetch::buffer);

@@ -17,6 +17,7 @@ struct PassChoices {
   bool knot_transfer = false;
   bool overlay = false;
   Filter overlay_filter = Filter::cubic;
+  gpu::Api api = gpu::Api::gl;
 };
 
 // Slots: rays, layers, counts, extras, table, block_map, overlay_grid, grid.

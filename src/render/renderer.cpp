@@ -102,6 +102,7 @@ struct Renderer::State {
     canvas.frame->stats = {.api = backend.api(),
                            .fetch = lease.fetch.fetch,
                            .fetch_reason = std::move(lease.fetch.reason),
+                           .volume_bytes = lease.bytes,
                            .frame_ms = watch.ms(),
                            .notice = std::move(lease.notice)};
   }

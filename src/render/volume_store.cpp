@@ -82,7 +82,7 @@ VolumeStore::Lease VolumeStore::lease(const Scene& scene, gpu::Backend& backend)
   residents_.insert(residents_.begin(), lease.volume);
 
   // With room to spare, a second form and every fetch's storage stay, for a split view.
-  last_bytes_ = plan.bytes(field.edges, lease.fetch.fetch);
+  lease.bytes = last_bytes_ = plan.bytes(field.edges, lease.fetch.fetch);
   const bool roomy = 3 * grid_bytes(volume_->dims + 2 * grid_padding, Fetch::packed) <= room.memory;
   residents_.resize(std::min<size_t>(residents_.size(), roomy ? 2 : 1));
   if (!roomy && scene.mode != Mode::slice) lease.volume->keep_only(lease.fetch.fetch);

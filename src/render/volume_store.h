@@ -14,6 +14,7 @@ class VolumeStore {
     std::shared_ptr<ResidentVolume> volume;
     std::shared_ptr<ResidentVolume> overlay;  // may be null
     FetchChoice fetch;
+    size_t bytes = 0;
     std::string notice;
   };
 

@@ -15,8 +15,6 @@ using SlotKind = gpu::Slot::Kind;
 constexpr int longest_device_line = 16384;
 constexpr size_t staging_bytes = size_t{64} << 20;
 
-glm::ivec3 packed_size(glm::ivec3 size) { return {size.x - 3, size.y, size.z}; }
-
 void embed(gpu::Device& device, gpu::Backend& backend, std::span<const float> samples, glm::ivec3 dims,
            const gpu::Buffer& grid) {
   const gpu::Kernel& kernel =
@@ -76,7 +74,7 @@ const gpu::Resource& DeviceGrid::storage(gpu::Backend& backend, Fetch fetch) {
           backend.build({"passes/pack.h",
                          "params/grid.h",
                          "GridParams",
-                         {{"grid", SlotKind::read_buffer, "float"}, {"rows", SlotKind::write_buffer, "vec4"}},
+                         {{"grid", SlotKind::read_buffer, "float"}, {"packed_rows", SlotKind::write_buffer, "vec4"}},
                          {{"FILTER", static_cast<int>(filter_)}},
                          {8, 16, 1}});
       gpu::Buffer rows = device_->make_buffer(voxel_count(packed_size(size_)) * sizeof(glm::vec4));

@@ -174,7 +174,7 @@ ExportedGrid exported_grid(const Volume& volume, Filter filter, Fetch fetch, Edg
                                      {edges[2], edges[1], edges[0]});
   const glm::ivec3 size = dims + 2 * grid_padding;
   if (fetch == Fetch::packed) {
-    const glm::vec<3, size_t> rows(packed_size(grid.size));
+    const glm::ivec3 rows = packed_size(grid.size);
     return {.shape = {rows.x, rows.z, rows.y, 4}, .packed = pack(grid, filter)};
   }
   return {.shape = {size.x, size.y, size.z}, .plain = std::move(grid.coefficients)};

@@ -172,3 +172,9 @@ def test_ctrl_c_leaves_the_old_output_and_no_draft(splinecast, tmp_path):
         run.send_signal(signal.SIGINT)
     assert run.returncode in (-signal.SIGINT, 128 + signal.SIGINT)
     assert (tmp_path / "out.csv").read_text() == "old" and len(list(tmp_path.iterdir())) == 3
+
+
+def test_the_forces_benchmark_checks_what_it_times(splinecast):
+    results = splinecast.json("bench", "forces", "--quick", "--backend", "gl")["results"]
+    assert [result["study"] for result in results] == ["points", "points", "particles"]
+    assert all(result["samples_per_second"] > 0 and result["max_error"] < 1e-3 for result in results)

@@ -89,7 +89,8 @@ Command bench_command() {
   }
   return {.name = "bench",
           .summary = "Measure which API, storage and precision are fastest here",
-          .positional = {Positional::Count::any, "SUITE", "classic, sampling, render or handover. Default: all four."},
+          .positional = {Positional::Count::any, "SUITE",
+                         "classic, sampling, render, handover or forces. Default: the first four."},
           .options = options,
           .run = run_bench};
 }

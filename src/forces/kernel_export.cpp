@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <set>
+#include <sstream>
 
 #include "base/parallel.h"
 #include "base/text.h"
@@ -50,6 +51,20 @@ DeclaredNames declared_names(std::vector<std::string_view> tokens) {
   return names;
 }
 
+// Without the one-line macros and samplers that nothing uses, and without runs of empty lines.
+std::string without_unused(const std::string& source) {
+  const std::vector<std::string_view> tokens = source_tokens(source);
+  std::string kept;
+  std::istringstream lines(source);
+  for (std::string line; std::getline(lines, line);) {
+    const std::vector<std::string_view> words = split_words(line, "(");
+    const size_t place = line.starts_with("#define ") ? 1 : line.starts_with("constant ") ? 2 : 0;
+    const bool unused = place > 0 && !line.ends_with('\\') && std::ranges::count(tokens, words[place]) == 1;
+    if (!unused && !(line.empty() && kept.ends_with("\n\n"))) kept.append(line).push_back('\n');
+  }
+  return kept.size() < source.size() ? without_unused(kept) : kept;
+}
+
 std::string prefixed(std::string_view name) {
   return fmt::format(
       "{}{}", std::ranges::none_of(name, [](char letter) { return letter >= 'a'; }) ? "SPLINECAST_" : "splinecast_",
@@ -92,7 +107,7 @@ GridAccess grid_access(const KernelExport& options) {
                 "#define RESOURCES {} grid\n#define PASS grid\n#define USER_GRID RESOURCES,\n#define USER_PASS PASS,\n",
                 type),
             image ? fmt::format("`grid` is an image3d_t of {}", as_image)
-                  : fmt::format("`grid` is a {} to its bytes", type)};
+                  : fmt::format("`grid` is a buffer of its bytes, as {}", type)};
   }
   if (image) {
     return {fmt::format("#define USER_GRID\n#define USER_PASS\nlayout(binding = {}) uniform sampler3D grid;\n",
@@ -158,7 +173,7 @@ std::string exported_kernel(const KernelExport& options) {
       gpu::expand_includes(api == gpu::Api::cl ? "kernels/prelude.cl" : "shaders/prelude.glsl", api, false);
   for (const auto& [macro, value] : spec.defines) source += fmt::format("#define {} {}\n", macro, value);
   source += access.declaration + gpu::expand_includes("kernels/core/exported.h", api, false);
-  return usage_comment(options, access) + keep_to_itself(source);
+  return usage_comment(options, access) + keep_to_itself(without_unused(source));
 }
 
 std::string_view ExportedGrid::bytes() const {

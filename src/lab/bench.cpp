@@ -15,7 +15,7 @@ Run run_bench(const BenchOptions& options, const Progress& progress, const std::
   Run run = start_run(*device, options.backends);
 
   const std::pair<Suite, double> shares[] = {
-      {Suite::classic, 1}, {Suite::sampling, 6}, {Suite::render, 3}, {Suite::handover, 0.5}};
+      {Suite::classic, 1}, {Suite::sampling, 6}, {Suite::forces, 3}, {Suite::render, 3}, {Suite::handover, 0.5}};
   const auto wanted = [&](Suite suite) { return std::ranges::find(options.suites, suite) != options.suites.end(); };
   // Read first, so that a bad file does not cost a whole run.
   LoadedScene loaded;
@@ -34,6 +34,7 @@ Run run_bench(const BenchOptions& options, const Progress& progress, const std::
     done += share;
     if (suite == Suite::classic) run_classic(*device, options, run, part);
     if (suite == Suite::sampling) run_sampling(*device, options, run, part);
+    if (suite == Suite::forces) run_forces(*device, options, run, part);
     if (suite == Suite::render) run_render(*device, options, loaded, run, part);
     if (suite == Suite::handover) {
       device.reset();

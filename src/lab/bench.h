@@ -26,6 +26,7 @@ Run run_bench(const BenchOptions& options, const Progress& progress, const std::
 // Each adds to `run`.
 void run_classic(gpu::Device& device, const BenchOptions& options, Run& run, const Progress& progress);
 void run_sampling(gpu::Device& device, const BenchOptions& options, Run& run, const Progress& progress);
+void run_forces(gpu::Device& device, const BenchOptions& options, Run& run, const Progress& progress);
 void run_render(gpu::Device& device, const BenchOptions& options, LoadedScene loaded, Run& run,
                 const Progress& progress);
 // Opens its own devices, so no other may live on this thread.

@@ -10,8 +10,8 @@
 
 namespace splinecast::lab {
 
-enum class Suite { classic, sampling, render, handover };
-SPLINECAST_NAMES(Suite, "classic", "sampling", "render", "handover")
+enum class Suite { classic, sampling, forces, render, handover };
+SPLINECAST_NAMES(Suite, "classic", "sampling", "forces", "render", "handover")
 
 // One case on one back end.
 struct Result {

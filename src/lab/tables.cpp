@@ -25,6 +25,8 @@ std::string study_title(const Result& result) {
       {"group", "Work-group shapes"},
       {"order", "The innermost axis of the 64 reads"},
       {"layout", "Linear against bricked buffers"},
+      {"points", "Scattered points"},
+      {"particles", "Particles"},
       {"orbit", "Rendering"},
       {"routes", "Handing a picture to OpenGL"}};
   const auto found = titles.find(result.study);
@@ -34,6 +36,11 @@ std::string study_title(const Result& result) {
 std::string study_note(const std::vector<const Result*>& results) {
   const Result& first = *results.front();
   if (first.suite == Suite::classic) return "Linear reads a second, of an 8^3 RGBA32F texture.";
+  if (first.suite == Suite::forces) {
+    return fmt::format("{} a second, {} at once on a grid of {}^3. Errors are against the CPU.",
+                       first.study == "points" ? "Values and gradients" : "Particle steps", first.setting("count"),
+                       first.setting("grid"));
+  }
   if (first.suite == Suite::handover)
     return "Wall time of a 1920x1080 frame from a trivial kernel. With 'none', OpenGL paints it.";
   if (first.suite == Suite::render) {

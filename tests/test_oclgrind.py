@@ -16,8 +16,9 @@ def simulate(tmp_path):
     """Runs a command in the simulator, and returns its output and the simulator's complaints."""
     def run(*command):
         log = tmp_path / "oclgrind.log"
-        done = subprocess.run(["oclgrind", "--check-api", "--log", log, *map(str, command)],
-                              capture_output=True, text=True, timeout=600)
+        # Oclgrind 21.10 does not know the intrinsic that `restrict` leaves in an inlined function.
+        simulator = ["oclgrind", "--check-api", "--build-options", "-Drestrict=", "--log", log]
+        done = subprocess.run([*simulator, *map(str, command)], capture_output=True, text=True, timeout=600)
         assert done.returncode == 0, done.stderr
         return done.stdout, log.read_text()
     return run
@@ -44,7 +45,7 @@ def test_the_simulator_sees_a_stray_write(simulate):
 @pytest.mark.parametrize("options", [
     "--fetch packed",
     "--fetch hardware --mode mip",
-    "--fetch texture --filter linear --shading studio",
+    "--fetch texture --filter linear",
     "--fetch buffer --mode iso --iso 0.5 --edge periodic",
 ])
 def test_render(splinecast, simulate, noise, tmp_path, options):

@@ -64,7 +64,7 @@ class QueueDriver final : public ClDriver {
     auto kernel = std::make_unique<ClKernel>();
     cl_int error = CL_SUCCESS;
     kernel->kernel = cl::Kernel(build_program(spec), "entry", &error);
-    check(error, "making a kernel");
+    if (error != CL_SUCCESS) fail_build(Api::cl, info_, spec, fmt::format("error {} from clCreateKernel", error));
     return kernel;
   }
 

@@ -146,7 +146,7 @@ void find_in_frames(const Run& run, Sentences& said) {
   for (const auto& entry : run.devices) {
     const auto frames_of = [&](bool linear) {
       return select(run, Suite::render, [&](const Result& it) {
-        return it.backend == entry.first && (it.filter == Filter::linear) == linear;
+        return it.backend == entry.first && it.study == "orbit" && (it.filter == Filter::linear) == linear;
       });
     };
     const Selection smooth = frames_of(false);

@@ -1,7 +1,57 @@
+#include "base/picture_difference.h"
+#include "base/timing.h"
 #include "lab/bench.h"
 #include "lab/comparison.h"
+#include "lab/measurement.h"
 
 namespace splinecast::lab {
+namespace {
+
+// The wall time from a new transfer function to its frame, drawn as `orbit` was.
+Result time_edits(Renderer& renderer, Scene scene, glm::ivec2 size, const Result& orbit, int rounds) {
+  scene.field.backend = orbit.backend == gpu::Api::gl ? BackendChoice::gl : BackendChoice::cl;
+  scene.field.fetch = orbit.fetch;
+  Canvas canvas;
+  renderer.draw(scene, {.size = size}, canvas);
+  // Every edit, on either back end, is one that the renderer has not seen.
+  const double shift = (scene.transfer.knots.back().value - scene.transfer.knots.front().value) *
+                       (orbit.backend == gpu::Api::gl ? 1e-3 : -1e-3);
+  std::vector<RunTime> runs;
+  for (int round = 0; round < rounds; ++round) {
+    for (Knot& knot : scene.transfer.knots) {
+      knot.value += shift;
+      knot.rgba.w *= 0.99;
+    }
+    const Stopwatch watch;
+    const double kernel_ms = renderer.draw(scene, {.size = size}, canvas).kernel_ms;
+    runs.push_back({kernel_ms, watch.ms()});
+  }
+
+  Result result = orbit;
+  result.study = "edit";
+  result.label = "new transfer function";
+  result.settings["change"] = "transfer";
+  result.settings.erase("views");
+  result.samples = static_cast<double>(canvas.stats().samples);
+  set_times(result, runs, Trust::wall);
+  result.extras = {{"frame_ms", result.ms}};
+  const Image edited = canvas.read();
+  scene.skip = false;
+  renderer.draw(scene, {.size = size}, canvas);
+  result.max_error = picture_difference(edited, canvas.read()).max_error / 255.0;
+  return result;
+}
+
+// Null where that back end has no result.
+const Result* fastest_frame(const Run& run, gpu::Api api) {
+  const Result* best = nullptr;
+  for (const Result& result : run.results) {
+    if (result.backend == api && (!best || result.ms < best->ms)) best = &result;
+  }
+  return best;
+}
+
+}  // namespace
 
 glm::ivec2 render_size(const BenchOptions& options, const Run& run) {
   return options.size.value_or(has_software(run) ? glm::ivec2(options.quick ? 96 : 256) : glm::ivec2(1920, 1080));
@@ -23,6 +73,7 @@ void run_render(gpu::Device& device, const BenchOptions& options, LoadedScene lo
 
   Renderer renderer(device);
   renderer.set_volumes(loaded.volume, loaded.overlay);
+  std::vector<Result> edits;
   double done = 0;
   for (const SamplingCase& it : filters) {
     loaded.scene.field.filter = it.filter;
@@ -31,8 +82,14 @@ void run_render(gpu::Device& device, const BenchOptions& options, LoadedScene lo
     const Run& part = comparison.run();
     run.results.insert(run.results.end(), part.results.begin(), part.results.end());
     run.skipped.insert(run.skipped.end(), part.skipped.begin(), part.skipped.end());
+    for (const gpu::Api api : options.backends) {
+      const Result* orbit = fastest_frame(part, api);
+      if (done == 0 && orbit)
+        edits.push_back(time_edits(renderer, loaded.scene, render_size(options, run), *orbit, options.rounds()));
+    }
     ++done;
   }
+  run.results.insert(run.results.end(), edits.begin(), edits.end());
 }
 
 }  // namespace splinecast::lab

@@ -28,6 +28,7 @@ std::string study_title(const Result& result) {
       {"points", "Scattered points"},
       {"particles", "Particles"},
       {"orbit", "Rendering"},
+      {"edit", "From an edit to its frame"},
       {"routes", "Handing a picture to OpenGL"}};
   const auto found = titles.find(result.study);
   return std::string(found == titles.end() ? "Sampling" : found->second);
@@ -43,6 +44,8 @@ std::string study_note(const std::vector<const Result*>& results) {
   }
   if (first.suite == Suite::handover)
     return "Wall time of a 1920x1080 frame from a trivial kernel. With 'none', OpenGL paints it.";
+  if (first.study == "edit")
+    return "Wall time, with the fastest fetch. Errors are against the same frame with nothing skipped.";
   if (first.suite == Suite::render) {
     return fmt::format("Kernel time of a frame of {} at {}. Errors are against exact reads; 1 is black against white.",
                        first.setting("input"), first.setting("size"));

@@ -3,6 +3,7 @@
 #include <dcmtk/dcmdata/dcdicent.h>
 #include <dcmtk/dcmdata/dcdict.h>
 #include <dcmtk/dcmdata/dcistrmb.h>
+#include <dcmtk/dcmdata/dcistrmf.h>
 #include <dcmtk/dcmdata/dcrledrg.h>
 #include <dcmtk/dcmdata/dcsequen.h>
 #include <dcmtk/dcmjpeg/djdecode.h>
@@ -55,26 +56,55 @@ void supply_dicom_dictionary() {
   dcmDataDict.wrunlock();
 }
 
+constexpr size_t max_dicom_stack_bytes = 128 << 10;  // hundreds of levels
+
 // DCMTK keeps its codecs, dictionary and log in globals of its own.
 void prepare_dcmtk() {
   static std::once_flag once;
   std::call_once(once, [] {
     OFLog::getLogger("dcmtk").setLogLevel(OFLogger::OFF_LOG_LEVEL);
     supply_dicom_dictionary();
+    dcmEnableUnknownVRConversion.set(OFTrue);
     DcmRLEDecoderRegistration::registerCodecs();
     DJDecoderRegistration::registerCodecs();
     DJLSDecoderRegistration::registerCodecs();
   });
 }
 
+// DCMTK follows nested sequences by recursion and inflates deflated data sets, both without a limit. It asks for the
+// stream's status at each element, which is where this stops it.
+template <typename Source>
+class BoundedDicomStream : public Source {
+ public:
+  using Source::Source;
+
+  OFCondition status() const override {
+    if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) + max_dicom_stack_bytes < stack_start_) {
+      return {0, 1, OF_error, "its sequences are nested past the limit"};
+    }
+    if (std::cmp_greater(this->tell(), most_bytes_)) return {0, 2, OF_error, "it inflates past the limit"};
+    return Source::status();
+  }
+
+  OFCondition load(DcmFileFormat& file, uint64_t size) {
+    stack_start_ = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+    most_bytes_ = std::max(max_whole_bytes, size * max_whole_ratio);
+    file.transferInit();
+    const OFCondition result = file.read(*this);
+    file.transferEnd();
+    return result;
+  }
+
+ private:
+  uintptr_t stack_start_ = 0;
+  uint64_t most_bytes_ = UINT64_MAX;
+};
+
 OFCondition load_inflated_dicom(const std::string& bytes, DcmFileFormat& file) {
-  DcmInputBufferStream buffer;
+  BoundedDicomStream<DcmInputBufferStream> buffer;
   buffer.setBuffer(bytes.data(), static_cast<offile_off_t>(bytes.size()));
   buffer.setEos();
-  file.transferInit();
-  const OFCondition status = file.read(buffer);
-  file.transferEnd();
-  return status;
+  return buffer.load(file, bytes.size());
 }
 
 int dicom_count(DcmDataset& data, const DcmTagKey& tag, int absent) {
@@ -90,9 +120,8 @@ uint64_t load_dicom(const std::filesystem::path& path, DcmFileFormat& file) {
   const bool compressed = is_compressed(stream.peek(5));
   if (compressed) stream = Stream(open_whole(path));
   const uint64_t size = stream.most_left();
-  // A relative name of "-" would be the standard input.
-  const OFCondition status =
-      compressed ? load_inflated_dicom(stream.read(size), file) : file.loadFile(absolute(path).c_str());
+  const OFCondition status = compressed ? load_inflated_dicom(stream.read(size), file)
+                                        : BoundedDicomStream<DcmInputFileStream>(path.c_str()).load(file, size);
   if (status.bad()) fail("the DICOM file is cut short or damaged: {}", status.text());
   return size;
 }

@@ -17,10 +17,11 @@ std::vector<int64_t> sizes_in_name(std::string_view name, char separator) {
   for (auto at = name.begin(); (at = std::find_if(at, name.end(), is_digit)) != name.end();) {
     const auto end = std::find_if_not(at, name.end(), is_digit);
     const std::string_view before(name.begin(), at), after(end, name.end());
-    const bool of_type = before.ends_with("int") || before.ends_with("float") || after.starts_with("bit");
-    if (!of_type) sizes.push_back(parse_integer({at, end}).value_or(0));
+    const bool ends_word = separator == '_' && !before.empty() && before.back() >= 'a' && before.back() <= 'z';
+    const bool no_size = ends_word || before.ends_with("int") || before.ends_with("float") || after.starts_with("bit");
+    if (!no_size) sizes.push_back(parse_integer({at, end}).value_or(0));
     at = end;
-    if (!of_type && after.size() > 1 && after[0] == separator && is_digit(after[1])) continue;
+    if (!no_size && after.size() > 1 && after[0] == separator && is_digit(after[1])) continue;
     if (sizes.size() == 3 || (sizes.size() == 4 && separator == 'x')) return sizes;
     sizes.clear();
   }
@@ -134,7 +135,7 @@ Volume read_raw(const Request& request) {
   };
   const Values values = binary_values(stream, encoding, count);
   if (stream.file()) refuse_surplus(stream.most_left() - count * width_of(encoding.type));
-  read_frame(volume, layout, options.frame, values);
+  read_frame(volume, layout, request, values);
   if (!options.offset) refuse_surplus(stream.drain(max_surplus_bytes));
   check_end(volume, stream);
   return volume;

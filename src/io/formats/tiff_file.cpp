@@ -38,6 +38,7 @@ struct TiffFile::Handle {
   std::shared_ptr<const File> file;
   uint64_t position = 0;
   std::string error;
+  bool read_past_end = false;  // libtiff would drop a tag that lies there, and go on
   std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff{nullptr, TIFFClose};
 
   static tmsize_t read(thandle_t self, void* bytes, tmsize_t count) {
@@ -45,6 +46,7 @@ struct TiffFile::Handle {
     try {
       const size_t got = handle.file->read_at(handle.position, static_cast<char*>(bytes), count);
       handle.position += got;
+      handle.read_past_end |= std::cmp_less(got, count);
       return static_cast<tmsize_t>(got);
     } catch (const Error& error) {
       handle.error = error.what();
@@ -106,6 +108,7 @@ TiffFile::TiffFile(const std::filesystem::path& path, const Progress& progress)
     progress(0);
     if (pages_.size() == max_files) fail("the pages pass the limit of {}", max_files);
     pages_.push_back(describe_page());
+    if (handle_->read_past_end) fail("the file is cut short: it lacks tags of page {}", pages_.size());
     if (TIFFLastDirectory(tiff)) break;
     handle_->error.clear();
     check(TIFFReadDirectory(tiff));

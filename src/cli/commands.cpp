@@ -16,6 +16,7 @@ std::vector<Command> all_commands() {
 
   // Files.
   ADD_COMMAND(info);
+  ADD_COMMAND(convert);
 
   // Forces.
   ADD_COMMAND(sample);

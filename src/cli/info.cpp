@@ -102,7 +102,7 @@ void print_info(const Volume& volume) {
 }  // namespace
 
 Command info_command() {
-  return {"info", "Describes a volume: its grid, its place in the world and its values.", input_positional(),
+  return {"info", "Describe a volume: its grid, its place in the world and its values", input_positional(),
           with_input_options({json_option()}), [](const Arguments& arguments) {
             const Volume volume = load_field(arguments).volume;
             arguments.has("json") ? print_json(info_json(volume)) : print_info(volume);

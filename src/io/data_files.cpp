@@ -14,9 +14,12 @@ Stream from_hex(Stream source) {
   const uint64_t most_bytes = source.most_left() / 2;
   auto pull = [source = std::move(source)](char* bytes, size_t count) mutable {
     size_t given = 0;
+    size_t blanks = 0;
     std::string pair;
     for (std::string_view text; given < count && !(text = source.peek(1)).empty(); source.consume(1)) {
-      if (!is_blank(text[0])) pair += text[0];
+      blanks = is_blank(text[0]) ? blanks + 1 : 0;
+      if (blanks > max_line_bytes) fail("a run of blanks in the data passes the limit of {} bytes", max_line_bytes);
+      if (blanks == 0) pair += text[0];
       if (pair.size() < 2) continue;
       unsigned char byte = 0;
       if (std::from_chars(pair.data(), pair.data() + 2, byte, 16).ptr != pair.data() + 2) {
@@ -160,7 +163,7 @@ void read_data_files(Volume& volume, const Request& request, const Layout& layou
 
   std::optional<DataFile> file;
   uint64_t done = 0;
-  read_frame(volume, layout, request.options.frame, [&](float* samples, size_t count) {
+  read_frame(volume, layout, request, [&](float* samples, size_t count) {
     while (count > 0) {
       const size_t index = done / share;
       const size_t part = std::min(count, share - done % share);

@@ -14,6 +14,8 @@ struct Request {
   std::filesystem::path path;
   const ReadOptions& options;
   Progress progress;
+  // Where frames lie one after another in a stream, a reader may hand those after the first to this as it passes them.
+  std::function<void(const LargeVector<float>&)> later_frames;
 };
 
 struct Format {

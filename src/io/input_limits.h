@@ -10,12 +10,14 @@ constexpr int64_t max_axis_samples = 1 << 20;
 constexpr int64_t max_frames = 1 << 20;
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
 constexpr uint64_t max_stored_values = 1 << 20;  // a few bytes of bzip2 can honestly hold gigabytes
+constexpr size_t max_files = 1 << 10;
 #else
+constexpr size_t max_files = 1 << 20;
 constexpr uint64_t max_stored_values = uint64_t{1} << 40;  // all frames together
 #endif
 constexpr int64_t max_atoms = 1 << 20;
 constexpr int64_t max_species = 1 << 10;
-constexpr size_t max_files = 1 << 20;
+
 constexpr int max_folder_depth = 6;
 
 constexpr size_t max_line_bytes = 1 << 20;

@@ -73,4 +73,26 @@ Volume read_volume(const std::string& input, const ReadOptions& options, const P
   });
 }
 
+void read_later_frames(const std::string& input, ReadOptions options, const Volume& first,
+                       const std::function<void(Volume)>& receive) {
+  int next = 1;
+  const auto in_passing = [&](const LargeVector<float>& samples) {
+    Volume frame = first;
+    frame.samples = samples;
+    frame.frame = next++;
+    finish(frame);
+    receive(std::move(frame));
+  };
+  if (first.frames > 1)
+    io::with_context(printable(input), [&] { io::identify(input, options).read({input, options, {}, in_passing}); });
+  for (options.frame = next; options.frame < first.frames; ++options.frame) {
+    Volume frame = read_volume(input, options);
+    if (frame.dims != first.dims || frame.world_from_voxel != first.world_from_voxel) {
+      fail("{}: frame {} lies on another grid than frame 0; take one at a time with --frame", printable(input),
+           options.frame);
+    }
+    receive(std::move(frame));
+  }
+}
+
 }  // namespace splinecast

@@ -194,6 +194,15 @@ void read_frame(Volume& volume, const Layout& layout, int frame, const Values& v
   reader.skip_after(3);
 }
 
+void read_frame(Volume& volume, const Layout& layout, const Request& request, const Values& values) {
+  const bool one_after_another = layout.frames[0] * layout.frames[1] * layout.frames[2] == 1;
+  if (!request.later_frames || !one_after_another) return read_frame(volume, layout, request.options.frame, values);
+  for (int frame = 0; frame < layout.frames[3]; ++frame) {
+    read_frame(volume, {.dims = layout.dims, .last_axis_fastest = layout.last_axis_fastest}, 0, values);
+    if (frame > 0) request.later_frames(volume.samples);
+  }
+}
+
 void check_end(Volume& volume, Stream& stream) {
   const bool only_line_end = stream.peek(3).size() < 3 && trim(stream.peek(3)).empty();
   const uint64_t surplus = stream.drain(max_surplus_bytes);

@@ -3,7 +3,7 @@
 
 #include <glm/ext/vector_int3_sized.hpp>
 
-#include "field/volume.h"
+#include "io/format.h"
 #include "io/scalar_type.h"
 #include "io/text_reader.h"
 
@@ -33,6 +33,9 @@ void check_frame(int frame, int64_t frames);
 void allocate_frame(Volume& volume, const Layout& layout, int frame);
 // The same, and fills the samples. It passes over all other frames, so a cut file is always noticed.
 void read_frame(Volume& volume, const Layout& layout, int frame, const Values& values);
+
+// The frame that `request` asks for, and the later ones if it has a receiver for them.
+void read_frame(Volume& volume, const Layout& layout, const Request& request, const Values& values);
 
 // For a stream that should have ended with the samples.
 void check_end(Volume& volume, Stream& stream);

@@ -134,7 +134,7 @@ Volume read_mrc(const Request& request) {
   const int extended = header.get<int32_t>(mrc_at::nsymbt);
   if (extended < 0) fail("the extended header's size is {}", extended);
   stream.skip(extended);
-  read_frame(volume, layout, request.options.frame, binary_values(stream, {type, header.order}, count));
+  read_frame(volume, layout, request, binary_values(stream, {type, header.order}, count));
   check_end(volume, stream);
   place_mrc(header, has_mrc_signature(bytes), volume);
   return volume;

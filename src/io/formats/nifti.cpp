@@ -190,7 +190,7 @@ Volume read_nifti(const Request& request) {
   if (header.paired) stream = given_data ? open_stream(request.path, request.progress) : open_partner(".img");
   // Four bytes that flag extensions follow the header of a single file.
   stream.skip(std::max<uint64_t>(static_cast<uint64_t>(header.data_offset), header.paired ? 0 : header.size + 4));
-  read_frame(volume, layout, request.options.frame, binary_values(stream, encoding, count));
+  read_frame(volume, layout, request, binary_values(stream, encoding, count));
   check_end(volume, stream);
 
   place_nifti(header, volume);

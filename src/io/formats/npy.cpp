@@ -22,7 +22,7 @@ Volume read_npy(const Request& request) {
     volume.warnings.emplace_back("the array has four axes; the last is taken as frames");
   }
   if (header.complex) volume.warnings.emplace_back(complex_warning);
-  read_frame(volume, layout, request.options.frame, binary_values(stream, header.encoding, layout.value_count()));
+  read_frame(volume, layout, request, binary_values(stream, header.encoding, layout.value_count()));
   check_end(volume, stream);
   return volume;
 }

@@ -74,7 +74,7 @@ Volume read_slice_folder(const Request& request, std::string_view extensions, Vo
   }
 
   layout.dims.z = std::ssize(paths);
-  volume.samples = {};
+  volume.samples.clear();
   allocate_frame(volume, layout, frame);
   parallel_steps(paths.size(), request.progress, [&](size_t z) {
     std::ranges::copy(read_alike(z, frame, {}).samples, &volume.samples[volume.index(0, 0, static_cast<int>(z))]);

@@ -59,6 +59,12 @@ def corpus():
     return folder
 
 
+@pytest.fixture
+def read(splinecast, tmp_path_factory):
+    from volume_reading import Reader
+    return Reader(splinecast, tmp_path_factory.mktemp("read"))
+
+
 @pytest.fixture(scope="session")
 def ch2():
     path = Path(os.environ.get("SPLINECAST_TEMPLATES", "/usr/share/mricron/templates")) / "ch2.nii.gz"

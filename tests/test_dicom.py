@@ -1,0 +1,127 @@
+import gzip
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pydicom
+import pytest
+
+import volume_files as files
+from volume_files import FRAMES, OBLIQUE, TURN, VALUES, dicom, dicom_series, slice_position, written
+
+
+def test_a_series_by_its_folder_or_any_file(read, tmp_path):
+    folder = dicom_series(tmp_path / "study" / "series")
+    written(folder / "notes.txt", "no image")
+    for path in [folder, folder / "IM3", folder.parent]:
+        info = read(path).check(VALUES, OBLIQUE).info
+        assert (info["space"], info["quantity"], info["value_unit"], info["warnings"]) == ("LPS", "ct", "HU", [])
+
+
+def test_implicit_types_without_a_dictionary(read, tmp_path):
+    path = files.enhanced_dicom(tmp_path / "a.dcm", implicit=True)
+    read(path, env={"DCMDICTPATH": str(tmp_path / "missing")}).check(VALUES, OBLIQUE)
+
+
+def test_several_series_are_listed_and_picked(read, tmp_path):
+    folder = dicom_series(tmp_path / "study", series=3, SeriesDescription="Soft tissue")
+    dicom_series(folder, VALUES + 1, prefix="B", series=12, SeriesDescription="Bone")
+    listing = read.refuses(folder, because="--series")
+    assert "Soft tissue" in listing and "7 x 6 x 5" in listing and "1.2.3.12" in listing
+    for choice in [12, "bone", "1.2.3.12"]:
+        read(folder, "--series", choice).check(VALUES + 1)
+    read(folder / "IM0").check(VALUES)
+    read.refuses(folder, "--series", 7, because="0 series match")
+
+
+def test_each_slice_has_its_own_rescale_and_spare_bits_are_masked(read, tmp_path):
+    for k in range(5):
+        stored = (-VALUES[:, :, k].T & 0x0FFF) | 0x5000
+        dicom(tmp_path / "s" / str(k), stored, slice_position(k), RescaleSlope=k + 1, RescaleIntercept=k, BitsStored=12,
+              HighBit=11)
+    read(tmp_path / "s").check(-VALUES * np.arange(1, 6) + np.arange(5))
+
+
+def test_gantry_tilt_is_a_shear(read, tmp_path):
+    sheared = OBLIQUE.copy()
+    sheared[:3, 2] += 0.7 * TURN[:, 1]
+    assert read(dicom_series(tmp_path / "s", matrix=sheared)).check(VALUES, sheared).warnings == ""
+
+
+def test_a_missing_slice_is_interpolated_with_a_warning(read, tmp_path):
+    (dicom_series(tmp_path / "s") / "IM0").unlink()
+    due = VALUES.astype(float)
+    due[:, :, 2] = (due[:, :, 1] + due[:, :, 3]) / 2
+    got = read(tmp_path / "s")
+    np.testing.assert_allclose(got.values, due, atol=1e-3)
+    assert "uneven, from 2 to 4 mm" in got.warnings
+
+
+def test_repeated_positions_are_frames(read, tmp_path):
+    for time in range(3):
+        dicom_series(tmp_path / "s", FRAMES[..., time], prefix=f"{9 - time}_", AcquisitionNumber=time)
+    read(tmp_path / "s").check(FRAMES, OBLIQUE)
+    (tmp_path / "s" / "8_0").unlink()
+    read.refuses(tmp_path / "s", because="images are missing")
+
+
+def test_scouts_and_copies_are_left_out(read, tmp_path):
+    folder = dicom_series(tmp_path / "s")
+    dicom(folder / "scout", VALUES[0], ImageOrientationPatient=[f"{value:.6f}" for value in TURN.T[1:].ravel()])
+    shutil.copy(folder / "IM1", folder / "IM1 (copy)")
+    warnings = read(folder).check(VALUES, OBLIQUE).warnings
+    assert "across" in warnings and "copies" in warnings
+
+
+@pytest.mark.parametrize("changes, cause", [
+    ({"ImageOrientationPatient": [1, 0, 0, 0, 1, 0]}, "orientation"),
+    ({"PixelSpacing": [1, 1]}, "pixel spacing"),
+    ({"Rows": 5}, "size"),
+    ({"position": slice_position(2) + 3 * TURN[:, 0]}, "off the line"),
+    ({"Rows": 9}, "cut short"),
+])
+def test_an_odd_slice_is_refused_by_name(read, tmp_path, changes, cause):
+    folder = dicom_series(tmp_path / "s")
+    dicom(folder / "IM0", VALUES[:, :, 2].T, **{"position": slice_position(2), **changes})
+    assert "IM0" in read.refuses(folder, because=cause)
+
+
+def test_a_cut_slice_is_refused_by_name(read, tmp_path):
+    folder = dicom_series(tmp_path / "s")
+    content = (folder / "IM2").read_bytes()
+    for length in [200, len(content) - 100, len(content) - 10]:
+        written(folder / "IM2", content[:length])
+        read.refuses(folder, because="IM2")
+
+
+@pytest.mark.parametrize("name, plain", [
+    ("MR_small_RLE", "MR_small"),
+    ("MR_small_bigendian", "MR_small"),
+    ("MR_small_jpeg_ls_lossless", "MR_small"),
+    ("rtdose_rle", "rtdose"),
+    ("rtdose_expb", "rtdose"),
+    ("SC_rgb_rle_2frame", "SC_rgb_rle_2frame"),
+    ("image_dfl", "image_dfl"),
+    ("ExplVR_BigEnd", "ExplVR_BigEnd"),
+])
+def test_pydicom_agrees_on_its_own_files(read, tmp_path, name, plain):
+    folder = Path(pydicom.__file__).parent / "data" / "test_files"
+    data = pydicom.dcmread(folder / f"{plain}.dcm")
+    due = data.pixel_array.reshape(-1, data.Rows, data.Columns, data.SamplesPerPixel) * float(
+        data.get("DoseGridScaling", 1))
+    got = read(shutil.copy(folder / f"{name}.dcm", tmp_path))
+    np.testing.assert_allclose(got.values.squeeze(), due.transpose(2, 1, 0, 3).squeeze(), rtol=1e-6)
+
+
+@pytest.mark.filterwarnings("ignore:The DICOM readers")
+def test_nibabel_agrees_on_a_siemens_mosaic(read, tmp_path):
+    from nibabel.nicom import dicomwrappers
+    path = Path(dicomwrappers.__file__).parent / "tests" / "data" / "siemens_dwi_0.dcm.gz"
+    if not path.exists():
+        pytest.skip("nibabel is installed without its test files")
+    with gzip.open(path) as file:
+        data = pydicom.dcmread(file)
+    data.PixelData = np.random.default_rng(0).integers(0, 4000, (data.Rows, data.Columns), "u2").tobytes()
+    data.save_as(tmp_path / "mosaic.dcm")
+    mosaic = dicomwrappers.wrapper_from_data(data)
+    read(tmp_path / "mosaic.dcm").check(mosaic.get_data().transpose(1, 0, 2), mosaic.affine[:, [1, 0, 2, 3]])

@@ -1,0 +1,191 @@
+"""NIfTI, NRRD, MetaImage, MRC, .npy and raw files, beyond what test_formats.py shows."""
+import gzip
+import itertools
+import struct
+import zlib
+
+import nibabel
+import numpy as np
+import pytest
+
+import volume_files as files
+from volume_files import FRAMES, OBLIQUE, ORIGIN, SPACING, VALUES, affine, nrrd_header, nrrd_space, written
+
+DATA = VALUES.tobytes("F")
+SLICES = [VALUES[:, :, k].tobytes("F") for k in range(5)]
+
+
+def patched(path, offset, form, *values):
+    content = bytearray(path.read_bytes())
+    struct.pack_into(form, content, offset, *values)
+    return written(path, content)
+
+
+@pytest.mark.parametrize("kind", ["u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f4", "f8"])
+def test_nifti_types_to_their_ends(read, tmp_path, kind):
+    values = VALUES.astype(kind)
+    if kind[0] != "f":
+        values[0, 0, :2] = np.iinfo(kind).min, np.iinfo(kind).max
+    read(files.nifti(tmp_path / "a.nii", values, order=">")).check(values)
+
+
+def test_nifti_scaling_frames_and_nan(read, tmp_path):
+    values = FRAMES.astype("f4")
+    values[1, 2, 3, 0], values[3, 2, 1, 0] = np.nan, np.inf
+    path = files.nifti(tmp_path / "a.nii", values)
+    assert read(patched(path, 112, "<ff", 0.5, -3)).check(values * 0.5 - 3).info["non_finite"] == 2
+    read(patched(path, 112, "<ff", 0, 7), "--frame", 2).check(values[..., 2])
+
+
+def test_nifti_prefers_the_sform(read, tmp_path):
+    path = patched(files.nifti(tmp_path / "a.nii", qform_code=2), 268, "<f", 126)
+    assert "the sform is used" in read(path).check(VALUES, OBLIQUE).warnings
+    assert "only the spacing" in read(patched(path, 252, "<hh", 0, 0)).check(VALUES, affine(SPACING)).warnings
+
+
+def test_nifti_pairs_by_either_name(read, tmp_path):
+    for name in ["a.img", "b.img.gz"]:
+        files.nifti(tmp_path / name, kind="Nifti1Pair")
+        read(tmp_path / name).check(VALUES, OBLIQUE)
+        read(tmp_path / name.replace("img", "hdr")).check(VALUES, OBLIQUE)
+    (tmp_path / "a.img").unlink()
+    read.refuses(tmp_path / "a.hdr", because="a.img")
+    read(files.nifti(tmp_path / "old.img", kind="AnalyzeImage")).check(VALUES, affine(SPACING))
+
+
+def test_nifti_colour_extensions_and_cifti(read, tmp_path):
+    image = nibabel.Nifti1Image(FRAMES.astype("u1").view([(c, "u1") for c in "RGB"])[..., 0], OBLIQUE)
+    image.header.extensions.append(nibabel.nifti1.Nifti1Extension("comment", b"x" * 50))
+    nibabel.save(image, tmp_path / "a.nii")
+    read(tmp_path / "a.nii").check(FRAMES)
+    read.refuses(files.nifti(tmp_path / "b.nii", intent_code=3001), because="CIFTI")
+
+
+@pytest.mark.parametrize("axis", range(4))
+def test_nrrd_frames_on_any_axis(read, tmp_path, axis):
+    stored = np.moveaxis(FRAMES, 3, axis)
+    kinds = ["domain"] * 3
+    kinds.insert(axis, "list")
+    for fields, matrix in [(nrrd_space(gap=axis), OBLIQUE), (["kinds: " + " ".join(kinds)], np.eye(4))]:
+        header = nrrd_header(*fields, sizes=stored.shape) + "\n"
+        read(written(tmp_path / "a.nrrd", header.encode() + stored.tobytes("F"))).check(FRAMES, matrix)
+
+
+@pytest.mark.parametrize("field, names", [
+    ("data file: s%03d.raw 8 0 -2", [f"s{n:03}.raw" for n in range(8, -1, -2)]),
+    ("datafile: LIST\ne\nd d\nc\nb\n100%s", ["e", "d d", "c", "b", "100%s"]),
+])
+def test_nrrd_slices_in_many_files(read, tmp_path, field, names):
+    for name, data in zip(names, SLICES):
+        written(tmp_path / name, b"skip\nxyz" + data)
+    read(written(tmp_path / "a.nhdr", nrrd_header("line skip: 1", "byte skip: 3", field))).check(VALUES)
+    (tmp_path / names[2]).unlink()
+    read.refuses(tmp_path / "a.nhdr", because=names[2])
+
+
+@pytest.mark.parametrize("encoding, skip, data", [
+    ("raw", -1, b"any header" + DATA),
+    ("gz", 4, gzip.compress(b"four" + DATA)),
+    ("gz", -1, gzip.compress(b"header" + DATA)),
+], ids=["from the end", "after inflation", "both"])
+def test_nrrd_byte_skip(read, tmp_path, encoding, skip, data):
+    written(tmp_path / "data", data)
+    read(written(tmp_path / "a.nhdr", nrrd_header(f"byte skip: {skip}", "data file: data",
+                                                  encoding=encoding))).check(VALUES)
+
+
+@pytest.mark.parametrize("fields, matrix, unit, space", [
+    (nrrd_space(space="left-anterior-superior"), OBLIQUE, "mm", "LAS"),
+    (nrrd_space(space="scanner-xyz") +
+     ('space units: "cm" "cm" "mm"', "note:=a: b"), affine([1, 1, 0.1]) @ OBLIQUE, "cm", None),
+    (["spacings: 0.5 0.75 2", 'units: "nm" "nm" "nm"'], affine(SPACING), "nm", None),
+    (["axis mins: 0 0 0", "axis maxs: 7 10 10", "centers: cell node cell"], affine([1, 2, 2],
+                                                                                   (0.5, 0, 1)), "unspecified", None),
+])
+def test_nrrd_geometry(read, tmp_path, fields, matrix, unit, space):
+    info = read(written(tmp_path / "a.nrrd", (nrrd_header(*fields) + "\n").encode() + DATA)).check(VALUES, matrix).info
+    assert (info["unit"], info["space"]) == (unit, space)
+
+
+def test_nrrd_names_the_line_at_fault(read, tmp_path):
+    read.refuses(written(tmp_path / "a.nrrd", nrrd_header(kind="quad") + "\n"), because='line 2: type "quad"')
+    text = nrrd_header(encoding="ascii") + "\n" + "1\n" * 100 + "x\n" * 110
+    read.refuses(written(tmp_path / "a.nrrd", text), because='line 108: "x"')
+
+
+@pytest.mark.parametrize("fields, data, contents", [
+    (["HeaderSize = -1", "ElementByteOrderMSB = True"
+      ], "a b.raw", {"a b.raw": b"head" + VALUES.astype(">i2").tobytes("F")}),
+    (["CompressedData = True", "CompressedDataSize = 5"], "a.zraw", {"a.zraw": zlib.compress(DATA)}),
+    (["BinaryData = False"], "a.txt", {"a.txt": files.numbers(VALUES.T)}),
+    ([], "LIST 2D\n0\n1\n2\n3\n4", {str(k): data
+                                    for k, data in enumerate(SLICES)}),
+    ([], "s.%d 1 5 1", {f"s.{k + 1}": data
+                        for k, data in enumerate(SLICES)}),
+])
+def test_metaimage_detached(read, tmp_path, fields, data, contents):
+    for name, content in contents.items():
+        written(tmp_path / name, content)
+    header = files.metaimage_header("Position = 1 2 3", "Orientation = 0 1 0 -1 0 0 0 0 1", *fields, data=data)
+    read(written(tmp_path / "a.mhd", header)).check(VALUES, affine([[0, -1, 0], [1, 0, 0], [0, 0, 1]], (1, 2, 3)))
+
+
+def test_metaimage_channels_and_times(read, tmp_path):
+    channels = files.metaimage_header("ElementNumberOfChannels = 3").encode() + np.moveaxis(FRAMES, 3, 0).tobytes("F")
+    read(written(tmp_path / "a.mha", channels)).check(FRAMES)
+    read(written(tmp_path / "a.mha",
+                 files.metaimage_header(sizes=FRAMES.shape).encode() + FRAMES.tobytes("F"))).check(FRAMES)
+
+
+@pytest.mark.parametrize("order", list(itertools.permutations([1, 2, 3])))
+def test_mrc_axis_orders_in_a_skewed_cell(read, tmp_path, order):
+    from ase.geometry import cellpar_to_cell
+    stored = [axis - 1 for axis in order]
+    starts = np.array([-3, 2, 5])
+    path = files.mrc(tmp_path / "a.ccp4", order=order, origin=(0, 0, 0), cella=(20, 30, 40), cellb=(80, 100, 112),
+                     mx=10, my=20, mz=30, **dict(zip(["nxstart", "nystart", "nzstart"], starts[stored])))
+    steps = cellpar_to_cell([20, 30, 40, 80, 100, 112]).T / [10, 20, 30]
+    read(path).check(VALUES.transpose(stored), affine(steps[:, stored], steps @ starts))
+
+
+@pytest.mark.parametrize("kind, shift", [("i1", -100), (">i2", -100), (">f4", 0.25), ("u2", 60000), ("f2", -0.5)])
+def test_mrc_modes(read, tmp_path, kind, shift):
+    values = (VALUES.astype(float) + shift).astype(kind)
+    read(files.mrc(tmp_path / "a.map", values)).check(values, files.UPRIGHT)
+
+
+def test_mrc_says_what_it_chose(read, tmp_path):
+    assert "ORIGIN is used" in read(files.mrc(tmp_path / "a.mrc", nxstart=4)).check(VALUES, files.UPRIGHT).warnings
+    assert "no length" in read(files.mrc(tmp_path / "b.mrc", cella=(0, 0, 0))).check(VALUES, affine([1, 1, 1],
+                                                                                                    ORIGIN)).warnings
+    imod = patched(files.mrc(tmp_path / "c.mrc", (2 * VALUES).astype("i1")), 152, "<ii", 1146047817, 0)
+    assert "unsigned" in read(imod).check(2 * VALUES).warnings
+    read(imod, "--type", "int8").check((2 * VALUES).astype("i1"))
+
+
+def test_npy_shapes_and_types(read, tmp_path):
+    halves = np.arange(1 << 16, dtype="u2").view("f2").reshape(128, 32, 16)
+    for values in [FRAMES, np.asfortranarray(FRAMES), VALUES > 60, halves]:
+        read(files.npy(tmp_path / "a.npy", values)).check(values.astype("f4"))
+    read(files.npy(tmp_path / "a.npy", VALUES[:, :, 0])).check(VALUES[:, :, :1])
+    with open(tmp_path / "a.npy", "wb") as file:
+        np.lib.format.write_array(file, VALUES, version=(2, 0))
+    read(tmp_path / "a.npy").check(VALUES)
+    read.refuses(files.npy(tmp_path / "a.npy", np.zeros(3, "f4,f4")), because="records")
+    read.refuses(files.npy(tmp_path / "a.npy", np.array([None])), because="objects")
+
+
+def test_raw_by_name_size_or_options(read, tmp_path):
+    assert "guessed" in read(written(tmp_path / "a_7x6x5.raw", VALUES.astype("f4").tobytes("F"))).check(VALUES).warnings
+    read(written(tmp_path / "scan2_7_6_5_uint16_be.raw", VALUES.astype(">u2").tobytes("F"))).check(VALUES)
+    read(written(tmp_path / "7x6x5x3_short.bin", FRAMES.tobytes("F"))).check(FRAMES)
+    path = written(tmp_path / "scan.dat", b"header" + VALUES.astype(">i4").tobytes("F"))
+    read(path, "--dims", "7,6,5", "--type", "int32", "--endian", "big", "--offset", 6).check(VALUES)
+    read.refuses(path, "--dims", "7,6,5", "--type", "int32", because="--offset 6")
+    read.refuses(written(tmp_path / "scan.raw", DATA), because="--dims")
+
+
+def test_raw_samples_that_begin_as_gzip_does(read, tmp_path):
+    values = VALUES.astype("u1")
+    values[:3, 0, 0] = 0x1F, 0x8B, 0x08
+    read(written(tmp_path / "7x6x5_uint8.raw", values.tobytes("F"))).check(values)

@@ -15,3 +15,8 @@ endforeach()
 # Run by test_soak.py.
 add_executable(soak soak/soak.cpp)
 target_link_libraries(soak PRIVATE splinecast_lab splinecast_glad splinecast_warnings)
+
+# Set by scripts/fuzz, with clang and its sanitizers.
+if(SPLINECAST_FUZZ)
+  add_subdirectory(fuzz)
+endif()

@@ -1,0 +1,80 @@
+"""Writes the fuzzers' first inputs, in a folder for each target: python3 tests/fuzz/seeds.py FOLDER"""
+import bz2
+import gzip
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+import volume_files as files  # noqa: E402
+from volume_files import FRAMES, VALUES  # noqa: E402
+
+KNOTS = [[0, 0, 0, 0, 0], [30, 0.6, 0.3, 0.2, 0.1], [254, 1, 1, 1, 0.8]]
+SCENE = {"version": 1, "input": "example:phantom", "eye": [0, 48, 19], "target": "0,-17,19", "up": [0, 0, 1], "fov": 30,
+         "mode": "iso", "iso": [1, 2], "clip": [[1, 0, 0, 2]], "transfer": KNOTS, "edge": "periodic,mirror,natural",
+         "step": 0.5, "background": [0, 0, 0], "spacing": [1, 1, 2], "shading": "studio", "overlay": "other.nii"}
+BENCH = {
+    "version": 1, "sharing": "copy", "devices": {"gl": {"name": "n", "vendor": "v", "driver": "d", "software": True}},
+    "results": [{
+        "suite": "sampling", "study": "s", "label": "l", "backend": "gl", "filter": "cubic", "fetch": "buffer",
+        "samples": 1e6, "ms": 1.5, "wall_ms": 2.0, "spread": 0.1, "wall_timed": False, "max_error": 1e-7,
+        "samples_per_second": 6e8, "size": 64, "psnr": 50.5
+    }]
+}
+TEXTS = {
+    "points": [
+        "1 2 3\n4 5 6\n", "\ufeffTitle\r\n\r\nZ;Y;X;mass\r\n1,5;2;3;1D0\r\n", '# c\n"x","y","z",name\n1,2,3,"a,b"\n',
+        "2\ncomment\nH 0 0 0\nO 1 1 1\n", "x\ty\tz\tvx\tvy\tvz\tcharge\tmass\n1\t2\t3\t0\t0\t0\t-1\t2\n"
+    ],
+    "scene": [json.dumps(SCENE), '// comment\n{"transfer": "0:1,1,1,0;1:1,1,1,.1", "ortho": 10, "opacity-length": 2}'],
+    "transfer": [
+        json.dumps({"version": 1, "transfer": KNOTS}), "value,r,g,b,a\n0,0,0,0,0\n1,1,1,1,1\n", "0:0,0,0,0;1:1,1,1,1"
+    ],
+    "bench": [json.dumps(BENCH)],
+}
+
+
+def joined(*parts):
+    return b"\n--next file--\n".join(part.encode() if isinstance(part, str) else part for part in parts)
+
+
+def seeds(scratch):
+    paths = files.write_samples(scratch)
+    for sample in files.SAMPLES:
+        content = paths[sample.name].read_bytes()
+        yield "named", sample.name.encode() + b"\n" + content
+        if sample.format != "raw":
+            yield sample.format, content
+    for pack in [gzip.compress, bz2.compress]:
+        yield "named", b"7x6x5.raw.gz\n" + pack(VALUES.tobytes())
+        yield "nifti", pack(paths["one.nii"].read_bytes())
+
+    slices = [VALUES[:, :, k].tobytes() for k in range(5)]
+    yield "nrrd", joined(files.nrrd_header("byte skip: -1", "data file: %d 1 5 1"), *slices)
+    yield "nrrd", joined(
+        files.nrrd_header("kinds: domain space list", "spacings: 1 2 nan", "data file: LIST\n1\n2\n3\n4\n5"), *slices)
+    yield "metaimage", joined(files.metaimage_header("HeaderSize = 0", data="%01d 1 5 1"), *slices)
+    yield "cube", b"\n\n-1 0 0 0\n1 1 0 0\n-1 0 1 0\n2 0 0 1\n8 8 0 0 0\n2 5 6\n1.0D0 .5-100 ***** 4\n"
+    yield "vtk", (files.vtk_header("ASCII") + "FIELD f 1\ns 1 1 string\na\nCELL_DATA 120\nCOLOR_SCALARS c 1\n" +
+                  "0.5 " * 120).encode()
+    yield "dicom", joined(*(path.read_bytes() for path in files.dicom_series(scratch / "series").iterdir()))
+    yield "tiff", files.tiff(scratch / "a.tif", FRAMES.transpose(2, 1, 0, 3), photometric="rgb").read_bytes()
+    yield "tiff", files.tiff(scratch / "a.tif", FRAMES.T, imagej=True, truncate=True,
+                             metadata={"axes": "TZYX"}).read_bytes()
+    yield "tiff", files.tiff(scratch / "a.tif", VALUES > 60).read_bytes()
+    for pixels in [VALUES[0].astype("u2"), FRAMES[0].astype("u1"), VALUES[0] > 60]:
+        yield "png", files.png(scratch / "a.png", pixels).read_bytes()
+    for order in "CF":
+        yield "points", files.npy(scratch / "a.npy", np.ones((4, 3), order=order)).read_bytes()
+    for target, texts in TEXTS.items():
+        yield from ((target, text.encode()) for text in texts)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        for number, (target, content) in enumerate(seeds(Path(scratch))):
+            (Path(sys.argv[1]) / target).mkdir(parents=True, exist_ok=True)
+            (Path(sys.argv[1]) / target / f"seed{number}").write_bytes(content)

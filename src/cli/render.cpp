@@ -13,15 +13,6 @@
 namespace splinecast::cli {
 namespace {
 
-glm::ivec2 picture_size(const Arguments& arguments) {
-  const std::string text = arguments.text("size").value_or("1024x768");
-  return about("--size", [&] {
-    const auto sides = split_words(text, "xX,*");
-    if (sides.size() != 2) fail_usage("{} is not a width and a height, such as 1920x1080", excerpt(text));
-    return glm::ivec2(integer_within(sides[0], 1, max_picture_side), integer_within(sides[1], 1, max_picture_side));
-  });
-}
-
 void check_picture_name(const std::filesystem::path& path, bool orbits) {
   const std::string extension = lowercase(path.extension().string());
   if (extension == ".png" || (extension.empty() && path != "-") || (orbits && is_video(path))) return;
@@ -109,7 +100,7 @@ void warm_up_orbit(Composer& composer, const LoadedScene& loaded, glm::ivec2 siz
 }
 
 void run_render(const Arguments& arguments) {
-  const glm::ivec2 size = picture_size(arguments);
+  const glm::ivec2 size = given_size(arguments).value_or(glm::ivec2(1024, 768));
   const bool orbits = arguments.has("orbit");
   const int count = static_cast<int>(arguments.integer("orbit", 1, 10000).value_or(1));
   const int frames_per_second = static_cast<int>(arguments.integer("fps", 1, 240).value_or(30));

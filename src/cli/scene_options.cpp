@@ -1,7 +1,9 @@
 #include "cli/scene_options.h"
 
+#include "base/text.h"
 #include "base/words.h"
 #include "cli/console.h"
+#include "compose/composer.h"
 
 namespace splinecast::cli {
 namespace {
@@ -55,6 +57,16 @@ FieldOptions given_field_options(const Arguments& arguments) {
   Scene scene;
   apply_settings(scene, given_settings(arguments));
   return scene.field;
+}
+
+std::optional<glm::ivec2> given_size(const Arguments& arguments) {
+  const std::optional<std::string> text = arguments.text("size");
+  if (!text) return std::nullopt;
+  return about("--size", [&] {
+    const auto sides = split_words(*text, "xX,*");
+    if (sides.size() != 2) fail_usage("{} is not a width and a height, such as 1920x1080", excerpt(*text));
+    return glm::ivec2(integer_within(sides[0], 1, max_picture_side), integer_within(sides[1], 1, max_picture_side));
+  });
 }
 
 LoadedField load_field(const Arguments& arguments) {

@@ -1,6 +1,8 @@
 // The options that commands share, made from the table in scene/settings.h.
 #pragma once
 
+#include <glm/vec2.hpp>
+
 #include "cli/command.h"
 #include "scene/load.h"
 
@@ -17,6 +19,9 @@ Option setting_option(std::string_view key);
 Settings given_settings(const Arguments& arguments);
 // For a command with no INPUT.
 FieldOptions given_field_options(const Arguments& arguments);
+
+// --size WxH, which a command declares for itself.
+std::optional<glm::ivec2> given_size(const Arguments& arguments);
 
 // These read INPUT, which may be a saved scene, with a progress bar, and print the readers' warnings.
 LoadedField load_field(const Arguments& arguments);

@@ -10,6 +10,7 @@ std::vector<Command> all_commands() {
   commands.push_back(NAME##_command())
 
   // The window.
+  ADD_COMMAND(window);
 
   // Pictures.
   ADD_COMMAND(render);

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "base/timing.h"
+#include "ui/frame_log.h"
+#include "ui/graphics/graphics.h"
+#include "ui/model/clockwork.h"
+#include "ui/model/documents.h"
+#include "ui/panels/interface.h"
+#include "ui/shell/imgui_session.h"
+#include "ui/window.h"
+
+namespace splinecast::ui {
+
+// The window's loop: input to the panels, their actions, the devices' work, and a frame only where there is news.
+class Application {
+ public:
+  explicit Application(const WindowOptions& options);
+  void run();
+
+ private:
+  // Each of these says whether there is something new to show.
+  bool take_input();
+  bool follow_files();
+  bool follow_notices();
+  bool advance_graphics();
+
+  void lay_out_interface(const Input& input);
+  void present();
+  double seconds_to_wait() const;
+  bool at_rest() const;
+  void report(bool drew);
+
+  // An error becomes a notice.
+  template <typename Work>
+  void guarded(const Work& work);
+  void perform(const Action& action);
+
+  const WindowOptions& options_;
+  Stopwatch clock_;
+  Workspace work_;
+  Documents documents_;
+  NativeWindow window_;
+  std::optional<Graphics> graphics_;
+  ImguiSession imgui_;
+  Interface interface_;
+  Clockwork clockwork_;
+
+  LoopState loop_;
+  double last_input_ = 0;
+  double last_present_ = 0;
+  bool frame_owed_ = true;
+  bool lost_device_ = false;
+};
+
+}  // namespace splinecast::ui

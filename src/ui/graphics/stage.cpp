@@ -1,0 +1,177 @@
+#include "ui/graphics/stage.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "compose/annotations.h"
+#include "scene/load.h"
+#include "ui/model/edits.h"
+#include "ui/shell/imgui_versions.h"
+#include "ui/widgets/painter.h"
+
+namespace splinecast::ui {
+
+Stage::Stage(gpu::Device& device) : device_(device), renderer_(device) {}
+
+void Stage::start_again() {
+  for (View& view : views_) view.start_again();
+  if (right_) right_->view.start_again();
+}
+
+void Stage::follow(Workspace& work) {
+  const bool slow = work.hardware[work.api()].software;
+  const bool new_volumes = volume_ != work.volume.volume || overlay_ != work.overlay.volume;
+  if (new_volumes) {
+    volume_ = work.volume.volume;
+    overlay_ = work.overlay.volume;
+    renderer_.set_volumes(volume_, overlay_);
+    annotated_.reset();
+  }
+  const Comparison::View comparison = work.comparison.view;
+  const bool new_side = comparison != Comparison::View::off && !right_;
+  if (comparison == Comparison::View::off) right_.reset();
+  if (new_side) right_.emplace(device_, slow);
+  if (right_ && (new_side || new_volumes)) right_->renderer.set_volumes(volume_, overlay_);
+  if (new_volumes || alternating_ != work.alternate || comparison_ != comparison) start_again();
+  alternating_ = work.alternate;
+  comparison_ = comparison;
+
+  // The screen has no alpha, and the overlay may still be on its way in or out.
+  Scene scene = work.scene;
+  scene.transparent = false;
+  if (!overlay_ || scene.overlay.source.input != work.overlay.source.input) scene.overlay = {};
+  if (comparison == Comparison::View::difference) scene.refine = 1;
+  validate(scene);
+  work.panes = lay_out(scene, *volume_, work.view.size());
+
+  while (views_.size() > work.panes.size()) views_.pop_back();
+  while (views_.size() < work.panes.size()) views_.emplace_back(slow);
+  for (size_t i = 0; i < views_.size(); ++i) views_[i].want(work.panes[i].scene, work.panes[i].size, work.now);
+  if (right_) {
+    scene = work.panes[0].scene;
+    scene.field = work.comparison.right.applied_to(scene.field);
+    right_->view.want(scene, work.panes[0].size, work.now);
+    right_->view.keep_pace_with(views_[0]);
+  }
+}
+
+bool Stage::advance_main_view(Workspace& work, double budget_ms) {
+  std::optional<gpu::Api> measure_on;
+  if (alternating_) measure_on = work.status.stats ? other_api(work.status.stats->api) : work.api();
+  const bool drawn = views_[0].advance(renderer_, budget_ms, work.now, measure_on);
+  work.status = views_[0].status();
+  if (!drawn) return false;
+
+  const FrameStats& stats = *work.status.stats;
+  work.meter.record(stats, work.now);
+  if (std::exchange(notice_, stats.notice) != stats.notice && !notice_.empty()) {
+    work.notify(Notice::Level::warning, notice_);
+  }
+  if (stats.particle_energy) {
+    constexpr size_t most_energies = 2000;
+    std::vector<glm::dvec3>& energies = work.playback.energies;
+    const double time = work.scene.particles.steps * work.scene.particles.dt;
+    if (!energies.empty() && time < energies.back().x) energies.clear();
+    if (energies.size() >= most_energies) energies.erase(energies.begin());
+    if (energies.empty() || time > energies.back().x) energies.emplace_back(time, *stats.particle_energy);
+  }
+  return true;
+}
+
+void Stage::compare_sides(Workspace& work) {
+  const ViewStatus& left = work.status;
+  const ViewStatus& right = work.comparison.right_status;
+  if (!left.stats || !right.stats || left.behind || right.behind) return;
+  const Image a = views_[0].canvas().read();
+  const Image b = right_->view.canvas().read();
+  if (a.size != b.size) return;
+  work.comparison.difference = picture_difference(a, b);
+  right_->difference.upload(difference_picture(a, b, work.comparison.difference->max_error));
+}
+
+bool Stage::advance(Workspace& work, double budget_ms) {
+  follow(work);
+  bool drawn = advance_main_view(work, budget_ms);
+  if (right_) {
+    drawn |= right_->view.advance(right_->renderer, budget_ms, work.now);
+    work.comparison.right_status = right_->view.status();
+    if (drawn && comparison_ == Comparison::View::difference) compare_sides(work);
+  }
+  for (size_t i = 1; i < views_.size(); ++i) drawn |= views_[i].advance(renderer_, budget_ms / 3, work.now);
+  return answer_picks(work) || drawn;
+}
+
+bool Stage::finished() const {
+  return !alternating_ && picks_.empty() && (!right_ || right_->view.finished()) &&
+         std::all_of(views_.begin(), views_.end(), [](const View& view) { return view.finished(); });
+}
+
+bool Stage::waiting(double now) const {
+  const auto idle = [now](const View& view) { return view.finished() || view.waiting(now); };
+  return !alternating_ && (!right_ || idle(right_->view)) && std::all_of(views_.begin(), views_.end(), idle);
+}
+
+void Stage::pick(const action::Pick& pick) {
+  if (!picks_.empty() && picks_.back().purpose == pick.purpose) picks_.pop_back();
+  picks_.push_back(pick);
+}
+
+bool Stage::answer_picks(Workspace& work) {
+  using For = action::Pick::For;
+  if (picks_.empty() || !views_[0].between_frames()) return false;
+  for (const action::Pick& pick : std::exchange(picks_, {})) {
+    if (const std::optional<glm::dvec3> seen = views_[0].pick(pick.pixel)) {
+      use_point(work, pick.purpose, *seen);
+    } else if (pick.purpose == For::probe) {
+      work.measurements.point.reset();
+    } else if (pick.purpose != For::target) {
+      const auto& line = work.measurements.line;
+      const glm::dvec3 depth = pick.purpose == For::line_end && line ? line->front() : work.scene.camera.target;
+      use_point(work, pick.purpose, on_facing_plane(work.panes[0], pick.pixel, depth));
+    }
+  }
+  return true;
+}
+
+void Stage::show(const Workspace& work, glm::ivec2 framebuffer) {
+  screen_.clear(framebuffer);
+  for (size_t i = 0; i < std::min(views_.size(), work.panes.size()); ++i) {
+    const glm::vec2 low = work.view.low + glm::vec2(work.panes[i].origin);
+    const Rect rect{low, low + glm::vec2(work.panes[i].size)};
+    const auto show_view = [&](const View& view, Rect clip) {
+      const gpu::Texture& picture = view.canvas().picture();
+      if (picture) screen_.copy(device_.gl_name(picture), picture.spec().size, rect, clip);
+    };
+    if (i == 0 && comparison_ == Comparison::View::difference && right_ && right_->difference.size().x > 0) {
+      screen_.copy(right_->difference.gl_name(), right_->difference.size(), rect, rect);
+      continue;
+    }
+    show_view(views_[i], rect);
+    if (i == 0 && comparison_ == Comparison::View::split && right_) {
+      show_view(right_->view, {rect.at({work.comparison.divider, 0}), rect.high});
+    }
+  }
+}
+
+void Stage::show_annotations(const Workspace& work) {
+  if (work.panes.empty() || !work.drawable() || !work.status.failure.empty()) return;
+  const glm::ivec2 size = work.view.size();
+  if (annotated_ != work.scene || annotated_size_ != size) {
+    annotated_ = work.scene;
+    annotated_size_ = size;
+    patch_origins_.clear();
+    const bool has_overlay = !work.scene.overlay.source.input.empty();
+    for (const Patch& patch : annotate(work.scene, *volume_, has_overlay ? overlay_.get() : nullptr, size)) {
+      if (patches_.size() == patch_origins_.size()) patches_.emplace_back();
+      patches_[patch_origins_.size()].upload(patch.image);
+      patch_origins_.push_back(patch.origin);
+    }
+  }
+  for (size_t i = 0; i < patch_origins_.size(); ++i) {
+    const glm::vec2 low = work.view.low + glm::vec2(patch_origins_[i]);
+    ImGui::GetBackgroundDrawList()->AddImage(texture_id(patches_[i].gl_name()), im(low),
+                                             im(low + glm::vec2(patches_[i].size())));
+  }
+}
+
+}  // namespace splinecast::ui

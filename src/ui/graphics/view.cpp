@@ -1,0 +1,83 @@
+#include "ui/graphics/view.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace splinecast::ui {
+namespace {
+
+constexpr double quick_frame_ms = 40;
+constexpr int most_reduction = 8;
+constexpr double seconds_to_rest = 0.12;
+// A quick frame that takes this long was misjudged.
+constexpr double seconds_to_give_up = 0.5;
+
+}  // namespace
+
+View::View(bool slow) : full_frame_ms_(slow ? 16 * quick_frame_ms : 0) {}
+
+void View::want(const Scene& scene, glm::ivec2 size, double now) {
+  if (scene == scene_ && size == size_) return;
+  scene_ = scene;
+  size_ = size;
+  changed_at_ = now;
+  stale_ = true;
+}
+
+void View::keep_pace_with(View& other) {
+  full_frame_ms_ = other.full_frame_ms_ = std::max(full_frame_ms_, other.full_frame_ms_);
+}
+
+bool View::finished() const {
+  return !stale_ && !under_way_ && shown_->reduction == 1 &&
+         (scene_.refine <= 1 || shown_->refinement >= scene_.refine);
+}
+
+bool View::waiting(double now) const { return !stale_ && !under_way_ && now - changed_at_ < seconds_to_rest; }
+
+std::optional<View::Plan> View::next_plan(double now, bool measuring) const {
+  if (stale_) {
+    const double reduction = std::ceil(std::sqrt(full_frame_ms_ / quick_frame_ms));
+    return Plan{static_cast<int>(std::clamp<double>(reduction, 1, most_reduction)), 0, true, now};
+  }
+  if (measuring && (shown_->reduction == 1 || !waiting(now))) return Plan{};
+  if (finished() || waiting(now)) return std::nullopt;
+  return Plan{1, scene_.refine > 1 ? shown_->refinement + 1 : 0};
+}
+
+bool View::advance(Renderer& renderer, double budget_ms, double now, std::optional<gpu::Api> measure_on) {
+  // A quick frame is finished even if it is out of date, or a camera that keeps moving would never be shown.
+  if (under_way_ && stale_ && !under_way_->first) under_way_.reset();
+  if (under_way_ && stale_ && under_way_->reduction < most_reduction && now - under_way_->began > seconds_to_give_up) {
+    full_frame_ms_ = 1e3 * seconds_to_give_up * under_way_->reduction * under_way_->reduction;
+    under_way_.reset();
+  }
+  if (!under_way_) {
+    under_way_ = next_plan(now, measure_on.has_value());
+    if (!under_way_) return false;
+    stale_ = false;
+    Scene scene = scene_;
+    if (measure_on) scene.field.backend = choice_of(*measure_on);
+    const glm::ivec2 size = (size_ + under_way_->reduction - 1) / under_way_->reduction;
+    renderer.start(scene, {.size = size, .refinement = under_way_->refinement}, canvas_);
+  }
+  if (!renderer.advance(canvas_, budget_ms)) return false;
+  shown_ = under_way_;
+  under_way_.reset();
+  full_frame_ms_ = canvas_.stats().kernel_ms * shown_->reduction * shown_->reduction;
+  return true;
+}
+
+ViewStatus View::status() const {
+  const bool behind = stale_ || (under_way_ && under_way_->first);
+  if (!shown_) return {.behind = behind};
+  return {canvas_.stats(), shown_->reduction, shown_->refinement, behind};
+}
+
+std::optional<glm::dvec3> View::pick(glm::vec2 pixel) const {
+  if (!shown_) return std::nullopt;
+  const glm::ivec2 drawn = canvas_.picture().spec().size;
+  return canvas_.pick(glm::clamp(glm::ivec2(pixel * glm::vec2(drawn) / glm::vec2(size_)), glm::ivec2(0), drawn - 1));
+}
+
+}  // namespace splinecast::ui

@@ -1,0 +1,74 @@
+// What a panel asks for that is more than an edit of the Workspace: files, the devices, the desktop.
+#pragma once
+
+#include <functional>
+#include <glm/vec2.hpp>
+
+#include "ui/model/loader.h"
+
+namespace splinecast::ui {
+namespace action {
+
+struct Open {
+  std::string input;
+  bool as_overlay = false;
+};
+// After a Question is answered.
+struct Load {
+  LoadRequest request;
+};
+struct SaveScene {
+  std::string path;
+};
+struct SaveText {
+  std::string path;
+  std::string text;
+};
+struct SaveTransfer {
+  std::string path;
+  bool of_overlay = false;
+};
+struct LoadTransfer {
+  std::string path;
+  bool of_overlay = false;
+};
+struct Recover {
+  bool restore = false;
+};
+struct Export {
+  std::string path;
+  glm::ivec2 size{0};
+  bool transparent = false;
+  int orbit_frames = 0;  // 0 for one picture
+};
+// Finds what a pixel of the 3D view shows.
+struct Pick {
+  enum class For { probe, line_start, line_end, particles, target };
+  For purpose = For::probe;
+  glm::vec2 pixel{0};
+};
+struct Copy {
+  std::string text;
+};
+struct StartSweep {};
+struct StopSweep {};
+struct CancelTask {};
+struct Quit {};
+
+}  // namespace action
+
+using Action = std::variant<action::Open, action::Load, action::SaveScene, action::SaveText, action::SaveTransfer,
+                            action::LoadTransfer, action::Recover, action::Export, action::Pick, action::Copy,
+                            action::StartSweep, action::StopSweep, action::CancelTask, action::Quit>;
+using Actions = std::vector<Action>;
+
+// Asks the user for a path.
+struct FileRequest {
+  enum class Kind { volume, file, save };
+  Kind kind = Kind::volume;
+  std::string title;
+  std::function<Action(const std::string& path)> then;
+  std::string suggestion;  // a name to save under; its extension is added to a name that has none
+};
+
+}  // namespace splinecast::ui

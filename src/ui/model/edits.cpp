@@ -1,0 +1,127 @@
+#include "ui/model/edits.h"
+
+#include <cmath>
+#include <glm/matrix.hpp>
+#include <glm/trigonometric.hpp>
+
+#include "scene/camera.h"
+#include "scene/presets.h"
+
+namespace splinecast::ui {
+
+void switch_backend(Workspace& work, gpu::Api api) {
+  if (work.hardware[api].available) {
+    work.scene.field.backend = choice_of(api);
+  } else {
+    work.notify(Notice::Level::warning, api_label(api) + " is off: " + work.hardware[api].description);
+  }
+}
+
+void choose_preset(Workspace& work, std::string_view preset) {
+  apply_preset(work.scene, preset, *work.volume.volume);
+  work.preset = preset;
+  work.preset_as_chosen = work.scene.transfer;
+}
+
+void choose_mode(Workspace& work, Mode mode) {
+  Scene& scene = work.scene;
+  scene.mode = mode;
+  if (scene.transfer == work.preset_as_chosen) {
+    scene.transfer = work.preset_as_chosen = preset_transfer(work.preset, *work.volume.volume, mode);
+  }
+  if (mode == Mode::iso && scene.iso.empty()) scene.iso = default_iso_levels(*work.volume.volume);
+}
+
+void choose_overlay_mode(Workspace& work, OverlayMode mode) {
+  Scene& scene = work.scene;
+  if (mode == OverlayMode::colour) choose_mode(work, Mode::iso);
+  if (mode == OverlayMode::blend) scene.transfer = see_through(scene.transfer, *work.volume.volume);
+  scene.overlay.mode = mode;
+  scene.overlay.transfer = overlay_transfer(*work.volume.volume, *work.overlay.volume, mode, scene.iso);
+}
+
+void choose_comparison(Workspace& work, Comparison::View view) {
+  Comparison& comparison = work.comparison;
+  if (comparison.view == Comparison::View::off && !comparison.right_status.stats) {
+    comparison.right = {work.api(), work.scene.field.filter == Filter::linear ? Filter::cubic : Filter::linear};
+  }
+  comparison.view = view;
+  work.alternate = false;
+}
+
+void reset_view(Workspace& work) {
+  const bool orthographic = work.scene.camera.ortho > 0;
+  work.motion.stop();
+  work.scene.camera = opening_camera(*work.volume.volume, work.aspect(), work.scene.repeat);
+  if (orthographic && work.scene.camera.ortho == 0) toggle_projection(work);
+}
+
+void look_along(Workspace& work, int axis) {
+  Camera& camera = work.scene.camera;
+  const glm::dmat3 world_from_ras = glm::inverse(ras_from(work.volume.volume->space));
+  glm::dvec3 side = world_from_ras[axis];
+  if (glm::dot(view_axes(camera).forward, side) < -0.9999) side = -side;
+  work.motion.stop();
+  camera.eye = camera.target + side * glm::distance(camera.eye, camera.target);
+  camera.up = world_from_ras[axis == 2 ? 1 : 2];
+}
+
+void toggle_projection(Workspace& work) {
+  Camera& camera = work.scene.camera;
+  if (camera.ortho > 0) {
+    const double distance = camera.ortho / 2 / std::tan(glm::radians(camera.fov) / 2);
+    camera.eye = camera.target - view_axes(camera).forward * distance;
+    camera.ortho = 0;
+  } else {
+    camera.ortho = view_height(camera);
+  }
+}
+
+void add_clip_plane(Workspace& work) {
+  const glm::dvec3 normal = -view_axes(work.scene.camera).forward;
+  const glm::dvec3 middle = work.box_point((work.scene.crop.low + work.scene.crop.high) / 2.0);
+  work.scene.clips.emplace_back(normal, glm::dot(normal, middle));
+  work.tool = Tool::cut;
+}
+
+void release_particles(Workspace& work) {
+  work.scene.particles.count = work.playback.particles_to_release;
+  work.scene.particles.steps = 0;
+  work.playback.particles = true;
+}
+
+glm::dvec3 on_facing_plane(const Pane& pane, glm::dvec2 pixel, glm::dvec3 point) {
+  const PixelRay ray = ray_through(pane.scene.camera, pane.size, pixel);
+  const glm::dvec3 normal = view_axes(pane.scene.camera).forward;
+  return ray.origin + ray.direction * (glm::dot(point - ray.origin, normal) / glm::dot(ray.direction, normal));
+}
+
+void use_point(Workspace& work, action::Pick::For purpose, glm::dvec3 point) {
+  using For = action::Pick::For;
+  Measurements& measurements = work.measurements;
+  Camera& camera = work.scene.camera;
+  switch (purpose) {
+    case For::probe:
+      measurements.point = work.scene.crosshair = point;
+      break;
+    case For::line_start:
+      measurements.line = {point, point};
+      break;
+    case For::line_end:
+      if (measurements.line) measurements.line->back() = point;
+      break;
+    case For::particles:
+      work.scene.particles.centre = point;
+      release_particles(work);
+      break;
+    case For::target: {
+      const ViewAxes axes = view_axes(camera);
+      work.motion.stop();
+      work.motion.pan((point - camera.target) * glm::dmat3(axes.right, axes.up, axes.forward) / view_height(camera));
+      work.scene.crosshair = point;
+      break;
+    }
+  }
+}
+
+}  // namespace splinecast::ui

@@ -1,0 +1,28 @@
+// Changes to the Workspace that touch several things, or that more than one control makes.
+#pragma once
+
+#include "ui/model/workspace.h"
+
+namespace splinecast::ui {
+
+void switch_backend(Workspace& work, gpu::Api api);
+void choose_preset(Workspace& work, std::string_view preset);
+// An untouched preset follows the mode.
+void choose_mode(Workspace& work, Mode mode);
+// Changes the main volume's look so that the overlay shows.
+void choose_overlay_mode(Workspace& work, OverlayMode mode);
+void choose_comparison(Workspace& work, Comparison::View view);
+
+void reset_view(Workspace& work);
+// From the side that `axis` of RAS, or of the world, points to; from the other if the camera is there already.
+void look_along(Workspace& work, int axis);
+void toggle_projection(Workspace& work);
+
+void add_clip_plane(Workspace& work);
+void release_particles(Workspace& work);
+
+// Where a pixel of `pane` meets the plane through `point` that faces the camera.
+glm::dvec3 on_facing_plane(const Pane& pane, glm::dvec2 pixel, glm::dvec3 point);
+void use_point(Workspace& work, action::Pick::For purpose, glm::dvec3 point);
+
+}  // namespace splinecast::ui

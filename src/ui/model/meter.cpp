@@ -1,0 +1,47 @@
+#include "ui/model/meter.h"
+
+#include <functional>
+
+#include "base/timing.h"
+
+namespace splinecast::ui {
+namespace {
+
+constexpr size_t frames_plotted = 240;
+constexpr size_t frames_in_a_median = 15;
+
+}  // namespace
+
+double throughput(const FrameStats& stats) {
+  return stats.kernel_ms > 0 ? static_cast<double>(stats.samples) / stats.kernel_ms * 1e3 : 0;
+}
+
+void Meter::record(const FrameStats& stats, double now) {
+  frames_.push_back(stats);
+  if (frames_.size() > frames_plotted) frames_.pop_front();
+  intervals_.push_back(last_finish_ ? now - *last_finish_ : stats.frame_ms / 1e3);
+  if (intervals_.size() > frames_in_a_median) intervals_.pop_front();
+  last_finish_ = now;
+}
+
+std::optional<Meter::Medians> Meter::medians(gpu::Api api) const {
+  std::vector<const FrameStats*> recent;
+  for (auto frame = frames_.rbegin(); frame != frames_.rend() && recent.size() < frames_in_a_median; ++frame) {
+    if (frame->api == api) recent.push_back(&*frame);
+  }
+  if (recent.empty()) return std::nullopt;
+  const auto median_of = [&](auto figure) {
+    std::vector<double> values;
+    values.reserve(recent.size());
+    for (const FrameStats* frame : recent) values.push_back(std::invoke(figure, *frame));
+    return median(values);
+  };
+  return Medians{median_of(&throughput), median_of(&FrameStats::kernel_ms), median_of(&FrameStats::handover_ms),
+                 median_of(&FrameStats::copy_ms), median_of(&FrameStats::frame_ms)};
+}
+
+double Meter::frames_per_second() const {
+  return intervals_.empty() ? 0 : 1 / median({intervals_.begin(), intervals_.end()});
+}
+
+}  // namespace splinecast::ui

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+
+#include "field/options.h"
+#include "gpu/kernel_spec.h"
+
+namespace splinecast::ui {
+
+inline std::string api_label(gpu::Api api) { return api == gpu::Api::gl ? "OpenGL" : "OpenCL"; }
+inline BackendChoice choice_of(gpu::Api api) { return api == gpu::Api::gl ? BackendChoice::gl : BackendChoice::cl; }
+inline gpu::Api other_api(gpu::Api api) { return api == gpu::Api::gl ? gpu::Api::cl : gpu::Api::gl; }
+
+// One way of sampling the volume.
+struct Method {
+  gpu::Api api = gpu::Api::gl;
+  Filter filter = Filter::cubic;
+  Fetch fetch = Fetch::automatic;
+
+  // The texture unit cannot do Catmull-Rom's negative weights.
+  bool possible() const { return filter != Filter::catmull_rom || fetch != Fetch::hardware; }
+
+  FieldOptions applied_to(FieldOptions options) const {
+    options.backend = choice_of(api);
+    options.filter = filter;
+    options.fetch = fetch;
+    return options;
+  }
+};
+
+}  // namespace splinecast::ui

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "scene/scene.h"
+
+namespace splinecast::ui {
+
+// Keeps a copy of the scene on disk until the window closes in good order. Each window holds a lock on its copy, so a
+// copy that nobody holds was left by a crash.
+class Recovery {
+ public:
+  Recovery();
+  Recovery(const Recovery&) = delete;
+  Recovery& operator=(const Recovery&) = delete;
+  ~Recovery();
+
+  // The newest scene that a crashed window left.
+  const std::optional<std::filesystem::path>& left_behind() const { return left_behind_; }
+  void discard_left_behind();
+
+  void keep(const Scene& scene);
+  void discard_own();
+
+ private:
+  std::filesystem::path folder_;
+  int lock_ = -1;
+  std::optional<std::filesystem::path> left_behind_;
+};
+
+}  // namespace splinecast::ui

@@ -1,0 +1,36 @@
+#include "ui/panels/context.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace splinecast::ui {
+
+bool Context::pressed(int key) const {
+  return std::ranges::any_of(
+      input.keys, [key](const KeyEvent& event) { return event.down && !event.repeat && event.meaning == key; });
+}
+
+std::string_view help_for(std::string_view key) { return setting(key).help; }
+
+Range range_for(std::string_view key, double low, double high, bool logarithmic) {
+  const Setting& limits = setting(key);
+  return {std::max(low, limits.low), std::min(high, limits.high), logarithmic, limits.low, limits.high};
+}
+
+std::string length_unit(const Volume& volume) {
+  if (volume.unit == "angstrom") return "Å";
+  if (volume.unit == "micron") return "µm";
+  return volume.unit == "unspecified" ? "units" : printable(volume.unit);
+}
+
+std::string value_unit(const Volume& volume) { return printable(volume.value_unit); }
+
+std::string with_unit(const std::string& text, const std::string& unit) {
+  return unit.empty() ? text : text + " " + unit;
+}
+
+RateUnit::RateUnit(double per_second)
+    : size(per_second >= 1e9 ? 1e9 : 1e6), name(per_second >= 1e9 ? "billion samples/s" : "million samples/s") {}
+
+}  // namespace splinecast::ui

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "ui/model/workspace.h"
+#include "ui/shell/input.h"
+#include "ui/widgets/containers.h"
+#include "ui/widgets/controls.h"
+
+namespace splinecast::ui {
+
+// What a panel is given. It edits `work` and asks for the rest through `actions`; it calls neither OpenGL nor OpenCL.
+struct Context {
+  Controls& ui;
+  Workspace& work;
+  const Input& input;
+  Actions& actions;
+
+  // By GLFW's code.
+  bool pressed(int key) const;
+};
+
+// From the table of settings.
+std::string_view help_for(std::string_view key);
+Range range_for(std::string_view key, double low, double high, bool logarithmic = false);
+
+inline ImU32 api_colour(gpu::Api api) { return api == gpu::Api::gl ? colours::accent : colours::amber; }
+
+// The unit of length as it is written beside a number.
+std::string length_unit(const Volume& volume);
+// Empty where the file gives none.
+std::string value_unit(const Volume& volume);
+// With a blank between, where there is a unit.
+std::string with_unit(const std::string& text, const std::string& unit);
+
+// A unit in which `per_second` samples reads well.
+struct RateUnit {
+  explicit RateUnit(double per_second);
+  double size;
+  std::string name;
+};
+
+}  // namespace splinecast::ui

@@ -1,0 +1,68 @@
+#include <fmt/core.h>
+
+#include <glm/geometric.hpp>
+
+#include "ui/model/edits.h"
+#include "ui/panels/panels.h"
+
+namespace splinecast::ui {
+namespace {
+
+// False if the user removes it.
+bool clip_plane_controls(Context& context, const std::string& label, glm::dvec4& plane) {
+  Controls& ui = context.ui;
+  const Controls::Scope scope(ui, label);
+  ImGui::AlignTextToFramePadding();
+  write(label);
+  align_right(px(56) + ImGui::GetStyle().ItemSpacing.x + ImGui::GetFrameHeight());
+  if (ui.button("Flip", "Keep the other side.", px(56))) plane = -plane;
+  ImGui::SameLine();
+  const bool removed = ui.close_button("Remove", "Remove this plane.");
+
+  const glm::dvec3 middle = context.work.box_point(glm::dvec3(0.5));
+  glm::dvec3 normal = plane;
+  if (ui.triple("Normal", normal, "Points to the side that is cut away.") && normal != glm::dvec3(0)) {
+    const glm::dvec3 old = plane;
+    const glm::dvec3 pivot = middle + old * (plane.w - glm::dot(old, middle)) / glm::dot(old, old);
+    plane = {normal, glm::dot(normal, pivot)};
+  }
+  const double centre = glm::dot(glm::dvec3(plane), middle);
+  const double reach = glm::length(glm::dvec3(plane)) * context.work.scene_size() / 2;
+  ui.slider("Offset", plane.w, range_for("clip", centre - reach, centre + reach),
+            "Points p with normal · p up to this are kept.");
+  return !removed;
+}
+
+}  // namespace
+
+void cut_section(Context& context) {
+  Controls& ui = context.ui;
+  Workspace& work = context.work;
+  Scene& scene = work.scene;
+  const bool cut = scene.crop != Crop() || !scene.clips.empty();
+  if (!ui.section("Crop and clip", "Cut the volume open with a box and with planes.", false, cut ? "in use" : ""))
+    return;
+  const Controls::Scope scope(ui, "Cut");
+  for (int axis = 0; axis < 3; ++axis) {
+    ui.span(fmt::format("Axis {}", axis + 1), scene.crop.low[axis], scene.crop.high[axis],
+            "The part that is kept along this axis of the grid. The Cut tool shows handles for it in the view.");
+  }
+  for (size_t i = 0; i < scene.clips.size(); ++i) {
+    if (clip_plane_controls(context, fmt::format("Plane {}", i + 1), scene.clips[i])) continue;
+    scene.clips.erase(scene.clips.begin() + static_cast<ptrdiff_t>(i));
+    break;
+  }
+  const float width = Controls::share_of_row(2);
+  if (ui.button("Add clip plane", "Cut away the half that faces you, and show the plane's handles.", width)) {
+    add_clip_plane(work);
+  }
+  ImGui::SameLine();
+  ImGui::BeginDisabled(!cut);
+  if (ui.button("Show all", "Undo the crop and remove every plane.", width)) {
+    scene.crop = {};
+    scene.clips.clear();
+  }
+  ImGui::EndDisabled();
+}
+
+}  // namespace splinecast::ui

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "ui/panels/context.h"
+
+namespace splinecast::ui {
+
+// Asks how to draw a screenshot or an orbit video, and then where to put it.
+class ExportDialog {
+ public:
+  void draw(Context& context);
+
+ private:
+  glm::ivec2 size_{1920, 1080};
+  int frames_ = 120;
+};
+
+}  // namespace splinecast::ui

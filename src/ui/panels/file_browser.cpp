@@ -1,0 +1,199 @@
+#include "ui/panels/file_browser.h"
+
+#include <GLFW/glfw3.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <utility>
+
+#include "base/text.h"
+#include "io/probe.h"
+#include "scene/scene_file.h"
+#include "ui/shell/imgui_versions.h"
+
+namespace splinecast::ui {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path home_folder() {
+  const char* home = std::getenv("HOME");
+  return home ? home : "/";
+}
+
+fs::path working_folder() {
+  std::error_code error;
+  const fs::path folder = fs::current_path(error);
+  return error ? home_folder() : folder;
+}
+
+std::string size_text(uintmax_t bytes) {
+  const auto size = static_cast<double>(bytes);
+  if (size >= 1e9) return brief(size / 1e9) + " GB";
+  return size >= 1e6 ? brief(size / 1e6) + " MB" : fmt::format("{:.0f} kB", std::ceil(size / 1e3));
+}
+
+}  // namespace
+
+void FileBrowser::enter(const fs::path& folder, const FileRequest& request) {
+  std::error_code error;
+  fs::directory_iterator listing(folder, error);
+  warning_ = error ? printable(folder.string() + ": " + error.message()) : "";
+  to_replace_.clear();
+  if (error) return;
+  folder_ = folder.lexically_normal();
+  if (!folder_.has_filename()) folder_ = folder_.parent_path();
+  entries_.clear();
+  for (; listing != fs::directory_iterator(); listing.increment(error)) {
+    std::error_code ignored;
+    const Entry entry{listing->path().filename().string(), listing->is_directory(ignored), listing->file_size(ignored)};
+    const bool suits = request.kind == FileRequest::Kind::volume
+                           ? has_volume_name(entry.name) || is_scene_file(entry.name)
+                           : request.suggestion.empty() ||
+                                 fs::path(entry.name).extension() == fs::path(request.suggestion).extension();
+    if (all_files_ || (!entry.name.starts_with('.') && (entry.is_folder || suits))) entries_.push_back(entry);
+  }
+  std::ranges::sort(entries_, [](const Entry& a, const Entry& b) {
+    if (a.is_folder != b.is_folder) return a.is_folder;
+    return strverscmp(lowercase(a.name).c_str(), lowercase(b.name).c_str()) < 0;
+  });
+}
+
+void FileBrowser::begin(const Workspace& work) {
+  const FileRequest& request = *work.file_request;
+  const fs::path suggestion = request.suggestion;
+  title_ = request.title;
+  typed_ = suggestion.filename().string();
+  take_focus_ = true;
+
+  fs::path start = folder_.empty() ? working_folder() : folder_;
+  const std::string& input = work.scene.source.input;
+  if (folder_.empty() && request.kind == FileRequest::Kind::volume && work.volume && !input.starts_with("example:")) {
+    start = (start / input).parent_path();
+  }
+  if (suggestion.has_parent_path()) start = working_folder() / suggestion.parent_path();
+  enter(start, request);
+  if (!warning_.empty()) enter(home_folder(), request);
+}
+
+void FileBrowser::draw_places(Context& context) {
+  Controls& ui = context.ui;
+  const FileRequest& request = *context.work.file_request;
+  if (ui.button("Up", "Go to the folder that holds this one.")) enter(folder_.parent_path(), request);
+  ImGui::SameLine();
+  if (ui.button("Home", "Go to your home folder.")) enter(home_folder(), request);
+  ImGui::SameLine();
+  if (ui.button("Start", "Go to the folder that Splinecast was started in.")) enter(working_folder(), request);
+  ImGui::SameLine(0, px(12));
+  write(shortened(printable(folder_.string()), ImGui::GetContentRegionAvail().x), colours::dim);
+}
+
+bool FileBrowser::draw_entries(Context& context) {
+  const float height = std::clamp(ImGui::GetIO().DisplaySize.y - px(220), px(60), px(340));
+  std::optional<Entry> clicked;
+  begin_framed_child("entries", {0, height});
+  ImGuiListClipper clipper;
+  clipper.Begin(static_cast<int>(entries_.size()));
+  while (clipper.Step()) {
+    for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
+      const Entry& entry = entries_[i];
+      ImGui::PushID(i);
+      if (ImGui::Selectable("", entry.name == typed_, ImGuiSelectableFlags_AllowDoubleClick)) clicked = entry;
+      ImGui::PopID();
+      const Rect row = last_item().grown(-px(3));
+      const std::string name = printable(entry.name);
+      context.ui.place("entry " + name, row);
+      const Painter paint;
+      paint.text(row.at({0, 0.5}), {0, 0.5}, shortened(entry.is_folder ? name + "/" : name, row.size().x - px(80)),
+                 entry.is_folder ? colours::accent : colours::text);
+      if (!entry.is_folder) paint.text(row.at({1, 0.5}), {1, 0.5}, size_text(entry.bytes), colours::dim, Font::small);
+    }
+  }
+  if (entries_.empty())
+    write(all_files_ ? "This folder is empty." : "Nothing here has a fitting name. Try All files.", colours::faint);
+  ImGui::EndChild();
+
+  if (!clicked) return false;
+  const bool twice = ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
+  const FileRequest& request = *context.work.file_request;
+  if (!clicked->is_folder) typed_ = clicked->name;
+  if (clicked->is_folder && twice) enter(folder_ / clicked->name, request);
+  if (clicked->is_folder && request.kind != FileRequest::Kind::save) typed_ = twice ? "" : clicked->name;
+  return twice && !clicked->is_folder;
+}
+
+bool FileBrowser::draw_footer(Context& context) {
+  Controls& ui = context.ui;
+  const FileRequest& request = *context.work.file_request;
+  if (std::exchange(take_focus_, false)) ImGui::SetKeyboardFocusHere();
+  bool settled = ui.text("Name", typed_, "A name in this folder, or any path. Enter takes it.");
+  if (!warning_.empty()) write_wrapped(warning_, colours::amber, Font::body);
+  ImGui::Spacing();
+  if (ui.toggle("All files", all_files_, "List every file, hidden ones too.")) enter(fs::path(folder_), request);
+
+  const bool saving = request.kind == FileRequest::Kind::save;
+  align_right(2 * px(90) + ImGui::GetStyle().ItemSpacing.x);
+  const bool cancelled = ui.button("Cancel", "Close this. (Escape)", px(90)) || context.pressed(GLFW_KEY_ESCAPE);
+  ImGui::SameLine();
+  settled |= ui.button(!to_replace_.empty() ? "Replace"
+                       : saving             ? "Save"
+                                            : "Open",
+                       "Take the file named above. (Enter)", px(90), true);
+  if (cancelled) context.work.file_request.reset();
+  return settled && !cancelled;
+}
+
+std::optional<std::string> FileBrowser::accept(const FileRequest& request) {
+  take_focus_ = true;
+  std::string_view text = trim(typed_);
+  if (text.size() > 1 && (text[0] == '"' || text[0] == '\'') && text.back() == text[0])
+    text = text.substr(1, text.size() - 2);
+  if (text.empty()) return std::nullopt;
+  if (request.kind == FileRequest::Kind::volume && text.starts_with("example:")) return std::string(text);
+  fs::path path = text == "~"              ? home_folder()
+                  : text.starts_with("~/") ? home_folder() / text.substr(2)
+                                           : folder_ / text;
+
+  std::error_code ignored;
+  if (fs::is_directory(path, ignored)) {
+    enter(path, request);
+    typed_ = fs::path(request.suggestion).filename().string();
+    return std::nullopt;
+  }
+  if (request.kind == FileRequest::Kind::save) {
+    if (!path.has_extension()) path += fs::path(request.suggestion).extension();
+    if (fs::exists(path, ignored) && std::exchange(to_replace_, path) != path) {
+      warning_ = printable(path.filename().string()) + " exists. Replace it, or choose another name.";
+      return std::nullopt;
+    }
+  }
+  if (fs::is_directory(path.parent_path(), ignored)) folder_ = path.parent_path().lexically_normal();
+  return path.string();
+}
+
+void FileBrowser::draw(Context& context) {
+  Workspace& work = context.work;
+  const FileRequest request = *work.file_request;
+  if (title_ != request.title) begin(work);
+  const Modal modal("files", request.title, 660);
+  const Controls::Scope scope(context.ui, "Files");
+  std::optional<std::string> chosen;
+  draw_places(context);
+  bool settled = draw_entries(context);
+  if (request.kind == FileRequest::Kind::volume) {
+    if (context.ui.button("Open this folder as a volume", "For a DICOM series, or slices in TIFF or PNG files.")) {
+      chosen = folder_.string();
+    }
+  }
+  settled |= draw_footer(context);
+  if (settled) chosen = accept(request);
+  if (chosen) {
+    work.file_request.reset();
+    context.actions.push_back(request.then(*chosen));
+  }
+  if (!work.file_request) title_.clear();
+}
+
+}  // namespace splinecast::ui

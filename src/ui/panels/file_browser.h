@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+
+#include "ui/panels/context.h"
+
+namespace splinecast::ui {
+
+// Answers the Workspace's FileRequest.
+class FileBrowser {
+ public:
+  void draw(Context& context);
+
+ private:
+  struct Entry {
+    std::string name;
+    bool is_folder = false;
+    uintmax_t bytes = 0;
+  };
+
+  void begin(const Workspace& work);
+  void enter(const std::filesystem::path& folder, const FileRequest& request);
+  void draw_places(Context& context);
+  // These return true where the user has settled on what is typed.
+  bool draw_entries(Context& context);
+  bool draw_footer(Context& context);
+  // The path, unless it is a folder to go into or there is something to ask.
+  std::optional<std::string> accept(const FileRequest& request);
+
+  std::string title_;  // of the request being answered
+  std::filesystem::path folder_;
+  std::vector<Entry> entries_;
+  std::string typed_;
+  std::string warning_;
+  std::filesystem::path to_replace_;
+  bool all_files_ = false;
+  bool take_focus_ = false;
+};
+
+}  // namespace splinecast::ui

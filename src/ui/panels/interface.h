@@ -1,0 +1,29 @@
+#pragma once
+
+#include "ui/panels/export_dialog.h"
+#include "ui/panels/file_browser.h"
+#include "ui/panels/view_area.h"
+#include "ui/widgets/transfer_graph.h"
+
+namespace splinecast::ui {
+
+// Lays the panels out, and holds what they remember between frames.
+class Interface {
+ public:
+  // Within an ImGui frame.
+  Actions draw(Workspace& work, const Input& input);
+  const Controls& controls() const { return controls_; }
+
+ private:
+  void side_panel(Context& context, Rect rect);
+  void dialogs(Context& context);
+
+  Controls controls_;
+  ViewArea view_;
+  TransferGraph transfer_graph_;
+  TransferGraph overlay_graph_;
+  FileBrowser files_;
+  ExportDialog export_;
+};
+
+}  // namespace splinecast::ui

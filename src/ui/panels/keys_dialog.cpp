@@ -1,0 +1,47 @@
+#include <GLFW/glfw3.h>
+
+#include "ui/panels/commands.h"
+#include "ui/panels/panels.h"
+
+namespace splinecast::ui {
+namespace {
+
+void key_row(float left, std::string_view keys, std::string_view effect) {
+  ImGui::SetCursorPosX(left);
+  write(keys, colours::accent);
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(left + px(118));
+  write(effect);
+}
+
+}  // namespace
+
+void keys_dialog(Context& context) {
+  const Modal modal("keys", "Mouse and keys", 720);
+  const ImVec2 top = ImGui::GetCursorPos();
+  constexpr std::pair<const char*, const char*> by_hand[] = {
+      {"Drag", "Orbit"},
+      {"Wheel", "Zoom; in a slice, move through"},
+      {"Middle drag", "Pan; so does Shift and drag"},
+      {"Right drag", "Look around"},
+      {"Double-click", "Centre on that point"},
+      {"W A S D", "Fly; Shift is faster"},
+      {"Q E", "Fly down and up"},
+      {"1 to 5", "Look, Probe, Line, Cut, Drop"},
+      {"Escape", "Back to Look; close a dialog"},
+      {"Drop a file", "Open it; a second is its overlay"},
+  };
+  for (const auto& [keys, effect] : by_hand) key_row(top.x, keys, effect);
+  const std::vector<Command> all = commands(context);
+  for (const Command& command : all) {
+    if (command.menu.empty() && !command.label.empty()) key_row(top.x, command.shortcut.text(), command.label);
+  }
+  ImGui::SetCursorPos(top);
+  for (const Command& command : all) {
+    if (!command.menu.empty()) key_row(top.x + px(380), command.shortcut.text(), command.label);
+  }
+  const bool key = context.pressed(GLFW_KEY_ESCAPE) || (context.pressed(GLFW_KEY_F1) && !ImGui::IsWindowAppearing());
+  if (context.ui.button("Close", "Close this list. (Escape)", px(90)) || key) context.work.dialog = Dialog::none;
+}
+
+}  // namespace splinecast::ui

@@ -1,0 +1,151 @@
+#include <fmt/core.h>
+
+#include "base/text.h"
+#include "scene/presets.h"
+#include "ui/model/edits.h"
+#include "ui/panels/panels.h"
+
+namespace splinecast::ui {
+namespace {
+
+// `tips` follow the enumeration's order.
+template <typename Enum>
+std::vector<Choice> explained(std::initializer_list<const char*> tips) {
+  std::vector<Choice> choices = Controls::choices_of(names_of(Enum{}));
+  for (size_t i = 0; i < std::min(choices.size(), tips.size()); ++i) choices[i].tip = tips.begin()[i];
+  return choices;
+}
+
+void volume_facts(Context& context) {
+  const Volume& volume = *context.work.volume.volume;
+  const glm::dvec3 spacing = volume.spacing();
+  const std::string steps = brief(spacing.x) == brief(spacing.y) && brief(spacing.y) == brief(spacing.z)
+                                ? brief(spacing.x)
+                                : fmt::format("{} × {} × {}", brief(spacing.x), brief(spacing.y), brief(spacing.z));
+  const float width = ImGui::GetContentRegionAvail().x;
+  write(shortened(fmt::format("{} × {} × {}  ·  {} {}  ·  {}", volume.dims.x, volume.dims.y, volume.dims.z, steps,
+                              length_unit(volume), volume.stored_type),
+                  width, Font::small),
+        colours::dim, Font::small);
+  const Statistics& values = volume.statistics;
+  context.ui.describe("Volume", fmt::format("{}\n{}, values from {:.6g} to {}, mean {:.6g}; {} not finite.",
+                                            printable(context.work.volume.source.input), volume.format, values.min,
+                                            with_unit(fmt::format("{:.6g}", values.max), value_unit(volume)),
+                                            values.mean, values.non_finite));
+}
+
+void backend_switch(Context& context) {
+  Workspace& work = context.work;
+  std::vector<Choice> choices;
+  for (const gpu::Api api : {gpu::Api::gl, gpu::Api::cl}) {
+    const Hardware::Backend& backend = work.hardware[api];
+    choices.push_back({api_label(api),
+                       backend.available ? "Draw on " + backend.description + ". (B)" : "Off: " + backend.description,
+                       backend.available, api_colour(api)});
+  }
+  auto chosen = static_cast<size_t>(work.api());
+  if (context.ui.segments("#Back end", choices, chosen, ImGui::GetContentRegionAvail().x - px(106))) {
+    switch_backend(work, static_cast<gpu::Api>(chosen));
+  }
+  ImGui::SameLine(0, px(12));
+  ImGui::BeginDisabled(!work.hardware.has_both());
+  if (context.ui.toggle("Compare", work.alternate, "Draw with OpenGL and OpenCL in turn, and plot both. (C)")) {
+    work.comparison.view = Comparison::View::off;
+  }
+  ImGui::EndDisabled();
+  if (!work.hardware[gpu::Api::cl].available)
+    write_wrapped("OpenCL is off: " + work.hardware[gpu::Api::cl].description);
+}
+
+void iso_levels(Context& context) {
+  Controls& ui = context.ui;
+  std::vector<double>& levels = context.work.scene.iso;
+  const Distribution& values = *context.work.volume.distribution;
+  const Range range = range_for("iso", values.low(), values.high());
+  for (size_t i = 0; i < levels.size(); ++i) {
+    const std::string label = fmt::format("Level {}", i + 1);
+    ui.slider(label, levels[i], range, "The value that this surface passes through.",
+              ImGui::GetContentRegionAvail().x - px(76 + 28));
+    ImGui::SameLine();
+    const Controls::Scope scope(ui, label);
+    if (i > 0) {
+      if (ui.close_button("Remove", "Remove this surface.")) levels.erase(levels.begin() + static_cast<ptrdiff_t>(i));
+    } else {
+      ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
+      const bool mirror =
+          levels.size() == 1 && values.low() < -std::abs(levels[0]) && values.high() > std::abs(levels[0]);
+      const bool add = ui.button("+", "Add a surface.", ImGui::GetFrameHeight());
+      ImGui::PopStyleVar();
+      if (add) levels.push_back(mirror ? -levels[0] : (levels.back() + values.high()) / 2);
+    }
+  }
+}
+
+void look_lists(Context& context) {
+  Controls& ui = context.ui;
+  Workspace& work = context.work;
+  const auto modes = explained<Mode>({"Light absorbed and given off along each ray.", "The greatest value on each ray.",
+                                      "The least value on each ray.", "The mean value on each ray.",
+                                      "Opaque surfaces at chosen values.", "One plane, through the camera's target.",
+                                      "How many samples each pixel takes: what skipping and early exit leave."});
+  if (const auto mode = ui.list("Mode", name(work.scene.mode), modes, "What each ray shows.")) {
+    choose_mode(work, static_cast<Mode>(*mode));
+  }
+  if (work.scene.mode == Mode::iso) iso_levels(context);
+
+  const bool untouched = work.scene.transfer == work.preset_as_chosen;
+  if (const auto preset = ui.list("Preset", untouched ? work.preset : "custom", Controls::choices_of(preset_names()),
+                                  "Colours and opacities, fitted to this volume's histogram.")) {
+    choose_preset(work, preset_names()[*preset]);
+  }
+  auto shading = static_cast<size_t>(work.scene.shading);
+  ui.segments("Shading",
+              explained<Shading>({"The transfer function's colours, unlit.", "Lit from the eye.",
+                                  "Soft shadows and ambient occlusion, refined while the view rests."}),
+              shading);
+  work.scene.shading = static_cast<Shading>(shading);
+}
+
+}  // namespace
+
+void filter_list(Controls& ui, const std::string& label, Filter& filter, float width) {
+  const auto filters = explained<Filter>({"Prefiltered cubic B-spline: through the samples, with a smooth gradient.",
+                                          "Through the samples, and local: it rings less near sharp peaks.",
+                                          "Smooths, and never overshoots.", "Trilinear, as in most viewers.",
+                                          "The nearest voxel, for labels."});
+  if (const auto chosen = ui.list(label, name(filter), filters, "How values between the samples are found.", width)) {
+    filter = static_cast<Filter>(*chosen);
+  }
+}
+
+void filter_and_fetch_lists(Controls& ui, Method& method, bool labelled) {
+  filter_list(ui, labelled ? "Filter" : "#Filter", method.filter, labelled ? 0 : Controls::share_of_row(2));
+  if (!method.possible()) method.fetch = Fetch::automatic;
+  auto fetches = explained<Fetch>(
+      {"The fastest on this device.", "The texture unit's own filtering, with its coarse weights. Not for Catmull-Rom.",
+       "Unfiltered reads of the 3D texture, with float weights.", "Reads of a plain buffer, with float weights.",
+       "Four neighbours a read, for four times the memory."});
+  for (size_t i = 0; i < fetches.size(); ++i) {
+    fetches[i].enabled = Method{method.api, method.filter, static_cast<Fetch>(i)}.possible();
+  }
+  if (!labelled) ImGui::SameLine();
+  if (const auto chosen =
+          ui.list(labelled ? "Fetch" : "#Fetch", name(method.fetch), fetches, "How the device reads the volume.")) {
+    method.fetch = static_cast<Fetch>(*chosen);
+  }
+}
+
+void main_controls(Context& context) {
+  Workspace& work = context.work;
+  volume_facts(context);
+  backend_switch(context);
+  look_lists(context);
+
+  Method method = work.method();
+  filter_and_fetch_lists(context.ui, method, true);
+  work.scene.field.filter = method.filter;
+  work.scene.field.fetch = method.fetch;
+  context.ui.slider("Step", work.scene.step, range_for("step", 0.1, 4, true), help_for("step"));
+}
+
+}  // namespace splinecast::ui

@@ -1,0 +1,122 @@
+#include <GLFW/glfw3.h>
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "base/text.h"
+#include "io/scalar_type.h"
+#include "ui/panels/panels.h"
+
+namespace splinecast::ui {
+namespace {
+
+// Cancel, and then the button that goes on. True where the user takes that.
+bool answer_buttons(Context& context, const std::string& label, std::string_view tip, bool ready, bool& cancelled) {
+  ImGui::Spacing();
+  ImGui::Dummy({0, 0});
+  align_right(label.empty() ? px(90) : 2 * px(90) + ImGui::GetStyle().ItemSpacing.x);
+  cancelled =
+      context.ui.button("Cancel", "Leave things as they are. (Escape)", px(90)) || context.pressed(GLFW_KEY_ESCAPE);
+  if (label.empty()) return false;
+  ImGui::SameLine();
+  ImGui::BeginDisabled(!ready);
+  const bool taken = context.ui.button(label, tip, px(90), true);
+  ImGui::EndDisabled();
+  return taken;
+}
+
+// Each of these returns true when the question is over.
+
+bool ask_for_missing(Context& context, Question& question) {
+  const std::string input = question.source().input;
+  const Modal modal("question",
+                    question.about_overlay ? "The scene's overlay is missing" : "The scene's volume is missing", 520);
+  write_wrapped(printable(input) + " is not there. Say where it is now, and the scene opens with it.", colours::text,
+                Font::body);
+  bool cancelled = false;
+  if (!answer_buttons(context, "Find…", "Choose the file.", true, cancelled)) return cancelled;
+  const auto answer = [question](const std::string& path) {
+    Question answered = question;
+    answered.source().input = path;
+    return action::Load{answered.request};
+  };
+  context.work.file_request = {FileRequest::Kind::volume,
+                               "Find " + printable(std::filesystem::path(input).filename().string()), answer};
+  return true;
+}
+
+bool ask_for_series(Context& context, Question& question) {
+  const Modal modal("question", "Which series?", 560);
+  write_wrapped(printable(question.source().input) + " holds several.", colours::dim, Font::body);
+  bool cancelled = false;
+  bool chosen = false;
+  for (const Series& series : question.series) {
+    ImGui::PushID(&series);
+    if (ImGui::Selectable("", false, 0, {0, ImGui::GetFrameHeight()})) {
+      question.source().options.series = series.key;
+      context.actions.emplace_back(action::Load{question.request});
+      chosen = true;
+    }
+    ImGui::PopID();
+    context.ui.describe("series " + printable(series.key), "Open this series.");
+    const Rect row = last_item().grown(-px(5));
+    const Painter paint;
+    paint.text(row.at({0, 0.5}), {0, 0.5},
+               shortened(printable(series.key + "   " + series.description), row.size().x - px(130)), colours::text);
+    paint.text(row.at({1, 0.5}), {1, 0.5}, fmt::format("{} × {} × {}", series.dims.x, series.dims.y, series.dims.z),
+               colours::dim);
+  }
+  answer_buttons(context, "", "", false, cancelled);
+  return chosen || cancelled;
+}
+
+bool ask_about_raw(Context& context, Question& question) {
+  Controls& ui = context.ui;
+  ReadOptions& options = question.source().options;
+  const Modal modal("question", "How is this file laid out?", 440);
+  write_wrapped(printable(std::filesystem::path(question.source().input).filename().string()) +
+                    " has no header that Splinecast knows. It can be read as raw samples, x fastest.",
+                colours::dim, Font::body);
+  if (!options.dims) options.dims = glm::ivec3(1);
+  if (options.type.empty()) options.type = "uint8";
+  ui.triple("Size", *options.dims, 1, 1 << 24, help_for("dims"));
+  const std::vector<std::string_view> types = sample_type_names();
+  if (const auto type = ui.list("Type", options.type, Controls::choices_of(types), help_for("type")))
+    options.type = types[*type];
+  size_t big = options.endian == "big";
+  ui.segments("Bytes", {{"little", "The low byte first, as on PCs."}, {"big", "The high byte first."}}, big);
+  options.endian = big ? "big" : "little";
+  auto offset = static_cast<double>(options.offset.value_or(0));
+  if (ui.number("Header", offset, help_for("offset")))
+    options.offset = static_cast<size_t>(std::clamp(offset, 0.0, 1e15));
+  glm::dvec3 spacing = options.spacing.value_or(glm::dvec3(1));
+  if (ui.triple("Spacing", spacing, help_for("spacing"))) options.spacing = spacing;
+
+  const glm::dvec3 dims = *options.dims;
+  const double needed =
+      dims.x * dims.y * dims.z *
+          static_cast<double>(io::width_of(io::find_scalar_type(options.type).value_or(io::ScalarType::uint8))) +
+      static_cast<double>(options.offset.value_or(0));
+  const bool fits = needed == static_cast<double>(question.bytes);
+  write_wrapped(fits ? fmt::format("That accounts for all {} bytes.", question.bytes)
+                     : fmt::format("That makes {:.0f} bytes, and the file has {}.", needed, question.bytes),
+                fits ? colours::green : colours::amber, Font::body);
+  bool cancelled = false;
+  if (!answer_buttons(context, "Open", "Read the file in this way.", fits, cancelled)) return cancelled;
+  options.format = "raw";
+  context.actions.emplace_back(action::Load{question.request});
+  return true;
+}
+
+}  // namespace
+
+void question_dialog(Context& context) {
+  Question& question = *context.work.question;
+  const Controls::Scope scope(context.ui, "Question");
+  const auto ask = question.kind == Question::Kind::missing  ? ask_for_missing
+                   : question.kind == Question::Kind::series ? ask_for_series
+                                                             : ask_about_raw;
+  if (ask(context, question)) context.work.question.reset();
+}
+
+}  // namespace splinecast::ui

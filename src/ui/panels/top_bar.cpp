@@ -1,0 +1,121 @@
+#include <filesystem>
+
+#include "base/text.h"
+#include "field/examples.h"
+#include "ui/panels/commands.h"
+#include "ui/panels/panels.h"
+
+namespace splinecast::ui {
+namespace {
+
+// A menu item whose label is a user's text.
+bool named_item(Controls& ui, const std::string& label, const std::string& tip) {
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  ImGui::PushID(static_cast<int>(std::hash<std::string>()(tip)));
+  const bool chosen = ImGui::Selectable("");
+  ImGui::PopID();
+  ui.describe(label, tip);
+  ImGui::SetCursorScreenPos(at);
+  write(shortened(label, px(360)));
+  return chosen;
+}
+
+void opening_menus(Context& context) {
+  Controls& ui = context.ui;
+  if (ui.menu("Open recent", "The files that were opened or saved last.", !context.work.recent.empty())) {
+    for (const std::string& path : context.work.recent) {
+      const std::string name = printable(std::filesystem::path(path).filename().string());
+      if (named_item(ui, name.empty() ? printable(path) : name, printable(path))) {
+        context.actions.emplace_back(action::Open{path});
+      }
+    }
+    ImGui::EndMenu();
+  }
+  if (ui.menu("Open example", "Volumes that are built in.")) {
+    for (const std::string_view example : example_names()) {
+      const std::string input = "example:" + std::string(example);
+      if (named_item(ui, std::string(example), input)) context.actions.emplace_back(action::Open{input});
+    }
+    ImGui::EndMenu();
+  }
+}
+
+void menus(Context& context) {
+  const std::pair<const char*, const char*> titles[] = {{"File", "Open and save."},
+                                                        {"Edit", "Undo, redo and copy."},
+                                                        {"View", "The camera, and what the window shows."},
+                                                        {"Help", "The mouse and the keys."}};
+  for (const auto& [title, tip] : titles) {
+    if (!context.ui.menu(title, tip)) continue;
+    for (const Command& command : commands(context)) {
+      if (command.menu != title) continue;
+      const Controls::Scope scope(context.ui, title);
+      if (command.starts_group) ImGui::Separator();
+      if (context.ui.menu_item(command.label, command.shortcut.text().c_str(), command.tip, command.ticked,
+                               command.enabled)) {
+        command.run();
+      }
+      if (command.label == "Open…") opening_menus(context);
+    }
+    ImGui::EndMenu();
+  }
+}
+
+void tool_switches(Context& context, Rect room) {
+  Workspace& work = context.work;
+  const float tools_width = px(330);
+  const float layout_width = px(116);
+  const float left = std::max(room.low.x, (work.view.high.x - tools_width) / 2 - px(20));
+  if (left + tools_width > work.view.high.x) return;
+  ImGui::SetCursorScreenPos({left, room.centre().y - ImGui::GetFrameHeight() / 2});
+  auto tool = static_cast<size_t>(work.tool);
+  context.ui.segments("#Tool",
+                      {{"Look", "Drag to orbit; double-click to centre on a point. (1)"},
+                       {"Probe", "Click for the position, value and gradient. (2)"},
+                       {"Line", "Drag a line for its length, and the value and force along it. (3)"},
+                       {"Cut", "Drag the handles of the crop box and the clip planes. (4)"},
+                       {"Drop", "Click to release particles there. (5)"}},
+                      tool, tools_width);
+  work.tool = static_cast<Tool>(tool);
+
+  const float right = work.view.high.x - layout_width - px(8);
+  if (right < left + tools_width + px(8)) return;
+  ImGui::SetCursorScreenPos({right, room.centre().y - ImGui::GetFrameHeight() / 2});
+  auto layout = static_cast<size_t>(work.scene.layout);
+  context.ui.segments(
+      "#Layout",
+      {{"3D", "The 3D view alone. (V)"}, {"Slices", "Three slices through the crosshair, and the 3D view. (V)"}},
+      layout, layout_width);
+  work.scene.layout = static_cast<Layout>(layout);
+}
+
+// It heads the side panel.
+void volume_name(const Workspace& work, Rect room) {
+  const float left = work.view.high.x + px(14);
+  if (left < room.low.x || !work.show_panel) return;
+  Painter().text({left, room.centre().y}, {0, 0.5},
+                 shortened(printable(work.volume.volume->name), room.high.x - left - px(14), Font::strong),
+                 colours::text, Font::strong);
+}
+
+}  // namespace
+
+float top_bar(Context& context) {
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(9), px(8)});
+  const bool open = ImGui::BeginMainMenuBar();
+  const float height = ImGui::GetFrameHeight();
+  ImGui::PopStyleVar();
+  if (!open) return height;
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(12), px(7)});
+  menus(context);
+  ImGui::PopStyleVar();
+  const Rect room{{ImGui::GetCursorScreenPos().x + px(12), 0}, {ImGui::GetIO().DisplaySize.x, height}};
+  if (context.work.drawable()) {
+    tool_switches(context, room);
+    volume_name(context.work, room);
+  }
+  ImGui::EndMainMenuBar();
+  return height;
+}
+
+}  // namespace splinecast::ui

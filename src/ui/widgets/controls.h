@@ -1,0 +1,119 @@
+// Controls in the window's style. None can be made without a tooltip, and each notes where it was put.
+#pragma once
+
+#include <glm/vec3.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/names.h"
+#include "ui/widgets/painter.h"
+
+namespace splinecast::ui {
+
+// What a slider covers. Typed values may pass its ends, as far as the limits.
+struct Range {
+  double low = 0;
+  double high = 1;
+  bool logarithmic = false;
+  double lowest = low;
+  double highest = high;
+};
+
+struct Choice {
+  std::string label;
+  std::string tip;
+  bool enabled = true;
+  ImU32 colour = colours::text;
+};
+
+// A label stands to the left of its control. One that begins with '#' names the control and is not shown.
+// A width of 0 fills the row, but for a button, which fits its label. Each function says whether the user acted.
+class Controls {
+ public:
+  struct Placed {
+    std::string name;
+    Rect rect;
+  };
+
+  // Puts "name/" before the names of the controls made during its life.
+  class Scope {
+   public:
+    Scope(Controls& controls, const std::string& name);
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+    ~Scope();
+
+   private:
+    Controls& controls_;
+    size_t outer_length_;
+  };
+
+  void begin_frame();
+  const std::vector<Placed>& placed() const { return placed_; }
+  // About something that the user typed in this frame.
+  const std::string& complaint() const { return complaint_; }
+  const std::string& tooltip() const { return tooltip_; }
+  // A tooltip will appear if the pointer stays.
+  bool tooltip_due() const { return tooltip_due_; }
+
+  // For the last ImGui item.
+  void describe(const std::string& label, std::string_view tip);
+  // For what is drawn by hand.
+  void place(const std::string& label, Rect rect);
+  void offer_tooltip(const std::string& label, std::string_view tip);
+
+  // Writes a row's label and moves to where its control goes.
+  static void row(const std::string& label);
+  // The width of each of `count` controls that fill the rest of the row.
+  static float share_of_row(int count);
+
+  bool button(const std::string& label, std::string_view tip, float width = 0, bool primary = false);
+  bool close_button(const std::string& label, std::string_view tip);
+  bool toggle(const std::string& label, bool& on, std::string_view tip);
+  bool segments(const std::string& label, const std::vector<Choice>& choices, size_t& index, float width = 0);
+  // `shown` stands in the closed list.
+  std::optional<size_t> list(const std::string& label, std::string_view shown, const std::vector<Choice>& choices,
+                             std::string_view tip, float width = 0);
+  bool text(const std::string& label, std::string& text, std::string_view tip, float width = 0);  // true on Enter
+  bool number(const std::string& label, double& value, std::string_view tip, float width = 0);
+  bool integer(const std::string& label, int& value, int low, int high, std::string_view tip, float width = 0);
+  bool triple(const std::string& label, glm::dvec3& value, std::string_view tip);
+  bool triple(const std::string& label, glm::ivec3& value, int low, int high, std::string_view tip);
+  bool slider(const std::string& label, double& value, const Range& range, std::string_view tip, float width = 0);
+  bool slider(const std::string& label, int& value, const Range& range, std::string_view tip, float width = 0);
+  bool span(const std::string& label, double& low, double& high, std::string_view tip);  // within 0 to 1
+  bool colour(const std::string& label, glm::dvec3& colour, std::string_view tip, float width = 0);
+
+  // A heading that folds what follows. `note` stands at its right.
+  bool section(const std::string& label, std::string_view tip, bool open_at_first = false, std::string_view note = "");
+  // Where this is true, end with ImGui::EndMenu.
+  bool menu(const std::string& label, std::string_view tip, bool enabled = true);
+  bool menu_item(const std::string& label, const char* shortcut, std::string_view tip, bool ticked = false,
+                 bool enabled = true);
+
+  template <typename Enum>
+  bool choose(const std::string& label, Enum& value, std::string_view tip, float width = 0) {
+    const std::optional<size_t> chosen = list(label, name(value), choices_of(names_of(value)), tip, width);
+    if (chosen) value = static_cast<Enum>(*chosen);
+    return chosen.has_value();
+  }
+  static std::vector<Choice> choices_of(Names names);
+
+ private:
+  std::string prefix_;
+  std::vector<Placed> placed_;
+
+  std::string typed_;  // in the number field that is being edited
+  std::string complaint_;
+  std::string opened_section_;
+  int frames_since_opening_ = 0;
+
+  std::string hovered_;
+  double hovered_since_ = 0;
+  bool hovering_ = false;
+  std::string tooltip_;
+  bool tooltip_due_ = false;
+};
+
+}  // namespace splinecast::ui

@@ -40,6 +40,14 @@ FUNCTION Stretch stretch_of(RESOURCES, int x, int y) {
   stretch.end = min(min(whole.y, part.y) - stretch.depth, params.last_step);
   stretch.ray.origin = point_at(ray, stretch.depth);
   stretch.ray.direction = ray.direction;
+
+  // With both ends near the brick's box, every point between has its taps in the grid, and samples need no clamp.
+  Ray in_brick = map_ray(params.volume.from_voxel, stretch.ray);
+  vec3 first = point_at(in_brick, stretch.start);
+  vec3 last = point_at(in_brick, stretch.end);
+  vec3 stray =
+      absolute(into_box(params.volume.size, first) - first) + absolute(into_box(params.volume.size, last) - last);
+  if (!(stray.x + stray.y + stray.z < 0.25f)) stretch.end = -FAR;
   return stretch;
 }
 

@@ -1,4 +1,4 @@
-// The main volume's brick, at a point in the brick's own indices.
+// The main volume's brick, at a point in the brick's own indices, at most a quarter of a voxel outside its box.
 #pragma once
 
 #include "core/ray.h"
@@ -8,9 +8,8 @@
 #define SMOOTH_FILTER (FILTER == FILTER_NEAREST ? FILTER_LINEAR : FILTER)
 
 FUNCTION vec4 volume_as(RESOURCES, int kind, vec3 p) {
-  vec3 inside = into_box(params.volume.size, p);
-  vec3 corner = floor(inside);
-  return sample_as(PASS, kind, xyz(params.volume.size), to_ivec3(corner), inside - corner);
+  vec3 corner = floor(p);
+  return sample_as(PASS, kind, xyz(params.volume.size), to_ivec3(corner), p - corner);
 }
 
 FUNCTION vec4 volume_at(RESOURCES, vec3 p) { return volume_as(PASS, FILTER, p); }
@@ -23,14 +22,12 @@ STRUCT(Cursor) {
 };
 
 FUNCTION Cursor moved_to(RESOURCES, Cursor cursor, vec3 p) {
-  vec3 t = p - cursor.corner;
-  if (smallest(t) < 0.0f || largest(t) >= 1.0f) {
-    vec3 inside = into_box(params.volume.size, p);
-    cursor.corner = floor(inside);
-    cursor.taps = load_taps(PASS, xyz(params.volume.size), to_ivec3(cursor.corner));
-    t = inside - cursor.corner;
+  vec3 corner = floor(p);
+  if (corner.x != cursor.corner.x || corner.y != cursor.corner.y || corner.z != cursor.corner.z) {
+    cursor.taps = load_taps(PASS, xyz(params.volume.size), to_ivec3(corner));
   }
-  cursor.field = sample_taps(FILTER, cursor.taps, t);
+  cursor.corner = corner;
+  cursor.field = sample_taps(FILTER, cursor.taps, p - corner);
   return cursor;
 }
 #else

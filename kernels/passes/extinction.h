@@ -11,7 +11,7 @@ FUNCTION float depth_per_cell(RESOURCES, vec3 voxel) {
     vec4 plane = extras[params.clip_start + i];
     if (dot(xyz(plane), voxel) > plane.w) return 0.0f;
   }
-  vec4 field = volume_at(PASS, map_point(params.volume.from_voxel, voxel));
+  vec4 field = volume_at(PASS, into_box(params.volume.size, map_point(params.volume.from_voxel, voxel)));
   if (is_hole(field.w)) return 0.0f;
   if (MODE == MODE_ISO) {
     // Matter is whatever lies across a level from the surroundings.

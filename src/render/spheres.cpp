@@ -8,6 +8,7 @@ namespace splinecast {
 namespace {
 
 constexpr size_t most_atoms = 4'000'000;
+constexpr double on_face = 1e-3;  // of the cell's side
 
 // In angstrom: a ball of about half the covalent radius, by the element's row in the periodic table.
 double ball_radius(int number) {
@@ -45,16 +46,20 @@ std::vector<Sphere> atom_spheres(const Volume& volume, const Scene& scene, doubl
   const glm::dvec3 dims(volume.dims);
   const double steps_per_angstrom = 1e-10 / metres_per(volume.unit).value_or(1e-10) / step;
   std::vector<Sphere> spheres;
+  const glm::dvec3 corner =
+      volume.cell ? glm::dvec3(voxel_from_world * glm::dvec4(volume.cell->origin, 1)) : glm::dvec3(0);
   for (const Atom& atom : volume.atoms) {
     glm::dvec3 home = voxel_from_world * glm::dvec4(atom.position, 1);
+    glm::ivec3 copies = scene.repeat;
     for (int axis = 0; axis < 3; ++axis) {
-      if (scene.field.edges[axis] == Edge::periodic)
-        home[axis] -= dims[axis] * std::floor((home[axis] + 0.5) / dims[axis]);
+      if (scene.field.edges[axis] != Edge::periodic) continue;
+      // An atom on a face of the cell is drawn on the opposite face too.
+      const double share = (home[axis] - corner[axis]) / dims[axis] + on_face;
+      home[axis] -= dims[axis] * std::floor(share);
+      if (glm::fract(share) < 2 * on_face) ++copies[axis];
     }
-    for (size_t i = 0; i < voxel_count(scene.repeat); ++i) {
-      const glm::dvec3 copy(i % scene.repeat.x, i / scene.repeat.x % scene.repeat.y,
-                            i / scene.repeat.x / scene.repeat.y);
-      const glm::dvec3 voxel = home + copy * dims;
+    for (size_t i = 0; i < voxel_count(copies); ++i) {
+      const glm::dvec3 voxel = home + glm::dvec3(i % copies.x, i / copies.x % copies.y, i / copies.x / copies.y) * dims;
       if (!kept(scene, (voxel + 0.5) / (dims * glm::dvec3(scene.repeat)), volume.world(voxel))) continue;
       spheres.push_back(
           {voxel, static_cast<float>(ball_radius(atom.number) * steps_per_angstrom), {element_colour(atom.number), 1}});

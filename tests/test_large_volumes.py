@@ -60,7 +60,8 @@ def test_a_ray_longer_than_a_software_drivers_loop_cap(studio, backend):
 
 def test_too_many_steps_are_refused_at_once(studio, splinecast):
     volume = studio.save(np.ones((4, 4, 400)), np.diag([1e-5, 1, 1, 1]))
-    assert "--step" in splinecast("render", volume, "-o", studio.folder / "no.png", status=1).stderr
+    refusal = splinecast("render", volume, "--mode=composite", "--step=0.5", "-o", studio.folder / "no.png", status=1)
+    assert "--step" in refusal.stderr
 
 
 def test_the_measured_fetch_is_remembered_and_a_damaged_record_ignored(studio):

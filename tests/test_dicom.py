@@ -18,6 +18,20 @@ def test_a_series_by_its_folder_or_any_file(read, tmp_path):
         assert (info["space"], info["quantity"], info["value_unit"], info["warnings"]) == ("LPS", "ct", "HU", [])
 
 
+def test_stray_bytes_after_the_pixels(read, tmp_path):
+    path = files.enhanced_dicom(tmp_path / "a.dcm")
+    read(written(path, path.read_bytes() + b"\xff" * 13)).check(VALUES, OBLIQUE)
+
+
+@pytest.mark.parametrize("command", ["dcmconv", "dcmcrle", "dcmcjpeg", "dcmcjpls"])
+@pytest.mark.parametrize("planar", [0, 1])
+def test_colour(read, tmp_path, command, planar):
+    pixels = FRAMES.astype("u1").transpose((2, 3, 1, 0) if planar else (2, 1, 0, 3))
+    path = dicom(tmp_path / "a.dcm", VALUES.T.astype("u1"), SamplesPerPixel=3, PhotometricInterpretation="RGB",
+                 PlanarConfiguration=planar, PixelData=pixels.tobytes())
+    read(files.recoded(path, command)).check(FRAMES)
+
+
 def test_implicit_types_without_a_dictionary(read, tmp_path):
     path = files.enhanced_dicom(tmp_path / "a.dcm", implicit=True)
     read(path, env={"DCMDICTPATH": str(tmp_path / "missing")}).check(VALUES, OBLIQUE)

@@ -1,8 +1,8 @@
 // libFuzzer's entry for every parser; $FUZZ_TARGET names one. Inputs become files in the working directory.
 // An Error with a printable message is a right answer. Any other exception is a finding.
+#include <algorithm>
 #include <cstdlib>
 #include <fstream>
-#include <map>
 
 #include "base/error.h"
 #include "base/text.h"

@@ -65,8 +65,9 @@ void prepare_dcmtk() {
     OFLog::getLogger("dcmtk").setLogLevel(OFLogger::OFF_LOG_LEVEL);
     supply_dicom_dictionary();
     dcmEnableUnknownVRConversion.set(OFTrue);
+    dcmStopParsingAfterElement.set(DCM_PixelData);  // some writers leave stray bytes there
     DcmRLEDecoderRegistration::registerCodecs();
-    DJDecoderRegistration::registerCodecs();
+    DJDecoderRegistration::registerCodecs(EDC_photometricInterpretation, EUC_never, EPC_colorByPixel);
     DJLSDecoderRegistration::registerCodecs();
   });
 }

@@ -74,7 +74,7 @@ class XsfReader {
       if (!line->starts_with('#')) read_section(*line);
     }
     if (grids_ == 0) fail("the file holds no 3D grid (BEGIN_DATAGRID_3D){}", in_block_ ? ", and is cut short" : "");
-    if (in_block_) text_.fail("the file is cut short before END_BLOCK_DATAGRID");
+    if (in_block_) volume_.warnings.emplace_back("END_BLOCK_DATAGRID is missing, so later grids may have been cut off");
     check_frame(frame_, grids_);
     volume_.frames = grids_;
     volume_.frame = frame_;

@@ -90,11 +90,14 @@ Camera framed(Camera camera, const Volume& volume, double aspect, glm::ivec3 rep
   const auto [right, up, forward] = view_axes(camera);
   const auto corners = box_corners(volume, repeat);
   camera.target = (corners[0] + corners[7]) / 2.0;
+  // A crystal's atoms may sit on the corners of its box.
+  const double atom = volume.periodic && !volume.atoms.empty() ? 0.4e-10 / metres_per(volume.unit).value_or(1e-10) : 0;
   double half_height = 0;
   double distance = 0;
   for (const glm::dvec3& corner : corners) {
     const glm::dvec3 offset = corner - camera.target;
-    const double half = margin * std::max(std::abs(glm::dot(offset, up)), std::abs(glm::dot(offset, right)) / aspect);
+    const double half =
+        margin * std::max(std::abs(glm::dot(offset, up)) + atom, (std::abs(glm::dot(offset, right)) + atom) / aspect);
     half_height = std::max(half_height, half);
     // The eye also stays outside the box all the way round an orbit.
     distance =

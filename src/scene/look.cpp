@@ -92,8 +92,12 @@ Look signed_look(const Survey& survey, Preset preset) {
   const Distribution& values = survey.values;
   const bool orbital = preset == Preset::orbital;
   const double zero = orbital ? 0 : survey.neutral();
-  const double tail = survey.volume.periodic ? 0.05 : 0.025;
-  glm::dvec2 reach(zero - values.quantile(tail), values.quantile(1 - tail) - zero);
+  // The share of the box that each sign's lobes fill. A crystal has no vacuum, and its deep wells get more than the
+  // shallow rise between them.
+  const double lean =
+      std::clamp(std::sqrt(std::abs(zero - values.low()) / (std::abs(values.high() - zero) + 1e-300)), 0.4, 2.5);
+  const glm::dvec2 filled = survey.volume.periodic ? 0.07 * glm::dvec2(lean, 1 / lean) : glm::dvec2(0.025);
+  glm::dvec2 reach(zero - values.quantile(filled[0]), values.quantile(1 - filled[1]) - zero);
   if (orbital)
     reach = glm::dvec2(std::max({survey.level_enclosing(0.75, 0, 2), -values.quantile(0.08), values.quantile(0.92)}));
   // A side that the field barely has stays empty, rather than showing its noise.
@@ -183,7 +187,7 @@ Preset preset_for(const Survey& survey) {
     case Quantity::mri:
       return Preset::mri;
     case Quantity::ct:
-      if (values.low() < -50 && values.high() > 100 && values.high() < 1e5) return Preset::ct;
+      if (values.low() < -50 && values.high() > 250 && values.high() < 1e5) return Preset::ct;
       break;
     default:
       break;
@@ -192,7 +196,7 @@ Preset preset_for(const Survey& survey) {
     if (survey.is_signed()) return Preset::orbital;
     return values.low() < -0.1 * values.high() ? Preset::potential : Preset::cloud;
   }
-  if (survey.has_hounsfield_units()) return Preset::ct;
+  if (survey.has_hounsfield_units() && values.high() > 250) return Preset::ct;
   if (survey.has_labels()) return Preset::labels;
   if (survey.is_signed()) return Preset::orbital;
   return volume.space == Space::none ? Preset::density : Preset::mri;

@@ -54,8 +54,23 @@ Names preset_names() { return names_of(Preset{}); }
 std::string_view automatic_preset(const Volume& volume) { return name(preset_for(Survey(volume))); }
 
 Mode default_mode(const Volume& volume) {
-  const int slices = std::min({volume.dims.x, volume.dims.y, volume.dims.z});
-  return slices <= 8 && slab_normal(volume) ? Mode::slice : Mode::composite;
+  const glm::ivec3 dims = volume.dims;
+  const int thin = static_cast<int>(std::min_element(&dims.x, &dims.x + 3) - &dims.x);
+  if (dims[thin] > 8 || !slab_normal(volume)) return Mode::composite;
+
+  // A middle slice with little in it would pass for a blank picture.
+  const Survey survey(volume);
+  double low = INFINITY;
+  double high = -INFINITY;
+  for (glm::ivec3 voxel : scattered_voxels(volume, 1 << 14)) {
+    voxel[thin] = dims[thin] / 2;
+    const double here = survey.value_at(voxel);
+    voxel[thin] = (dims[thin] - 1) / 2;
+    const double value = (here + survey.value_at(voxel)) / 2;
+    low = std::fmin(low, value);
+    high = std::fmax(high, value);
+  }
+  return dims[thin] == 1 || high - low > 0.25 * (survey.values.high() - survey.values.low()) ? Mode::slice : Mode::mip;
 }
 
 Transfer preset_transfer(std::string_view preset, const Volume& volume, Mode mode) {

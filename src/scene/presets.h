@@ -11,7 +11,7 @@ Names preset_names();
 // What "auto" stands for.
 std::string_view automatic_preset(const Volume& volume);
 
-// `slice` for a volume of a few slices, else `composite`.
+// For a slab of a few slices, `slice` or, where the middle one is bare, `mip`. Else `composite`.
 Mode default_mode(const Volume& volume);
 // default_camera, moved closer where the automatic preset leaves the corners of the box empty.
 Camera opening_camera(const Volume& volume, double aspect, glm::ivec3 repeat = glm::ivec3(1));

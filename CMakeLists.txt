@@ -30,6 +30,8 @@ foreach(layer base field io scene gpu sampler forces render compose lab api ui c
   endif()
 endforeach()
 
+include(cmake/Install.cmake)
+
 if(SPLINECAST_TESTS)
   enable_testing()
   add_subdirectory(tests)

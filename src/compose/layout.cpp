@@ -24,6 +24,10 @@ std::vector<Pane> lay_out(const Scene& scene, const Volume& volume, glm::ivec2 s
     slice.camera = slice_camera(volume, pane.slice_axis, scene.crosshair, aspect, scene.repeat);
     pixel_length = std::max(pixel_length, slice.camera.ortho / pane.size.y);
     slice.mode = Mode::slice;
+    if (scene.grey_slices) {
+      const auto& knots = scene.transfer.knots;
+      slice.transfer.knots = {{knots.front().value, {0, 0, 0, 1}}, {knots.back().value, {1, 1, 1, 1}}};
+    }
     slice.shading = Shading::off;
     slice.refine = 1;
     slice.clips.clear();

@@ -115,7 +115,7 @@ Scene make_scene(const Settings& settings, const Volume& volume, const Volume* o
   }
   if (settings.contains("opacity-length")) scene.transfer.opacity_length = typed.transfer.opacity_length;
   if (settings.contains("filter")) scene.field.filter = typed.field.filter;
-  if (settings.contains("gradient-opacity")) scene.gradient_opacity = typed.gradient_opacity;
+  if (settings.contains("grey-slices")) scene.grey_slices = typed.grey_slices;
   if (!typed.iso.empty() || scene.mode != Mode::iso) scene.iso = typed.iso;
   if (scene.iso.empty() && scene.mode == Mode::iso) scene.iso = default_iso_levels(volume);
 

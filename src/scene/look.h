@@ -16,6 +16,9 @@ struct Look {
   double opacity_length = 1;
   std::vector<Knot> ramp;  // for slices and projections, which show colour alone
   std::vector<double> levels;
+
+  // Scans are read in plain grey.
+  bool is_scan() const { return preset <= Preset::density || preset == Preset::grey; }
 };
 
 Preset preset_for(const Survey& survey);

@@ -34,15 +34,43 @@ WindowLevel projected_range(const Survey& survey, Mode mode) {
   return {high - low, (low + high) / 2};
 }
 
+std::optional<int> axis_of_few_slices(const Volume& volume) {
+  const auto normal = slab_normal(volume);
+  for (int axis = 0; axis < 3 && normal; ++axis) {
+    const bool across =
+        std::abs(glm::dot(*normal, glm::dvec3(volume.world_from_voxel[axis]))) > 1e-6 * volume.spacing()[axis];
+    if (across && volume.dims[axis] <= 8) return axis;
+  }
+  return std::nullopt;
+}
+
+WindowLevel middle_slice_range(const Survey& survey) {
+  const int axis = *axis_of_few_slices(survey.volume);
+  double low = INFINITY;
+  double high = -INFINITY;
+  for (glm::ivec3 voxel : scattered_voxels(survey.volume, 1 << 14)) {
+    voxel[axis] = survey.volume.dims[axis] / 2;
+    if (!std::isfinite(survey.value_at(voxel))) continue;
+    low = std::min(low, survey.value_at(voxel));
+    high = std::max(high, survey.value_at(voxel));
+  }
+  return {high - low, (low + high) / 2};
+}
+
 Transfer transfer_of(const Look& look, const Survey& survey, Mode mode) {
   const bool flat = mode == Mode::mip || mode == Mode::minip || mode == Mode::xray || mode == Mode::slice;
   Transfer transfer{flat ? look.ramp : look.medium, look.opacity_length};
-  const bool is_grey = look.ramp.size() == 2;
+  const bool is_grey = look.is_scan();
   if (is_grey && mode == Mode::mip && survey.values.high() > transfer.knots[1].value)
     transfer.knots[1].value = survey.values.high();
   if (is_grey && (mode == Mode::xray || mode == Mode::minip)) {
     const WindowLevel range = projected_range(survey, mode);
     if (range.window > 0) return with_window_level(transfer, range);
+  }
+  if (is_grey && mode == Mode::slice && axis_of_few_slices(survey.volume)) {
+    const WindowLevel range = middle_slice_range(survey);
+    if (range.window > 0 && range.window < 0.25 * window_level(transfer).window)
+      return with_window_level(transfer, range);
   }
   return transfer;
 }
@@ -54,23 +82,9 @@ Names preset_names() { return names_of(Preset{}); }
 std::string_view automatic_preset(const Volume& volume) { return name(preset_for(Survey(volume))); }
 
 Mode default_mode(const Volume& volume) {
-  const glm::ivec3 dims = volume.dims;
-  const int thin = static_cast<int>(std::min_element(&dims.x, &dims.x + 3) - &dims.x);
-  if (dims[thin] > 8 || !slab_normal(volume)) return Mode::composite;
-
-  // A middle slice with little in it would pass for a blank picture.
-  const Survey survey(volume);
-  double low = INFINITY;
-  double high = -INFINITY;
-  for (glm::ivec3 voxel : scattered_voxels(volume, 1 << 14)) {
-    voxel[thin] = dims[thin] / 2;
-    const double here = survey.value_at(voxel);
-    voxel[thin] = (dims[thin] - 1) / 2;
-    const double value = (here + survey.value_at(voxel)) / 2;
-    low = std::fmin(low, value);
-    high = std::fmax(high, value);
-  }
-  return dims[thin] == 1 || high - low > 0.25 * (survey.values.high() - survey.values.low()) ? Mode::slice : Mode::mip;
+  if (!axis_of_few_slices(volume)) return Mode::composite;
+  // A middle slice with nothing in it would pass for a blank picture.
+  return middle_slice_range(Survey(volume)).window > 0 ? Mode::slice : Mode::mip;
 }
 
 Transfer preset_transfer(std::string_view preset, const Volume& volume, Mode mode) {
@@ -83,6 +97,7 @@ void apply_preset(Scene& scene, std::string_view preset, const Volume& volume) {
   const Look look = look_of(parse_name<Preset>(trim(preset), "preset"), survey);
   scene.transfer = transfer_of(look, survey, scene.mode);
   scene.iso = look.levels;
+  scene.grey_slices = look.is_scan();
   if (look.preset == Preset::labels) {
     scene.field.filter = Filter::nearest;
   } else if (scene.field.filter == Filter::nearest) {
@@ -95,7 +110,13 @@ std::vector<double> default_iso_levels(const Volume& volume) {
 }
 
 Camera opening_camera(const Volume& volume, double aspect, glm::ivec3 repeat) {
-  const Camera whole = default_camera(volume, aspect, repeat);
+  Camera whole = default_camera(volume, aspect, repeat);
+  if (const auto axis = axis_of_few_slices(volume); axis && volume.dims[*axis] % 2 == 0) {
+    // Onto a slice, from between two.
+    const glm::dvec3 half_step = volume.world_from_voxel[*axis] / 2.0;
+    whole.eye += half_step;
+    whole.target += half_step;
+  }
   if (volume.cell || repeat != glm::ivec3(1) || slab_normal(volume)) return whole;
 
   const Survey survey(volume);

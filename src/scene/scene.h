@@ -120,6 +120,7 @@ struct Scene {
 
   Layout layout = Layout::single;
   glm::dvec3 crosshair{0};
+  bool grey_slices = false;  // from black at the first knot to white at the last, not in the knots' colours
   Annotations annotations;
 
   bool operator==(const Scene&) const = default;

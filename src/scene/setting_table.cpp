@@ -331,6 +331,8 @@ void add_figure_settings(TableBuilder& table) {
             "quad sets three slices through the crosshair beside the 3D view.");
   table.add("crosshair", "X,Y,Z", FIELD(crosshair), "Where the three slices meet. Default: the volume's centre.",
             any_float);
+  table.add("grey-slices", switch_form, FIELD(grey_slices),
+            "Draws the three slices in grey, from the first knot to the last. The presets for scans turn it on.");
   table.add("orientation", switch_form, FIELD(annotations.orientation),
             "Letters at the edges for right, left, anterior, posterior, superior and inferior, where the file says.");
   table.add("axes", switch_form, FIELD(annotations.axes), "A marker of the world's x, y and z.");

@@ -42,8 +42,10 @@ void apply_settings(Scene& scene, const Settings& settings) {
 }
 
 Settings merged(Settings earlier, const Settings& later) {
-  constexpr std::pair<const char*, const char*> makes_stale[] = {
-      {"transfer", "opacity-length"}, {"overlay-transfer", "overlay-opacity-length"}, {"fov", "ortho"}};
+  constexpr std::pair<const char*, const char*> makes_stale[] = {{"transfer", "opacity-length"},
+                                                                 {"overlay-transfer", "overlay-opacity-length"},
+                                                                 {"transfer", "grey-slices"},
+                                                                 {"fov", "ortho"}};
   for (const auto& [key, stale] : makes_stale) {
     if (later.contains(key)) earlier.erase(stale);
   }
@@ -93,14 +95,15 @@ std::string as_command(const Scene& scene, glm::ivec2 size) {
   for (const std::string_view key :
        {"frame",     "backend",    "filter",      "fetch",  "max-memory",  "opacity-length", "gradient-opacity",
         "shading",   "background", "transparent", "step",   "skip",        "refine",         "crop",
-        "repeat",    "atoms",      "cell",        "layout", "orientation", "axes",           "scale-bar",
-        "colour-bar"}) {
+        "repeat",    "atoms",      "cell",        "layout", "grey-slices", "orientation",    "axes",
+        "scale-bar", "colour-bar"}) {
     const auto given = settings.find(key);
     if (given->second == plain.find(key)->second) settings.erase(given);
   }
   if (scene.particles.count == 0)
     std::erase_if(settings, [](const auto& each) { return each.first.starts_with("particle-"); });
-  if (scene.layout == Layout::single) settings.erase("crosshair");
+  if (scene.layout == Layout::single)
+    for (const char* key : {"crosshair", "grey-slices"}) settings.erase(key);
   if (scene.mode != Mode::iso) settings.erase("iso");
   if (scene.camera.ortho > 0) settings.erase("fov");
   settings.erase("input");

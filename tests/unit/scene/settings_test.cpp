@@ -80,6 +80,7 @@ TEST(Settings, EverySettingSurvivesBeingWrittenOut) {
                           {"particle-trail", "3"},
                           {"layout", "quad"},
                           {"crosshair", "4,5,6"},
+                          {"grey-slices", "on"},
                           {"orientation", "on"},
                           {"axes", "on"},
                           {"scale-bar", "on"},

@@ -33,6 +33,18 @@ def test_fortran_numbers(read, tmp_path):
     assert "asterisks" in read(path).check(np.reshape([15, -0.25, 3, 0, -2, -3, np.nan, np.nan], (2, 2, 2))).warnings
 
 
+def test_a_text_long_enough_for_several_threads(read, tmp_path):
+    values = np.random.default_rng(2).normal(size=(8, 200, 200)).astype("f4")
+    lines = numbers(values, form="{:.8E}").splitlines()
+    path = tmp_path / "a.cube"
+    read(written(path, cube_text("\r\n".join(lines), shape=values.shape))).check(values)
+    lines[33333] = "******" + lines[33333][lines[33333].index(" "):]
+    values.flat[6 * 33333] = np.nan
+    read(written(path, cube_text("\n".join(lines), shape=values.shape))).check(values)
+    lines[50000] = "oops"
+    read.refuses(written(path, cube_text("\r\n".join(lines), shape=values.shape)), because='line 50008: "oops"')
+
+
 @pytest.mark.parametrize("samples, cause", [
     ("1 2 3 4\n5 6 7,5 8", 'line 9: "7,5"'),
     ("1 2 3 4 5 6 7 8 9", "more samples"),

@@ -24,31 +24,35 @@ const char* fortran_exponent_end(const char* first, const char* at, const char* 
   return end - digits == 3 && alone && std::find(first, at, decimal_point) != at ? end : nullptr;
 }
 
+// Reads the mantissa from `first` to `at` again with the exponent after it, if there is one. Returns the number's end.
+[[gnu::noinline]] const char* add_fortran_exponent(const char* first, const char* at, const char* last, double& value,
+                                                   fast_float::parse_options options) {
+  const char* end = fortran_exponent_end(first, at, last, options.decimal_point);
+  if (!end) return at;
+  std::string respelt(first, at);
+  respelt.append("e").append(*at == '+' || *at == '-' ? at : at + 1, end);
+  fast_float::from_chars_advanced(respelt.data(), respelt.data() + respelt.size(), value, options);
+  return end;
+}
+
 }  // namespace
 
-const char* scan_number(const char* first, const char* last, double& value, char decimal_point) {
+// Flattened, so that the compiler fits fast_float to these options.
+[[gnu::flatten]] const char* scan_number(const char* first, const char* last, double& value, char decimal_point) {
   constexpr std::string_view minus_sign = "\xE2\x88\x92";
   if (first == last) return nullptr;
-  if (*first == '+' || std::string_view(first, last).starts_with(minus_sign)) {
-    const bool negative = *first != '+';
-    first += negative ? minus_sign.size() : 1;
-    if (first == last || *first == '-' || *first == '+' || *first == minus_sign[0]) return nullptr;
-    const char* end = scan_number(first, last, value, decimal_point);
-    if (end && negative) value = -value;
-    return end;
+  const bool negate = *first == minus_sign[0] && std::string_view(first, last).starts_with(minus_sign);
+  if (negate || *first == '+') {
+    first += negate ? minus_sign.size() : 1;
+    if (first == last || *first == '-' || *first == '+') return nullptr;
   }
-
   const fast_float::parse_options options(fast_float::chars_format::general, decimal_point);
-  const auto [end, error] = fast_float::from_chars_advanced(first, last, value, options);
+  auto [end, error] = fast_float::from_chars_advanced(first, last, value, options);
   if (error == std::errc::invalid_argument) return nullptr;
-  if (end == last || (*end != 'D' && *end != 'd' && *end != '+' && *end != '-')) return end;
-
-  const char* exponent_end = fortran_exponent_end(first, end, last, decimal_point);
-  if (!exponent_end) return end;
-  std::string respelt(first, end);
-  respelt.append("e").append(*end == '+' || *end == '-' ? end : end + 1, exponent_end);
-  fast_float::from_chars_advanced(respelt.data(), respelt.data() + respelt.size(), value, options);
-  return exponent_end;
+  if (end != last && (*end == 'D' || *end == 'd' || *end == '+' || *end == '-'))
+    end = add_fortran_exponent(first, end, last, value, options);
+  if (negate) value = -value;
+  return end;
 }
 
 std::optional<double> parse_number(std::string_view text, char decimal_point) {

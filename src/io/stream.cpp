@@ -85,7 +85,7 @@ void Stream::refill(size_t count) {
   used_ = 0;
   while (buffer_.size() < count && pulled_ < most_bytes_) {
     const size_t held = buffer_.size();
-    buffer_.resize(held + std::min<uint64_t>(stream_block, most_bytes_ - pulled_));
+    buffer_.resize(held + std::min<uint64_t>(std::max(stream_block, count - held), most_bytes_ - pulled_));
     const size_t got = pull(buffer_.data() + held, buffer_.size() - held);
     buffer_.resize(held + got);
     if (got == 0) most_bytes_ = pulled_;

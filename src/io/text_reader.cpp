@@ -4,7 +4,9 @@
 #include <cmath>
 #include <limits>
 
+#include "base/large_vector.h"
 #include "base/numbers.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "io/input_limits.h"
 
@@ -19,6 +21,72 @@ bool ends_line(const char* at, const char* end) {
 std::string_view comma_hint(std::string_view text) {
   return text.find(',') == text.npos ? "" : "; numbers take a decimal point, and blanks between them";
 }
+
+constexpr size_t text_share_bytes = 1 << 18;
+constexpr size_t most_text_shares = 16;
+
+struct SampleRun {
+  size_t end = 0;  // in the text
+  size_t samples = 0;
+  size_t lines = 0;
+  bool odd = false;  // it ends at something that is no plain number
+
+  void append(const SampleRun& next) { *this = {next.end, samples + next.samples, lines + next.lines, next.odd}; }
+};
+
+struct SampleScanner {
+  std::string_view text;
+  double scale = 1;
+  bool commas = false;
+
+  // Reads up to `most` numbers that begin from `first` to before `last`. `samples` may be null.
+  SampleRun scan(size_t first, size_t last, float* samples, size_t most) const {
+    SampleRun run;
+    const char* at = text.data() + first;
+    const char* end = text.data() + text.size();
+    while (run.samples < most && at < text.data() + last) {
+      if (is_blank(*at) || (commas && *at == ',')) {
+        run.lines += ends_line(at++, end);
+        continue;
+      }
+      double value = 0;
+      const char* next = scan_number(at, end, value);
+      run.odd = !next || static_cast<size_t>(next - at) >= max_word_bytes ||
+                (next != end && !is_blank(*next) && *next != '-' && *next != '*' && !(commas && *next == ','));
+      if (run.odd) break;
+      if (samples) samples[run.samples] = static_cast<float>(value * scale);
+      ++run.samples;
+      at = next;
+    }
+    run.end = at - text.data();
+    return run;
+  }
+
+  // The same from the start, with the text cut at blanks and shared among threads. It stops before the share that
+  // holds the last number wanted.
+  SampleRun scan_in_shares(size_t last, float* samples, size_t most) const {
+    const size_t shares = std::min(last / text_share_bytes, most_text_shares);
+    SampleRun whole;
+    if (shares < 2 || most < text_share_bytes / 8) return whole;
+    const auto cut = [&](size_t share) -> size_t {
+      return share == 0
+                 ? 0
+                 : std::find_if(text.begin() + share * (last / shares), text.begin() + last, is_blank) - text.begin();
+    };
+    constexpr size_t room = text_share_bytes;  // a share is under twice this long, and a number takes two bytes
+    LargeVector<float> held(shares * room);
+    std::vector<SampleRun> runs(shares);
+    parallel_for(shares, 1, [&](size_t share, size_t next) {
+      runs[share] = scan(cut(share), cut(next), &held[share * room], room);
+    });
+    for (size_t share = 0; share < shares && whole.end == cut(share) && whole.samples + runs[share].samples < most;
+         ++share) {
+      if (samples) std::copy_n(&held[share * room], runs[share].samples, samples + whole.samples);
+      whole.append(runs[share]);
+    }
+    return whole;
+  }
+};
 
 }  // namespace
 
@@ -129,34 +197,27 @@ glm::dvec3 TextReader::vector_line(std::string_view what) {
 }
 
 void TextReader::samples(float* samples, size_t count, double scale) {
+  constexpr size_t usual_sample_bytes = 12;
+  bool plain = true;  // after an odd sample, threads would do their work over and over
   for (size_t done = 0; done < count;) {
-    // Work in place on all that is buffered, but begin no number that the buffer may hold only a part of.
-    const std::string_view text = stream_.peek(2 * max_word_bytes);
-    const char* end = text.data() + text.size();
-    const char* safe_end = text.size() < 2 * max_word_bytes ? end : end - max_word_bytes;
-    const char* at = text.data();
-    const size_t done_before = done;
-    bool odd = text.empty();
-    while (done < count && at < safe_end && !odd) {
-      if (is_blank(*at) || (commas_ && *at == ',')) {
-        line_ += ends_line(at++, end);
-        continue;
-      }
-      double value = 0;
-      const char* next = scan_number(at, end, value);
-      odd = !next || static_cast<size_t>(next - at) >= max_word_bytes ||
-            (next != end && !is_blank(*next) && *next != '-' && *next != '*' && !(commas_ && *next == ','));
-      if (odd) break;
-      if (samples) samples[done] = static_cast<float>(value * scale);
-      ++done;
-      at = next;
+    // Work in place on what is buffered, but begin no number that the buffer may hold only a part of.
+    const size_t wanted = std::clamp(plain ? (count - done) * usual_sample_bytes : 0, 2 * max_word_bytes,
+                                     most_text_shares * text_share_bytes);
+    const std::string_view text = stream_.peek(wanted);
+    const SampleScanner scanner{text, scale, commas_};
+    const size_t safe_end = text.size() < wanted ? text.size() : text.size() - max_word_bytes;
+    float* const next = samples ? samples + done : nullptr;
+    SampleRun run = plain ? scanner.scan_in_shares(safe_end, next, count - done) : SampleRun();
+    run.append(scanner.scan(run.end, safe_end, next ? next + run.samples : nullptr, count - done - run.samples));
+    stream_.consume(run.end);
+    line_ += run.lines;
+    if (run.odd || text.empty()) {
+      read_odd_sample(next ? next + run.samples : nullptr);
+      ++run.samples;
+      plain = false;
     }
-    stream_.consume(at - text.data());
-    if (odd) {
-      read_odd_sample(samples ? samples + done : nullptr);
-      ++done;
-    }
-    if (done > done_before) restart_header();
+    done += run.samples;
+    if (run.samples > 0) restart_header();
     check_header_size();
   }
   last_line_ = line_;

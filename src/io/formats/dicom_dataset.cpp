@@ -67,7 +67,7 @@ void prepare_dcmtk() {
     dcmEnableUnknownVRConversion.set(OFTrue);
     dcmStopParsingAfterElement.set(DCM_PixelData);  // some writers leave stray bytes there
     DcmRLEDecoderRegistration::registerCodecs();
-    DJDecoderRegistration::registerCodecs(EDC_photometricInterpretation, EUC_never, EPC_colorByPixel);
+    DJDecoderRegistration::registerCodecs();
     DJLSDecoderRegistration::registerCodecs();
   });
 }

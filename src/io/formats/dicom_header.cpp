@@ -161,7 +161,7 @@ bool begins_as_dicom(std::string_view head) {
     if (head.size() < 8) break;
     const BinaryHeader first{head, order};
     const bool typed = head[4] >= 'A' && head[4] <= 'Z' && head[5] >= 'A' && head[5] <= 'Z';
-    const bool early = (first.get<uint16_t>(0) == 2 || first.get<uint16_t>(0) == 8) && first.get<uint16_t>(2) <= 0x20;
+    const bool early = (first.get<uint16_t>(0) == 2 || first.get<uint16_t>(0) == 8) && first.get<uint16_t>(2) <= 0x60;
     if (early && (typed || (first.get<uint32_t>(4) > 0 && first.get<uint32_t>(4) <= 256))) return true;
   }
   return false;

@@ -54,11 +54,7 @@ class DicomDecoder {
     return frame_.data();
   }
 
-  // JPEG, the only syntax with a process number, is always decoded pixel by pixel.
-  bool planar() {
-    return pixels_.channels > 1 && syntax_.getJPEGProcess8Bit() == 0 &&
-           dicom_number(&data(), DCM_PlanarConfiguration, 0) == 1;
-  }
+  bool planar() { return pixels_.channels > 1 && dicom_number(&data(), DCM_PlanarConfiguration, 0) == 1; }
 
  private:
   DcmDataset& data() { return *file_.getDataset(); }

@@ -94,7 +94,7 @@ TEST_F(ConcurrentReading, ProgressComesOnTheCallersThreadAndEndsAtOne) {
     const auto caller = std::this_thread::get_id();
     std::vector<double> shares;
     read_volume(input, {}, Progress([&](double share) {
-                  EXPECT_EQ(std::this_thread::get_id(), caller);
+                  EXPECT_TRUE(std::this_thread::get_id() == caller);
                   shares.push_back(share);
                 }));
     EXPECT_GE(std::ranges::min(shares), 0);

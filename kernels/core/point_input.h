@@ -1,4 +1,4 @@
-// The slots `points` and `placement`, for the POINTS defined.
+// The slot `points`, for the POINTS defined.
 #pragma once
 
 #include "core/locate.h"
@@ -11,8 +11,6 @@ FUNCTION Location location_of(RESOURCES, int i) {
   at.inside = at.t.x >= 0.0f;
   return at;
 #else
-  // NVIDIA's GLSL compiler does not pass a buffer's struct straight to a function.
-  Placement place = placement[0];
-  return locate(place, points[3 * i], points[3 * i + 1], points[3 * i + 2]);
+  return locate(params.placement, points[3 * i], points[3 * i + 1], points[3 * i + 2]);
 #endif
 }

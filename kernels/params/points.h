@@ -24,6 +24,7 @@ STRUCT(Placement) {
 STRUCT(Covector) { vec4 by_x, by_y, by_z; };
 
 STRUCT(PointParams) {
+  Placement placement;
   Covector world_gradient;
   ivec4 size;        // of the padded grid
   ivec4 bin_shift;   // a bin is 2^this cells along each axis
@@ -32,6 +33,5 @@ STRUCT(PointParams) {
   int bin_capacity;  // points
   float nearby;      // points this close in each coordinate share their taps
   int first_binned;  // the point whose place is listed first
-  int counter_stride;
-  int unused0, unused1;
+  int unused0, unused1, unused2;
 };

@@ -18,7 +18,7 @@ FUNCTION int file_point(RESOURCES, int i) {
   ivec3 cell = at.cell + 1;
   ivec3 column = ivec3(cell.x >> params.bin_shift.x, cell.y >> params.bin_shift.y, cell.z >> params.bin_shift.z);
   int bin = (column.x * params.bin_counts.z + column.z) * params.bin_counts.y + column.y;
-  int rank = int(atomic_add_to(bin_sizes, bin * params.counter_stride, 1u));
+  int rank = int(atomic_add_to(bin_sizes, bin, 1u));
   if (rank >= params.bin_capacity) return NOT_BINNED;
   int place = bin * params.bin_capacity + rank;
   records[place] = uvec4(bits_of(at.t.x), bits_of(at.t.y), bits_of(at.t.z),

@@ -7,7 +7,7 @@ void run(RESOURCES, ivec3 id) {
   int i = params.first + id.x;
   if (i >= params.end) return;
   int bin = i / params.bin_capacity;
-  if (i - bin * params.bin_capacity >= int(bin_sizes[bin * params.counter_stride])) return;
+  if (i - bin * params.bin_capacity >= int(bin_sizes[bin])) return;
   uvec4 record = records[i];
   int row = int(record.w) / params.size.x;
   int plane = row / params.size.y;

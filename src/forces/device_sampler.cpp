@@ -17,8 +17,10 @@ host_kernels::Location locate_on_host(const host_kernels::Placement& placement, 
   return host_kernels::locate(placement, point.x, point.y, point.z);
 }
 
-host_kernels::PointParams point_params(const GridGeometry& geometry) {
-  return {.world_gradient = host_kernels::world_gradient_of(geometry), .size = {geometry.padded_size(), 0}};
+host_kernels::PointParams point_params(const GridGeometry& geometry, Coordinates coordinates) {
+  return {.placement = host_kernels::placement_of(geometry, coordinates),
+          .world_gradient = host_kernels::world_gradient_of(geometry),
+          .size = {geometry.padded_size(), 0}};
 }
 
 gpu::Slot reading(const char* name, const char* element) { return {name, gpu::Slot::Kind::read_buffer, element}; }
@@ -26,7 +28,6 @@ gpu::Slot writing(const char* name, const char* element) { return {name, gpu::Sl
 
 void add_point_input(gpu::KernelSpec& spec, int form) {
   spec.defines["POINTS"] = form;
-  spec.slots.push_back(reading("placement", "Placement"));
   spec.slots.push_back(reading("points", form == POINTS_DOUBLE ? "double" : "float"));
 }
 
@@ -72,12 +73,6 @@ DeviceSampler::DeviceSampler(gpu::Device& device, gpu::Backend& backend, const G
       grid_(device, backend, grid.samples, geometry_.dims, options.filter, geometry_.edges, grid.has_holes) {
   options_.use_doubles = options.use_doubles && backend.info().doubles;
   storage(backend);
-  for (const Coordinates coordinates : {Coordinates::world, Coordinates::index}) {
-    const host_kernels::Placement placement = host_kernels::placement_of(geometry_, coordinates);
-    gpu::Buffer& buffer = placements_[static_cast<int>(coordinates)];
-    buffer = device.make_buffer(device_bytes<host_kernels::Placement>(doubles()));
-    write_blocks(backend, buffer, std::span(&placement, 1), doubles());
-  }
 }
 
 gpu::KernelSpec DeviceSampler::kernel_spec(std::string file, std::string header, std::string params_type) const {
@@ -161,7 +156,7 @@ std::optional<DeviceSampler::Bins> DeviceSampler::plan_bins(size_t points, Binni
 
   Bins bins;
   // Long where memory is, so that a warp's points share cache lines.
-  bins.shift = options_.fetch == Fetch::packed ? glm::ivec3(1, 5, 2) : glm::ivec3(5, 2, 2);
+  bins.shift = options_.fetch == Fetch::packed ? glm::ivec3(1, 5, 2) : glm::ivec3(5, 2, 1);
   const glm::ivec3 sides = glm::ivec3(1) << bins.shift;
   bins.counts = geometry_.dims / sides + 1;  // cells run from -1
   const double mean = static_cast<double>(points) * voxel_count(glm::min(sides, geometry_.dims)) / cells;
@@ -177,21 +172,20 @@ void DeviceSampler::queue(const DevicePoints& points, int form, const gpu::Buffe
   if (const std::optional<Bins> bins = plan_bins(std::min(points.count, most_binned_points), binning)) {
     return queue_binned(points, form, results, *bins);
   }
-  run_items(*backend_, backend_->build(points_spec(*this, form, false)), point_params(geometry_), 0,
-            static_cast<int>(points.count),
-            {&storage(*backend_), &placements_[static_cast<int>(points.coordinates)], points.buffer, &results});
+  run_items(*backend_, doubles(), backend_->build(points_spec(*this, form, false)),
+            point_params(geometry_, points.coordinates), 0, static_cast<int>(points.count),
+            {&storage(*backend_), points.buffer, &results});
 }
 
 void DeviceSampler::queue_binned(const DevicePoints& points, int form, const gpu::Buffer& results, const Bins& bins) {
   const size_t batch = std::min(points.count, most_binned_points);
-  host_kernels::PointParams params = point_params(geometry_);
-  params.counter_stride = 1;
+  host_kernels::PointParams params = point_params(geometry_, points.coordinates);
   params.bin_shift = {bins.shift, 0};
   params.bin_counts = {bins.counts, 0};
   params.bin_capacity = bins.capacity;
   const bool world = points.coordinates == Coordinates::world;
   params.nearby = 4 * static_cast<float>(world ? std::cbrt(std::abs(glm::determinant(geometry_.world_from_voxel))) : 1);
-  reserve(bin_sizes_, voxel_count(bins.counts) * params.counter_stride * sizeof(uint32_t));
+  reserve(bin_sizes_, voxel_count(bins.counts) * sizeof(uint32_t));
   reserve(records_, bins.places() * sizeof(glm::uvec4));
   reserve(places_, batch * sizeof(int));
 
@@ -199,15 +193,15 @@ void DeviceSampler::queue_binned(const DevicePoints& points, int form, const gpu
   const gpu::Kernel& sample_bins = backend_->build(bins_spec(*this));
   const gpu::Kernel& collect = backend_->build(points_spec(*this, form, true));
   const gpu::Resource* grid = &storage(*backend_);
-  const gpu::Buffer* placement = &placements_[static_cast<int>(points.coordinates)];
   for (size_t start = 0; start < points.count; start += batch) {
     const auto first = static_cast<int>(start);
     const auto end = static_cast<int>(std::min(start + batch, points.count));
     params.first_binned = first;
     backend_->fill(bin_sizes_, 0);
-    run_items(*backend_, file, params, first, end, {placement, points.buffer, &bin_sizes_, &records_, &places_});
-    run_items(*backend_, sample_bins, params, 0, static_cast<int>(bins.places()), {grid, &bin_sizes_, &records_});
-    run_items(*backend_, collect, params, first, end, {grid, placement, points.buffer, &results, &records_, &places_});
+    run_items(*backend_, doubles(), file, params, first, end, {points.buffer, &bin_sizes_, &records_, &places_});
+    run_items(*backend_, doubles(), sample_bins, params, 0, static_cast<int>(bins.places()),
+              {grid, &bin_sizes_, &records_});
+    run_items(*backend_, doubles(), collect, params, first, end, {grid, points.buffer, &results, &records_, &places_});
   }
 }
 

@@ -72,7 +72,6 @@ class DeviceSampler {
   GridGeometry geometry_;
   Options options_;
   DeviceGrid grid_;
-  gpu::Buffer placements_[2];  // by Coordinates
   gpu::Buffer points_, results_;
   gpu::Buffer bin_sizes_, records_, places_;
 };

@@ -41,7 +41,8 @@ struct Swarm::State {
     spec.slots.push_back({"spheres", gpu::Slot::Kind::write_buffer, "vec4"});
     params.steps = count;
     params.leave_mark = leave_mark;
-    run_items(backend, backend.build(spec), params, 0, params.count, {&field.storage(backend), &particles, &spheres});
+    run_items(backend, field.doubles(), backend.build(spec), params, 0, params.count,
+              {&field.storage(backend), &particles, &spheres});
     steps += count;
   }
 };

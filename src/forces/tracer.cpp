@@ -63,8 +63,9 @@ struct Tracer::State {
 
   double sweep_on_device(int steps) {
     gpu::Backend& backend = on_device->backend();
-    run_items(backend, *kernel, host_kernels::TraceParams{.motion = units.motion(), .steps = steps}, 0,
-              static_cast<int>(states.size()), {&on_device->storage(backend), &buffer});
+    run_items(backend, on_device->doubles(), *kernel,
+              host_kernels::TraceParams{.motion = units.motion(), .steps = steps}, 0, static_cast<int>(states.size()),
+              {&on_device->storage(backend), &buffer});
     return backend.finish().kernel_ms;
   }
 };

@@ -182,8 +182,10 @@ bool Application::at_rest() const {
   return !frame_owed_ && graphics_->finished() && !documents_.loading() && !Clockwork::running(work_);
 }
 
+bool Application::asleep() const { return !window_.visible() && !graphics_->task(); }
+
 double Application::seconds_to_wait() const {
-  if (!window_.visible()) return 0.2;
+  if (asleep()) return 0.2;
   if (frame_owed_ || !graphics_->waiting()) return 0;
   if (!at_rest()) return 0.004;
   if (interface_.controls().tooltip_due() || !documents_.safe()) return progress_interval;
@@ -210,7 +212,7 @@ void Application::run() {
       news = true;
     }
     news |= take_input();
-    if (window_.closing() || !window_.visible()) continue;
+    if (window_.closing() || asleep()) continue;
     clockwork_.advance(work_);
 
     // A new volume's panel is shown before its first frame, which may take a while to prepare.

@@ -28,6 +28,7 @@ class Application {
   void present();
   double seconds_to_wait() const;
   bool at_rest() const;
+  bool asleep() const;  // minimised, with nothing to save
   void report(bool drew);
 
   // An error becomes a notice.

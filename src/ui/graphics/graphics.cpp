@@ -129,7 +129,7 @@ bool Graphics::advance(double budget_ms) {
     work_.notify(Notice::Level::error, error.what());
     exporter_ ? stop_export() : stop_sweep();
   }
-  return drawn;
+  return drawn || (!exporter_ && !sweep_);
 }
 
 }  // namespace splinecast::ui

@@ -161,7 +161,8 @@ void Stage::show_annotations(const Workspace& work) {
     annotated_size_ = size;
     patch_origins_.clear();
     const bool has_overlay = !work.scene.overlay.source.input.empty();
-    for (const Patch& patch : annotate(work.scene, *volume_, has_overlay ? overlay_.get() : nullptr, size)) {
+    for (const Patch& patch :
+         annotate(work.scene, *work.volume.volume, has_overlay ? work.overlay.volume.get() : nullptr, size)) {
       if (patches_.size() == patch_origins_.size()) patches_.emplace_back();
       patches_[patch_origins_.size()].upload(patch.image);
       patch_origins_.push_back(patch.origin);

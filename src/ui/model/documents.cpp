@@ -83,6 +83,7 @@ void Documents::recover(bool restore) {
   if (restore && recovery_.left_behind()) {
     LoadRequest request = request_to_open(recovery_.left_behind()->string(), {}, work_.aspect());
     request.named.clear();
+    request.recovers = true;
     load(request);
   } else {
     recovery_.discard_left_behind();
@@ -144,6 +145,7 @@ void Documents::adopt(const Loaded& loaded) {
   cache(work_.volume);
   if (request.purpose == Purpose::overlay) choose_overlay_mode(work_, work_.scene.overlay.mode);
   if (request.purpose == Purpose::follow) return;
+  if (request.recovers) recovery_.discard_left_behind();
   remember_file(request.named);
   work_.recent = recent_files();
   if (request.save_at_once) save(request.save_to);
@@ -196,7 +198,6 @@ void Documents::keep_safe(bool at_once) {
 void Documents::close() {
   loader_.cancel();
   recovery_.discard_own();
-  recovery_.discard_left_behind();
 }
 
 }  // namespace splinecast::ui

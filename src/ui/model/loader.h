@@ -36,6 +36,7 @@ struct LoadRequest {
   std::string named;    // what the user opened: the volume or a scene file
   std::string save_to;  // where Ctrl+S will save
   bool save_at_once = false;
+  bool recovers = false;  // the scene that a crash left
 };
 
 struct Loaded {

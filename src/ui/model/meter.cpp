@@ -36,8 +36,12 @@ std::optional<Meter::Medians> Meter::medians(gpu::Api api) const {
     for (const FrameStats* frame : recent) values.push_back(std::invoke(figure, *frame));
     return median(values);
   };
-  return Medians{median_of(&throughput), median_of(&FrameStats::kernel_ms), median_of(&FrameStats::handover_ms),
-                 median_of(&FrameStats::copy_ms), median_of(&FrameStats::frame_ms)};
+  return Medians{median_of([](const FrameStats& frame) { return static_cast<double>(frame.samples); }),
+                 median_of(&throughput),
+                 median_of(&FrameStats::kernel_ms),
+                 median_of(&FrameStats::handover_ms),
+                 median_of(&FrameStats::copy_ms),
+                 median_of(&FrameStats::frame_ms)};
 }
 
 double Meter::frames_per_second() const {

@@ -14,6 +14,7 @@ double throughput(const FrameStats& stats);
 class Meter {
  public:
   struct Medians {
+    double samples = 0;
     double throughput = 0;
     double kernel_ms = 0;
     double handover_ms = 0;

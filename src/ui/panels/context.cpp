@@ -26,6 +26,10 @@ std::string length_unit(const Volume& volume) {
 
 std::string value_unit(const Volume& volume) { return printable(volume.value_unit); }
 
+std::string gradient_unit(const Volume& volume) {
+  return value_unit(volume).empty() ? "per " + length_unit(volume) : value_unit(volume) + "/" + length_unit(volume);
+}
+
 std::string with_unit(const std::string& text, const std::string& unit) {
   return unit.empty() ? text : text + " " + unit;
 }

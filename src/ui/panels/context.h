@@ -28,6 +28,7 @@ inline ImU32 api_colour(gpu::Api api) { return api == gpu::Api::gl ? colours::ac
 std::string length_unit(const Volume& volume);
 // Empty where the file gives none.
 std::string value_unit(const Volume& volume);
+std::string gradient_unit(const Volume& volume);
 // With a blank between, where there is a unit.
 std::string with_unit(const std::string& text, const std::string& unit);
 

@@ -6,6 +6,16 @@
 
 namespace splinecast::ui {
 
+namespace {
+
+// A quarter of the picture has no room for more.
+void brief_plate(const Context& context, gpu::Api api, double frame_ms) {
+  const glm::vec2 corner = context.work.view.low + glm::vec2(context.work.panes[0].origin) + px(8);
+  Painter().tag(corner, {0, 0}, fmt::format("{}  {} ms", api_label(api), brief(frame_ms)), api_colour(api));
+}
+
+}  // namespace
+
 void figures_plate(Context& context) {
   const Workspace& work = context.work;
   const ViewStatus& status = work.status;
@@ -14,6 +24,7 @@ void figures_plate(Context& context) {
   const gpu::Api api = work.alternate ? work.api() : status.stats->api;
   const std::optional<Meter::Medians> medians = work.meter.medians(api);
   const double frame_ms = work.alternate && medians ? medians->frame_ms : status.stats->frame_ms;
+  if (work.scene.layout == Layout::quad) return brief_plate(context, api, frame_ms);
 
   std::string state = fmt::format("{}  ·  sharing {}", name(work.scene.field.filter), name(work.hardware.sharing));
   if (status.reduction > 1) {

@@ -47,17 +47,17 @@ Actions Interface::draw(Workspace& work, const Input& input) {
   const glm::vec2 screen = from_im(ImGui::GetIO().DisplaySize);
   const float top = top_bar(context);
   const float side = work.show_panel ? std::min(px(340), std::floor(screen.x * 0.6F)) : 0;
-  work.view = {{0, top}, glm::max(glm::vec2(screen.x - side, screen.y), glm::vec2(8, top + 8))};
-  if (work.show_panel) side_panel(context, {{work.view.high.x, top}, screen});
+  Rect room{{0, top}, glm::max(glm::vec2(screen.x - side, screen.y), glm::vec2(64, top + 64))};
+  if (work.show_panel) side_panel(context, {{room.high.x, top}, screen});
+  if (work.drawable()) {
+    for (const auto dock : {frames_dock, sweep_dock, line_dock, probe_dock}) dock(context, room);
+  }
+  work.view = room;
   view_.draw(context);
 
+  if (work.drawable() && !work.panes.empty() && work.comparison.view != Comparison::View::off)
+    comparison_cards(context);
   CardStack stack(work.view);
-  if (work.drawable() && !work.panes.empty()) {
-    if (work.comparison.view != Comparison::View::off) comparison_cards(context);
-    frames_card(context, stack);
-    measure_cards(context, stack);
-    sweep_card(context, stack);
-  }
   notice_cards(context, stack);
   dialogs(context);
   if (!controls_.complaint().empty()) work.notify(Notice::Level::warning, controls_.complaint());

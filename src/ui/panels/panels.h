@@ -31,10 +31,13 @@ void cut_handles(Context& context);
 void measure_marks(Context& context);
 void comparison_divider(Context& context);
 void comparison_cards(Context& context);
-void frames_card(Context& context, CardStack& stack);
-void measure_cards(Context& context, CardStack& stack);
-void sweep_card(Context& context, CardStack& stack);
 void notice_cards(Context& context, CardStack& stack);
+
+// Under the picture. Each takes its height from `room`.
+void frames_dock(Context& context, Rect& room);
+void probe_dock(Context& context, Rect& room);
+void line_dock(Context& context, Rect& room);
+void sweep_dock(Context& context, Rect& room);
 
 // Dialogs.
 void keys_dialog(Context& context);

@@ -43,6 +43,11 @@ void speed_plots(Context& context) {
     time.curves[static_cast<size_t>(api)].readout = brief(medians->frame_ms);
   }
   rate.x_unit.clear();
+  // A frame that waited for the compiler would flatten all the rest.
+  std::vector<double> times;
+  for (const FrameStats& frame : meter.frames()) times.push_back(frame.frame_ms);
+  std::ranges::sort(times);
+  if (times.size() >= 8) time.ceiling = 1.5 * times[times.size() * 7 / 8 - 1];
   const float height = std::clamp(ImGui::GetIO().DisplaySize.y * 0.16F - px(22), px(90), px(150));
   draw_plot(rate, {ImGui::GetContentRegionAvail().x, height});
   context.ui.describe("Throughput", "Samples that the kernel counted, over the time that the device's own timer gave.");
@@ -98,8 +103,10 @@ void speed_section(Context& context) {
   const Workspace& work = context.work;
   const auto gl = work.meter.medians(gpu::Api::gl);
   const auto cl = work.meter.medians(gpu::Api::cl);
-  const std::string ratio =
-      gl && cl && gl->throughput > 0 ? fmt::format("OpenCL / OpenGL = {:.2f}", cl->throughput / gl->throughput) : "";
+  const bool same_view = gl && cl && gl->throughput > 0 && std::abs(cl->samples / gl->samples - 1) < 0.1;
+  const std::string ratio = same_view ? fmt::format("OpenCL / OpenGL = {:.2f}", cl->throughput / gl->throughput)
+                            : work.hardware.has_both() && !work.alternate ? "Compare gives the ratio"
+                                                                          : "";
   if (!context.ui.section("Speed",
                           "The last frames on each back end, and the ratio of their throughputs. Turn on Compare to "
                           "measure both on the same view.",

@@ -20,6 +20,14 @@ glm::dvec3 one_slice(const Volume& volume, glm::dvec3 direction) {
   return direction / std::max({voxels.x, voxels.y, voxels.z});
 }
 
+bool crosses_box(const Workspace& work, glm::dvec3 point, glm::dvec3 normal) {
+  int corners_ahead = 0;
+  for (int bits = 0; bits < 8; ++bits) {
+    corners_ahead += glm::dot(work.box_point({bits & 1, bits >> 1 & 1, bits >> 2}) - point, normal) > 0;
+  }
+  return corners_ahead % 8 != 0;
+}
+
 void empty_view(const Workspace& work) {
   const bool failed = work.drawable() && !work.status.failure.empty();
   if (!failed && (work.task || work.status.stats)) return;
@@ -89,7 +97,11 @@ void ViewArea::use_mouse_in_slice(Context& context, const PaneSpace& space) cons
   Workspace& work = context.work;
   const Camera& camera = space.pane().scene.camera;
   if (ImGui::IsItemHovered() && context.input.wheel != 0) {
-    work.scene.crosshair += one_slice(*work.volume.volume, view_axes(camera).forward) * double{context.input.wheel};
+    const glm::dvec3 forward = view_axes(camera).forward;
+    const glm::dvec3 next =
+        work.scene.crosshair + one_slice(*work.volume.volume, forward) * double{context.input.wheel};
+    if (crosses_box(work, next, forward) || !crosses_box(work, work.scene.crosshair, forward))
+      work.scene.crosshair = next;
     if (work.measurements.point) work.measurements.point = work.scene.crosshair;
   }
   if (!ImGui::IsItemActive() || !ImGui::IsMouseDown(ImGuiMouseButton_Left)) return;

@@ -29,6 +29,15 @@ Region::Region(const char* id, Rect rect, ImGuiWindowFlags flags) {
                plain_window | ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoFocusOnAppearing | flags);
 }
 
+Dock::Dock(const char* id, Rect& room, float points) {
+  const Rect rect{{room.low.x, room.high.y - std::min(px(points), std::floor(0.6F * room.size().y))}, room.high};
+  room.high.y = rect.low.y;
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(14), px(7)});
+  region_.emplace(id, rect, ImGuiWindowFlags_NoScrollbar);
+  ImGui::PopStyleVar();
+  Painter().line(rect.low, rect.at({1, 0}), colours::rule);
+}
+
 Card::Card(const std::string& id, glm::vec2 at, glm::vec2 anchor, float width) {
   ImGui::SetNextWindowPos(im(glm::round(at)), ImGuiCond_Always, im(anchor));
   ImGui::SetNextWindowSize({width, 0});

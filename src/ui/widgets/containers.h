@@ -1,6 +1,8 @@
 // The kinds of ImGui window that the interface is made of. Controls go into the one made last that is still alive.
 #pragma once
 
+#include <algorithm>
+#include <optional>
 #include <string>
 
 #include "ui/widgets/painter.h"
@@ -14,6 +16,15 @@ class Region {
   Region(const Region&) = delete;
   Region& operator=(const Region&) = delete;
   ~Region() { ImGui::End(); }
+};
+
+// Takes its height from the bottom of `room`, or as much of it as leaves a little.
+class Dock {
+ public:
+  Dock(const char* id, Rect& room, float points);
+
+ private:
+  std::optional<Region> region_;
 };
 
 // Floats over the picture, as high as its contents. `anchor` is the share of it that lies at `at`.

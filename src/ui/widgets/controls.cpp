@@ -263,10 +263,10 @@ bool Controls::integer(const std::string& label, int& value, int low, int high, 
   return true;
 }
 
-bool Controls::triple(const std::string& label, glm::dvec3& value, std::string_view tip) {
+bool Controls::triple(const std::string& label, glm::dvec3& value, std::string_view tip, float each_width) {
   row(label);
   const Scope scope(*this, label);
-  const float width = share_of_row(3);
+  const float width = each_width > 0 ? each_width : share_of_row(3);
   bool changed = false;
   for (int axis = 0; axis < 3; ++axis) {
     if (axis > 0) ImGui::SameLine();

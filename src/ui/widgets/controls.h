@@ -78,7 +78,7 @@ class Controls {
   bool text(const std::string& label, std::string& text, std::string_view tip, float width = 0);  // true on Enter
   bool number(const std::string& label, double& value, std::string_view tip, float width = 0);
   bool integer(const std::string& label, int& value, int low, int high, std::string_view tip, float width = 0);
-  bool triple(const std::string& label, glm::dvec3& value, std::string_view tip);
+  bool triple(const std::string& label, glm::dvec3& value, std::string_view tip, float each_width = 0);
   bool triple(const std::string& label, glm::ivec3& value, int low, int high, std::string_view tip);
   bool slider(const std::string& label, double& value, const Range& range, std::string_view tip, float width = 0);
   bool slider(const std::string& label, int& value, const Range& range, std::string_view tip, float width = 0);

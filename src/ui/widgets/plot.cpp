@@ -29,7 +29,7 @@ std::vector<double> value_ticks(const Plot& plot, int count) {
     for (const glm::dvec2 point : curve.points) {
       if (!std::isfinite(point.y)) continue;
       low = std::min(low, point.y);
-      high = std::max(high, point.y);
+      high = std::max(high, std::min(point.y, plot.ceiling));
     }
   }
   return low > high ? round_ticks(0, 1, count) : round_ticks(low, high, count);

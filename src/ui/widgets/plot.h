@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,6 +23,7 @@ struct Plot {
   double x_high = 1;
   bool from_zero = false;
   std::vector<Curve> curves;
+  double ceiling = INFINITY;  // higher values do not stretch the axis
 };
 
 // Round values that cover `low` to `high` in about `count` steps.

@@ -72,15 +72,16 @@ void sweep_chart(Controls& ui, const std::vector<lab::Result>& results) {
 
 }  // namespace
 
-void sweep_card(Context& context, CardStack& stack) {
+void sweep_dock(Context& context, Rect& room) {
   if (!context.work.sweep) return;
   const Sweep& sweep = *context.work.sweep;
-  stack.add("sweep", 720, [&] {
-    const Controls::Scope scope(context.ui, "Sweep");
-    sweep_heading(context, sweep);
-    sweep_chart(context.ui, sweep.run.results);
-    for (const std::string& skipped : sweep.run.skipped) write_wrapped(printable(skipped));
-  });
+  const size_t rows = context.work.hardware.has_both() ? 8 : 4;
+  const Dock dock("sweep", room,
+                  60 + 18 * static_cast<float>(std::max(rows, sweep.run.results.size() + sweep.run.skipped.size())));
+  const Controls::Scope scope(context.ui, "Sweep");
+  sweep_heading(context, sweep);
+  sweep_chart(context.ui, sweep.run.results);
+  for (const std::string& skipped : sweep.run.skipped) write_wrapped(printable(skipped));
 }
 
 }  // namespace splinecast::ui

@@ -89,7 +89,7 @@ bool Graphics::advance_stage(double budget_ms) {
 }
 
 Graphics::SweepJob::SweepJob(gpu::Device& device, const Workspace& work) : renderer(device) {
-  renderer.set_volumes(work.volume.volume, work.overlay.volume);
+  renderer.set_volumes(work.volume.volume, work.shown_overlay());
   comparison.emplace(device, renderer, work.panes.at(0).scene, work.panes.at(0).size);
 }
 

@@ -20,10 +20,10 @@ void Stage::start_again() {
 
 void Stage::follow(Workspace& work) {
   const bool slow = work.hardware[work.api()].software;
-  const bool new_volumes = volume_ != work.volume.volume || overlay_ != work.overlay.volume;
+  const bool new_volumes = volume_ != work.volume.volume || overlay_ != work.shown_overlay();
   if (new_volumes) {
     volume_ = work.volume.volume;
-    overlay_ = work.overlay.volume;
+    overlay_ = work.shown_overlay();
     renderer_.set_volumes(volume_, overlay_);
     annotated_.reset();
   }
@@ -36,10 +36,9 @@ void Stage::follow(Workspace& work) {
   alternating_ = work.alternate;
   comparison_ = comparison;
 
-  // The screen has no alpha, and the overlay may still be on its way in or out.
   Scene scene = work.scene;
-  scene.transparent = false;
-  if (!overlay_ || scene.overlay.source.input != work.overlay.source.input) scene.overlay = {};
+  scene.transparent = false;  // the screen has no alpha
+  if (!overlay_) scene.overlay = {};
   if (comparison == Comparison::View::difference) scene.refine = 1;
   validate(scene);
   work.panes = lay_out(scene, *volume_, work.view.size());
@@ -160,9 +159,7 @@ void Stage::show_annotations(const Workspace& work) {
     annotated_ = work.scene;
     annotated_size_ = size;
     patch_origins_.clear();
-    const bool has_overlay = !work.scene.overlay.source.input.empty();
-    for (const Patch& patch :
-         annotate(work.scene, *work.volume.volume, has_overlay ? work.overlay.volume.get() : nullptr, size)) {
+    for (const Patch& patch : annotate(work.scene, *work.volume.volume, work.shown_overlay().get(), size)) {
       if (patches_.size() == patch_origins_.size()) patches_.emplace_back();
       patches_[patch_origins_.size()].upload(patch.image);
       patch_origins_.push_back(patch.origin);

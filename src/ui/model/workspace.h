@@ -134,6 +134,10 @@ struct Workspace {
   Method method() const { return {api(), scene.field.filter, scene.field.fetch}; }
   // Whether the volume in memory is the scene's, if perhaps another frame of it.
   bool drawable() const { return volume && volume.source.input == scene.source.input; }
+  // Null while the overlay is on its way in or out.
+  std::shared_ptr<const Volume> shown_overlay() const {
+    return overlay.source.input == scene.overlay.source.input ? overlay.volume : nullptr;
+  }
   bool in_dialog() const { return dialog != Dialog::none || file_request || question || (task && task->blocking); }
   // The file's name without its extensions.
   std::string stem() const;

@@ -9,7 +9,7 @@ void overlay_section(Context& context, TransferGraph& graph) {
   Controls& ui = context.ui;
   Workspace& work = context.work;
   Overlay& overlay = work.scene.overlay;
-  const bool present = work.overlay && overlay.source.input == work.overlay.source.input;
+  const bool present = work.shown_overlay() != nullptr;
   if (!ui.section("Overlay", help_for("overlay"), false, present ? printable(work.overlay.volume->name) : "")) return;
   const Controls::Scope scope(ui, "Overlay");
   const float width = Controls::share_of_row(2);

@@ -143,7 +143,7 @@ void ViewArea::draw(Context& context) {
       "view", work.view,
       ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
   ImGui::PopStyleVar();
-  context.ui.place("View", work.view);
+  context.ui.place("Viewport", work.view);
   empty_view(work);
   if (!work.drawable() || work.panes.empty()) return;
 

@@ -1,0 +1,154 @@
+"""Drives the real window with xdotool. It waits on the window's own log of frames, never on the clock."""
+import contextlib
+import json
+import os
+import queue
+import re
+import struct
+import subprocess
+import tempfile
+import threading
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+PATIENCE = float(os.environ.get("SPLINECAST_PATIENCE", 240))  # seconds, before a test is taken to hang
+MARKER_KEYS = {"Pause": 284, "Print": 283}  # keys with no effect, and GLFW's codes for them
+
+
+class Display(NamedTuple):
+    name: str
+    screen_file: Path  # Xvfb's framebuffer, in xwd format
+
+    def pixels(self):
+        data = self.screen_file.read_bytes()
+        header = struct.unpack(">25I", data[:100])
+        width, height, row_bytes, colours = header[4], header[5], header[12], header[19]
+        rows = np.frombuffer(data, np.uint8, height * row_bytes, header[0] + 12 * colours)
+        return rows.reshape(height, -1, 4)[:, :width, 2::-1]
+
+
+@contextlib.contextmanager
+def virtual_display(size="1600x1000"):
+    with tempfile.TemporaryDirectory() as folder:
+        command = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{size}x24", "-nolisten", "tcp", "-noreset", "-nocursor"]
+        command += ["-fbdir", folder]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+            try:
+                yield Display(":" + server.stdout.readline().decode().strip(), Path(folder) / "Xvfb_screen0")
+            finally:
+                server.terminate()
+
+
+class Window:
+    """`state` is the last record of --log-frames. With no window manager, the window lies at the screen's corner."""
+
+    def __init__(self, program, display, *arguments, env=None, cwd=None):
+        self.display = display
+        self.env = {**os.environ, "DISPLAY": display.name, **(env or {})}
+        self.env.pop("WAYLAND_DISPLAY", None)
+        self.errors = tempfile.TemporaryFile("w+")
+        self.xdotool("mousemove", 2, 2)
+        self.process = subprocess.Popen([program, *map(str, arguments), "--log-frames"], env=self.env, cwd=cwd,
+                                        stdout=subprocess.PIPE, stderr=self.errors, text=True)
+        self.records = queue.Queue()
+        self.state = None
+        threading.Thread(target=self._read, daemon=True).start()
+
+    def _read(self):
+        for line in self.process.stdout:
+            self.records.put(line)
+        self.records.put(None)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+
+    def stderr(self):
+        self.errors.seek(0)
+        return self.errors.read()
+
+    def xdotool(self, *words):
+        return subprocess.run(["xdotool", *map(str, words)], env=self.env, check=True, capture_output=True,
+                              text=True).stdout.strip()
+
+    def wait(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not (self.state and condition(self.state)):
+            assert time.monotonic() < deadline, self.state
+            line = self.records.get(timeout=PATIENCE)
+            assert line, f"the window ended with {self.process.wait()}: {self.stderr()}"
+            self.state = json.loads(line)
+        return self.state
+
+    def sync(self, rest=True):
+        """Returns once the window has dealt with all the input so far and, with `rest`, has nothing left to do."""
+        last = self.wait(lambda state: True)["last_key"]
+        key = "Pause" if last != MARKER_KEYS["Pause"] else "Print"
+        self.xdotool("key", "--delay", 0, key)
+        return self.wait(lambda state: state["last_key"] == MARKER_KEYS[key] and (state["at_rest"] or not rest))
+
+    def point(self, control, x=0.5, y=0.5):
+        """The pixel at those shares of a control."""
+        assert control in self.state["controls"], f"no {control!r} among {sorted(self.state['controls'])}"
+        left, top, right, bottom = self.state["controls"][control]
+        return int(left + x * (right - left)), int(top + y * (bottom - top))
+
+    def key(self, *keys, rest=True):
+        self.xdotool("key", "--delay", 0, *keys)
+        return self.sync(rest)
+
+    def enter(self, text, rest=True):
+        self.xdotool("type", "--delay", 0, "--", text)
+        return self.key("Return", rest=rest)
+
+    def hover(self, control, x=0.5, y=0.5):
+        self.xdotool("mousemove", *self.point(control, x, y))
+
+    def click(self, control, x=0.5, y=0.5, button=1, rest=True):
+        self.xdotool("mousemove", *self.point(control, x, y), "mousedown", button, "mouseup", button)
+        return self.sync(rest)
+
+    def drag(self, control, dx, dy, x=0.5, y=0.5, button=1, rest=True):
+        px, py = self.point(control, x, y)
+        self.xdotool("mousemove", px, py, "mousedown", button, "mousemove", px + dx, py + dy, "mouseup", button)
+        return self.sync(rest)
+
+    def choose(self, control, item, rest=True):
+        """From a list or a menu."""
+        self.click(control, rest=False)
+        return self.click(f"{control}/{item}", rest=rest)
+
+    def fill(self, control, text, rest=True):
+        self.click(control, rest=False)
+        return self.enter(text, rest)
+
+    def unfold(self, section, rest=True):
+        if section not in self.state["controls"]:
+            self.hover("Side panel", 0.02, 0.5)
+            self.xdotool("click", "--delay", 0, "--repeat", 30, 5)
+            self.sync(rest)
+        return self.click(section, rest=rest)
+
+    def numbers(self, key):
+        """A setting of the scene."""
+        return np.array([float(word) for word in re.split("[,;:]", self.state["scene"][key])])
+
+    def window_id(self):
+        return self.xdotool("search", "--onlyvisible", "--class", "splinecast")
+
+    def title(self):
+        return self.xdotool("getwindowname", self.window_id())
+
+    def pixels(self, control=None):
+        left, top, right, bottom = map(int, self.state["controls"][control] if control else (0, 0, *self.state["size"]))
+        return self.display.pixels()[top:bottom, left:right]
+
+    def quit(self):
+        self.xdotool("key", "--delay", 0, "ctrl+q")
+        return self.process.wait(PATIENCE)

@@ -1,4 +1,6 @@
 """Volumes past a device's limits, and the remembered choice of fetch."""
+import os
+
 import numpy as np
 import pytest
 
@@ -82,3 +84,26 @@ def test_the_measured_fetch_is_remembered_and_a_damaged_record_ignored(studio):
     record.write_text(heading + "\nbuffer 9 99\npack")
     chosen()
     assert record.read_text().splitlines()[-1] == end
+
+
+@pytest.mark.gpu
+def test_indices_past_two_to_the_32(studio, splinecast):
+    """The file is sparse, so it takes no room on disk."""
+    if os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") < 100e9:
+        pytest.skip("needs 100 GB of host memory")
+    marks = [(100, 300, 200), (700, 1100, 600), (1300, 500, 1100), (2040, 2041, 2042)]
+    volume = studio.folder / "huge.nrrd"
+    with volume.open("wb") as file:
+        start = file.write(b"NRRD0004\ntype: uint8\ndimension: 3\nsizes: 2048 2048 2048\nencoding: raw\n\n")
+        file.truncate(start + 2048**3)
+        for x, y, z in marks:
+            file.seek(start + (z * 2048 + y) * 2048 + x)
+            file.write(b"\xc8")
+    drawn = studio.draw(volume, (2048, 2048), mode="mip", transfer="0:0,0,0,1;200:1,1,1,1",
+                        **along(1, [1023.5] * 3, 2048))[::-1, :, 0].T
+    assert "reduced" not in studio.stderr
+    assert sorted(map(tuple, np.argwhere(drawn > 100))) == [(x, z) for x, _, z in marks]
+
+    table = splinecast("sample", volume, "--points", "-", "--index", "--filter=linear",
+                       input="".join(f"{x},{y},{z}\n" for x, y, z in marks)).stdout
+    assert [float(row.split(",")[3]) for row in table.splitlines()[1:]] == [200] * 4

@@ -1,0 +1,60 @@
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "forces/cpu_sampler.h"
+#include "render/resident_volume.h"
+
+namespace splinecast {
+namespace {
+
+// Sparse spikes make the cubics overshoot the most.
+std::shared_ptr<Volume> spiky_volume(std::mt19937& random) {
+  auto volume = std::make_shared<Volume>();
+  volume->dims = {1 + random() % 14, 1 + random() % 14, 1 + random() % 14};
+  volume->samples.resize(voxel_count(volume->dims));
+  std::normal_distribution<float> normal;
+  for (float& sample : volume->samples) sample = random() % 4 == 0 ? normal(random) : 0;
+  finish(*volume);
+  return volume;
+}
+
+TEST(Bounds, ContainTheSplineAndLittleMore) {
+  gpu::Device device({.gl = gpu::DeviceOptions::Gl::none});
+  if (!device.has(gpu::Api::cl)) GTEST_SKIP() << device.why_missing(gpu::Api::cl);
+  gpu::Backend& backend = device.backend(gpu::Api::cl);
+  std::mt19937 random(7);
+  for (int trial = 0; trial < 24; ++trial) {
+    const auto volume = spiky_volume(random);
+    const Filter filter = trial % 2 == 0 ? Filter::cubic : Filter::catmull_rom;
+    Edges edges{};
+    for (Edge& edge : edges) edge = static_cast<Edge>(random() % 3);
+    ResidentVolume resident(device, volume, filter, edges, {1, volume->dims, {glm::ivec3(0), volume->dims}});
+    Brick& brick = resident.bricks().front();
+    const glm::ivec3 blocks = brick.blocks();
+    std::vector<glm::vec2> bounds(voxel_count(blocks));
+    backend.read(resident.bounds(backend, brick), gpu::writable_bytes_of(bounds));
+
+    std::uniform_real_distribution<double> share;
+    std::vector<glm::dvec3> points(20000);
+    for (glm::dvec3& point : points) {
+      point = glm::dvec3(share(random), share(random), share(random)) * glm::dvec3(volume->dims) - 0.5;
+    }
+    const std::vector<Sample> samples = CpuSampler(*volume, filter, edges).sample(points);
+    int outside = 0;
+    double largest_value = 0;
+    double largest_bound = 0;
+    for (size_t i = 0; i < points.size(); ++i) {
+      const glm::ivec3 block((points[i] + 1.0) / double{BLOCK});
+      const glm::vec2 range = bounds[(block.z * blocks.y + block.y) * blocks.x + block.x];
+      outside += samples[i].value < range.x || samples[i].value > range.y;
+      largest_value = std::max<double>(largest_value, std::abs(samples[i].value));
+      largest_bound = std::max<double>({largest_bound, -range.x, range.y});
+    }
+    EXPECT_EQ(outside, 0) << "trial " << trial;
+    EXPECT_LE(largest_bound, 4 * largest_value) << "trial " << trial;
+  }
+}
+
+}  // namespace
+}  // namespace splinecast

@@ -12,6 +12,8 @@ struct splinecast_renderer {
 
   // In this order, so that each dies before what it uses.
   struct Drawing {
+    explicit Drawing(std::unique_ptr<splinecast::gpu::Device> opened) : device(std::move(opened)) {}
+
     std::unique_ptr<splinecast::gpu::Device> device;
     splinecast::Renderer renderer{*device};
     splinecast::Composer composer{renderer};

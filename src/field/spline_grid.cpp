@@ -24,9 +24,9 @@ namespace {
 void prefilter_runs(std::span<float> line, Edge edge) {
   const auto is_hole = [](float value) { return std::isnan(value); };
   const auto first_hole = std::ranges::find_if(line, is_hole);
-  const ptrdiff_t turn = edge == Edge::periodic && first_hole != line.end() ? first_hole - line.begin() : 0;
+  const ptrdiff_t lead = edge == Edge::periodic && first_hole != line.end() ? first_hole - line.begin() : 0;
   if (edge == Edge::periodic && first_hole != line.end()) edge = Edge::natural;
-  std::rotate(line.begin(), line.begin() + turn, line.end());
+  std::rotate(line.begin(), line.begin() + lead, line.end());
   for (auto begin = line.begin(); (begin = std::find_if_not(begin, line.end(), is_hole)) != line.end();) {
     const auto end = std::find_if(begin, line.end(), is_hole);
     grid_maths::prefilter(
@@ -34,7 +34,7 @@ void prefilter_runs(std::span<float> line, Edge edge) {
                   static_cast<int>(end == line.end() ? edge : Edge::natural)});
     begin = end;
   }
-  std::rotate(line.begin(), line.end() - turn, line.end());
+  std::rotate(line.begin(), line.end() - lead, line.end());
 }
 
 // Axes before `axis` are already padded. Lines go through a scratch block in bundles that share cache lines.

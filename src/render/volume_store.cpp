@@ -49,6 +49,7 @@ FetchChoice VolumeStore::choose(const Scene& scene, gpu::Backend& backend, const
 
 std::shared_ptr<ResidentVolume> VolumeStore::lease_overlay(const Scene& scene, BrickLimits limits) {
   if (!overlay_) return nullptr;
+  if (scene.overlay.transfer.knots.empty()) fail("the overlay's transfer function has no knots");
   limits.memory /= 3;
   limits.one_brick = true;
   Edges edges{};

@@ -371,7 +371,7 @@ def test_particles_are_released_and_move(start, tmp_path):
 
 
 def test_without_opencl_the_switch_says_why(start, ball, tmp_path):
-    window = start(ball, *QUICK, "--backend", "auto", size="480x320", env={"OCL_ICD_VENDORS": str(tmp_path / "state" / "none")})
+    window = start(ball, *QUICK, "--backend", "auto", size="480x320", env={"OCL_ICD_VENDORS": str(tmp_path / "none")})
     assert "OpenCL is off" in window.key("b")["notices"][0]
     assert "OpenGL" in window.title() and window.state["picture"]["backend"] == "gl"
 

@@ -77,6 +77,12 @@ void toggle_projection(Workspace& work) {
   }
 }
 
+void light_cut_faces(Workspace& work) {
+  Scene& scene = work.scene;
+  if (scene.shading != Shading::headlight || scene.mode != Mode::composite) return;
+  if (!work.hardware[work.api()].software) scene.shading = Shading::studio;
+}
+
 void add_clip_plane(Workspace& work) {
   const glm::dvec3 normal = -view_axes(work.scene.camera).forward;
   const glm::dvec3 middle = work.box_point((work.scene.crop.low + work.scene.crop.high) / 2.0);

@@ -18,6 +18,9 @@ void reset_view(Workspace& work);
 void look_along(Workspace& work, int axis);
 void toggle_projection(Workspace& work);
 
+inline bool is_cut(const Scene& scene) { return scene.crop != Crop() || !scene.clips.empty(); }
+// For the first cut. A headlight lights a cut face by the noise in the field; `studio` lights it as the plane it is.
+void light_cut_faces(Workspace& work);
 void add_clip_plane(Workspace& work);
 void release_particles(Workspace& work);
 

@@ -39,7 +39,7 @@ void cut_section(Context& context) {
   Controls& ui = context.ui;
   Workspace& work = context.work;
   Scene& scene = work.scene;
-  const bool cut = scene.crop != Crop() || !scene.clips.empty();
+  const bool cut = is_cut(scene);
   if (!ui.section("Crop and clip", "Cut the volume open with a box and with planes.", false, cut ? "in use" : ""))
     return;
   const Controls::Scope scope(ui, "Cut");

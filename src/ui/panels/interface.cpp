@@ -1,5 +1,6 @@
 #include "ui/panels/interface.h"
 
+#include "ui/model/edits.h"
 #include "ui/panels/commands.h"
 #include "ui/panels/panels.h"
 
@@ -46,6 +47,7 @@ Actions Interface::draw(Workspace& work, const Input& input) {
 
   const glm::vec2 screen = from_im(ImGui::GetIO().DisplaySize);
   const float top = top_bar(context);
+  const bool was_cut = is_cut(work.scene);
   const float side = work.show_panel ? std::min(px(340), std::floor(screen.x * 0.6F)) : 0;
   Rect room{{0, top}, glm::max(glm::vec2(screen.x - side, screen.y), glm::vec2(64, top + 64))};
   if (work.show_panel) side_panel(context, {{room.high.x, top}, screen});
@@ -54,6 +56,7 @@ Actions Interface::draw(Workspace& work, const Input& input) {
   }
   work.view = room;
   view_.draw(context);
+  if (!was_cut && is_cut(work.scene)) light_cut_faces(work);
 
   if (work.drawable() && !work.panes.empty() && work.comparison.view != Comparison::View::off)
     comparison_cards(context);

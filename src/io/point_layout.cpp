@@ -147,9 +147,14 @@ class StartFinder {
       return numbers_on(line) >= 2 && 2 * numbers_on(line) > row(line).size() &&
              lines_[line].text.find('=') == std::string::npos;
     };
+    // As `Grid 16 16 16` is, above rows that have no label.
+    const auto is_caption = [&](size_t line) {
+      const RowFields next = row(next_row(line + 1));
+      return !field_number(row(line)[0]) && !next.empty() && next.size() != row(line).size() && field_number(next[0]);
+    };
     size_t first = 0;
-    while (first < lines_.size() && !is_row(first)) ++first;
-    if (first == lines_.size()) fail("no row of x, y and z stands in the first {} lines", lines_.back().number);
+    while (first < lines_.size() && (!is_row(first) || is_caption(first))) ++first;
+    if (first == lines_.size()) fail("no row of x, y and z was found, up to line {}", lines_.back().number);
 
     // The widest of the first rows sets the width, so that a first row that is short is the one named.
     RowFields model = row(first);

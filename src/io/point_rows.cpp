@@ -95,6 +95,14 @@ void RowParser::parse(std::string_view line, double* row) {
   }
 }
 
+void RowParser::finish() const {
+  // Where commas separate fields, spreadsheets quote thousands and decimals alike.
+  if (layout_.separator != ',' || !comma_.seen || comma_.surely_decimal) return;
+  fail(
+      "the comma in {} may mark decimals or thousands: save the table with decimal points, and no thousands separators",
+      excerpt(comma_.like_thousands));
+}
+
 void RowParser::check_field_count() const {
   // Between blanks, nothing shows which field a short row lacks. Surplus text is a note; a surplus number is not.
   const bool too_few = layout_.separator == any_blanks && fields_.size() < layout_.fields;
@@ -110,7 +118,9 @@ void RowParser::check_decimal_mark(std::string_view number) {
   if (sign == number.end()) return;
   Mark& mark = *sign == '.' ? point_ : comma_;
   mark.seen = true;
-  if (mark.like_thousands.empty() && could_be_thousands(number, sign - number.begin())) mark.like_thousands = number;
+  const bool could_group = could_be_thousands(number, sign - number.begin());
+  mark.surely_decimal |= !could_group;
+  if (could_group && mark.like_thousands.empty()) mark.like_thousands = number;
   const std::string& doubtful = comma_.like_thousands.empty() ? point_.like_thousands : comma_.like_thousands;
   if (point_.seen && comma_.seen && !doubtful.empty()) {
     fail(

@@ -32,11 +32,14 @@ class RowParser {
 
   // Fills a number for each column. Fails with the cause alone.
   void parse(std::string_view line, double* row);
+  // After the last row. Fails where nothing has settled what a comma in a number means.
+  void finish() const;
 
  private:
   // What has been seen of one decimal mark.
   struct Mark {
     bool seen = false;
+    bool surely_decimal = false;
     std::string like_thousands;  // the first number in which it could group digits instead
   };
 

@@ -59,6 +59,7 @@ void PointText::read(PointBatch& batch, size_t most_rows) {
     batch.places.push_back(line->number);
     text_.restart_header();
   }
+  if (batch.places.empty()) parser_.finish();
   batch.numbers.resize(batch.places.size() * width);
 }
 

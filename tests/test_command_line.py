@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-TINY = ["example:marschner-lobb", "--size", "16x16", "--backend", "gl"]
+TINY = ["example:marschner-lobb", "--size", "16x16", "--backend", "gl", "--fetch", "buffer"]
 
 
 def test_help_and_version(splinecast):
@@ -74,7 +74,8 @@ def test_a_failed_write_leaves_the_old_picture(splinecast, tmp_path):
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_orbit_leaves_nothing(splinecast, tmp_path, stop):
     command = [splinecast.path, "render", *TINY, "--size", "300x300", "--orbit", "10000", "-o", tmp_path / "o.png"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL)) as run:
+    run = subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL))
+    with run:
         while run.poll() is None and not list(tmp_path.glob(".draft-*/*")):
             time.sleep(0.02)
         run.send_signal(stop)

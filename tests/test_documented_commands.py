@@ -11,6 +11,7 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [page for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))] if page.exists()]
 RUN = {"render", "info", "convert", "sample", "trace", "kernel", "coefficients", "doctor"}
+QUICK = "--size 48x36 --backend gl --fetch buffer"  # unless the line says otherwise
 SMALLER = {"--size": "48x36", "--orbit": "2", "--refine": "2", "--steps": "20"}
 
 
@@ -26,7 +27,7 @@ def quickened(line):
     if words[0] in ("printf", "echo") or words[1:2] and words[1] in RUN:
         for option, value in SMALLER.items():
             line = re.sub(rf"{option} \S+", f"{option} {value}", line)
-        return line.replace("splinecast render ", "splinecast render --size 48x36 ").replace("build/splinecast", "splinecast")
+        return line.removeprefix("build/").replace("splinecast render ", f"splinecast render {QUICK} ")
     return None
 
 

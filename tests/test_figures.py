@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-FLAT = ["--backend", "gl", "--shading", "off"]
+FLAT = ["--backend", "gl", "--fetch", "buffer", "--shading", "off"]
 SLAB = [*FLAT, "--transfer", "0:1,.5,0,.1", "--eye", "4.5,-30,4.5"]
 
 
@@ -81,7 +81,7 @@ def test_orientation_letters_follow_the_patient_not_the_file(splinecast, render,
 
 
 def test_an_orbit_writes_numbered_pictures_and_a_report(splinecast, render, tmp_path):
-    view = ["example:marschner-lobb", "--backend", "gl", "--size", "32x24"]
+    view = ["example:marschner-lobb", "--backend", "gl", "--fetch", "buffer", "--size", "32x24"]
     report = splinecast.json("render", *view, "--eye", "5,0,1", "--orbit", 4, "-o", tmp_path / "100%d.png")
     assert sorted(path.name for path in tmp_path.iterdir()) == [f"100%d_000{i}.png" for i in range(4)]
     assert np.abs(read(tmp_path / "100%d_0001.png") - render(*view, "--eye", "0,5,1")).max() <= 1

@@ -14,7 +14,8 @@ STORED = Path(__file__).parent / "data" / "scene-v1.json"
 @pytest.fixture
 def render(splinecast, tmp_path):
     def pixels(*arguments, **options):
-        splinecast("render", "--size", "40x40", "-o", tmp_path / "out.png", *arguments, **options)
+        splinecast("render", "--size", "40x40", "--backend", "gl", "--fetch", "buffer", "-o", tmp_path / "out.png",
+                   *arguments, **options)
         return np.asarray(Image.open(tmp_path / "out.png")).astype(int)
     return pixels
 

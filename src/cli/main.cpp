@@ -41,7 +41,6 @@ void run_words(std::vector<std::string> words, std::string& invocation) {
   } else {
     if (!words.empty()) refuse_mistyped_command(commands, words[0]);
     command = std::ranges::find(commands, "", &Command::name);
-    if (command == commands.end()) fail_usage("this build has no window: name a command");
   }
 
   const Arguments arguments = parse_arguments(*command, words);

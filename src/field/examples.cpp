@@ -13,7 +13,7 @@
 namespace splinecast {
 namespace {
 
-constexpr double turn = 2 * std::numbers::pi;
+constexpr double two_pi = 2 * std::numbers::pi;
 
 Volume cubic_grid(int side, double spacing, double first) {
   Volume volume;
@@ -52,7 +52,7 @@ Volume phantom_example() {
     const glm::dvec3 p = volume.world(voxel);
     const double radius = glm::length(p);
     if (radius > 40) return 1000 * (inside(radius - 76) - 1);
-    constexpr double waves = turn / 27;  // per mm
+    constexpr double waves = two_pi / 27;  // per mm
     const glm::dvec3 sines = glm::sin(p * waves);
     const double gyroid = glm::dot(glm::cos(p * waves), glm::dvec3(sines.y, sines.z, sines.x));
     return 1300 * inside(radius - 33) * inside((std::abs(gyroid) - 0.45) / waves / 1.4);
@@ -73,7 +73,7 @@ Volume phantom_example() {
   };
   constexpr int knot_steps = 2400;
   for (int i = 0; i < knot_steps; ++i) {
-    const double t = turn * i / knot_steps;
+    const double t = two_pi * i / knot_steps;
     const double latitude = 0.8 * std::sin(5 * t);
     const glm::dvec3 outward(std::cos(latitude) * std::cos(2 * t), std::cos(latitude) * std::sin(2 * t),
                              std::sin(latitude));
@@ -81,21 +81,21 @@ Volume phantom_example() {
   }
   constexpr int beads = 24;
   for (int i = 0; i < beads; ++i) {
-    add_ball(66.0 * glm::dvec3(std::sin(turn * i / beads), -std::cos(turn * i / beads), 0), 4.5 * std::pow(0.95, i),
+    add_ball(66.0 * glm::dvec3(std::sin(two_pi * i / beads), -std::cos(two_pi * i / beads), 0), 4.5 * std::pow(0.95, i),
              2000);
   }
   return volume;
 }
 
-// The test signal of Marschner and Lobb (1994) at their 41 samples a side, which barely resolve its ripples.
+// The test signal of Marschner and Lobb (1994) with four samples across its finest ripples.
 Volume marschner_lobb_example() {
-  Volume volume = cubic_grid(41, 0.05, -1);
+  Volume volume = cubic_grid(73, 2.0 / 72, -1);
   fill_from(volume, [&](glm::ivec3 voxel) {
     constexpr double alpha = 0.25;
     constexpr double frequency = 6;
     const glm::dvec3 p = volume.world(voxel);
-    const double ripple = std::cos(turn * frequency * std::cos(turn / 4 * std::hypot(p.x, p.y)));
-    return (1 - std::sin(turn / 4 * p.z) + alpha * (1 + ripple)) / (2 * (1 + alpha));
+    const double ripple = std::cos(two_pi * frequency * std::cos(two_pi / 4 * std::hypot(p.x, p.y)));
+    return (1 - std::sin(two_pi / 4 * p.z) + alpha * (1 + ripple)) / (2 * (1 + alpha));
   });
   return volume;
 }
@@ -122,17 +122,17 @@ Volume crystal_example() {
   // The crystal is even about each ion, so the series is of cosines, and all but order 0 count twice.
   double cosines[side][orders];
   for (int i = 0; i < side; ++i) {
-    for (int h = 0; h < orders; ++h) cosines[i][h] = (h == 0 ? 1 : 2) * std::cos(turn * h * (i - side / 4.0) / side);
+    for (int h = 0; h < orders; ++h) cosines[i][h] = (h == 0 ? 1 : 2) * std::cos(two_pi * h * (i - side / 4.0) / side);
   }
   // For each row of the grid, the sums over k and l. A face-centred lattice has h, k and l all even or all odd.
   std::vector<std::array<double, orders>> rows(size_t{side} * side);
   for (int h = 0; h < orders; ++h) {
     for (int k = h % 2; k < orders; k += 2) {
       for (int l = h + k == 0 ? 2 : h % 2; l < orders; l += 2) {
-        const double g2 = std::pow(turn / cell, 2) * (h * h + k * k + l * l);
+        const double g2 = std::pow(two_pi / cell, 2) * (h * h + k * k + l * l);
         const auto cloud = [&](double width) { return 4 * std::exp(-g2 * width * width / 2); };
         const double charge = cloud(sodium_width) + (h % 2 == 0 ? -1 : 1) * cloud(chloride_width);
-        const double amplitude = 2 * turn * coulomb * charge / (g2 * cell * cell * cell);
+        const double amplitude = 2 * two_pi * coulomb * charge / (g2 * cell * cell * cell);
         for (int row = 0; row < side * side; ++row)
           rows[row][h] += amplitude * cosines[row % side][k] * cosines[row / side][l];
       }

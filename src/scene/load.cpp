@@ -40,7 +40,8 @@ Camera chosen_camera(const Settings& settings, const Scene& scene, const Volume&
   if (settings.contains("up")) camera.up = given.up;
   if (has_usable_up(camera)) camera = framed(camera, volume, aspect, scene.repeat);
   const auto is_given = [&](const char* key) { return settings.contains(key); };
-  if (has_automatic_transfer(settings) && std::ranges::none_of(std::array{"eye", "target", "up", "fov"}, is_given)) {
+  if (has_automatic_transfer(settings) && !(scene.cell && volume.cell) &&
+      std::ranges::none_of(std::array{"eye", "target", "up", "fov"}, is_given)) {
     camera = opening_camera(volume, aspect, scene.repeat);
   }
   camera.ortho = given.ortho;
@@ -101,6 +102,8 @@ Scene make_scene(const Settings& settings, const Volume& volume, const Volume* o
   Scene scene = scene_over_volume(settings, volume);
   scene.particles = default_particles(volume);
   scene.crosshair = volume.centre();
+  // Around a molecule, a cell is only the box of the calculation.
+  scene.cell = !volume.cell || std::ranges::count(scene.field.edges, Edge::periodic) > 0;
   apply_settings(scene, settings);
   scene.camera = chosen_camera(settings, scene, volume, aspect);
   choose_mode(scene, settings, volume, overlay);

@@ -117,7 +117,7 @@ Camera opening_camera(const Volume& volume, double aspect, glm::ivec3 repeat) {
     whole.eye += half_step;
     whole.target += half_step;
   }
-  if (volume.cell || repeat != glm::ivec3(1) || slab_normal(volume)) return whole;
+  if (volume.periodic || repeat != glm::ivec3(1) || slab_normal(volume)) return whole;
 
   const Survey survey(volume);
   const Transfer transfer{look_of(Preset::automatic, survey).medium};

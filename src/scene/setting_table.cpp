@@ -190,7 +190,8 @@ void add_input_settings(TableBuilder& table) {
             "The time step, channel, orbital or spin component, counted from 0.", {0, 1e9});
   table.add("format", "NAME", FIELD(source.options.format), "Reads the file as this format, whatever its name.");
   table.add("series", "S", FIELD(source.options.series),
-            "The DICOM series: its number in the listing, its UID, or part of its description.");
+            "The DICOM series: its number in the listing, its UID, or part of its description. Also a VTK array or an "
+            "OME image.");
   table
       .add("spacing", "X,Y,Z", FIELD(source.options.spacing),
            "Supplies or overrides the voxel size, in world units. One number serves all three axes.", positive)
@@ -201,10 +202,11 @@ void add_input_settings(TableBuilder& table) {
   table.add("origin", "X,Y,Z", FIELD(source.options.origin),
             "Supplies or overrides the world position of the first sample.", any_float);
   table.add("unit", "UNIT", FIELD(source.options.unit),
-            "Supplies or overrides the unit of length: mm, micron, angstrom, bohr and so on.");
+            "Supplies or overrides the unit of length: mm, um, angstrom, bohr and so on.");
   table.add("dims", "NX,NY,NZ", FIELD(source.options.dims), "The size of a raw file's grid, fastest axis first.",
             {1, 0x1p31 - 1});
-  table.add("type", "TYPE", FIELD(source.options.type), "A raw file's sample type: uint8, int16, float32 and so on.");
+  table.add("type", "TYPE", FIELD(source.options.type),
+            "A raw file's sample type: uint8, int16, float32 and so on. For MRC, whether bytes are signed.");
   table.add("endian", "little|big", FIELD(source.options.endian), "A raw file's byte order. Default little.");
   table.add("offset", "BYTES", FIELD(source.options.offset), "The length of a raw file's header.", {0, 0x1p52});
 }
@@ -290,7 +292,7 @@ void add_picture_settings(TableBuilder& table) {
             "Keeps this part of the box, as shares from 0 to 1 of each grid axis.", share);
   table.add("repeat", "NxMxK", FIELD(repeat), "Copies of a periodic cell along each grid axis.", {1, 16});
   table.add("atoms", "on|off", FIELD(atoms), "Draws the atoms that the file lists. Default on.");
-  table.add("cell", "on|off", FIELD(cell), "Draws the edges of the file's unit cell. Default on.");
+  table.add("cell", "on|off", FIELD(cell), "Draws the edges of the file's unit cell. Default on where it is periodic.");
 }
 
 void add_overlay_settings(TableBuilder& table) {

@@ -93,10 +93,10 @@ std::string as_command(const Scene& scene, glm::ivec2 size) {
   // What is left out must be the same for every volume.
   const Settings plain = settings_of(Scene());
   for (const std::string_view key :
-       {"frame",     "backend",    "filter",      "fetch",  "max-memory",  "opacity-length", "gradient-opacity",
-        "shading",   "background", "transparent", "step",   "skip",        "refine",         "crop",
-        "repeat",    "atoms",      "cell",        "layout", "grey-slices", "orientation",    "axes",
-        "scale-bar", "colour-bar"}) {
+       {"frame",     "backend",    "filter",      "fetch",       "max-memory",  "opacity-length", "gradient-opacity",
+        "shading",   "background", "transparent", "step",        "skip",        "refine",         "crop",
+        "repeat",    "atoms",      "layout",      "grey-slices", "orientation", "axes",           "scale-bar",
+        "colour-bar"}) {
     const auto given = settings.find(key);
     if (given->second == plain.find(key)->second) settings.erase(given);
   }

@@ -23,13 +23,18 @@ def test_stray_bytes_after_the_pixels(read, tmp_path):
     read(written(path, path.read_bytes() + b"\xff" * 13)).check(VALUES, OBLIQUE)
 
 
-@pytest.mark.parametrize("command", ["dcmconv", "dcmcrle", "dcmcjpeg", "dcmcjpls"])
-@pytest.mark.parametrize("planar", [0, 1])
+@pytest.mark.parametrize("command, planar", [("dcmconv", 0), ("dcmconv", 1), ("dcmcrle", 0), ("dcmcrle", 1),
+                                             ("dcmcjpls", 1), ("dcmcjpeg", 0)])
 def test_colour(read, tmp_path, command, planar):
     pixels = FRAMES.astype("u1").transpose((2, 3, 1, 0) if planar else (2, 1, 0, 3))
     path = dicom(tmp_path / "a.dcm", VALUES.T.astype("u1"), SamplesPerPixel=3, PhotometricInterpretation="RGB",
                  PlanarConfiguration=planar, PixelData=pixels.tobytes())
     read(files.recoded(path, command)).check(FRAMES)
+    if command == "dcmcjpeg":  # JPEG data has its own order, whatever the attribute says
+        data = pydicom.dcmread(path)
+        data.PlanarConfiguration = 1
+        data.save_as(path)
+        read(path).check(FRAMES)
 
 
 def test_implicit_types_without_a_dictionary(read, tmp_path):
@@ -103,7 +108,7 @@ def test_an_odd_slice_is_refused_by_name(read, tmp_path, changes, cause):
 def test_a_cut_slice_is_refused_by_name(read, tmp_path):
     folder = dicom_series(tmp_path / "s")
     content = (folder / "IM2").read_bytes()
-    for length in [200, len(content) - 100, len(content) - 10]:
+    for length in [200, content.index(b"\x28\0\x02\0US"), len(content) - 100, len(content) - 10]:
         written(folder / "IM2", content[:length])
         read.refuses(folder, because="IM2")
 

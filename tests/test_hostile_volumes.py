@@ -19,9 +19,9 @@ def bomb(head, fill=ZEROS):
     return gzip.compress(head.encode() if isinstance(head, str) else head) + 64 * fill
 
 
-def resized(path, offset, form):
+def resized(path, offset, form, sizes=HUGE):
     content = bytearray(path.read_bytes())
-    struct.pack_into(form, content, offset, *HUGE)
+    struct.pack_into(form, content, offset, *sizes)
     return content
 
 
@@ -53,6 +53,9 @@ CASES = [
     ("a.nii", lambda path: resized(files.nifti(path), 42, "<3h"), "cut short"),
     ("b.nii", lambda path: gzip.compress(resized(files.nifti(path), 42, "<3h")) + ZEROS, "cut short"),
     ("c.nii", lambda path: bomb(files.nifti(path).read_bytes()), "inflates"),
+    ("d.nii", lambda path: gzip.compress(resized(files.nifti(path), 42, "<3h",
+                                                 (512, 512, 512))) + 10 * gzip.compress(bytes(1 << 24), 1),
+     "ends after"),
     ("a.mrc", lambda path: resized(files.mrc(path), 0, "<3i"), "cut short"),
     ("a.nrrd", lambda path: nrrd_header(sizes=HUGE) + "\nxx", "cut short"),
     ("b.nrrd", lambda path: nrrd_header(sizes=(1 << 32, ) * 3) + "\nxx", "limit"),

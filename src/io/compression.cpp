@@ -9,6 +9,7 @@
 #include "base/platform.h"
 #include "base/text.h"
 #include "io/input_limits.h"
+#include "io/scalar_type.h"
 
 namespace splinecast::io {
 namespace {
@@ -62,8 +63,22 @@ struct Bunzipper : bz_stream {
   }
 };
 
+// A gzip file ends in its content's length, modulo 2^32. Other methods give only their ratio to judge by.
+bool looks_whole(Stream source, uint64_t length) {
+  if (!source.peek(2).starts_with("\x1f\x8b")) return length / max_deflate_ratio <= source.most_left();
+  char trailer[4] = {};
+  source.file()->read_at(source.file()->size() - sizeof(trailer), trailer, sizeof(trailer));
+  return load<uint32_t>(trailer, std::endian::little) == static_cast<uint32_t>(length);
+}
+
 template <typename Decoder>
 Stream decoded_stream(Stream source, uint64_t ratio) {
+  std::function<void(uint64_t)> rehearse;
+  if (source.file()) {
+    rehearse = [source](uint64_t length) {
+      if (!looks_whole(source, length)) decompress(source).skip(length);
+    };
+  }
   const uint64_t most_bytes = std::min(source.most_left(), UINT64_MAX / 2 / ratio) * ratio;
   auto pull = [source = std::move(source), decoder = std::make_shared<Decoder>()](char* bytes, size_t count) mutable {
     constexpr size_t longest_step = 1 << 22;
@@ -80,7 +95,7 @@ Stream decoded_stream(Stream source, uint64_t ratio) {
     }
     return step.given;
   };
-  return {std::move(pull), most_bytes};
+  return {std::move(pull), most_bytes, std::move(rehearse)};
 }
 
 }  // namespace

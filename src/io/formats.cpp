@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "base/words.h"
 #include "io/compression.h"
 #include "io/format.h"
 #include "io/formats/dicom_series.h"
@@ -73,9 +74,9 @@ const Format* find_format(const std::filesystem::path& path, const ReadOptions& 
 
 const Format& identify(const std::filesystem::path& path, const ReadOptions& options) {
   if (const Format* format = find_format(path, options)) return *format;
-  std::string names;
-  for (const Format* format : format_table) names.append(names.empty() ? "" : ", ").append(format->name);
-  fail("not a known kind of volume; --format names one of {}, and raw samples need --dims and --type", names);
+
+  fail("not a known kind of volume; --format names one of {}, and raw samples need --dims and --type",
+       joined(format_names(), ", "));
 }
 
 }  // namespace splinecast::io

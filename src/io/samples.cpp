@@ -112,6 +112,7 @@ void read_transposed(Volume& volume, const FrameReader& reader) {
 Values binary_values(Stream& stream, const Encoding& encoding, uint64_t count) {
   const size_t width = width_of(encoding.type);
   stream.require(count * width);
+  if (count * sizeof(float) > max_whole_bytes) stream.rehearse(count * width);
   return [&stream, encoding, width](float* samples, size_t wanted) {
     if (!samples) return stream.skip(wanted * width);
     if (stream.file() && wanted > block_values) return decode_in_parallel(stream, encoding, samples, wanted);

@@ -20,7 +20,9 @@ class Stream {
   // The file as it is stored. `progress` hears how far into it the reading has come.
   explicit Stream(const std::filesystem::path& path, Progress progress = {});
   explicit Stream(std::shared_ptr<const File> file, Progress progress = {});
-  Stream(Pull pull, uint64_t most_bytes) : pull_(std::move(pull)), most_bytes_(most_bytes) {}
+  // `rehearse` may decode a given number of bytes from the start, keeping none, to fail if there are fewer.
+  Stream(Pull pull, uint64_t most_bytes, std::function<void(uint64_t)> rehearse = {})
+      : pull_(std::move(pull)), rehearse_(std::move(rehearse)), most_bytes_(most_bytes) {}
 
   // The next bytes, at least `count` of them unless the stream ends first. The view lasts until the next read.
   std::string_view peek(size_t count) {
@@ -34,6 +36,11 @@ class Stream {
   void require(uint64_t count) const;
   void read(void* bytes, size_t count);
   void skip(uint64_t count);
+
+  // Before much memory is spent on the stream's last `count` bytes: a closer look than `require`, if there is doubt.
+  void rehearse(uint64_t count) const {
+    if (rehearse_) rehearse_(position() + count);
+  }
 
   std::string read(size_t count);
   size_t read_some(char* bytes, size_t count);
@@ -54,6 +61,7 @@ class Stream {
 
   std::shared_ptr<const File> file_;
   Pull pull_;
+  std::function<void(uint64_t)> rehearse_;
   Progress progress_;
   uint64_t most_bytes_ = 0;
   uint64_t pulled_ = 0;

@@ -39,7 +39,7 @@ void supply_dicom_dictionary() {
        {DCM_SharedFunctionalGroupsSequence, DCM_PerFrameFunctionalGroupsSequence, DCM_PlanePositionSequence,
         DCM_PlaneOrientationSequence, DCM_PixelMeasuresSequence, DCM_PixelValueTransformationSequence,
         DCM_FrameContentSequence, DCM_DetectorInformationSequence}},
-      {EVR_UI, {DCM_SOPInstanceUID, DCM_SeriesInstanceUID}},
+      {EVR_UI, {DCM_MediaStorageSOPClassUID, DCM_SOPInstanceUID, DCM_SeriesInstanceUID}},
       {EVR_UL, {DCM_TemporalPositionIndex}},
       {EVR_US,
        {DCM_SamplesPerPixel, DCM_PlanarConfiguration, DCM_Rows, DCM_Columns, DCM_BitsAllocated, DCM_BitsStored,

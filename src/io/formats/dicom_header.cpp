@@ -1,3 +1,6 @@
+#include <dcmtk/dcmdata/dcmetinf.h>
+#include <dcmtk/dcmdata/dcuid.h>
+
 #include <glm/glm.hpp>
 
 #include "base/numbers.h"
@@ -188,6 +191,9 @@ DicomHeader read_dicom_header(const std::filesystem::path& path) {
   header.description = shown(DCM_SeriesDescription).empty() ? shown(DCM_ProtocolName) : shown(DCM_SeriesDescription);
   if (data.tagExists(DCM_Rows) && !data.tagExists(DCM_SpectroscopyData))
     attempt([&] { describe_dicom(data, file_bytes, header); });
+  const std::string kind = dicom_text(file.getMetaInfo(), DCM_MediaStorageSOPClassUID);
+  if (header.images.empty() && dcmIsImageStorageSOPClassUID(kind.c_str()))
+    attempt([] { fail("the file is cut short before its image"); });
   return header;
 }
 

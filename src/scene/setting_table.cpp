@@ -22,7 +22,7 @@ struct Limits {
 constexpr Limits any_float{-1e30, 1e30};
 constexpr Limits positive{1e-30, 1e30};
 constexpr Limits not_negative{0, 1e30};
-constexpr Limits share{0, 1};
+constexpr Limits zero_to_one{0, 1};
 
 bool is_none(std::string_view text) { return trim(text).empty() || lowercase(trim(text)) == "none"; }
 
@@ -145,7 +145,7 @@ glm::dvec3 typed_colour(std::string_view text) {
     return glm::dvec3(bits >> 16, (bits >> 8) & 255, bits & 255) / 255.0;
   }
   glm::dvec3 colour;
-  take(text, share, colour);
+  take(text, zero_to_one, colour);
   return colour;
 }
 
@@ -279,7 +279,9 @@ void add_picture_settings(TableBuilder& table) {
       not_negative);
   table.add("shading", choices<Shading>(), FIELD(shading),
             "headlight, the default, lights from the eye. studio adds soft shadows and ambient occlusion.");
-  table.add("background", "R,G,B", FIELD(background), "From 0 to 1; or white, black or #rrggbb. Default black.", share)
+  table
+      .add("background", "R,G,B", FIELD(background), "From 0 to 1; or white, black or #rrggbb. Default black.",
+           zero_to_one)
       .read = [](Scene& scene, std::string_view text) { scene.background = typed_colour(text); };
   table.add("transparent", switch_form, FIELD(transparent), "Leaves the background of a picture transparent.");
   table.add("step", "S", FIELD(step), "The distance between samples, in voxels of the finest axis. Default 0.5.",
@@ -289,7 +291,7 @@ void add_picture_settings(TableBuilder& table) {
             {1, 1024});
   table.add("clip", "NX,NY,NZ,D", FIELD(clips), "Keeps the side where n . p <= D. May be repeated.", any_float);
   table.add("crop", "X0,X1,Y0,Y1,Z0,Z1", FIELD(crop),
-            "Keeps this part of the box, as shares from 0 to 1 of each grid axis.", share);
+            "Keeps this part of the box, as shares from 0 to 1 of each grid axis.", zero_to_one);
   table.add("repeat", "NxMxK", FIELD(repeat), "Copies of a periodic cell along each grid axis.", {1, 16});
   table.add("atoms", "on|off", FIELD(atoms), "Draws the atoms that the file lists. Default on.");
   table.add("cell", "on|off", FIELD(cell), "Draws the edges of the file's unit cell. Default on where it is periodic.");

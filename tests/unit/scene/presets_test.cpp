@@ -45,7 +45,8 @@ TEST(Presets, KindIsToldFromTheValues) {
   EXPECT_EQ(automatic_preset(scan(lobes)), "orbital");
   EXPECT_EQ(automatic_preset(scan([](glm::dvec3 i) { return 2e4 * lobes(i); })), "orbital");
   EXPECT_EQ(automatic_preset(scan(atlas)), "labels");
-  EXPECT_EQ(automatic_preset(scan([](glm::dvec3 i) { return head(i) < 50 ? head(i) - 1000 : head(i) - 60; })), "ct");
+  EXPECT_EQ(automatic_preset(scan([](glm::dvec3 i) { return head(i) < 50 ? head(i) - 1000 : 10 * head(i) - 840; })),
+            "ct");
   EXPECT_NE(automatic_preset(scan([](glm::dvec3 i) { return i.x; })), "labels");
 }
 

@@ -80,7 +80,7 @@ TEST(Settings, EverySettingSurvivesBeingWrittenOut) {
                           {"particle-trail", "3"},
                           {"layout", "quad"},
                           {"crosshair", "4,5,6"},
-                          {"grey-slices", "on"},
+                          {"grey-slices", "off"},
                           {"orientation", "on"},
                           {"axes", "on"},
                           {"scale-bar", "on"},

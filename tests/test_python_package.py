@@ -191,3 +191,10 @@ def test_a_cluster_of_two_gives_the_results_of_one(package, tmp_path):
     np.testing.assert_array_equal(results["values"], field.sample(results["points"])[0])
     np.testing.assert_array_equal(results["positions"], field.trace(results["points"], dt=0.002, steps=200).positions)
     np.testing.assert_array_equal(results["frames"], [field.render((16, 16), turn=turn) for turn in (0, 180)])
+
+
+def test_the_manuals_example_runs(package):
+    names = {}
+    exec((ROOT / "docs/library.md").read_text().split("```python")[1].split("```")[0], names)
+    assert names["gradient"].shape == (1000, 3) and names["pixels"][..., :3].any()
+    assert np.abs(names["end"].velocities).max() < 0.01

@@ -30,4 +30,5 @@ std::span<const EmbeddedFile> @function@() {
 }
 ]])
   target_sources(${target} PRIVATE ${source})
+  set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()

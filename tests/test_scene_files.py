@@ -58,14 +58,15 @@ def test_a_typed_scene_reads_as_a_clean_one(render, stored):
     stored.with_name("orange.csv").write_text("value;r;g;b;a\n0;1;0,5;0;0,1\n")
     typed.write_text("""\ufeff{ // no version, and options spelt as on the command line\r
         "Input": "volumes/slab.npy", "eye": "4.5, -30, 4.5", "ortho": "20", "Shading": "OFF", "transfer": "orange.csv",
-        "opacity_length": 2, "background": "#0000ff", "clip": [1, 0, 0, 4.5], "crop": "0,1,0,1,.5,1", "iso": null}""")
+        "opacity_length": 2, "background": "#0000ff", "clip": [1, 0, 0, 4.5,], "crop": "0,1,0,1,.5,1", "iso": null,
+        /* "a, ] */ }""")
     assert np.array_equal(render(typed), render(stored))
 
 
 @pytest.mark.parametrize("text, cause", [
     ('{"input": "example:crystal", "backgrund": [0, 0, 0]}', '"backgrund"; the nearest known one is "background"'),
     ('{"version": 2, "novel": 1}', "reads version 1"),
-    ('{"input": "example:crystal",\n"step": 1,}', "line 2"),
+    ('{"input": "example:crystal",\n"step" 1}', "line 2"),
     ('{"step": 1, "Step": 2}', "given twice"),
     ('{"step": -1}', "step: -1 is too small"),
     ('{"eye": {"x": 1}}', "eye: expected"),

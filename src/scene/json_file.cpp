@@ -10,6 +10,28 @@
 #include "base/words.h"
 
 namespace splinecast {
+namespace {
+
+// People leave a comma after a list's last item. It becomes a blank, so that errors keep their line and column.
+std::string without_trailing_commas(std::string_view json) {
+  std::string text(json);
+  size_t comma = text.npos;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (is_blank(text[i])) continue;
+    if (json.substr(i, 2) == "//" || json.substr(i, 2) == "/*") {
+      i = text[i + 1] == '/' ? std::min(text.find('\n', i), text.size())
+                             : std::min(text.find("*/", i + 2), text.size()) + 1;
+      continue;
+    }
+    if ((text[i] == ']' || text[i] == '}') && comma != text.npos) text[comma] = ' ';
+    comma = text[i] == ',' ? i : text.npos;
+    if (text[i] != '"') continue;
+    for (++i; i < text.size() && text[i] != '"'; ++i) i += text[i] == '\\' ? 1 : 0;
+  }
+  return text;
+}
+
+}  // namespace
 
 std::string read_small_file(const std::filesystem::path& path) {
   constexpr size_t most_bytes = size_t{4} << 20;
@@ -39,7 +61,7 @@ nlohmann::ordered_json parse_versioned(std::string_view text) {
   };
   Document document;
   try {
-    document = Document::parse(text, check, true, true);
+    document = Document::parse(without_trailing_commas(text), check, true, true);
   } catch (const Document::exception& error) {
     const std::string_view cause = error.what();
     fail("not valid JSON: {}", cause.substr(cause.find("] ") + 2, 240));

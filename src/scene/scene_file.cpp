@@ -18,7 +18,7 @@ bool names_a_file(std::string_view key, const std::string& text) {
 
 std::filesystem::path real_path(const std::filesystem::path& path) {
   std::error_code error;
-  const auto real = std::filesystem::weakly_canonical(std::filesystem::absolute(path), error);
+  auto real = std::filesystem::weakly_canonical(std::filesystem::absolute(path), error);
   if (error) fail("{}", error.message());
   return real;
 }

@@ -181,8 +181,8 @@ class TableBuilder {
   }
 };
 
-#define FIELD(path) \
-  [](auto& scene) -> auto& { return scene.path; }
+#define FIELD(path) ([](auto& scene) -> auto& { return scene.path; })
+[](auto& scene) -> auto& { return scene.path; }
 
 void add_input_settings(TableBuilder& table) {
   table.add("input", "FILE", FIELD(source.input), "The volume.");

@@ -1,5 +1,6 @@
 // Transfer functions as people type and save them.
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "base/atomic_file.h"
@@ -26,7 +27,13 @@ bool starts_with_number(std::string_view text) {
 
 Knot knot_from(const Cells& cells) {
   if (cells.size() != 5) fail_usage("it has {} numbers, and needs 5: value:r,g,b,a", cells.size());
-  const auto number = [&](size_t i) { return number_within(cells[i], -1e38, 1e38); };
+  // No colour runs to thousands, so a comma in one settles what a comma means in this row.
+  const bool decimal_commas =
+      std::any_of(cells.begin() + 1, cells.end(), [](auto cell) { return cell.find(',') != cell.npos; });
+  const auto number = [&](size_t i) {
+    const auto plain = decimal_commas ? parse_number(cells[i], ',') : std::nullopt;
+    return plain && std::abs(*plain) <= 1e38 ? *plain : number_within(cells[i], -1e38, 1e38);
+  };
   return {number(0), {number(1), number(2), number(3), number(4)}};
 }
 
@@ -77,6 +84,15 @@ std::vector<size_t> named_columns(const Cells& cells) {
   return columns;
 }
 
+// A spreadsheet's errors begin with # too, and must not pass for comments.
+std::string_view without_comment(std::string_view row) {
+  const std::string_view comment = row.substr(std::min({row.find('#'), row.find("//"), row.size()}));
+  const std::string_view word = comment.substr(0, comment.find_first_of(" \t,;\""));
+  const bool is_error =
+      word.size() > 3 && word[0] == '#' && word != lowercase(word) && word.find_first_of("/!?") != word.npos;
+  return is_error ? row : row.substr(0, row.size() - comment.size());
+}
+
 std::vector<Knot> knots_of_table(std::string_view text) {
   std::vector<Knot> knots;
   std::vector<size_t> columns;
@@ -85,7 +101,7 @@ std::vector<Knot> knots_of_table(std::string_view text) {
     end = text.find_first_of("\r\n");
     const std::string_view whole = text.substr(0, end);
     if (end != text.npos && text.substr(end, 2) == "\r\n") ++end;
-    const std::string_view row = whole.substr(0, std::min(whole.find('#'), whole.find("//")));
+    const std::string_view row = without_comment(whole);
     about(fmt::format("line {}", ++line), [&] {
       if (knots.empty() && columns.empty()) {
         columns = named_columns(cells_of_row(whole.substr(whole.starts_with('#') ? 1 : 0)));

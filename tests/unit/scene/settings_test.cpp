@@ -133,6 +133,7 @@ TEST(Transfer, FilesMayBeSavedInManyWays) {
   for (const char* text : {
            "-1.5,0,0,0,0\n200,1,0.5,0.25,0.125",
            "\xEF\xBB\xBFSkull, 2nd try\r\n\r\nValue;R;G;B;A\r\n-1,5;0;0;0;0\r\n;;;;\r\n200;1;0,5;0,25;0,125\r\n",
+           "-1,500;0,000;0,000;0,000;0,000\n200,000;1,000;0,500;0,250;0,125\n",
            "# value r g b a\n-1.5  0 0 0 0  # air\n2D2 1 .5 .25 .125\n",
            "note\talpha\tHU (x)\tx\tred\tgreen\tblue\nair\t0\t7\t-1.5\t0\t0\t0\n\t.125\t7\t200\t1\t.5\t.25\n",
            "\"HU\",\"r\",\"g\",\"b\",\"a\"\r\"-1,5\",0,0,0,0\r200,1,\"0,5\",0.25,0.125\r",
@@ -148,6 +149,8 @@ TEST(Transfer, FilesMayBeSavedInManyWays) {
 
   write_file(path, "0,0,0,0,0\n\n1,1,1,1\n");
   EXPECT_NE(message_of([&] { read_transfer(path); }).find("line 3: it has 4 numbers"), std::string::npos);
+  write_file(path, "#N/A,0,0,0,0\n1,1,1,1,1\n");
+  EXPECT_NE(message_of([&] { read_transfer(path); }).find("line 1: \"#N/A\""), std::string::npos);
   std::filesystem::remove(path);
 }
 

@@ -422,3 +422,16 @@ def test_a_folder_of_two_dicom_series_is_asked_about(start, ball, tmp_path):
     window.click(offered[1])
     window.key("2")
     assert window.click("Viewport")["probe"]["value"] == pytest.approx(200)
+
+
+def test_a_frame_that_fails_leaves_the_window_and_the_scene(start, splinecast, display, ball, tmp_path):
+    rod = write_nrrd(tmp_path / "rod.nrrd", np.ones((5000, 4, 4)))  # too long for the shortest step
+    window = start(rod, *QUICK, *SLAB, "--step", 0.001, "--mode", "composite", size="480x400")
+    assert "raise --step" in window.state["notices"][-1] and "The scene is kept" in window.state["notices"][-1]
+    assert window.state["picture"] is None
+    assert (window.state["scene"]["backend"], window.state["scene"]["fetch"]) == ("cl", "buffer")
+    assert window.fill("Step/value", 2)["picture"]["reduction"] == 1 and not window.state["notices"]
+    assert "taken back" in window.fill("Step/value", 0.001)["notices"][-1]
+    assert window.numbers("step") == 2 and window.quit() == 0
+    wrong = splinecast(ball, "--eye", "1,1,1", "--target", "1,1,1", status=2, env={"DISPLAY": display.name})
+    assert "eye is on the target" in wrong.stderr

@@ -51,9 +51,12 @@ Application::Application(const WindowOptions& options)
 }
 
 template <typename Work>
-void Application::guarded(const Work& work) {
+void Application::guarded(const Work& work, bool from_command_line) {
   try {
     work();
+  } catch (const Error& error) {
+    if (from_command_line && error.kind() == Error::Kind::usage) throw;
+    work_.notify(Notice::Level::error, error.what());
   } catch (const std::bad_alloc&) {
     work_.notify(Notice::Level::error, "There is not enough memory for that.");
   } catch (const std::exception& error) {
@@ -131,11 +134,14 @@ bool Application::follow_files() {
   if (graphics_->task()) return false;
   const std::vector<std::string> dropped = window_.take_dropped_paths();
   bool news = true;
-  guarded([&] {
+  const bool first_load = std::exchange(starting_, false);
+  const auto follow = [&] {
     if (dropped.size() == 2) documents_.open(dropped[0], {{"overlay", dropped[1]}});
     if (dropped.size() != 2 && !dropped.empty()) documents_.open(dropped[0]);
     news = documents_.update() || !dropped.empty();
-  });
+    starting_ = first_load && !news;
+  };
+  guarded(follow, first_load && !options_.settings.empty());
   if (!work_.motion.moving()) documents_.keep_safe();
   return news;
 }

@@ -31,9 +31,9 @@ class Application {
   bool asleep() const;  // minimised, with nothing to save
   void report(bool drew);
 
-  // An error becomes a notice.
+  // An error becomes a notice, but for wrong usage of the command line.
   template <typename Work>
-  void guarded(const Work& work);
+  void guarded(const Work& work, bool from_command_line = false);
   void perform(const Action& action);
 
   const WindowOptions& options_;
@@ -50,6 +50,7 @@ class Application {
   double last_input_ = 0;
   double last_present_ = 0;
   bool frame_owed_ = true;
+  bool starting_ = true;  // the command line's input is still being read
   bool lost_device_ = false;
 };
 

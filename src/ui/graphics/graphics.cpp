@@ -13,6 +13,12 @@ Error::Kind kind_of(const std::exception& error) {
   return dynamic_cast<const std::bad_alloc*>(&error) ? Error::Kind::out_of_memory : Error::Kind::failure;
 }
 
+constexpr std::string_view failure_prefix = "Cannot draw: ";
+
+void withdraw_failure_notice(Workspace& work) {
+  std::erase_if(work.notices, [](const Notice& notice) { return notice.text.starts_with(failure_prefix); });
+}
+
 Hardware describe(gpu::Device& device) {
   Hardware hardware;
   for (const gpu::Api api : {gpu::Api::gl, gpu::Api::cl}) {
@@ -47,6 +53,7 @@ bool Graphics::waiting() const { return !exporter_ && !sweep_ && (!can_draw() ||
 void Graphics::fall_back(const std::exception& error) {
   Scene& scene = work_.scene;
   const gpu::Api other = other_api(work_.api());
+  const bool may_help = kind_of(error) != Error::Kind::usage;
   std::string next_step;
   if (work_.comparison.view != Comparison::View::off || work_.alternate) {
     work_.comparison = {};
@@ -55,19 +62,23 @@ void Graphics::fall_back(const std::exception& error) {
   } else if (last_drawn_ && last_drawn_->source == scene.source && *last_drawn_ != scene) {
     scene = *last_drawn_;
     next_step = "The last change is taken back.";
-  } else if (scene.field.fetch != Fetch::automatic) {
+  } else if (scene.field.fetch != Fetch::automatic && may_help) {
+    if (!asked_field_) asked_field_ = scene.field;
     scene.field.fetch = Fetch::automatic;
     next_step = "Trying fetch auto.";
-  } else if (kind_of(error) != Error::Kind::usage && work_.hardware[other].available &&
-             !std::exchange(tried_other_backend_, true)) {
+  } else if (may_help && work_.hardware[other].available &&
+             (!asked_field_ || asked_field_->backend == scene.field.backend)) {
+    if (!asked_field_) asked_field_ = scene.field;
     scene.field.backend = choice_of(other);
     next_step = "Trying " + api_label(other) + ".";
   } else {
+    scene.field = std::exchange(asked_field_, std::nullopt).value_or(scene.field);
     given_up_ = scene;
     work_.status.failure = error.what();
     next_step = "The scene is kept, and can be changed or saved.";
   }
-  work_.notify(Notice::Level::error, fmt::format("Cannot draw: {}. {}", error.what(), next_step));
+  withdraw_failure_notice(work_);
+  work_.notify(Notice::Level::error, fmt::format("{}{}. {}", failure_prefix, error.what(), next_step));
   stage_.start_again();
 }
 
@@ -78,7 +89,8 @@ bool Graphics::advance_stage(double budget_ms) {
     const bool drawn = stage_.advance(work_, budget_ms);
     if (drawn && !work_.status.behind) {
       last_drawn_ = asked;
-      tried_other_backend_ = false;
+      asked_field_.reset();
+      if (std::exchange(given_up_, std::nullopt)) withdraw_failure_notice(work_);
     }
     return drawn;
   } catch (const std::exception& error) {

@@ -48,7 +48,7 @@ class Graphics {
 
   std::optional<Scene> last_drawn_;
   std::optional<Scene> given_up_;
-  bool tried_other_backend_ = false;
+  std::optional<FieldOptions> asked_field_;  // the user's, while others are being tried
 };
 
 }  // namespace splinecast::ui

@@ -40,7 +40,8 @@ void position_row(Context& context) {
     work.scene.crosshair = *work.measurements.point;
   }
   const glm::dvec3 voxel = glm::inverse(volume.world_from_voxel) * glm::dvec4(reading.position, 1);
-  reading_cell("Voxel", fmt::format("{:.2f},  {:.2f},  {:.2f}", voxel.x, voxel.y, voxel.z));
+  if (ImGui::GetWindowWidth() > px(620))
+    reading_cell("Voxel", fmt::format("{:.2f},  {:.2f},  {:.2f}", voxel.x, voxel.y, voxel.z));
   align_right(px(60));
   if (context.ui.button("Copy", "Copy x, y, z, the value and the gradient, in full.", px(60))) {
     context.actions.emplace_back(action::Copy{fmt::format("{},{},{},{:.9g},{:.9g},{:.9g},{:.9g}", reading.position.x,

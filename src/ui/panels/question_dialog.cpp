@@ -99,7 +99,7 @@ bool ask_about_raw(Context& context, Question& question) {
       static_cast<double>(options.offset.value_or(0));
   const bool fits = needed == static_cast<double>(question.bytes);
   write_wrapped(fits ? fmt::format("That accounts for all {} bytes.", question.bytes)
-                     : fmt::format("That makes {:.0f} bytes, and the file has {}.", needed, question.bytes),
+                     : fmt::format("The file has {} bytes, and this accounts for {:.0f}.", question.bytes, needed),
                 fits ? colours::green : colours::amber, Font::body);
   bool cancelled = false;
   if (!answer_buttons(context, "Open", "Read the file in this way.", fits, cancelled)) return cancelled;

@@ -68,7 +68,9 @@ void transfer_controls(Context& context, TransferGraph& graph, bool of_overlay) 
   graph.draw(ui, transfer, layer.distribution, surfaces ? work.scene.iso : std::vector<double>());
   knot_fields(ui, graph, transfer);
   window_and_level(ui, transfer, *layer.distribution);
-  if (const auto map = ui.list("Colours", "Apply a map", Controls::choices_of(colour_map_names()),
+  std::vector<Choice> maps = Controls::choices_of(colour_map_names());
+  for (Choice& map : maps) map.ramp = [&name = map.label](double share) { return colour_at(name, share); };
+  if (const auto map = ui.list("Colours", "Apply a map", maps,
                                "Spread a perceptual or diverging colour map over the knots, keeping their opacity.")) {
     transfer = with_colour_map(transfer, colour_map_names()[*map]);
   }

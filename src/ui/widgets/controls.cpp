@@ -171,6 +171,7 @@ bool Controls::segments(const std::string& label, const std::vector<Choice>& cho
   for (size_t i = 0; i < choices.size(); ++i) {
     const Choice& choice = choices[i];
     if (i > 0) ImGui::SameLine(0, 0);
+    ImGui::SetCursorScreenPos({low.x + each * static_cast<float>(i), low.y});  // a menu bar would align it otherwise
     if (reserve_row(choice.label, each) && choice.enabled) index = i;
     const bool current = i == before;
     if (current) paint.fill(last_item().grown(-px(1)), colours::hovered, 4);
@@ -200,6 +201,7 @@ std::optional<size_t> Controls::list(const std::string& label, std::string_view 
       const ImVec2 at = ImGui::GetCursorScreenPos();
       if (ImGui::Selectable("", choice.label == shown, choice.enabled ? 0 : ImGuiSelectableFlags_Disabled)) chosen = i;
       describe(choice.label, choice.tip);
+      if (choice.ramp) Painter().ramp(Rect{last_item().at({0.5, 0}), last_item().high}.grown(-px(4)), choice.ramp);
       ImGui::SetCursorScreenPos(at);
       write(choice.label, choice.enabled ? choice.colour : colours::faint);
       ImGui::PopID();

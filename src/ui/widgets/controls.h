@@ -1,6 +1,7 @@
 // Controls in the window's style. None can be made without a tooltip, and each notes where it was put.
 #pragma once
 
+#include <functional>
 #include <glm/vec3.hpp>
 #include <optional>
 #include <string>
@@ -25,6 +26,7 @@ struct Choice {
   std::string tip;
   bool enabled = true;
   ImU32 colour = colours::text;
+  std::function<glm::dvec3(double)> ramp;  // colours from 0 to 1, shown beside the label in a list
 };
 
 // A label stands to the left of its control. One that begins with '#' names the control and is not shown.

@@ -63,8 +63,11 @@ void Painter::fill(Rect rect, ImU32 colour, float rounding) const {
   list_.AddRectFilled(im(rect.low), im(rect.high), colour, stroke(rounding));
 }
 
-void Painter::fill_convex(std::span<const glm::vec2> points, ImU32 colour) const {
-  list_.AddConvexPolyFilled(im_points(points).data(), static_cast<int>(points.size()), colour);
+void Painter::ramp(Rect rect, const std::function<glm::dvec3(double)>& colour_at) const {
+  for (int column = 0; column < static_cast<int>(rect.size().x); ++column) {
+    const float x = std::round(rect.low.x) + static_cast<float>(column);
+    fill({{x, rect.low.y}, {x + 1, rect.high.y}}, packed_colour(colour_at((column + 0.5) / rect.size().x)));
+  }
 }
 
 void Painter::outline(Rect rect, ImU32 colour, float rounding, float width) const {

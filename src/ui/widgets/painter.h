@@ -1,6 +1,7 @@
 // Shapes and text at absolute positions. Text is drawn as it is: `%` and `##` mean nothing.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -32,7 +33,8 @@ class Painter {
   void line(glm::vec2 from, glm::vec2 to, ImU32 colour, float width = 1) const;
   void path(std::span<const glm::vec2> points, ImU32 colour, float width = 1, bool closed = false) const;
   void fill(Rect rect, ImU32 colour, float rounding = 0) const;
-  void fill_convex(std::span<const glm::vec2> points, ImU32 colour) const;
+  // `colour_at` takes the share of the width.
+  void ramp(Rect rect, const std::function<glm::dvec3(double)>& colour_at) const;
   void outline(Rect rect, ImU32 colour, float rounding = 0, float width = 1) const;
   void dot(glm::vec2 centre, float radius, ImU32 colour) const;
   // A dot with a dark rim, which shows on any picture.

@@ -123,11 +123,8 @@ void TransferGraph::draw_strip(Controls& ui, Transfer& transfer) const {
   ui.describe("colours", "The colour at each value. Drag sideways to move all the knots.");
   const Painter paint;
   const Rect strip = last_item();
-  for (int column = 0; column < static_cast<int>(area_.size().x); ++column) {
-    const float x = area_.low.x + static_cast<float>(column);
-    paint.fill({{x, strip.low.y}, {x + 1, strip.low.y + px(10)}},
-               packed_colour(transfer.at(glm::mix(low_, high_, (column + 0.5) / area_.size().x))));
-  }
+  paint.ramp({{area_.low.x, strip.low.y}, {area_.high.x, strip.low.y + px(10)}},
+             [&](double share) { return glm::dvec3(transfer.at(glm::mix(low_, high_, share))); });
   for (const double tick : round_ticks(low_, high_, 6)) {
     if (tick < low_ || tick > high_) continue;
     const std::string label = fmt::format("{:.6g}", tick + 0.0);
@@ -161,8 +158,8 @@ void TransferGraph::draw(Controls& ui, Transfer& transfer, const std::shared_ptr
                    area_.at({(bin + 1) / double{histogram_bins}, 1})};
     paint.fill({glm::round(bar.low), glm::round(bar.high)}, rgb(0x2E3440));
   }
-  for (const double mark : marks) paint.line(pixel_of(mark, 0), pixel_of(mark, 1), colours::amber);
   draw_curve(transfer);
+  for (const double mark : marks) paint.line(pixel_of(mark, 0), pixel_of(mark, 1), colours::amber, 1.5F);
   draw_strip(ui, transfer);
 }
 

@@ -312,6 +312,14 @@ def test_bad_files_odd_names_and_questions(start, ball, tmp_path):
     assert window.enter("ball.nrrd")["scene"]["step"] == "0.75" and "ball.nrrd" in window.title()
 
 
+def test_dropped_files_open(start, ball, ramp):
+    pytest.importorskip("Xlib")
+    window = start(ball, *QUICK, size="480x320")
+    spaced = ramp.rename(ramp.with_name("a ramp.nrrd"))
+    assert "a ramp.nrrd" in window.drop(spaced)["title"]
+    assert "ball.nrrd" in window.drop(ball, spaced)["title"] and window.state["scene"]["overlay"] == str(spaced)
+
+
 def test_opening_while_loading_and_quitting_in_mid_load(start, ball, ramp):
     window = start(ball, *QUICK, size="480x400")
 

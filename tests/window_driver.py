@@ -128,12 +128,25 @@ class Window:
         self.click(control, rest=False)
         return self.enter(text, rest)
 
-    def unfold(self, section, rest=True):
-        if section not in self.state["controls"]:
-            self.hover("Side panel", 0.02, 0.5)
-            self.xdotool("click", "--delay", 0, "--repeat", 30, 5)
-            self.sync(rest)
-        return self.click(section, rest=rest)
+    def drop(self, *paths):
+        """As a file manager does, by the XDND protocol."""
+        from Xlib import X, display
+        from Xlib.protocol import event
+        server = display.Display(self.display.name)
+        atom = server.intern_atom
+        target = server.create_resource_object("window", int(self.window_id()))
+        source = server.screen().root.create_window(0, 0, 1, 1, 0, X.CopyFromParent)
+        source.set_selection_owner(atom("XdndSelection"), X.CurrentTime)
+        for message, words in (("XdndEnter", [5 << 24, atom("text/uri-list"), 0, 0]), ("XdndDrop", [0, 0, 0, 0])):
+            target.send_event(event.ClientMessage(window=target, client_type=atom(message),
+                                                  data=(32, [source.id, *words])))
+        asked = server.next_event()
+        target.change_property(asked.property, asked.target, 8, "".join(p.as_uri() + "\r\n" for p in paths).encode())
+        target.send_event(event.SelectionNotify(time=asked.time, requestor=target, selection=asked.selection,
+                                                target=asked.target, property=asked.property))
+        assert server.next_event().client_type == atom("XdndFinished")
+        server.close()
+        return self.sync()
 
     def numbers(self, key):
         """A setting of the scene."""

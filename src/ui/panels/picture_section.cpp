@@ -19,7 +19,9 @@ void picture_section(Context& context) {
   ui.slider("Lens", scene.camera.fov, range_for("fov", 10, 100), help_for("fov"));
   ImGui::EndDisabled();
   ui.slider("Refine", scene.refine, range_for("refine", 1, 256, true), help_for("refine"));
-  if (scene.layout == Layout::quad) ui.triple("Crosshair", scene.crosshair, help_for("crosshair"));
+  if (scene.layout != Layout::quad) return;
+  ui.triple("Crosshair", scene.crosshair, help_for("crosshair"));
+  ui.toggle("Grey slices", scene.grey_slices, help_for("grey-slices"));
 }
 
 }  // namespace splinecast::ui

@@ -182,7 +182,6 @@ class TableBuilder {
 };
 
 #define FIELD(path) ([](auto& scene) -> auto& { return scene.path; })
-[](auto& scene) -> auto& { return scene.path; }
 
 void add_input_settings(TableBuilder& table) {
   table.add("input", "FILE", FIELD(source.input), "The volume.");

@@ -60,6 +60,10 @@ class Backend {
   virtual void fill(const Buffer& buffer, uint32_t word) = 0;
   virtual void copy(const Buffer& from, const Texture& to) = 0;
 
+  // Takes over shared memory now, ahead of its use. On the `gl` route a hand-over between two of a frame's kernels
+  // costs more than one before the first. A picture must be presented again afterwards.
+  virtual void take(const Resource& resource) = 0;
+
   // Waits for all queued work.
   virtual Timing finish() = 0;
 

@@ -71,7 +71,7 @@ class QueueDriver final : public ClDriver {
   std::unique_ptr<Handle> allocate(const Shape& shape) override {
     cl_int error = CL_SUCCESS;
     if (!shape.texture) {
-      return own(clCreateBuffer(context_(), CL_MEM_READ_WRITE, shape.allocated_bytes(), nullptr, &error), error, shape);
+      return own(clCreateBuffer(context_(), CL_MEM_READ_WRITE, shape.word_bytes(), nullptr, &error), error, shape);
     }
     const cl_image_format format = cl_format(shape.texture->format);
     const cl_image_desc description = cl_description(*shape.texture);
@@ -180,8 +180,8 @@ class QueueDriver final : public ClDriver {
 
   void fill(const Memory& buffer, uint32_t word) override {
     keep_order();
-    check(clEnqueueFillBuffer(queue_(), cl_object(buffer), &word, sizeof word, 0, buffer.shape.allocated_bytes(), 0,
-                              nullptr, nullptr),
+    check(clEnqueueFillBuffer(queue_(), cl_object(buffer), &word, sizeof word, 0, buffer.shape.word_bytes(), 0, nullptr,
+                              nullptr),
           "filling a buffer");
   }
 
@@ -195,9 +195,9 @@ class QueueDriver final : public ClDriver {
 
   void wait() override { check(queue_.finish(), "running kernels"); }
 
-  double take_kernel_ms() override {
+  double kernel_ms() override {
     while (!timers_.empty()) read_oldest_timer();
-    return std::exchange(kernel_ms_, 0);
+    return kernel_ms_;
   }
 
  private:

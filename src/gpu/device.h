@@ -56,7 +56,7 @@ class Device {
   // A caller's own cl_mem, from the context of the ForeignQueue. It is retained, not copied.
   Buffer wrap_buffer(void* cl_buffer);
 
-  // Hands `texture` to OpenGL, where there is OpenGL, and returns what that cost.
+  // Hands `texture` to OpenGL, where there is OpenGL, and returns what that cost. It is cheapest before `finish`.
   Timing present(const Texture& texture);
   // The OpenGL name of a presented texture.
   unsigned gl_name(const Texture& texture) const;

@@ -40,8 +40,8 @@ class Driver {
   virtual void copy(const Memory& buffer, const Memory& texture) = 0;
 
   virtual void wait() = 0;
-  // The sum of each kernel's own time since the last call. Call it after `wait`.
-  virtual double take_kernel_ms() = 0;
+  // Waits for the kernels alone, and returns the sum of their own times so far.
+  virtual double kernel_ms() = 0;
 };
 
 // Launches whose timers may be unread at once. Past that, the oldest is waited for.

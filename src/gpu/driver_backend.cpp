@@ -97,9 +97,14 @@ void DriverBackend::copy(const Buffer& from, const Texture& to) {
   driver_->copy(from.memory(), to.memory());
 }
 
+void DriverBackend::take(const Resource& resource) {
+  if (resource && resource.memory().shared) prepare(resource, Access::read);
+}
+
 Timing DriverBackend::finish() {
   driver_->wait();
-  spent_.kernel_ms = driver_->take_kernel_ms();
+  const double total_ms = driver_->kernel_ms();
+  spent_.kernel_ms = total_ms - std::exchange(reported_kernel_ms_, total_ms);
   return std::exchange(spent_, {});
 }
 

@@ -20,6 +20,7 @@ class DriverBackend final : public Backend {
   void read(const Texture& texture, std::span<std::byte> bytes) override;
   void fill(const Buffer& buffer, uint32_t word) override;
   void copy(const Buffer& from, const Texture& to) override;
+  void take(const Resource& resource) override;
   Timing finish() override;
 
  private:
@@ -33,6 +34,7 @@ class DriverBackend final : public Backend {
   Exchange* exchange_;
   std::unordered_map<std::string, std::unique_ptr<Kernel>> kernels_;
   Timing spent_;
+  double reported_kernel_ms_ = 0;
 };
 
 }  // namespace splinecast::gpu

@@ -92,16 +92,23 @@ double Exchange::update_twin(Api api, const Use& use) {
 
 // The portable order: glFinish, acquire, run, release, clFinish.
 double Exchange::hand_over(Api api, std::span<Memory* const> memories) {
-  drivers_[other(api)]->wait();
-  const Stopwatch watch;
+  double ms = 0;
+  const auto timed = [&](const auto& step) {
+    const Stopwatch watch;
+    step();
+    ms += watch.ms();
+  };
   if (api == Api::cl) {
-    link_->acquire(memories);
+    drivers_.gl->wait();
+    timed([&] { link_->acquire(memories); });
   } else {
-    link_->release(memories);
-    drivers_.cl->wait();
+    // Queued behind kernels that still run, the release saves the GPU two changes of context.
+    timed([&] { link_->release(memories); });
+    drivers_.cl->kernel_ms();
+    timed([&] { drivers_.cl->wait(); });
   }
   for (Memory* memory : memories) memory->holder = api;
-  return watch.ms();
+  return ms;
 }
 
 void Exchange::retire(Memory& memory) noexcept {

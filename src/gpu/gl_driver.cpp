@@ -191,6 +191,8 @@ std::unique_ptr<Handle> GlDriver::import(const Shape& shape, const ExternalAlloc
   const int descriptor = allocation.open_descriptor();
   GLuint imported = 0;
   glCreateMemoryObjectsEXT(1, &imported);
+  const GLint dedicated = GL_TRUE;
+  glMemoryObjectParameterivEXT(imported, GL_DEDICATED_MEMORY_OBJECT_EXT, &dedicated);
   glImportMemoryFdEXT(imported, allocation.bytes, GL_HANDLE_TYPE_OPAQUE_FD_EXT, descriptor);
   return create(shape, imported);
 }
@@ -222,7 +224,8 @@ void GlDriver::bind(const KernelSpec& spec, std::span<Memory* const> memories) c
     const Memory& memory = *memories[i];
     const Slot::Kind kind = spec.slots[i].kind;
     if (!memory.shape.texture) {
-      glBindBufferBase(GL_SHADER_STORAGE_BUFFER, buffers++, name_of(memory));
+      glBindBufferRange(GL_SHADER_STORAGE_BUFFER, buffers++, name_of(memory), 0,
+                        static_cast<GLsizeiptr>(memory.shape.word_bytes()));
     } else if (kind == Slot::Kind::picture) {
       glBindImageTexture(pictures++, name_of(memory), 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA8);
     } else {
@@ -256,7 +259,6 @@ void GlDriver::dispatch(const Kernel& kernel, glm::ivec3 groups, std::span<const
   bind(kernel.spec, memories);
   const auto run = [&] {
     kernel.spec.fragment ? run_fragments(groups * kernel.spec.group) : run_compute(groups, kernel.spec.group);
-    glMemoryBarrier(GL_ALL_BARRIER_BITS);
   };
 
   if (has_timer_) {
@@ -274,6 +276,8 @@ void GlDriver::dispatch(const Kernel& kernel, glm::ivec3 groups, std::span<const
     glFinish();
     kernel_ms_ += watch.ms();
   }
+  // Outside the timer, as the wait between OpenCL's kernels is.
+  glMemoryBarrier(GL_ALL_BARRIER_BITS);
 }
 
 void GlDriver::write(const Memory& memory, std::span<const std::byte> bytes, size_t offset) {
@@ -343,9 +347,9 @@ void GlDriver::read_oldest_timer() {
   running_timers_.pop_front();
 }
 
-double GlDriver::take_kernel_ms() {
+double GlDriver::kernel_ms() {
   while (!running_timers_.empty()) read_oldest_timer();
-  return std::exchange(kernel_ms_, 0);
+  return kernel_ms_;
 }
 
 }  // namespace splinecast::gpu

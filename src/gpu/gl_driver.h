@@ -29,7 +29,7 @@ class GlDriver final : public Driver {
   void fill(const Memory& buffer, uint32_t word) override;
   void copy(const Memory& buffer, const Memory& texture) override;
   void wait() override;
-  double take_kernel_ms() override;
+  double kernel_ms() override;
 
  private:
   void enter() const;

@@ -40,10 +40,11 @@ Result time_frames(gpu::Device& device, gpu::Api painter, int frames) {
   // The first frame warms up. Green counts frames down, so a stale picture shows.
   for (int frame = frames; frame >= 0; --frame) {
     const Stopwatch watch;
+    backend.take(picture);
     backend.fill(numbers, std::bit_cast<uint32_t>(static_cast<float>(frame) / 255));
     backend.run(paint, {size.x, size.y, 1}, size, {&volume, &numbers, &picture});
-    const gpu::Timing drawn = backend.finish();
     const gpu::Timing shown = device.present(picture);
+    const gpu::Timing drawn = backend.finish();
     gl.fill(scratch, 0);
     gl.finish();
     if (frame == frames) continue;

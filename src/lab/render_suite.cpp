@@ -54,7 +54,7 @@ const Result* fastest_frame(const Run& run, gpu::Api api) {
 }  // namespace
 
 glm::ivec2 render_size(const BenchOptions& options, const Run& run) {
-  return options.size.value_or(has_software(run) ? glm::ivec2(options.quick ? 96 : 256) : glm::ivec2(1920, 1080));
+  return options.size.value_or(has_software(run) ? glm::ivec2(options.quick ? 64 : 256) : glm::ivec2(1920, 1080));
 }
 
 void run_render(gpu::Device& device, const BenchOptions& options, LoadedScene loaded, Run& run,

@@ -37,9 +37,16 @@ void check_vulkan(VkResult result, std::string_view doing) {
 
 struct VulkanAllocation final : ExternalAllocation {
   const Vulkan* vulkan = nullptr;
+  // One of these two, which the memory is dedicated to. On NVIDIA, that doubles the speed of random reads.
+  VkImage image = VK_NULL_HANDLE;
+  VkBuffer buffer = VK_NULL_HANDLE;
   VkDeviceMemory memory = VK_NULL_HANDLE;
 
-  ~VulkanAllocation() override { SPLINECAST_VULKAN(*vulkan, vkFreeMemory)(vulkan->device, memory, nullptr); }
+  ~VulkanAllocation() override {
+    SPLINECAST_VULKAN(*vulkan, vkDestroyImage)(vulkan->device, image, nullptr);
+    SPLINECAST_VULKAN(*vulkan, vkDestroyBuffer)(vulkan->device, buffer, nullptr);
+    SPLINECAST_VULKAN(*vulkan, vkFreeMemory)(vulkan->device, memory, nullptr);
+  }
 
   int open_descriptor() const override {
     const VkMemoryGetFdInfoKHR request{VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR, nullptr, memory, opaque_descriptor};
@@ -66,7 +73,7 @@ VkPhysicalDevice find_physical_device(Vulkan& vulkan, const Uuid& uuid) {
   fail("Vulkan does not list this GPU");
 }
 
-VkMemoryRequirements texture_needs(const Vulkan& vulkan, const TextureSpec& spec) {
+VkMemoryRequirements lay_out_image(const Vulkan& vulkan, const TextureSpec& spec, VkImage& image) {
   constexpr VkFormat formats[] = {VK_FORMAT_R8_UNORM,   VK_FORMAT_R16_UNORM,      VK_FORMAT_R16_SFLOAT,
                                   VK_FORMAT_R32_SFLOAT, VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_R32G32B32A32_SFLOAT};
   const VkExternalMemoryImageCreateInfo external{VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO, nullptr,
@@ -83,28 +90,24 @@ VkMemoryRequirements texture_needs(const Vulkan& vulkan, const TextureSpec& spec
                                       .tiling = VK_IMAGE_TILING_OPTIMAL,
                                       .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT |
                                                VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
-  VkImage image = VK_NULL_HANDLE;
   check_vulkan(SPLINECAST_VULKAN(vulkan, vkCreateImage)(vulkan.device, &description, nullptr, &image),
                "lay out a texture");
   VkMemoryRequirements needs{};
   SPLINECAST_VULKAN(vulkan, vkGetImageMemoryRequirements)(vulkan.device, image, &needs);
-  SPLINECAST_VULKAN(vulkan, vkDestroyImage)(vulkan.device, image, nullptr);
   return needs;
 }
 
-VkMemoryRequirements buffer_needs(const Vulkan& vulkan, size_t bytes) {
+VkMemoryRequirements lay_out_buffer(const Vulkan& vulkan, size_t bytes, VkBuffer& buffer) {
   const VkExternalMemoryBufferCreateInfo external{VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, nullptr,
                                                   opaque_descriptor};
   const VkBufferCreateInfo description{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                        .pNext = &external,
                                        .size = bytes,
                                        .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
-  VkBuffer buffer = VK_NULL_HANDLE;
   check_vulkan(SPLINECAST_VULKAN(vulkan, vkCreateBuffer)(vulkan.device, &description, nullptr, &buffer),
                "lay out a buffer");
   VkMemoryRequirements needs{};
   SPLINECAST_VULKAN(vulkan, vkGetBufferMemoryRequirements)(vulkan.device, buffer, &needs);
-  SPLINECAST_VULKAN(vulkan, vkDestroyBuffer)(vulkan.device, buffer, nullptr);
   return needs;
 }
 
@@ -151,21 +154,24 @@ ExternalAllocator::~ExternalAllocator() = default;
 
 std::unique_ptr<ExternalAllocation> ExternalAllocator::allocate(const Shape& shape, const DeviceInfo& device) const {
   const Vulkan& vulkan = *vulkan_;
-  const VkMemoryRequirements needs =
-      shape.texture ? texture_needs(vulkan, *shape.texture) : buffer_needs(vulkan, shape.allocated_bytes());
+  auto made = std::make_unique<VulkanAllocation>();
+  made->vulkan = &vulkan;
+  const VkMemoryRequirements needs = shape.texture ? lay_out_image(vulkan, *shape.texture, made->image)
+                                                   : lay_out_buffer(vulkan, shape.allocated_bytes(), made->buffer);
   if (needs.size > vulkan.max_allocation) fail("Vulkan cannot allocate {} MiB at once", needs.size >> 20);
-  const VkExportMemoryAllocateInfo exported{VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, nullptr, opaque_descriptor};
+  const VkMemoryDedicatedAllocateInfo dedicated{VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO, nullptr, made->image,
+                                                made->buffer};
+  const VkExportMemoryAllocateInfo exported{VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, &dedicated,
+                                            opaque_descriptor};
   const VkMemoryAllocateInfo request{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &exported, needs.size,
                                      device_local_type(vulkan.memory, needs.memoryTypeBits)};
   VkDeviceMemory memory = VK_NULL_HANDLE;
   const VkResult result = SPLINECAST_VULKAN(vulkan, vkAllocateMemory)(vulkan.device, &request, nullptr, &memory);
   if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY) fail_out_of_memory(device, fmt::format("{} MiB more", needs.size >> 20));
   check_vulkan(result, "allocate");
-  auto allocation = std::make_unique<VulkanAllocation>();
-  allocation->vulkan = &vulkan;
-  allocation->memory = memory;
-  allocation->bytes = needs.size;
-  return allocation;
+  made->memory = memory;
+  made->bytes = needs.size;
+  return made;
 }
 
 }  // namespace splinecast::gpu

@@ -59,7 +59,7 @@ struct FakeDriver final : Driver {
   void fill(const Memory& /*buffer*/, uint32_t /*word*/) override { note("fill"); }
   void copy(const Memory& /*buffer*/, const Memory& /*texture*/) override { note("copy"); }
   void wait() override { note("wait"); }
-  double take_kernel_ms() override { return 0; }
+  double kernel_ms() override { return 0; }
 
   Api api;
   Calls* calls;
@@ -115,11 +115,11 @@ TEST(HandOver, FollowsThePortableOrderAndThenMovesOnlyThePicture) {
   const Buffer volume = device.buffer();
   const Buffer picture = device.buffer();
   device.frame(device.cl, volume, picture);
-  EXPECT_EQ(device.take(), (Calls{"cl compile", "gl wait", "acquire 2", "cl run", "cl wait", "release 1", "cl wait"}));
+  EXPECT_EQ(device.take(), (Calls{"cl compile", "gl wait", "acquire 2", "cl run", "release 1", "cl wait"}));
   device.frame(device.cl, volume, picture);
-  EXPECT_EQ(device.take(), (Calls{"gl wait", "acquire 1", "cl run", "cl wait", "release 1", "cl wait"}));
+  EXPECT_EQ(device.take(), (Calls{"gl wait", "acquire 1", "cl run", "release 1", "cl wait"}));
   device.frame(device.gl, volume, picture);
-  EXPECT_EQ(device.take(), (Calls{"gl compile", "cl wait", "release 1", "cl wait", "gl run"}));
+  EXPECT_EQ(device.take(), (Calls{"gl compile", "release 1", "cl wait", "gl run"}));
   device.frame(device.gl, volume, picture);
   EXPECT_EQ(device.take(), Calls{"gl run"});
 }
@@ -130,7 +130,7 @@ TEST(HandOver, HeldMemoryIsReleasedThenFreedByOpenClFirst) {
   device.cl.fill(buffer, 0);
   device.take();
   buffer = {};
-  EXPECT_EQ(device.take(), (Calls{"cl wait", "release 1", "cl wait", "gl wait", "cl free", "gl free"}));
+  EXPECT_EQ(device.take(), (Calls{"release 1", "cl wait", "gl wait", "cl free", "gl free"}));
 }
 
 TEST(HandOver, CopyingMakesATwinOnlyForWhatBothUse) {

@@ -154,7 +154,7 @@ void find_in_frames(const Run& run, Sentences& said) {
     if (smooth.empty() && linear.empty()) continue;
     const Result* best = smooth.empty() ? linear.front() : smooth.front();
     said.push_back(fmt::format(
-        "{}'s fastest {} frame takes {}, with '{}', and is off by at most {:.0f} of 255{}.", best->series(),
+        "{}'s fastest {} frame takes {}, with '{}', and its largest error is {:.0f} of 255{}.", best->series(),
         name(best->filter), ms_text(best->ms), name(best->fetch), best->max_error * 255,
         smooth.empty() || linear.empty()
             ? ""

@@ -22,6 +22,7 @@ svg { width: 100%; margin-top: 0.6em; font-size: 11px; fill: var(--ink); }
 .gl { color: #2f7fd1; } .cl { color: #e8832a; } .fragment { color: #8a8fa0; }
 rect, circle { fill: currentColor; } circle { fill-opacity: 0.85; }
 .rule { stroke: var(--rule); } .leader { stroke: var(--faint); } .before { stroke: var(--ink); stroke-width: 2; }
+.pair { stroke: var(--faint); stroke-dasharray: 2 3; }
 details { overflow-x: auto; } summary { color: var(--faint); cursor: pointer; }
 table { width: 100%; border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums; }
 th, td { padding: 2px 8px; border-bottom: 1px solid var(--rule); text-align: right; white-space: nowrap; }
@@ -62,7 +63,8 @@ std::string html_report(const Run& run, const Run* before) {
                         legend(section, before != nullptr), bar_plot(section, before));
     html += fmt::format("<details><summary>Figures</summary>\n{}</details>\n", html_table(section.table(before)));
     const std::string& study = section.results.front()->study;
-    if (study == "fetch" || study == "storage" || study == "chosen" || study == "orbit") {
+    const bool errors_vary = study == "fetch" || study == "storage" || study == "chosen" || study == "orbit";
+    if (errors_vary && section.labels.size() > 1) {
       html += "<h3>Speed against error</h3>\n" + speed_error_plot(section);
     }
   }

@@ -117,7 +117,7 @@ std::string speed_error_plot(const Section& section) {
             svg_text(across.from - 8, y + 4, "end", rate_text(std::pow(10.0, power)));
   }
 
-  // A row is labelled beside its last point, lower down where that place is taken.
+  // A row's points are joined, and it is labelled beside the last, lower down where that place is taken.
   std::vector<std::pair<double, double>> taken;
   for (size_t i = 0; i < section.results.size(); ++i) {
     const Result& result = *section.results[i];
@@ -127,7 +127,10 @@ std::string speed_error_plot(const Section& section) {
         "<circle class='{}' cx='{:.1f}' cy='{:.1f}' r='4.5'><title>{} in {}: {}, error {}</title></circle>\n",
         series_class(result.series()), x, y, escaped(result.label), result.series(), rate_text(rates[i]),
         error_text(result.max_error));
-    if (i + 1 < section.results.size() && section.results[i + 1]->label == result.label) continue;
+    if (i + 1 < section.results.size() && section.results[i + 1]->label == result.label) {
+      body += svg_line(x, y, across.at(errors[i + 1]), up.at(rates[i + 1]), "pair");
+      continue;
+    }
     const bool leftward = x > plot_width - 170;
     const double start = leftward ? x - 150 : x + 16;
     double label_y = y;

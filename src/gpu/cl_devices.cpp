@@ -57,7 +57,7 @@ std::vector<ClDevice> list_cl_devices() {
         "GPU (the group 'render'), or install pocl-opencl-icd for the CPU.",
         platforms.front().getInfo<CL_PLATFORM_NAME>());
   }
-  std::ranges::stable_partition(found, [](const ClDevice& device) { return !device.info.software; });
+  std::stable_partition(found.begin(), found.end(), [](const ClDevice& device) { return !device.info.software; });
   return found;
 }
 

@@ -26,7 +26,7 @@ void fail_build(Api api, const DeviceInfo& device, const KernelSpec& spec, std::
 
 bool contains_any_case(std::string_view text, std::string_view part) {
   const auto same = [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); };
-  return !std::ranges::search(text, part, same).empty();
+  return std::search(text.begin(), text.end(), part.begin(), part.end(), same) != text.end();
 }
 
 bool names_device(std::string_view wanted, size_t index, std::string_view name) {

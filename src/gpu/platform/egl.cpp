@@ -53,7 +53,7 @@ std::vector<EGLDeviceEXT> egl_devices() {
   if (!query || !text || !query(0, nullptr, &count) || count == 0) return {};
   std::vector<EGLDeviceEXT> devices(count);
   query(count, devices.data(), &count);
-  std::ranges::stable_partition(devices, [&](EGLDeviceEXT device) {
+  std::stable_partition(devices.begin(), devices.end(), [&](EGLDeviceEXT device) {
     const char* extensions = text(device, EGL_EXTENSIONS);
     return !extensions || !std::strstr(extensions, "EGL_MESA_device_software");
   });

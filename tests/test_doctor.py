@@ -76,4 +76,4 @@ def test_nvidia_shares(splinecast):
         pytest.skip("needs NVIDIA's driver")
     assert report["sharing"] == "external"
     if report["window"]:
-        assert report["window"]["sharing"] == "gl"
+        assert report["window"]["routes"]["gl"]["works"]

@@ -37,8 +37,8 @@ std::string_view describe(Sharing route) {
 RouteChoice choose_route(Sharing wanted, const PerApi<SharingSupport>& support,
                          const std::function<void(Sharing)>& open) {
   std::string failures;
-  // `gl` and `external` cost about the same for a frame, but `external` has to start Vulkan.
-  for (const Sharing route : {Sharing::gl, Sharing::external, Sharing::copy}) {
+  // Cheapest first, as `bench handover` finds them: `gl` makes the GPU change context twice as often as `external`.
+  for (const Sharing route : {Sharing::external, Sharing::gl, Sharing::copy}) {
     if (wanted != Sharing::automatic && wanted != route) continue;
     try {
       require_support(route, support);

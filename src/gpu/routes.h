@@ -11,7 +11,7 @@ struct RouteChoice {
   std::string reason;
 };
 
-// Takes the first of `gl`, `external` and `copy` that `wanted` allows and for which `open` does not fail. A route that
+// Takes the first of `external`, `gl` and `copy` that `wanted` allows and for which `open` does not fail. A route that
 // the devices do not support is never opened: some drivers crash on it.
 RouteChoice choose_route(Sharing wanted, const PerApi<SharingSupport>& support,
                          const std::function<void(Sharing)>& open);

@@ -185,14 +185,15 @@ Chosen choose(Sharing wanted, const PerApi<SharingSupport>& support, const std::
 
 SharingSupport nvidia() { return {.vendor = "NVIDIA Corporation", .imports = true, .uuid = Uuid{1}}; }
 
-TEST(Route, NvidiaSharesWithoutListingIt) {
-  EXPECT_EQ(choose(Sharing::automatic, {nvidia(), nvidia()}).opened, std::vector{Sharing::gl});
+TEST(Route, TakesTheCheapest) {
+  EXPECT_EQ(choose(Sharing::automatic, {nvidia(), nvidia()}).opened, std::vector{Sharing::external});
 }
 
+// NVIDIA has the `gl` route without listing it.
 TEST(Route, FallsToTheNextAndSaysWhy) {
-  const RouteChoice second = choose(Sharing::automatic, {nvidia(), nvidia()}, {Sharing::gl}).choice;
-  EXPECT_EQ(second.route, Sharing::external);
-  EXPECT_NE(second.reason.find("Not 'gl': it is broken"), std::string::npos);
+  const RouteChoice second = choose(Sharing::automatic, {nvidia(), nvidia()}, {Sharing::external}).choice;
+  EXPECT_EQ(second.route, Sharing::gl);
+  EXPECT_NE(second.reason.find("Not 'external': it is broken"), std::string::npos);
   EXPECT_EQ(choose(Sharing::automatic, {nvidia(), nvidia()}, {Sharing::gl, Sharing::external}).choice.route,
             Sharing::copy);
 }
@@ -208,7 +209,7 @@ TEST(Route, NeverOpensWhatTheDevicesDoNotSupport) {
 }
 
 TEST(Route, OneThatIsNamedIsTakenOrFails) {
-  EXPECT_EQ(choose(Sharing::external, {nvidia(), nvidia()}).opened, std::vector{Sharing::external});
+  EXPECT_EQ(choose(Sharing::gl, {nvidia(), nvidia()}).opened, std::vector{Sharing::gl});
   EXPECT_THROW(choose(Sharing::gl, {nvidia(), nvidia()}, {Sharing::gl}), Error);
 }
 

@@ -38,6 +38,8 @@ os.execv(program, [program, *sys.argv[1:]])
 
 def _install(scratch: Path) -> Path:
     """Returns the installed package's folder."""
+    # pip's isolation hides the system's Python packages, and glad is one of them.
+    os.environ.pop("PYTHONPATH", None)
     build = os.environ.get("SPLINECAST_BUILD")
     if not build:
         build = str(scratch / "build")

@@ -53,6 +53,15 @@ def test_a_saved_scene_gives_the_same_pixels_after_a_move(render, tmp_path):
     assert first.std() > 5 and np.array_equal(render(saved), first)
 
 
+def test_a_scene_may_have_any_name_but_its_volumes(splinecast, render, stored):
+    volume = stored.parent / "volumes" / "slab.npy"
+    first = render(stored, "--save-scene", stored.with_name("view"))
+    assert np.array_equal(render(stored.with_name("view")), first)
+    done = splinecast("render", stored, "--backend", "gl", "--fetch", "buffer", "--size", "1x1", "--save-scene", volume,
+                      status=1)
+    assert "the volume itself" in done.stderr and np.load(volume).shape == (10, 20, 10)
+
+
 def test_a_typed_scene_reads_as_a_clean_one(render, stored):
     typed = stored.with_name("typed.JSON")
     stored.with_name("orange.csv").write_text("value;r;g;b;a\n0;1;0,5;0;0,1\n")

@@ -50,6 +50,7 @@ std::string help_entry(std::string_view term, std::string_view description, size
 
 std::vector<Option> by_group(std::vector<Option> options) {
   std::vector<std::string> groups;
+  groups.reserve(options.size());
   for (const Option& option : options) groups.push_back(option.group);
   std::ranges::stable_sort(options, {}, [&](const Option& option) { return std::ranges::find(groups, option.group); });
   return options;

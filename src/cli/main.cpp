@@ -16,6 +16,7 @@ namespace {
 // A first word that is no command is the window's INPUT, unless it is no file and nearly a command.
 void refuse_mistyped_command(const std::vector<Command>& commands, const std::string& word) {
   std::vector<std::string_view> names;
+  names.reserve(commands.size());
   for (const Command& command : commands) names.emplace_back(command.name);
   const std::string_view nearest = nearest_name(names, word, true);
   std::error_code ignored;

@@ -15,7 +15,7 @@ namespace {
 
 void check_picture_name(const std::filesystem::path& path, bool orbits) {
   const std::string extension = lowercase(path.extension().string());
-  if (extension == ".png" || (extension.empty() && path != "-") || (orbits && is_video(path))) return;
+  if (extension == ".png" || (extension.empty() && !path.empty() && path != "-") || (orbits && is_video(path))) return;
   if (is_video(path)) fail_usage("-o {}: a video needs --orbit N", path.string());
   fail_usage("-o {}: the name should end in .png{}", path.string(), orbits ? ", .mp4, .webm or .gif" : "");
 }
@@ -110,6 +110,7 @@ void run_render(const Arguments& arguments) {
   ProgressBar bar("Rendering");
   const Progress progress = bar.progress();
   const LoadedScene loaded = load_scene(arguments, static_cast<double>(size.x) / size.y);
+  if (path) refuse_to_replace_volume(loaded.scene, *path);
   RenderOutput output(path, orbits, size, frames_per_second);
   const auto device = open_headless_device(loaded.scene.field);
   Renderer renderer(*device);
@@ -140,7 +141,7 @@ void run_render(const Arguments& arguments) {
 }  // namespace
 
 Command render_command() {
-  return {"render", "Draws a volume to a PNG or a video, or times it. Needs no display.", input_positional(),
+  return {"render", "Draw a volume to a PNG or a video, or time it, with no display", input_positional(),
           with_scene_options({
               {"output", "OUT.png", "The picture. Without it, the frames are only timed.", "Options", 'o'},
               {"size", "WxH", "In pixels, up to 16384 a side. Default 1024x768."},

@@ -1,5 +1,6 @@
 #include "scene/scene_file.h"
 
+#include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "base/atomic_file.h"
@@ -31,7 +32,23 @@ std::string seen_from(const std::filesystem::path& folder, const std::filesystem
 
 }  // namespace
 
-bool is_scene_file(const std::string& input) { return lowercase(input).ends_with(".json"); }
+bool is_scene_file(const std::string& input) {
+  if (lowercase(input).ends_with(".json")) return true;
+  // One that was saved under another name.
+  constexpr std::string_view opening = "{\n  \"version\": ";
+  std::string start(opening.size(), '\0');
+  std::error_code ignored;
+  if (std::filesystem::is_regular_file(input, ignored)) std::ifstream(input).read(start.data(), std::ssize(start));
+  return start == opening;
+}
+
+void refuse_to_replace_volume(const Scene& scene, const std::filesystem::path& output) {
+  for (const Source* source : {&scene.source, &scene.overlay.source}) {
+    std::error_code ignored;
+    if (equivalent(output, source->input, ignored))
+      fail("{}: this is the volume itself; choose another name", output.string());
+  }
+}
 
 Settings parse_scene(std::string_view json, const std::filesystem::path& folder) {
   Settings settings;
@@ -54,6 +71,7 @@ Settings read_scene_file(const std::filesystem::path& path) {
 }
 
 void save_scene(const Scene& scene, const std::filesystem::path& path) {
+  refuse_to_replace_volume(scene, path);
   write_file(path, about(path.string(), [&] {
                nlohmann::ordered_json document;
                for (const Setting& each : all_settings()) {

@@ -91,7 +91,7 @@ Camera framed(Camera camera, const Volume& volume, double aspect, glm::ivec3 rep
   const auto corners = box_corners(volume, repeat);
   camera.target = (corners[0] + corners[7]) / 2.0;
   // A crystal's atoms may sit on the corners of its box.
-  const double atom = volume.periodic && !volume.atoms.empty() ? 0.4e-10 / metres_per(volume.unit).value_or(1e-10) : 0;
+  const double atom = volume.periodic && !volume.atoms.empty() ? 0.7e-10 / metres_per(volume.unit).value_or(1e-10) : 0;
   double half_height = 0;
   double distance = 0;
   for (const glm::dvec3& corner : corners) {

@@ -96,6 +96,25 @@ TEST(Presets, NearestIsChosenOnlyWithTheTransferFunction) {
   EXPECT_EQ(make_scene({{"transfer", "0:1,1,1,1"}}, labels, nullptr, 1).field.filter, Filter::cubic);
 }
 
+TEST(Presets, APotentialPaintsADensityWithTheRangeOnItsSurface) {
+  const auto radius = [](glm::dvec3 i) { return glm::distance(i, glm::dvec3(20)); };
+  Volume density = volume_from({41, 41, 41}, [&](glm::dvec3 i) { return std::exp(-radius(i) * radius(i) / 30); });
+  density.quantity = Quantity::electron_density;
+  Volume potential = volume_from({41, 41, 41}, [](glm::dvec3 i) { return i.x - 20; });
+  potential.quantity = Quantity::potential;
+  const Scene scene = make_scene({{"overlay", "potential"}}, density, &potential, 1);
+  ASSERT_EQ(scene.mode, Mode::iso);
+  EXPECT_EQ(scene.overlay.mode, OverlayMode::colour);
+  EXPECT_NEAR(scene.overlay.transfer.knots.back().value, std::sqrt(-30 * std::log(scene.iso.at(0))), 1);
+}
+
+TEST(Presets, AnAtlasShowsThroughItsScan) {
+  const Volume labels = scan(atlas);
+  const Scene scene = make_scene({{"overlay", "atlas"}}, scan(head), &labels, 1);
+  EXPECT_EQ(scene.overlay.filter, Filter::nearest);
+  EXPECT_GT(std::pow(1 - scene.transfer.at(84).a, 3 / scene.transfer.opacity_length), 0.5);
+}
+
 TEST(Histogram, CountsEveryValueOfASmallVolume) {
   const Distribution values(volume_from({4, 2, 1}, [](glm::dvec3 i) { return i.y == 0 ? i.x : 3; }));
   EXPECT_EQ(values.histogram(0, 3, 3), (std::vector<float>{0.125F, 0.125F, 0.75F}));

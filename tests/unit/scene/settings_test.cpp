@@ -118,6 +118,14 @@ TEST(Settings, ListsMayBeTypedInManyWays) {
   EXPECT_NE(message_of([] { scene_from({{"particle-count", "1,000"}}); }).find("ambiguous"), std::string::npos);
 }
 
+TEST(Settings, ACopiedCommandIsQuotedForTheShell) {
+  const Scene scene{.source = {"-it's $x.nii"}, .transfer = {{{0, {0, 0, 0, 0}}, {2.5, {1, 1, 1, 0.5}}}}, .step = 1};
+  EXPECT_EQ(
+      as_command(scene, {30, 20}),
+      "splinecast render './-it'\\''s $x.nii' -o picture.png --size 30x20 --edge natural --eye 0,-1,0 "
+      "--target 0,0,0 --up 0,0,1 --fov 30 --mode composite --transfer '0:0,0,0,0;2.5:1,1,1,0.5' --step 1 --cell on");
+}
+
 TEST(Transfer, IsLinearBetweenKnotsAndConstantBeyond) {
   const Transfer transfer{parse_knots("0:0,0,0,0; 4:1,.5,0,1; 4:0,0,1,.25;")};
   EXPECT_EQ(transfer.at(-9), glm::dvec4(0));

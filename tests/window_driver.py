@@ -33,7 +33,7 @@ class Display(NamedTuple):
 @contextlib.contextmanager
 def virtual_display(size="1600x1000"):
     with tempfile.TemporaryDirectory() as folder:
-        command = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{size}x24", "-nolisten", "tcp", "-noreset", "-nocursor"]
+        command = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{size}x24", "-nolisten", "tcp", "-noreset"]
         command += ["-fbdir", folder]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
             try:
@@ -160,7 +160,10 @@ class Window:
 
     def pixels(self, control=None):
         left, top, right, bottom = map(int, self.state["controls"][control] if control else (0, 0, *self.state["size"]))
-        return self.display.pixels()[top:bottom, left:right]
+        self.xdotool("mousemove", 9999, 9999, "getmouselocation")  # Xvfb draws the pointer into its screen
+        shown = self.display.pixels()[top:bottom, left:right]
+        self.xdotool("mousemove", 2, 2)
+        return shown
 
     def quit(self):
         self.xdotool("key", "--delay", 0, "ctrl+q")

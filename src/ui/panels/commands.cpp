@@ -155,7 +155,12 @@ void add_playback_commands(Workspace& work, std::vector<Command>& all) {
 }  // namespace
 
 std::string Shortcut::text() const {
-  const std::string name = key == GLFW_KEY_F1 ? "F1" : key == ' ' ? "Space" : std::string(1, static_cast<char>(key));
+  constexpr std::pair<int, const char*> named[] = {
+      {GLFW_KEY_F1, "F1"}, {' ', "Space"}, {',', "Comma"}, {'.', "Full stop"}};
+  std::string name(1, static_cast<char>(key));
+  for (const auto& [code, words] : named) {
+    if (code == key) name = words;
+  }
   return std::string(control ? "Ctrl+" : "") + (shift ? "Shift+" : "") + name;
 }
 

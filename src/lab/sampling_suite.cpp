@@ -28,7 +28,7 @@ std::vector<Study> full_studies(bool software) {
       {"storage", {{"filter", "linear"}, {"output", "value"}, {"fetch", "hardware"}, {"storage", formats}}},
       {"storage", {{"filter", "cubic"}, {"output", "gradient"}, {"fetch", "texture"}, {"storage", formats}}},
       {"dimensions", {{"fetch", "hardware"}, {"output", "value"}, {"filter", "nearest,linear"}, {"dimensions", "2,3"}}},
-      {"group", {{"fetch", "packed"}, {"group", "8x8,4x16,16x16,64x1,32x32"}}},
+      {"group", {{"fetch", "packed"}, {"pattern", "slanted,random"}, {"group", "8x8,4x16,32x1,32x32"}}},
       {"order", {{"fetch", "texture,buffer"}, {"order", "x,y,z"}}},
       {"layout", {{"fetch", "buffer"}, {"pattern", "slanted,random"}, {"layout", "linear,bricked"}}},
   };

@@ -85,7 +85,7 @@ void Comparison::record_frame() {
   } else if (frame.role == Frame::Role::timed) {
     tallies_[frame.backend].frames.push_back(stats);
   } else if (frame.role == Frame::Role::check) {
-    if (stats.fetch != frame.fetch) fail("{}", stats.fetch_reason);
+    if (frame.fetch != Fetch::automatic && stats.fetch != frame.fetch) fail("{}", stats.fetch_reason);
     const PictureDifference difference = picture_difference(canvas_.read(), reference_);
     Result& result = tallies_[frame.backend].result;
     result = {.suite = Suite::render,

@@ -202,9 +202,11 @@ Precision measure_precision(const BenchOptions& options, const Volume* input, Ed
       attempt(precision.costs, what, [&] {
         FormatPrecision found{format, find_weights(device, backend, format),
                               filter_errors(device, backend, noise, format)};
-        if (own)
+        // RGBA32F would only repeat R32F, in four times the memory.
+        if (own && format != gpu::Format::rgba32f) {
           attempt(precision.costs, input->name + " as " + what,
                   [&] { found.input = filter_errors(device, backend, *own, format); });
+        }
         precision.backends[api].push_back(found);
       });
     }

@@ -37,7 +37,8 @@ def test_back_ends_agree_with_each_other_and_the_reference(studio, filter, fetch
 
 @on_both
 @pytest.mark.parametrize("edge, camera", [
-    ("periodic", {**CAMERA, "ortho": 30}), ("mirror", {"eye": (1, -2, 0.5), "target": (3, 4, 2), "up": (0, 0, 1), "fov": 80})])
+    ("periodic", {**CAMERA, "ortho": 30}),
+    ("mirror", {"eye": (1, -2, 0.5), "target": (3, 4, 2), "up": (0, 0, 1), "fov": 80})])
 def test_edges_projections_and_a_camera_inside(studio, backend, edge, camera):
     samples = smooth_noise((19, 17, 14))
     drawn = studio.draw(studio.save(samples, SKEW), backend=backend, edge=edge, transfer=TRANSFER, **camera)
@@ -63,7 +64,8 @@ def test_the_benchmark_view_matches_the_reference(studio, ch2):
 
 
 @on_both
-@pytest.mark.parametrize("axis, voxel, step", [(0, 1, 0.5), (1, 1, 0.5), (0, 0.25, 0.5), (0, 1, 0.1), (0, 1, 2), (0, 1, 3),
+@pytest.mark.parametrize("axis, voxel, step",
+                         [(0, 1, 0.5), (1, 1, 0.5), (0, 0.25, 0.5), (0, 1, 0.1), (0, 1, 2), (0, 1, 3),
                                                (0, 1, 4), (1, 1, 0.001)])
 def test_a_slab_has_one_opacity_at_any_step_spacing_and_direction(studio, backend, axis, voxel, step):
     size = np.array([10, 20, 10])
@@ -88,7 +90,8 @@ def test_a_peak_narrower_than_a_step_is_neither_missed_nor_banded(studio, backen
     volume = studio.save((i + j / 16) * scale)
     knots = [(0, 0.001), (1, 0), (12 - width, 0), (12, 0.5), (12 + width, 0), (23, 0), (24, 0.001)]
     drawn = studio.draw(volume, (32, 4), backend=backend, shading="off", opacity_length=width,
-                        transfer=";".join(f"{value * scale}:1,1,1,{a * (width if a < 0.5 else 1)}" for value, a in knots),
+                        transfer=";".join(f"{value * scale}:1,1,1,{a * (width if a < 0.5 else 1)}" for value,
+                                          a in knots),
                         **along(0, (12, 7.5, 1.5), 1.5))
     # The integral of -ln(1 - a) over a triangle of height 1/2 and base 2 widths is 2 (1 - ln 2) widths.
     assert np.abs(drawn - 255 * -np.expm1(-2 * (1 - np.log(2)))).max() <= 1.5
@@ -99,7 +102,8 @@ def test_a_peak_narrower_than_a_step_is_neither_missed_nor_banded(studio, backen
 def test_one_outlier_does_not_hide_the_volume(studio, backend, transfer):
     samples = np.ones((10, 10, 10))
     samples[0, 0, 0] = 1e6
-    drawn = studio.draw(studio.save(samples), (4, 4), backend=backend, filter="linear", shading="off", transfer=transfer,
+    drawn = studio.draw(studio.save(samples), (4, 4), backend=backend, filter="linear", shading="off",
+                        transfer=transfer,
                         **along(1, (5, 5, 5), 2))
     assert (drawn == 166).all()
 
@@ -162,7 +166,8 @@ def test_a_clipped_or_cropped_sliver_keeps_its_opacity(studio, backend):
 @on_both
 def test_oblique_clip_planes(studio, backend):
     samples = smooth_noise((19, 17, 14))
-    drawn = studio.draw(studio.save(samples, SKEW), backend=backend, transfer=TRANSFER, clip="1,-2,.5,3;0,0,-1,6", **CAMERA)
+    drawn = studio.draw(studio.save(samples, SKEW), backend=backend, transfer=TRANSFER, clip="1,-2,.5,3;0,0,-1,6",
+                        **CAMERA)
     camera = {**CAMERA, "clips": [(1, -2, 0.5, 3), (0, 0, -1, 6)]}
     assert picture.psnr(drawn, expected(samples, camera=camera)) >= 52
 
@@ -180,7 +185,8 @@ def test_a_far_origin_and_extreme_values_cost_nothing(studio, backend):
 
 @on_both
 def test_refinement_converges_on_the_covered_share_of_a_pixel(studio, backend):
-    drawn = studio.draw(studio.save(np.ones((4, 4, 4))), (3, 1), channels=4, backend=backend, refine=64, transparent="on",
+    drawn = studio.draw(studio.save(np.ones((4, 4, 4))), (3, 1), channels=4, backend=backend, refine=64,
+                        transparent="on",
                         transfer="0:1,0,0,1", shading="off", **along(1, (3.25, 0, 1.5), 1))
     assert drawn[0, 0].tolist() == [255, 0, 0, 255] and drawn[0, 2, 3] == 0
     assert drawn[0, 1, 0] == 255 and abs(drawn[0, 1, 3] - 0.75 * 255) < 8

@@ -55,7 +55,8 @@ def test_a_volume_too_large_is_reduced_in_place_and_a_crop_brings_it_back(studio
 
 @on_both
 def test_a_ray_longer_than_a_software_drivers_loop_cap(studio, backend):
-    drawn = studio.draw(studio.save(np.ones((1000, 2, 2))), (2, 2), backend=backend, step=0.01, opacity_length=100, **SLAB,
+    drawn = studio.draw(studio.save(np.ones((1000, 2, 2))), (2, 2), backend=backend, step=0.01, opacity_length=100,
+                        **SLAB,
                         **along(0, (0, 0.5, 0.5), 1))
     assert np.abs(drawn - 166).max() <= 1
 

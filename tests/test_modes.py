@@ -16,12 +16,14 @@ pytestmark = pytest.mark.parametrize("backend", BACKENDS)
 @pytest.mark.parametrize("mode", ["mip", "minip", "xray"])
 def test_projections(studio, backend, mode):
     samples = smooth_noise((19, 17, 14))
-    drawn = studio.draw(studio.save(samples, SKEW), (24, 20), backend=backend, mode=mode, step=0.1, transfer=COLOURS, **CAMERA)
+    drawn = studio.draw(studio.save(samples, SKEW), (24, 20), backend=backend, mode=mode, step=0.1, transfer=COLOURS,
+                        **CAMERA)
     rays = picture.Rays(Field(samples, SKEW), (24, 20), **CAMERA)
     assert np.abs(drawn - picture.projection(rays, picture.Transfer(COLOURS), mode, 0.1)).max() <= 1
 
 
-@pytest.mark.parametrize("filter, step, levels", [("cubic", 4, [2.1]), ("cubic", 0.5, [-1.9, 1.7]), ("linear", 2, [1.6])])
+@pytest.mark.parametrize("filter, step, levels",
+                         [("cubic", 4, [2.1]), ("cubic", 0.5, [-1.9, 1.7]), ("linear", 2, [1.6])])
 def test_no_first_surface_is_missed_in_a_rough_field(studio, backend, filter, step, levels):
     samples = smooth_noise((10, 9, 8), sigma=0.4)
     camera = {"eye": (19, -12, 14), "target": (4.5, 4, 3.5), "up": (0, 0, 1)}
@@ -48,7 +50,8 @@ def test_slice_and_projection_peak_at_the_lit_voxel(studio, backend):
     samples[4, 4, 4] = 1
     volume = studio.save(samples)
     for mode in ("slice", "mip"):
-        drawn = studio.draw(volume, (33, 33), backend=backend, mode=mode, transfer=GREY, **along(1, (4, 4, 4), 8))[:, :, 0]
+        drawn = studio.draw(volume, (33, 33), backend=backend, mode=mode, transfer=GREY, **along(1, (4, 4, 4), 8))[:,
+                                                                                                                   :, 0]
         assert drawn[16, 16] == 255 and (drawn == 255).sum() == 1
         assert np.abs(drawn - drawn[::-1, ::-1]).max() <= 1
 
@@ -105,7 +108,8 @@ def test_an_atom_hides_what_is_behind_it_and_is_dimmed_by_what_is_before_it(stud
 
 def test_repeats_are_the_tiled_cell(studio, backend):
     cell = smooth_noise((7, 6, 9))
-    options = {"backend": backend, "edge": "periodic", "transfer": "0:0,0,1,0;2:1,1,0,.4", "step": 0.2, "eye": (40, 31, -20),
+    options = {"backend": backend, "edge": "periodic", "transfer": "0:0,0,1,0;2:1,1,0,.4", "step": 0.2,
+               "eye": (40, 31, -20),
                "target": (7, 9, 4), "up": (0, 0, 1)}
     tiled = studio.draw(studio.save(np.tile(cell, (2, 3, 1))), **options)
     assert tiled.mean() > 10
@@ -118,7 +122,8 @@ def test_the_studio_casts_a_shadow_away_from_its_light(studio, backend, mode):
     x, y, z = np.indices((32, 32, 32))
     samples = np.maximum(np.clip(y - 24.5, 0, 1), np.clip(4.5 - np.sqrt((x - 12)**2 + (y - 16)**2 + (z - 20)**2), 0, 1))
     levels = {"iso": 0.5} if mode == "iso" else {}
-    drawn = studio.draw(studio.save(samples), (32, 32), backend=backend, shading="studio", refine=2, mode=mode, **levels,
+    drawn = studio.draw(studio.save(samples), (32, 32), backend=backend, shading="studio", refine=2, mode=mode,
+                        **levels,
                         transfer="0.3:1,1,1,0;0.6:1,1,1,.99", **along(1, [15.5] * 3, 32))[::-1, :, 0].T
     assert drawn[19, 12] < 0.75 * drawn[26, 26]
     assert drawn[5, 12] > 0.9 * drawn[26, 26] > 120
@@ -140,7 +145,8 @@ def test_particles_are_drawn_where_a_harmonic_well_takes_them(studio, backend):
     """V = r^2 / 2 has the period 2 pi, so after half of it they are across the middle."""
     volume = studio.save(radii(24) ** 2 / 2)
     for steps, x in ((0, 17.5), (314, 5.5)):
-        drawn = studio.draw(volume, (96, 96), backend=backend, transfer="0:0,0,0,0", particle_count=20, particle_trail=0,
+        drawn = studio.draw(volume, (96, 96), backend=backend, transfer="0:0,0,0,0", particle_count=20,
+                            particle_trail=0,
                             particle_centre=(17.5, 11.5, 11.5), particle_spread=0.01, particle_dt=0.01,
                             particle_steps=steps, particle_charge=1, particle_damping=0, **along(1, [11.5] * 3, 24))
         rows, columns = np.nonzero(drawn.sum(2))

@@ -111,12 +111,15 @@ struct Renderer::State {
     const Stopwatch watch;
     Frame& frame = *canvas.frame;
     gpu::Backend& backend = *frame.inputs().backend;
+    // Handing over before the first kernel and before the wait costs less than between them.
+    if (canvas.picture) backend.take(canvas.picture);
     for (double queued = 0; !frame.marched();) {
       queued += frame.queue_next();
       if (frame.marched() || queued < frame.inputs().samples_per_launch / 2) continue;
       add_timing(frame.stats, backend.finish());
       queued = 0;
       if (watch.ms() >= budget_ms) {
+        if (canvas.picture) add_timing(frame.stats, device.present(canvas.picture));
         frame.stats.frame_ms += watch.ms();
         return false;
       }
@@ -127,8 +130,8 @@ struct Renderer::State {
       canvas.picture = device.make_texture({2, size, gpu::Format::rgba8});
     }
     frame.resolve(canvas.picture);
-    add_timing(frame.stats, backend.finish());
     add_timing(frame.stats, device.present(canvas.picture));
+    add_timing(frame.stats, backend.finish());
     frame.stats.frame_ms += watch.ms();
     conclude(canvas);
     return true;
@@ -162,6 +165,8 @@ struct Renderer::State {
         return work();
       } catch (const Error& error) {
         canvas.frame.reset();
+        // The last picture stays on show.
+        if (canvas.picture && error.kind() != Error::Kind::device_lost) device.present(canvas.picture);
         if (error.kind() != Error::Kind::out_of_memory || !store.shrink()) throw;
         scenes.clear();
       }

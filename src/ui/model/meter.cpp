@@ -45,7 +45,14 @@ std::optional<Meter::Medians> Meter::medians(gpu::Api api) const {
 }
 
 double Meter::frames_per_second() const {
-  return intervals_.empty() ? 0 : 1 / median({intervals_.begin(), intervals_.end()});
+  constexpr double recent_seconds = 0.25;
+  double seconds = 0;
+  int count = 0;
+  for (auto interval = intervals_.rbegin(); interval != intervals_.rend() && seconds < recent_seconds; ++interval) {
+    seconds += *interval;
+    ++count;
+  }
+  return seconds > 0 ? count / seconds : 0;
 }
 
 }  // namespace splinecast::ui

@@ -119,7 +119,7 @@ void speed_section(Context& context) {
   if (work.hardware.sharing != Sharing::copy) {
     return reason_line(context.ui, "Sharing", name(work.hardware.sharing), work.hardware.sharing_reason);
   }
-  write_wrapped("Sharing: copy. " + work.hardware.sharing_reason, colours::amber);
+  write_wrapped("Sharing: copy. " + work.hardware.sharing_reason);
   context.ui.describe("Sharing reason", "OpenGL and OpenCL cannot share memory here. `splinecast doctor` says more.");
 }
 

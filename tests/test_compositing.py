@@ -64,9 +64,8 @@ def test_the_benchmark_view_matches_the_reference(studio, ch2):
 
 
 @on_both
-@pytest.mark.parametrize("axis, voxel, step",
-                         [(0, 1, 0.5), (1, 1, 0.5), (0, 0.25, 0.5), (0, 1, 0.1), (0, 1, 2), (0, 1, 3),
-                                               (0, 1, 4), (1, 1, 0.001)])
+@pytest.mark.parametrize("axis, voxel, step", [
+    (0, 1, 0.5), (1, 1, 0.5), (0, 0.25, 0.5), (0, 1, 0.1), (0, 1, 2), (0, 1, 3), (0, 1, 4), (1, 1, 0.001)])
 def test_a_slab_has_one_opacity_at_any_step_spacing_and_direction(studio, backend, axis, voxel, step):
     size = np.array([10, 20, 10])
     volume = studio.save(np.ones(tuple((size / voxel).astype(int))), np.diag([voxel] * 3 + [1]))

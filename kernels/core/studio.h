@@ -43,7 +43,7 @@ FUNCTION float studio_light(RESOURCES, Ray ray, float depth) {
   // The normal leans to the eye where it is weak or faces away.
   float lean = 0.05f + 0.5f * extinction_at(PASS, p) + max(-dot(inwards, ray.direction), 0.0f);
   vec3 normal = -normalize(inwards + ray.direction * lean);
-  vec3 outside = p + cell_step(PASS, normal) * 1.5f;
+  vec3 outside = p + cell_step(PASS, normal * 1.8f - ray.direction * 0.6f);
 
   vec3 tangent = normalize(cross(normal, vec3(0.0f, 1.0f, 1e-3f)));
   vec3 bitangent = cross(normal, tangent);

@@ -7,10 +7,6 @@
 #define DENSEST 3.0f
 
 FUNCTION float depth_per_cell(RESOURCES, vec3 voxel) {
-  for (int i = 0; i < params.clip_count; ++i) {
-    vec4 plane = extras[params.clip_start + i];
-    if (dot(xyz(plane), voxel) > plane.w) return 0.0f;
-  }
   vec4 field = volume_at(PASS, into_box(params.volume.size, map_point(params.volume.from_voxel, voxel)));
   if (is_hole(field.w)) return 0.0f;
   if (MODE == MODE_ISO) {
@@ -39,6 +35,11 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   for (int i = 0; i < 4; ++i) {
     vec3 corner = vec3(float(i & 1), float(i >> 1), float((i ^ (i >> 1)) & 1)) - splat3(0.5f);
     sum += depth_per_cell(PASS, centre + corner * scale * 0.5f);
+  }
+  // A cut fades over two cells, so that an oblique one has no stairs.
+  for (int i = 0; i < params.clip_count; ++i) {
+    vec4 plane = extras[params.clip_start + i];
+    sum *= clamp(0.25f + 0.5f * (plane.w - dot(xyz(plane), centre)) / length(xyz(plane) * scale), 0.0f, 1.0f);
   }
   coarse[(id.z * size.y + id.y) * size.x + id.x] = 0.25f * sum;
 }

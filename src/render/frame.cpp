@@ -91,7 +91,7 @@ Frame::Frame(FrameInputs inputs, const Scene& scene, const Viewport& viewport, T
 
   params_.view = outline_.view.block();
   params_.view.jitter = static_cast<float>(glm::fract(spread_evenly(refinement, 2) + 0.5));
-  params_.view_from_voxel = language::rows_of(glm::inverse(outline_.view.voxel_from_view()));
+
   params_.tile = outline_.tile;
   params_.has_solids = outline_.has_solids;
   params_.history_weight = refinement > 0 ? 1.0f / static_cast<float>(refinement) : 0.0f;
@@ -130,7 +130,10 @@ Frame::Frame(FrameInputs inputs, const Scene& scene, const Viewport& viewport, T
     for (const gpu::Buffer* spheres : {&resources.atoms, &resources.cell}) {
       if (*spheres) plan_spheres(*spheres, static_cast<int>(spheres->bytes() / sizeof(Sphere)), false, paint);
     }
-    if (in_.swarm) plan_spheres(in_.swarm->spheres(), in_.swarm->sphere_count(), true, paint);
+    if (!in_.swarm) continue;
+    for (const glm::dvec3& shift : repeat_shifts(scene.repeat, volume.dims)) {
+      plan_spheres(in_.swarm->spheres(), in_.swarm->sphere_count(), true, paint, shift);
+    }
   }
 
   // An overlay that is blended with iso-surfaces is a medium of its own in front of them.
@@ -148,10 +151,7 @@ Frame::Frame(FrameInputs inputs, const Scene& scene, const Viewport& viewport, T
 
 std::vector<Frame::Piece> Frame::pieces(const Scene& scene) const {
   std::vector<Piece> all;
-  const glm::ivec3 repeat = scene.repeat;
-  for (size_t i = 0; i < voxel_count(repeat); ++i) {
-    const glm::dvec3 shift = glm::dvec3(i % repeat.x, i / repeat.x % repeat.y, i / repeat.x / repeat.y) *
-                             glm::dvec3(in_.volume->volume().dims);
+  for (const glm::dvec3& shift : repeat_shifts(scene.repeat, in_.volume->volume().dims)) {
     for (Brick& brick : in_.volume->bricks()) {
       const Box box = Box{brick.core.low + shift, brick.core.high + shift}.within(in_.resources->drawn);
       if (!box.empty()) all.push_back({&brick, shift, box, outline_.view.area_of(box, outline_.tile)});
@@ -189,12 +189,13 @@ void Frame::plan_particles(const Particles& particles) {
                     }});
 }
 
-void Frame::plan_spheres(const gpu::Buffer& spheres, int count, bool particles, bool paint) {
+void Frame::plan_spheres(const gpu::Buffer& spheres, int count, bool particles, bool paint, glm::dvec3 shift) {
   language::FrameParams params = params_;
+  params.view_from_voxel = language::rows_of(glm::translate(glm::inverse(outline_.view.voxel_from_view()), shift));
   params.sphere_count = count;
   // An atom may fill the picture; the others are a few pixels wide.
   params.lanes = &spheres == &in_.resources->atoms ? 256 : 1;
-  steps_.push_back({1, 0, [=, this, &spheres](size_t) {
+  steps_.push_back({1, 1.0 * count * params.lanes, [=, this, &spheres](size_t) {
                       in_.backend->run(in_.backend->build(spheres_kernel(choices_.shading, particles, paint)),
                                        {count * params.lanes, 1, 1}, params, {&targets_->layers, &spheres});
                     }});
@@ -213,7 +214,9 @@ void Frame::plan_studio(const std::vector<Piece>& all) {
   }
   steps_.push_back({1, 0, [=, this](size_t) {
                       gpu::Texture texture = in_.device->make_texture({3, size, gpu::Format::r32f});
-                      in_.backend->copy(*coarse, texture);
+                      const gpu::Buffer smooth = in_.device->make_buffer(coarse->bytes());
+                      in_.backend->run(in_.backend->build(smooth_kernel()), size, params_, {coarse.get(), &smooth});
+                      in_.backend->copy(smooth, texture);
                       in_.resources->extinction = std::move(texture);
                     }});
 }

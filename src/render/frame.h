@@ -82,7 +82,8 @@ class Frame {
   std::vector<Piece> pieces(const Scene& scene) const;
   language::FrameParams params_for(const Piece& piece) const;
   void plan_particles(const Particles& particles);
-  void plan_spheres(const gpu::Buffer& spheres, int count, bool particles, bool paint);
+  void plan_spheres(const gpu::Buffer& spheres, int count, bool particles, bool paint,
+                    glm::dvec3 shift = glm::dvec3(0));
   void plan_studio(const std::vector<Piece>& all);
   void plan_march(const Piece& piece, const PassChoices& choices, bool overlay_alone);
   const gpu::Buffer& block_map(const Piece& piece, const PassChoices& choices, language::FrameParams params);

@@ -72,6 +72,10 @@ gpu::KernelSpec extinction_kernel(const PassChoices& choices) {
   return spec;
 }
 
+gpu::KernelSpec smooth_kernel() {
+  return frame_kernel("smooth", {reads("rough", "float"), writes("coarse", "float")}, {}, {16, 4, 1});
+}
+
 gpu::KernelSpec clear_kernel() {
   return frame_kernel("clear", {writes("rays", "vec4"), writes("layers", "uint")}, {}, {32, 4, 1});
 }

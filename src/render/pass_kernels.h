@@ -26,6 +26,8 @@ gpu::KernelSpec march_kernel(const PassChoices& choices);
 gpu::KernelSpec occupancy_kernel(const PassChoices& choices);
 // Slots: coarse, extras, grid.
 gpu::KernelSpec extinction_kernel(const PassChoices& choices);
+// Slots: rough, coarse.
+gpu::KernelSpec smooth_kernel();
 // Slots: rays, layers.
 gpu::KernelSpec clear_kernel();
 // Slots: layers, spheres.

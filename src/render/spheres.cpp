@@ -58,8 +58,8 @@ std::vector<Sphere> atom_spheres(const Volume& volume, const Scene& scene, doubl
       home[axis] -= dims[axis] * std::floor(share);
       if (glm::fract(share) < 2 * on_face) ++copies[axis];
     }
-    for (size_t i = 0; i < voxel_count(copies); ++i) {
-      const glm::dvec3 voxel = home + glm::dvec3(i % copies.x, i / copies.x % copies.y, i / copies.x / copies.y) * dims;
+    for (const glm::dvec3& shift : repeat_shifts(copies, volume.dims)) {
+      const glm::dvec3 voxel = home + shift;
       if (!kept(scene, (voxel + 0.5) / (dims * glm::dvec3(scene.repeat)), volume.world(voxel))) continue;
       spheres.push_back(
           {voxel, static_cast<float>(ball_radius(atom.number) * steps_per_angstrom), {element_colour(atom.number), 1}});

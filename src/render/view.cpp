@@ -13,6 +13,14 @@ std::array<glm::dvec3, 8> Box::corners() const {
   return all;
 }
 
+std::vector<glm::dvec3> repeat_shifts(glm::ivec3 repeat, glm::ivec3 dims) {
+  std::vector<glm::dvec3> shifts(static_cast<size_t>(repeat.x) * repeat.y * repeat.z);
+  for (size_t i = 0; i < shifts.size(); ++i) {
+    shifts[i] = glm::dvec3(i % repeat.x, i / repeat.x % repeat.y, i / repeat.x / repeat.y) * glm::dvec3(dims);
+  }
+  return shifts;
+}
+
 FrameView::FrameView(const Camera& camera, const glm::dmat4& world_from_voxel, const Box& scene_box, double step,
                      glm::ivec2 size, glm::dvec2 shift) {
   const ViewAxes axes = view_axes(camera);

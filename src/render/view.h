@@ -18,6 +18,9 @@ struct Box {
   std::array<glm::dvec3, 8> corners() const;
 };
 
+// Where each copy of a cell of `dims` lies from the first, in voxels.
+std::vector<glm::dvec3> repeat_shifts(glm::ivec3 repeat, glm::ivec3 dims);
+
 // The camera as the kernels see it: see View in kernels/params/frame.h. Rays start on a plane just before the scene,
 // not at the eye, so a far eye or a far origin costs no precision.
 class FrameView {

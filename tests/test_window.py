@@ -144,6 +144,7 @@ def test_main_controls_and_plots_fit_720_lines_and_have_tooltips(start, ball):
 
 def test_edits_with_the_mouse_are_saved_and_render_gives_the_same_pixels(start, splinecast, ball, tmp_path):
     window = start(ball, *QUICK, "--refine", 2, "--save-scene", "scene.json")
+    window.dismiss_notices()
     first = window.state["scene"]
     window.click("Speed")
     window.click("Transfer function")
@@ -239,6 +240,7 @@ def test_screenshots_and_picks_are_the_same_at_every_scale(start, ball, tmp_path
 
 def test_split_difference_and_sweep(start, splinecast, ball, tmp_path):
     window = start(ball, *QUICK, *PLAIN, "--save-scene", "scene.json", size="900x720")
+    window.dismiss_notices()
     window.click("Speed")
     window.click("Lab")
     window.click("Lab/View/Split")

@@ -148,6 +148,10 @@ class Window:
         server.close()
         return self.sync()
 
+    def dismiss_notices(self):
+        while self.state["notices"]:
+            self.click("Dismiss")
+
     def numbers(self, key):
         """A setting of the scene."""
         return np.array([float(word) for word in re.split("[,;:]", self.state["scene"][key])])

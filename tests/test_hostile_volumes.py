@@ -48,6 +48,11 @@ def nested_dicom(path):
     return files.dicom(path, VALUES[0], PixelData=None).read_bytes() + 100_000 * level
 
 
+def endless_dicom_text(path):
+    content = files.dicom(path, VALUES[0], implicit=True).read_bytes()
+    return content.replace(struct.pack("<HHI", 8, 0x60, 2), struct.pack("<HHI", 8, 0x60, 3_000_000_000))
+
+
 CUBE = "\n\n0 0 0 0\n{} 1 0 0\n{} 0 1 0\n{} 0 0 1\n"
 CASES = [
     ("a.nii", lambda path: resized(files.nifti(path), 42, "<3h"), "cut short"),
@@ -91,6 +96,8 @@ CASES = [
     ("a.png", lambda path: png_claiming(40000, 40000), "cut short"),
     ("a.dcm", lambda path: files.dicom(path, VALUES.T, Rows=20000, Columns=20000).read_bytes(), "cut short"),
     ("b.dcm", nested_dicom, "DICOM"),
+    ("c.dcm", endless_dicom_text, "cut short"),
+    ("d.dcm", lambda path: gzip.compress(endless_dicom_text(path)), "cut short"),
     ("1500x1500x1500_uint8.raw", lambda path: "xx", "cut short"),
     ("empty.nii", lambda path: "", "empty"),
     ("noise", lambda path: np.random.default_rng(1).bytes(5000), "not a known kind"),

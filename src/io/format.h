@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/progress.h"
+#include "base/words.h"
 #include "field/volume.h"
 #include "io/read_options.h"
 
@@ -33,14 +34,11 @@ const Format& identify(const std::filesystem::path& path, const ReadOptions& opt
 
 constexpr std::string_view complex_warning = "the values are complex: even frames are real parts, odd ones imaginary";
 
-// Puts `context` before the message of any Error that `work` throws, and makes Errors of the system's exceptions.
+// As `about`, for work that may also meet the file system's exceptions, or run out of memory.
 template <typename Work>
 auto with_context(const std::string& context, const Work& work) {
   try {
-    return work();
-  } catch (const Error& error) {
-    if (error.kind() == Error::Kind::cancelled) throw;
-    throw Error(context + ": " + error.what(), error.kind());
+    return about(context, work);
   } catch (const std::filesystem::filesystem_error& error) {
     fail("{}: cannot read: {}", context, error.code().message());
   } catch (const std::bad_alloc&) {

@@ -130,6 +130,8 @@ uint64_t load_dicom(const std::filesystem::path& path, DcmFileFormat& file) {
 std::string dicom_text(DcmItem* item, const DcmTagKey& tag, bool deep) {
   DcmElement* element = nullptr;
   if (!item || item->findAndGetElement(tag, element, deep).bad()) return "";
+  // In a cut file the stated length was never checked, and DCMTK would allocate all of it.
+  if (element->getLengthField() > max_line_bytes) return "";
   char* stored = nullptr;
   if (element->getString(stored).good()) return std::string(trim(stored ? stored : ""));
   OFString text;

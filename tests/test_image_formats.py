@@ -50,8 +50,8 @@ def test_ome_across_files(read, tmp_path):
                    for c in range(3))
     for c in range(3):
         xml = (
-            f'<?xml version="1.0"?><OME UUID="u{c}"><Image><Pixels DimensionOrder="XYZCT" SizeX="7" SizeY="6" SizeZ="5" '
-            f'SizeC="3" SizeT="1">{data}</Pixels></Image></OME>')
+            f'<?xml version="1.0"?><OME UUID="u{c}"><Image><Pixels DimensionOrder="XYZCT" SizeX="7" SizeY="6" '
+            f'SizeZ="5" SizeC="3" SizeT="1">{data}</Pixels></Image></OME>')
         tiff(tmp_path / f"{2 - c}.ome.tif", FRAMES[..., c].T, description=xml, metadata=None)
     read(tmp_path / "1.ome.tif").check(FRAMES)
     read(tmp_path).check(FRAMES)

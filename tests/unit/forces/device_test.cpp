@@ -120,7 +120,8 @@ TEST_P(Forces, ASwarmSwingsInAWellAndLeavesItsTrail) {
   const std::vector<glm::vec4> spheres = spheres_of(swarm);
   const int steps_by_age[] = {100, 96, 88, 80};
   for (size_t i = 0; i < spheres.size(); ++i) {
-    const float swing = std::cos(0.01f * static_cast<float>(steps_by_age[i / count]));
+    const auto steps_taken = steps_by_age[i / count];
+    const float swing = std::cos(0.01f * static_cast<float>(steps_taken));
     ASSERT_LT(glm::distance(glm::vec3(spheres[i]) - 10.0f, (glm::vec3(released[i % count]) - 10.0f) * swing), 2e-3)
         << i;
     ASSERT_EQ(spheres[i].w * 4, i / count);

@@ -81,3 +81,17 @@ FUNCTION vec4 sample_as(RESOURCES, int kind, ivec3 size, ivec3 cell, vec3 t) {
 
 // A caller that uses only `.w` pays only for the value.
 FUNCTION vec4 sample_field(RESOURCES, ivec3 size, ivec3 cell, vec3 t) { return sample_as(PASS, FILTER, size, cell, t); }
+
+// For points that lie far apart. A compiler spreads the reads among the arithmetic to save registers, and the cache
+// then loses a line between two reads of it. Reads in a branch of their own stay together. No grid fails the test.
+FUNCTION vec4 sample_scattered(RESOURCES, ivec3 size, ivec3 cell, vec3 t) {
+#if FETCH == FETCH_HARDWARE
+  return sample_field(PASS, size, cell, t);
+#else
+#define ZERO_ROW(j, k) splat4(0.0f)
+  Taps taps;
+  LOAD_TAPS(taps, ZERO_ROW);
+  if (cell.x < size.x) taps = load_taps(PASS, size, cell);
+  return sample_taps(FILTER, taps, t);
+#endif
+}

@@ -17,7 +17,8 @@ class Program:
     path = PROGRAM
 
     def __call__(self, *arguments, status=0, env=None, **options):
-        done = subprocess.run([self.path, *map(str, arguments)], capture_output=True, text=True, errors="replace",
+        done = subprocess.run([self.path, *map(str, arguments)], capture_output=True, encoding="utf-8",
+                              errors="replace",
                               timeout=600, env={**os.environ, **(env or {})}, **options)
         assert done.returncode == status, f"exit {done.returncode}: {done.stderr}"
         return done

@@ -48,7 +48,7 @@ def test_a_saved_scene_gives_the_same_pixels_after_a_move(render, tmp_path):
     first = render("5% é.npy", "--eye", "-30,-.5,20", "--clip=-1,0,0,-2.1", "--axes", "--colour-bar", "on",
                    "--save-scene", "scenes/a.json", cwd=old)
     saved = old.rename(tmp_path / "new") / "scenes" / "a.json"
-    scene = json.loads(saved.read_text())
+    scene = json.loads(saved.read_bytes())
     assert (scene["version"], scene["input"], scene["eye"]) == (1, "../5% é.npy", [-30, -0.5, 20])
     assert first.std() > 5 and np.array_equal(render(saved), first)
 
@@ -68,7 +68,7 @@ def test_a_typed_scene_reads_as_a_clean_one(render, stored):
     typed.write_text("""\ufeff{ // no version, and options spelt as on the command line\r
         "Input": "volumes/slab.npy", "eye": "4.5, -30, 4.5", "ortho": "20", "Shading": "OFF", "transfer": "orange.csv",
         "opacity_length": 2, "background": "#0000ff", "clip": [1, 0, 0, 4.5,], "crop": "0,1,0,1,.5,1", "iso": null,
-        /* "a, ] */ }""")
+        /* "a, ] */ }""", encoding="utf-8")
     assert np.array_equal(render(typed), render(stored))
 
 

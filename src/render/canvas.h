@@ -47,8 +47,8 @@ class Canvas {
   const FrameStats& stats() const;
   Image read() const;
 
-  // The world position of what `pixel` of the last frame shows: the surface, the extreme, or where the ray is half
-  // absorbed. Empty where it shows nothing, or while a frame is under way.
+  // The world position of what `pixel` of the last frame shows: the surface, the extreme, or the mean depth of what
+  // the ray absorbs. Empty where it shows nothing, or while a frame is under way.
   std::optional<glm::dvec3> pick(glm::ivec2 pixel) const;
 
  private:

@@ -20,3 +20,8 @@ target_link_libraries(soak PRIVATE splinecast_lab splinecast_glad splinecast_war
 if(SPLINECAST_FUZZ)
   add_subdirectory(fuzz)
 endif()
+
+add_library(failing_driver MODULE faults/failing_driver.cpp)
+target_compile_definitions(failing_driver PRIVATE CL_TARGET_OPENCL_VERSION=120)
+target_link_libraries(failing_driver PRIVATE splinecast_warnings ${CMAKE_DL_LIBS})
+set_target_properties(failing_driver PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -79,7 +79,7 @@ void save_scene(const Scene& scene, const std::filesystem::path& path) {
                  if (value.is_string() && names_a_file(each.key, value.get<std::string>())) {
                    value = seen_from(real_path(path).parent_path(), value.get<std::string>());
                  }
-                 if (!value.is_null()) document[std::string(each.key)] = value;
+                 if (!value.is_null()) document[each.key] = value;
                }
                return versioned_text(document);
              }));

@@ -175,7 +175,7 @@ class TableBuilder {
   template <typename Field>
   Setting& add(std::string_view key, std::string_view form, Field field, std::string help, Limits limits = {}) {
     return rows.emplace_back(Setting{
-        key, group, std::string(form), std::move(help), limits.low, limits.high,
+        std::string(key), group, std::string(form), std::move(help), limits.low, limits.high,
         [=](Scene& scene, std::string_view text) { take(text, limits, field(scene)); },
         [field, used = in_use](const Scene& scene) { return !used || used(scene) ? give(field(scene)) : Json(); }});
   }
@@ -183,31 +183,39 @@ class TableBuilder {
 
 #define FIELD(path) ([](auto& scene) -> auto& { return scene.path; })
 
-void add_input_settings(TableBuilder& table) {
-  table.add("input", "FILE", FIELD(source.input), "The volume.");
-  table.add("frame", "N", FIELD(source.options.frame),
-            "The time step, channel, orbital or spin component, counted from 0.", {0, 1e9});
-  table.add("format", "NAME", FIELD(source.options.format), "Reads the file as this format, whatever its name.");
-  table.add("series", "S", FIELD(source.options.series),
+// How a volume's file is read. `options` gives a Scene's ReadOptions for it.
+template <typename Options>
+void add_read_settings(TableBuilder& table, const std::string& prefix, Options options) {
+#define OPTION(member) ([options](auto& scene) -> auto& { return options(scene).member; })
+  table.add(prefix + "frame", "N", OPTION(frame), "The time step, channel, orbital or spin component, counted from 0.",
+            {0, 1e9});
+  table.add(prefix + "format", "NAME", OPTION(format), "Reads the file as this format, whatever its name.");
+  table.add(prefix + "series", "S", OPTION(series),
             "The DICOM series: its number in the listing, its UID, or part of its description. Also a VTK array or an "
             "OME image.");
   table
-      .add("spacing", "X,Y,Z", FIELD(source.options.spacing),
+      .add(prefix + "spacing", "X,Y,Z", OPTION(spacing),
            "Supplies or overrides the voxel size, in world units. One number serves all three axes.", positive)
-      .read = [](Scene& scene, std::string_view text) {
+      .read = [options](Scene& scene, std::string_view text) {
     const bool one = list_items(text).size() == 1;
-    take(one ? fmt::format("{0},{0},{0}", text) : text, positive, scene.source.options.spacing);
+    take(one ? fmt::format("{0},{0},{0}", text) : text, positive, options(scene).spacing);
   };
-  table.add("origin", "X,Y,Z", FIELD(source.options.origin),
-            "Supplies or overrides the world position of the first sample.", any_float);
-  table.add("unit", "UNIT", FIELD(source.options.unit),
+  table.add(prefix + "origin", "X,Y,Z", OPTION(origin), "Supplies or overrides the world position of the first sample.",
+            any_float);
+  table.add(prefix + "unit", "UNIT", OPTION(unit),
             "Supplies or overrides the unit of length: mm, um, angstrom, bohr and so on.");
-  table.add("dims", "NX,NY,NZ", FIELD(source.options.dims), "The size of a raw file's grid, fastest axis first.",
+  table.add(prefix + "dims", "NX,NY,NZ", OPTION(dims), "The size of a raw file's grid, fastest axis first.",
             {1, 0x1p31 - 1});
-  table.add("type", "TYPE", FIELD(source.options.type),
+  table.add(prefix + "type", "TYPE", OPTION(type),
             "A raw file's sample type: uint8, int16, float32 and so on. For MRC, whether bytes are signed.");
-  table.add("endian", "little|big", FIELD(source.options.endian), "A raw file's byte order. Default little.");
-  table.add("offset", "BYTES", FIELD(source.options.offset), "The length of a raw file's header.", {0, 0x1p52});
+  table.add(prefix + "endian", "little|big", OPTION(endian), "A raw file's byte order. Default little.");
+  table.add(prefix + "offset", "BYTES", OPTION(offset), "The length of a raw file's header.", {0, 0x1p52});
+#undef OPTION
+}
+
+void add_input_settings(TableBuilder& table) {
+  table.add("input", "FILE", FIELD(source.input), "The volume.");
+  add_read_settings(table, "", FIELD(source.options));
 }
 
 void add_field_settings(TableBuilder& table) {
@@ -300,9 +308,7 @@ void add_overlay_settings(TableBuilder& table) {
   table.group = Setting::Group::overlay;
   table.in_use = [](const Scene& scene) { return !scene.overlay.source.input.empty(); };
   table.add("overlay", "FILE", FIELD(overlay.source.input), "A second volume, placed by its own world coordinates.");
-  table.add("overlay-frame", "N", FIELD(overlay.source.options.frame), "The overlay's frame, counted from 0.",
-            {0, 1e9});
-  table.add("overlay-series", "S", FIELD(overlay.source.options.series), "The overlay's DICOM series.");
+  add_read_settings(table, "overlay-", FIELD(overlay.source.options));
   table.add("overlay-mode", choices<OverlayMode>(), FIELD(overlay.mode),
             "blend draws the overlay as a second medium. colour paints the first volume's iso-surfaces with it.");
   table.add("overlay-filter", choices<Filter>(), FIELD(overlay.filter), "The overlay's filter.");

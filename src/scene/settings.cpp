@@ -17,7 +17,7 @@ std::optional<bool> typed_switch(std::string_view text) {
 
 const Setting* find_setting(std::string_view key) {
   for (const Setting& each : all_settings()) {
-    if (find_name({&each.key, 1}, key)) return &each;
+    if (find_name(std::array{std::string_view(each.key)}, key)) return &each;
   }
   return nullptr;
 }
@@ -52,7 +52,7 @@ Settings merged(Settings earlier, const Settings& later) {
   if (later.contains("overlay"))
     std::erase_if(earlier, [](const auto& old) { return old.first.starts_with("overlay-"); });
   if (later.contains("iso")) earlier.erase("mode");
-  for (const auto& [key, text] : later) earlier[std::string(setting(key).key)] = text;
+  for (const auto& [key, text] : later) earlier[setting(key).key] = text;
 
   if ((later.contains("eye") || later.contains("target")) && !later.contains("up")) {
     Scene scene;
@@ -83,7 +83,7 @@ Settings settings_of(const Scene& scene) {
   Settings settings;
   for (const Setting& each : all_settings()) {
     const auto value = each.write(scene);
-    if (!value.is_null()) settings[std::string(each.key)] = typed_form(value);
+    if (!value.is_null()) settings[each.key] = typed_form(value);
   }
   return settings;
 }

@@ -13,7 +13,7 @@ namespace splinecast {
 struct Setting {
   enum class Group { input, field, camera, picture, overlay, particles, figure };
 
-  std::string_view key;  // the option's name, and the key in a scene file
+  std::string key;  // the option's name, and the key in a scene file
   Group group = Group::picture;
   std::string form;  // of the value, as help shows it: "X,Y,Z", "on|off"
   std::string help;  // sentences, with the unit

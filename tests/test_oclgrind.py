@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-pytestmark = pytest.mark.skipif(not shutil.which("oclgrind"), reason="oclgrind is not installed")
+pytestmark = [pytest.mark.plain_build,
+              pytest.mark.skipif(not shutil.which("oclgrind"), reason="oclgrind is not installed")]
 
 
 @pytest.fixture

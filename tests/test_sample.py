@@ -220,6 +220,7 @@ class TestRoutes:
         assert "hardware" in splinecast(*arguments, "--fetch", "hardware", *options, status=2).stderr
 
 
+@pytest.mark.plain_build
 def test_ten_times_the_points_take_no_more_memory(splinecast, tmp_path):
     volume = oracle.write_nrrd(tmp_path / "a.nrrd", noise(8, 8, 8))
     rows = oracle.as_text(oracle.points_to_the_walls((8, 8, 8), 1000))

@@ -4,8 +4,6 @@
 #include "core/ray.h"
 #include "core/taps.h"
 
-#define SMOOTH_OVERLAY_FILTER (OVERLAY_FILTER == FILTER_NEAREST ? FILTER_LINEAR : OVERLAY_FILTER)
-
 FUNCTION float wrap(float x, float period) { return period > 0.0f ? x - period * floor((x + 0.5f) / period) : x; }
 
 FUNCTION vec4 overlay_as(RESOURCES, int kind, vec3 p) {

@@ -5,6 +5,8 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
+from spline_oracle import write_nrrd
+
 BACKENDS = ["gl", "cl"]
 SLAB = {"transfer": "0:1,1,1,.1;1:1,1,1,.1", "shading": "off"}
 SKEW = np.array([[1.0, 0.25, 0, -11], [0.1, -0.8, 0.2, 5], [0, 0.2, 1.4, -13], [0, 0, 0, 1]])
@@ -32,13 +34,7 @@ class Studio:
 
     def save(self, samples, affine=np.eye(4), space="right-anterior-superior"):
         self.saved += 1
-        path = self.folder / f"volume{self.saved}.nrrd"
-        vectors = [f"({typed(column)})" for column in np.asarray(affine, float)[:3].T]
-        header = (f"NRRD0004\ntype: float\ndimension: 3\nspace: {space}\nsizes: {' '.join(map(str, samples.shape))}\n"
-                  f"space directions: {' '.join(vectors[:3])}\nspace origin: {vectors[3]}\n"
-                  "endian: little\nencoding: raw\n\n")
-        path.write_bytes(header.encode() + samples.astype("<f4").tobytes(order="F"))
-        return path
+        return write_nrrd(self.folder / f"volume{self.saved}.nrrd", samples, affine, space)
 
     def draw(self, volume, size=(48, 40), channels=3, env=None, **options):
         """The picture as integers. The report is left in `self.report`, and the messages in `self.stderr`."""

@@ -68,11 +68,12 @@ def points_to_the_walls(shape, count, seed=1):
     return shares * shape - 0.5
 
 
-def write_nrrd(path, samples, affine=np.eye(4)):
+def write_nrrd(path, samples, affine=np.eye(4), space=None):
     def vector(numbers):
         return "(" + ",".join(repr(float(number)) for number in numbers) + ")"
 
-    header = ("NRRD0004\ntype: float\ndimension: 3\nspace dimension: 3\nencoding: raw\nendian: little\n"
+    space_field = f"space: {space}" if space else "space dimension: 3"
+    header = (f"NRRD0004\ntype: float\ndimension: 3\n{space_field}\nencoding: raw\nendian: little\n"
               f"sizes: {' '.join(map(str, samples.shape))}\nspace origin: {vector(affine[:3, 3])}\n"
               f"space directions: {' '.join(vector(axis) for axis in affine[:3, :3].T)}\n\n")
     path.write_bytes(header.encode() + samples.astype("<f4").tobytes("F"))

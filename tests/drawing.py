@@ -5,7 +5,7 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from spline_oracle import write_nrrd
+from grids import write_nrrd
 
 BACKENDS = ["gl", "cl"]
 SLAB = {"transfer": "0:1,1,1,.1;1:1,1,1,.1", "shading": "off"}

@@ -4,15 +4,16 @@ import re
 import subprocess
 import sys
 
+import grids
 import numpy as np
 import pytest
-import spline_oracle as oracle
+from reference.field import sampled
 from conftest import ROOT
 from scipy import ndimage, optimize
 
 EDGES = "periodic,mirror,natural"
 SAMPLES = np.random.default_rng(1).random((6, 7, 9), np.float32)
-INDEX = oracle.points_to_the_walls(SAMPLES.shape, 64).astype("f4") + np.float32([[-12, 0, 0], [6, 0, 0]] * 32)
+INDEX = grids.points_to_the_walls(SAMPLES.shape, 64).astype("f4") + np.float32([[-12, 0, 0], [6, 0, 0]] * 32)
 INDEX[-1] = 1, 1, 8.6
 
 # Names that the header's own source uses too.
@@ -24,14 +25,14 @@ USERS_NAMES = "struct Taps { int weights; };\nint interpolate(int grid) { return
 def exported(splinecast, tmp_path):
     def export(language, filter, fetch, *options):
         choices = "--filter", filter, "--fetch", fetch, "--edge", EDGES
-        splinecast("coefficients", oracle.write_nrrd(tmp_path / "a.nrrd", SAMPLES), "-o", tmp_path / "a.npy", *choices)
+        splinecast("coefficients", grids.write_nrrd(tmp_path / "a.nrrd", SAMPLES), "-o", tmp_path / "a.npy", *choices)
         header = splinecast("kernel", "--language", language, *choices, *options).stdout
         return USERS_MACROS + header + USERS_NAMES, np.load(tmp_path / "a.npy")
     return export
 
 
 def check(results, filter, fetch):
-    expected = oracle.field(SAMPLES, INDEX[:-1].astype(float), filter, EDGES.split(","))
+    expected = sampled(SAMPLES, INDEX[:-1].astype(float), filter, EDGES.split(","))
     np.testing.assert_allclose(np.roll(results[:-1], 1, 1), expected, atol=0.1 if fetch == "hardware" else 3e-5)
     assert np.isnan(results[-1]).all()
 
@@ -91,12 +92,12 @@ def test_the_header_leaves_no_macro_behind(splinecast, language):
 
 
 def test_coefficients_are_scipys_with_two_more_on_each_side(splinecast, tmp_path):
-    volume = oracle.write_nrrd(tmp_path / "a.nrrd", SAMPLES, oracle.SKEWED)
+    volume = grids.write_nrrd(tmp_path / "a.nrrd", SAMPLES, grids.SKEWED)
     report = splinecast.json("coefficients", volume, "--edge", "periodic", "-o", tmp_path / "a.npy")
     grid = np.load(tmp_path / "a.npy")
     np.testing.assert_allclose(grid, np.pad(ndimage.spline_filter(SAMPLES, 3, mode="grid-wrap"), 2, "wrap"), atol=1e-5)
     assert grid.flags.c_contiguous and grid.dtype == "f4" and report["dims"] == [6, 7, 9]
-    np.testing.assert_allclose(report["voxel_to_world"], oracle.SKEWED)
+    np.testing.assert_allclose(report["voxel_to_world"], grids.SKEWED)
 
 
 def test_the_afm_example_finds_the_probes_rest(splinecast, tmp_path):
@@ -108,7 +109,7 @@ def test_the_afm_example_finds_the_probes_rest(splinecast, tmp_path):
         u, v = 2 * np.pi * np.tensordot(np.linalg.inv(cell), [x, y], 1)
         return np.exp(-2 * z) * (1 + 0.15 * (np.cos(u) + np.cos(v) + np.cos(u + v)))
 
-    volume = oracle.write_nrrd(tmp_path / "surface.nrrd", potential(*oracle.grid_points((24, 24, 40), affine)), affine)
+    volume = grids.write_nrrd(tmp_path / "surface.nrrd", potential(*grids.grid_points((24, 24, 40), affine)), affine)
     subprocess.run([sys.executable, ROOT / "examples/afm/scan.py", volume, "--height=0.8", "--pixels=5"], cwd=tmp_path,
                    env={**os.environ, "SPLINECAST": str(splinecast.path)}, check=True)
     deflections = np.load(tmp_path / "deflection.npy")

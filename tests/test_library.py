@@ -4,9 +4,10 @@ import re
 import shutil
 import subprocess
 
+import grids
 import numpy as np
 import pytest
-import spline_oracle as oracle
+from reference.field import sampled
 from conftest import PROGRAM, ROOT
 
 pytestmark = pytest.mark.plain_build
@@ -39,8 +40,8 @@ def numbers_in(done):
 def test_c_example_with_no_driver(build, tmp_path):
     run = build("cc", "c99", ROOT / "examples/c/sample.c")
     samples = np.random.default_rng(1).random((5, 6, 7), np.float32)
-    volume = oracle.write_nrrd(tmp_path / "a.nrrd", samples)
-    expected = oracle.field(samples, np.array([[1.5, 2.25, 3]]))[0]
+    volume = grids.write_nrrd(tmp_path / "a.nrrd", samples)
+    expected = sampled(samples, np.array([[1.5, 2.25, 3]]))[0]
     np.testing.assert_allclose(numbers_in(run(volume, 1.5, 2.25, 3, env=NO_DRIVERS)), expected, atol=1e-5)
     missing = run(tmp_path / "b.nrrd", 0, 0, 0, status=1)
     assert "b.nrrd" in missing.stderr and missing.stderr.count("\n") == 1 and not missing.stdout

@@ -3,9 +3,9 @@ import gzip
 import io
 import subprocess
 
+import grids
 import numpy as np
 import pytest
-import spline_oracle as oracle
 
 POINTS = np.array([[1.5, 2.25, -0.125], [3, 0.001, 2]])
 
@@ -71,7 +71,7 @@ REFUSED = {
 @pytest.fixture(scope="module")
 def volume(tmp_path_factory):
     x, y, z = np.indices((4, 4, 4))
-    return oracle.write_nrrd(tmp_path_factory.mktemp("tables") / "ramp.nrrd", x + 2 * y + 3 * z)
+    return grids.write_nrrd(tmp_path_factory.mktemp("tables") / "ramp.nrrd", x + 2 * y + 3 * z)
 
 
 def npy_bytes(array):
@@ -83,7 +83,7 @@ def npy_bytes(array):
 @pytest.mark.parametrize("form", SAVED_AS)
 def test_saved_tables_read_as_the_clean_one(splinecast, volume, tmp_path, form):
     (tmp_path / "points.txt").write_bytes(SAVED_AS[form].encode())
-    table = oracle.read_table(splinecast("sample", volume, "--points", tmp_path / "points.txt").stdout)
+    table = grids.read_table(splinecast("sample", volume, "--points", tmp_path / "points.txt").stdout)
     np.testing.assert_array_equal(table[:, :3], POINTS)
 
 
@@ -101,7 +101,7 @@ def test_arrays(splinecast, volume, tmp_path, array, piped):
     (tmp_path / "points.npy").write_bytes(npy_bytes(array))
     command = [splinecast.path, "sample", volume, "--points", "-" if piped else tmp_path / "points.npy"]
     done = subprocess.run(command, input=gzip.compress(npy_bytes(array)), capture_output=True, check=True)
-    np.testing.assert_array_equal(oracle.read_table(done.stdout.decode())[:, :3], array[..., :3].reshape(-1, 3))
+    np.testing.assert_array_equal(grids.read_table(done.stdout.decode())[:, :3], array[..., :3].reshape(-1, 3))
 
 
 @pytest.mark.parametrize("content, cause", [
@@ -139,7 +139,7 @@ def test_every_output_holds_the_same_rows_in_order(splinecast, volume, tmp_path)
 
     text = splinecast(*arguments).stdout
     assert text.startswith("x,y,z,value,gx,gy,gz,fx,fy,fz\n")
-    for rows in oracle.read_table(text), np.array(splinecast.json(*arguments)["rows"], float):
+    for rows in grids.read_table(text), np.array(splinecast.json(*arguments)["rows"], float):
         np.testing.assert_array_equal(rows[:, :3], points)
         np.testing.assert_array_equal(rows[:, 3:].astype("f4"), table[:, 3:])
 

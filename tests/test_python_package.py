@@ -9,17 +9,18 @@ import threading
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
+import grids
 import numpy as np
 import pytest
-import spline_oracle as oracle
+from reference.field import sampled
 from conftest import PROGRAM, ROOT
 from PIL import Image
 
 pytestmark = pytest.mark.plain_build
 EDGES = "periodic", "natural", "mirror"
 SAMPLES = np.random.default_rng(1).integers(0, 100, (6, 7, 9))
-INDEX = oracle.points_to_the_walls(SAMPLES.shape, 100)
-POINTS = oracle.world(INDEX, oracle.SKEWED)
+INDEX = grids.points_to_the_walls(SAMPLES.shape, 100)
+POINTS = grids.world(INDEX, grids.SKEWED)
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +33,7 @@ def package():
 
 
 def check_against_scipy(field, samples=SAMPLES):
-    expected = oracle.field(samples, INDEX, "cubic", EDGES, oracle.SKEWED)
+    expected = sampled(samples, INDEX, "cubic", EDGES, grids.SKEWED)
     for results in field.sample(POINTS), field.sample(INDEX, index=True):
         np.testing.assert_allclose(np.column_stack(results), expected, atol=3e-5 * samples.max())
 
@@ -55,15 +56,15 @@ LAYOUTS = {
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_any_dtype_and_strides(package, layout):
-    field = package.Field(LAYOUTS[layout], affine=oracle.SKEWED, edge=EDGES)
+    field = package.Field(LAYOUTS[layout], affine=grids.SKEWED, edge=EDGES)
     assert (field.shape, field.edge, field.backend) == (SAMPLES.shape, EDGES, "cpu")
-    np.testing.assert_array_equal(field.affine, oracle.SKEWED)
+    np.testing.assert_array_equal(field.affine, grids.SKEWED)
     check_against_scipy(field, np.array(LAYOUTS[layout], float))
 
 
 @pytest.mark.parametrize("backend", ["cpu", "gl", "cl"])
 def test_a_field_serves_several_threads(package, backend):
-    field = package.Field(SAMPLES, oracle.SKEWED, edge=EDGES, backend=backend)
+    field = package.Field(SAMPLES, grids.SKEWED, edge=EDGES, backend=backend)
     assert field.backend == backend
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(check_against_scipy, [field] * 12))
@@ -96,7 +97,7 @@ def test_contiguous_floats_are_not_copied(package, dtype):
 
 
 def test_open_reads_what_the_program_reads(package, tmp_path):
-    path = oracle.write_nrrd(tmp_path / 'a "b" c.nrrd', SAMPLES, oracle.SKEWED)
+    path = grids.write_nrrd(tmp_path / 'a "b" c.nrrd', SAMPLES, grids.SKEWED)
     check_against_scipy(package.Field.open(path, edge=",".join(EDGES)))
     assert package.Field.open("example:crystal").edge == ("periodic",) * 3
 
@@ -107,7 +108,7 @@ def test_open_reads_what_the_program_reads(package, tmp_path):
     (lambda s: s.Field(SAMPLES[:0]), ValueError, "0 samples"),
     (lambda s: s.Field(SAMPLES * 1j), TypeError, "real numbers"),
     (lambda s: s.Field(SAMPLES, np.zeros((3, 4))), ValueError, "singular"),
-    (lambda s: s.Field(SAMPLES, oracle.SKEWED.T), ValueError, "last row"),
+    (lambda s: s.Field(SAMPLES, grids.SKEWED.T), ValueError, "last row"),
     (lambda s: s.Field(SAMPLES, filter="quintic"), ValueError, "catmull-rom"),
     (lambda s: s.Field(SAMPLES, egde="mirror"), ValueError, "edge"),
     (lambda s: s.Field(SAMPLES).sample(POINTS.T), ValueError, "shape"),
@@ -146,7 +147,7 @@ def test_other_threads_run_during_a_trace_and_ctrl_c_ends_it(package):
 
 def test_a_pickled_field_is_built_once_in_a_process(package):
     samples = SAMPLES.copy()
-    field = package.Field(samples, oracle.SKEWED, edge=EDGES)
+    field = package.Field(samples, grids.SKEWED, edge=EDGES)
     first, second = (pickle.loads(pickle.dumps(field)) for _ in range(2))
     assert first is second and first is not field
     samples[3, 3, 3] += 1
@@ -157,12 +158,12 @@ def test_a_pickled_field_is_built_once_in_a_process(package):
 
 
 def test_render_gives_the_programs_pixels(package, splinecast, tmp_path):
-    volume = oracle.write_nrrd(tmp_path / "a.nrrd", SAMPLES, oracle.SKEWED)
+    volume = grids.write_nrrd(tmp_path / "a.nrrd", SAMPLES, grids.SKEWED)
     splinecast("render", volume, "--size=24x16", "--background=0,0.5,1", "--orbit=4", "-o", tmp_path / "view.png")
     first, second = (np.array(Image.open(path).convert("RGBA")) for path in sorted(tmp_path.glob("view*"))[:2])
     assert (first != second).any()
     np.testing.assert_array_equal(package.render(volume, (24, 16), background=(0, 0.5, 1)), first)
-    field = package.Field(SAMPLES, oracle.SKEWED)
+    field = package.Field(SAMPLES, grids.SKEWED)
     for turn, expected in (90, second), (0, first):
         np.testing.assert_array_equal(field.render((24, 16), background=(0, 0.5, 1), turn=turn), expected)
 
@@ -174,8 +175,8 @@ def test_view_hands_the_array_to_the_window(package, splinecast, tmp_path, monke
     window.write_text(f'#!/bin/sh\ncd "{tmp_path}" && "{splinecast.path}" sample "$@" --points points.npy -o a.npy\n')
     window.chmod(0o755)
     monkeypatch.setenv("SPLINECAST", str(window))
-    package.view(SAMPLES, affine=oracle.SKEWED, edge=EDGES)
-    expected = oracle.field(SAMPLES, INDEX, "cubic", EDGES, oracle.SKEWED)
+    package.view(SAMPLES, affine=grids.SKEWED, edge=EDGES)
+    expected = sampled(SAMPLES, INDEX, "cubic", EDGES, grids.SKEWED)
     np.testing.assert_allclose(np.load(tmp_path / "a.npy")[:, 3:], expected, atol=3e-3)
     with pytest.raises(ValueError, match="filter"):
         package.Field(SAMPLES).view(filter="quintic")
@@ -183,7 +184,7 @@ def test_view_hands_the_array_to_the_window(package, splinecast, tmp_path, monke
 
 def test_a_cluster_of_two_gives_the_results_of_one(package, tmp_path):
     pytest.importorskip("distributed")
-    volume = oracle.write_nrrd(tmp_path / "a.nrrd", SAMPLES, oracle.SKEWED)
+    volume = grids.write_nrrd(tmp_path / "a.nrrd", SAMPLES, grids.SKEWED)
     subprocess.run([sys.executable, ROOT / "examples/python/cluster.py", volume, "--points=400", "--frames=2",
                     "--side=16"],
                    cwd=tmp_path, env={**os.environ, "DASK_TEMPORARY_DIRECTORY": str(tmp_path)}, check=True, timeout=300)

@@ -1,11 +1,12 @@
-"""`sample` against SciPy and closed forms."""
+"""`sample` against the reference, SciPy and closed forms."""
 import itertools
 import os
 import subprocess
 
+import grids
 import numpy as np
 import pytest
-import spline_oracle as oracle
+from reference.field import sampled
 from scipy import ndimage
 
 BACKENDS = ["cpu", "gl", "cl"]
@@ -18,10 +19,10 @@ EDGES = ["natural,natural,natural", "periodic,periodic,periodic", "mirror,mirror
 def sample(splinecast, tmp_path):
     """Rows of value and gradient."""
     def run(samples, points, *options, affine=np.eye(4)):
-        volume = oracle.write_nrrd(tmp_path / "field.nrrd", samples, affine)
-        done = splinecast("sample", volume, "--points", "-", *options, input=oracle.as_text(points))
+        volume = grids.write_nrrd(tmp_path / "field.nrrd", samples, affine)
+        done = splinecast("sample", volume, "--points", "-", *options, input=grids.as_text(points))
         run.stderr = done.stderr
-        table = oracle.read_table(done.stdout)
+        table = grids.read_table(done.stdout)
         np.testing.assert_array_equal(table[:, :3], points)
         return table[:, 3:]
     return run
@@ -39,16 +40,16 @@ def on(backend, fetch="buffer"):
 @pytest.mark.parametrize("backend, fetch", ROUTES)
 def test_cubic_is_scipys_spline_up_to_the_walls(sample, backend, fetch, edges):
     samples = noise(9, 7, 11)
-    index = oracle.points_to_the_walls(samples.shape, 300)
-    got = sample(samples, oracle.world(index, oracle.SKEWED), *on(backend, fetch), "--edge", edges,
-                 affine=oracle.SKEWED)
-    np.testing.assert_allclose(got, oracle.field(samples, index, "cubic", edges.split(","), oracle.SKEWED), atol=3e-5)
+    index = grids.points_to_the_walls(samples.shape, 300)
+    got = sample(samples, grids.world(index, grids.SKEWED), *on(backend, fetch), "--edge", edges,
+                 affine=grids.SKEWED)
+    np.testing.assert_allclose(got, sampled(samples, index, "cubic", edges.split(","), grids.SKEWED), atol=3e-5)
 
 
 @pytest.mark.parametrize("edge, mode", [("periodic", "grid-wrap"), ("mirror", "mirror")])
 def test_edges_are_scipys_modes(sample, edge, mode):
     samples = noise(20, 18, 19)
-    index = oracle.points_to_the_walls(samples.shape, 300)
+    index = grids.points_to_the_walls(samples.shape, 300)
     expected = ndimage.map_coordinates(samples.astype(float), index.T, order=3, mode=mode)
     np.testing.assert_allclose(sample(samples, index, "--edge", edge)[:, 0], expected, atol=3e-6)
 
@@ -60,15 +61,15 @@ def test_other_filters(sample, backend, fetch, filter):
     samples = noise(6, 7, 5)
     index = np.random.default_rng(2).uniform(-0.5, np.array(samples.shape) - 0.5, (200, 3))
     got = sample(samples, index, "--index", *on(backend, fetch), "--filter", filter, "--edge", EDGES[3],
-                 affine=oracle.SKEWED)
-    np.testing.assert_allclose(got, oracle.field(samples, index, filter, EDGES[3].split(","), oracle.SKEWED), atol=3e-5)
+                 affine=grids.SKEWED)
+    np.testing.assert_allclose(got, sampled(samples, index, filter, EDGES[3].split(","), grids.SKEWED), atol=3e-5)
 
 
 @pytest.mark.parametrize("backend", ["gl", "cl"])
 def test_hardware_fetch_is_as_good_as_its_weights(sample, backend):
     samples = noise(6, 7, 5)
-    index = oracle.points_to_the_walls(samples.shape, 200)
-    np.testing.assert_allclose(sample(samples, index, *on(backend, "hardware")), oracle.field(samples, index), atol=0.1)
+    index = grids.points_to_the_walls(samples.shape, 200)
+    np.testing.assert_allclose(sample(samples, index, *on(backend, "hardware")), sampled(samples, index), atol=0.1)
 
 
 @pytest.mark.parametrize("edges", EDGES[:3])
@@ -76,15 +77,15 @@ def test_hardware_fetch_is_as_good_as_its_weights(sample, backend):
                                             ("cl", (2, 3, 1))])
 def test_axes_of_one_two_and_three_samples(sample, backend, shape, edges):
     samples = noise(*shape)
-    index = oracle.points_to_the_walls(shape, 60)
+    index = grids.points_to_the_walls(shape, 60)
     got = sample(samples, index, *on(backend), "--edge", edges)
-    np.testing.assert_allclose(got, oracle.field(samples, index, "cubic", edges.split(",")), atol=3e-5)
+    np.testing.assert_allclose(got, sampled(samples, index, "cubic", edges.split(",")), atol=3e-5)
 
 
 def sine_errors(sample, count, *options):
     """Of sin x sin y sin z with `count` samples a period: the errors of the value and of the gradient."""
     affine = np.diag([2 * np.pi / count] * 3 + [1])
-    samples = np.sin(oracle.grid_points((count,) * 3, affine)).prod(0)
+    samples = np.sin(grids.grid_points((count,) * 3, affine)).prod(0)
     points = np.random.default_rng(3).uniform(-7, 7, (1500, 3))
     got = sample(samples, points, "--edge", "periodic", *options, affine=affine)
     value = np.sin(points).prod(1)
@@ -123,7 +124,7 @@ class TestFaultsOfOtherSamplers:
 
     def test_unequal_spacing(self, sample, backend):
         affine = np.diag([1, 1, 4, 1])
-        x, _, z = oracle.grid_points((8,) * 3, affine)
+        x, _, z = grids.grid_points((8,) * 3, affine)
         got = sample(x + z, [[2.3, 4.1, 9.7]], *on(backend), affine=affine)
         np.testing.assert_allclose(got, [[12, 1, 0, 1]], atol=1e-5)
 
@@ -151,13 +152,13 @@ class TestFaultsOfOtherSamplers:
         assert f"{touched.sum()} of 1000 points lay beside samples that are not finite" in sample.stderr
 
     def test_a_far_origin_and_far_periods_lose_nothing(self, sample, backend):
-        affine = oracle.SKEWED.copy()
+        affine = grids.SKEWED.copy()
         affine[:3, 3] = 3e7, -5e7, 1e7
         samples = noise(8, 6, 7)
-        index = oracle.points_to_the_walls(samples.shape, 100)
+        index = grids.points_to_the_walls(samples.shape, 100)
         far = index + np.random.default_rng(6).integers(-50000, 50000, index.shape) * samples.shape
-        got = sample(samples, oracle.world(far, affine), *on(backend), "--edge", "periodic", affine=affine)
-        np.testing.assert_allclose(got, oracle.field(samples, index, "cubic", ["periodic"] * 3, affine), atol=3e-5)
+        got = sample(samples, grids.world(far, affine), *on(backend), "--edge", "periodic", affine=affine)
+        np.testing.assert_allclose(got, sampled(samples, index, "cubic", ["periodic"] * 3, affine), atol=3e-5)
 
     def test_points_outside_get_nan_and_are_counted(self, sample, backend):
         points = [[1e9, 1, 1], [1, 1, 3.5], [1, 1, 3.501], [1, -0.501, 1], [np.nan, 1, 1], [np.inf, 1, 1],
@@ -178,8 +179,8 @@ def test_moving_grid_and_points_together_turns_only_the_gradient(sample, seed):
     affine = np.eye(4)
     affine[:3] = random.normal(size=(3, 4)) * 10.0 ** random.integers(-9, 9)
     samples = noise(*random.integers(2, 9, 3))
-    index = oracle.points_to_the_walls(samples.shape, 100, seed)
-    moved = sample(samples, oracle.world(index, affine), *on(BACKENDS[seed]), affine=affine)
+    index = grids.points_to_the_walls(samples.shape, 100, seed)
+    moved = sample(samples, grids.world(index, affine), *on(BACKENDS[seed]), affine=affine)
     moved[:, 1:] = moved[:, 1:] @ affine[:3, :3]
     np.testing.assert_allclose(moved, sample(samples, index), atol=1e-4)
 
@@ -194,7 +195,7 @@ class TestRoutes:
     @pytest.fixture
     def arguments(self, tmp_path):
         (tmp_path / "points.csv").write_text("20.25,30.5,10.75\n")
-        return "sample", oracle.write_nrrd(tmp_path / "a.nrrd", noise(60, 60, 60)), "--points", tmp_path / "points.csv"
+        return "sample", grids.write_nrrd(tmp_path / "a.nrrd", noise(60, 60, 60)), "--points", tmp_path / "points.csv"
 
     def test_the_default_needs_no_driver(self, splinecast, arguments, tmp_path):
         no_drivers = {"OCL_ICD_VENDORS": str(tmp_path / "none"), "__EGL_VENDOR_LIBRARY_FILENAMES": "none.json"}
@@ -222,8 +223,8 @@ class TestRoutes:
 
 @pytest.mark.plain_build
 def test_ten_times_the_points_take_no_more_memory(splinecast, tmp_path):
-    volume = oracle.write_nrrd(tmp_path / "a.nrrd", noise(8, 8, 8))
-    rows = oracle.as_text(oracle.points_to_the_walls((8, 8, 8), 1000))
+    volume = grids.write_nrrd(tmp_path / "a.nrrd", noise(8, 8, 8))
+    rows = grids.as_text(grids.points_to_the_walls((8, 8, 8), 1000))
 
     def peak_kilobytes(thousands):
         (tmp_path / "points.csv").write_text(rows * thousands)

@@ -4,9 +4,9 @@ import signal
 import subprocess
 import time
 
+import grids
 import numpy as np
 import pytest
-import spline_oracle as oracle
 
 BACKENDS = ["cpu", "gl", "cl"]
 HEADER = "x,y,z,vx,vy,vz,charge,mass\n"
@@ -18,9 +18,9 @@ def trace(splinecast, tmp_path):
     def run(potential, particles, dt, steps, *options, shape=(33, 33, 33), affine=np.eye(4)):
         affine = affine.copy()
         affine[:3, 3] = -affine[:3, :3] @ (np.array(shape) - 1) / 2
-        volume = oracle.write_nrrd(tmp_path / "field.nrrd", potential(*oracle.grid_points(shape, affine)), affine)
+        volume = grids.write_nrrd(tmp_path / "field.nrrd", potential(*grids.grid_points(shape, affine)), affine)
         done = splinecast("trace", volume, "--particles", "-", "--dt", dt, "--steps", steps, "--json", *options,
-                          input=HEADER + oracle.as_text(particles))
+                          input=HEADER + grids.as_text(particles))
         run.report, run.stderr = json.loads(done.stdout), done.stderr
         return np.array(run.report["rows"], float)
     return run
@@ -39,7 +39,7 @@ def ripples(x, y, z):
 def test_a_harmonic_well_follows_its_closed_form(trace, backend, fetch):
     particles = np.array([[3, 0, 0, 0, 0, 0, 1, 1], [1, -2, 2.5, 1.5, 1, -0.5, 1, 1], [2, 1, 0, 0, 0, 1, 2, 8]])
     dt, steps = 2 * np.pi / 1000, 10250
-    end = trace(well, particles, dt, steps, "--backend", backend, "--fetch", fetch, affine=oracle.SKEWED)
+    end = trace(well, particles, dt, steps, "--backend", backend, "--fetch", fetch, affine=grids.SKEWED)
 
     position, velocity, charge, mass = np.split(particles, [3, 6, 7], 1)
     rate = np.sqrt(charge / mass)
@@ -71,7 +71,7 @@ class TestOnEachBackend:
     def test_far_travel_keeps_its_accuracy_and_is_not_wrapped(self, trace, backend):
         start = np.array([[1e7 + 0.3, -2e6, 0.1, 0.37, -0.21, 1e-9, 1, 1]])
         end = trace(lambda x, y, z: 0 * x, start, 0.7, 100000, "--edge", "periodic", "--backend", backend,
-                    shape=(5, 1, 3), affine=oracle.SKEWED)
+                    shape=(5, 1, 3), affine=grids.SKEWED)
         np.testing.assert_allclose(end[:, :3], start[:, :3] + 70000 * start[:, 3:6], rtol=0, atol=1e-6)
 
     def test_whole_periods_away_the_motion_is_the_same(self, trace, backend):
@@ -136,12 +136,12 @@ def test_ase_reads_the_trajectory(trace, tmp_path):
     ase_io = pytest.importorskip("ase.io")
     particles = [[3, 0, 0, 0, 0, 0, 1, 1], [0, 2, 0, 0, 0, 0, 1, 1]]
     end = trace(well, particles, 0.01, 100, "--every", 25, "--trajectory", tmp_path / "way.xyz",
-                "--edge", "periodic,periodic,natural", affine=oracle.SKEWED)
+                "--edge", "periodic,periodic,natural", affine=grids.SKEWED)
     frames = ase_io.read(tmp_path / "way.xyz", ":")
     assert [frame.info["step"] for frame in frames] == [0, 25, 50, 75, 100]
     np.testing.assert_allclose([frame.positions[0, 0] for frame in frames], 3 * np.cos(np.arange(5) / 4), atol=1e-3)
     np.testing.assert_array_equal(frames[-1].positions, end[:, :3])
-    np.testing.assert_allclose(frames[0].cell[:], 33 * oracle.SKEWED[:3, :3].T)
+    np.testing.assert_allclose(frames[0].cell[:], 33 * grids.SKEWED[:3, :3].T)
     assert frames[0].pbc.tolist() == [True, True, False]
 
 
@@ -154,14 +154,14 @@ def test_ase_reads_the_trajectory(trace, tmp_path):
     ("0,0,0\n", ("--every", "2"), 2, "--trajectory"),
 ])
 def test_bad_runs_name_their_cause(splinecast, tmp_path, table, options, status, cause):
-    volume = oracle.write_nrrd(tmp_path / "a.nrrd", np.zeros((3, 3, 3)))
+    volume = grids.write_nrrd(tmp_path / "a.nrrd", np.zeros((3, 3, 3)))
     done = splinecast("trace", volume, "--particles", "-", "--dt", 1, "--steps", 1, *options, input=table,
                       status=status)
     assert cause in done.stderr and not done.stdout
 
 
 def test_ctrl_c_leaves_the_old_output_and_no_draft(splinecast, tmp_path):
-    volume = oracle.write_nrrd(tmp_path / "a.nrrd", np.zeros((3, 3, 3)))
+    volume = grids.write_nrrd(tmp_path / "a.nrrd", np.zeros((3, 3, 3)))
     (tmp_path / "in.csv").write_text("1,1,1\n")
     (tmp_path / "out.csv").write_text("old")
     command = [splinecast.path, "trace", volume, "--particles", "in.csv", "--dt=1", "--steps=1e12", "-o", "out.csv"]

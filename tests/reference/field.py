@@ -30,17 +30,18 @@ def continued(grid, edge):
 
 
 class Field:
-    """samples[i, j, k] lies at affine @ (i, j, k, 1)."""
+    """samples[i, j, k] lies at affine @ (i, j, k, 1). `edge` is one for all axes, or one for each."""
 
     def __init__(self, samples, affine=np.eye(4), filter="cubic", edge="natural"):
         self.dims = np.array(samples.shape)
         self.affine = np.asarray(affine, float)
         self.inverse = np.linalg.inv(self.affine)
         self.filter = filter
-        self.periodic = edge == "periodic"
+        edges = np.broadcast_to(edge, 3)
+        self.periodic = edges == "periodic"
         grid = samples.astype(float)
         for axis in range(3):
-            grid = continued(np.moveaxis(grid, axis, 0), edge)
+            grid = continued(np.moveaxis(grid, axis, 0), edges[axis])
             if filter == "cubic":
                 bands = np.outer([1 / 6, 4 / 6, 1 / 6], np.ones(len(grid)))
                 grid = solve_banded((1, 1), bands, grid.reshape(len(grid), -1)).reshape(grid.shape)
@@ -51,10 +52,11 @@ class Field:
         return world @ self.inverse[:3, :3].T + self.inverse[:3, 3]
 
     def __call__(self, world):
+        return self.at_index(self.index(np.asarray(world, float)))
+
+    def at_index(self, index):
         """Values (N) and world gradients (N, 3). `nearest` has the gradient of `linear`, which lights it."""
-        index = self.index(np.asarray(world, float))
-        if self.periodic:
-            index = index % self.dims
+        index = np.where(self.periodic, index % self.dims, index)
         taps = np.floor(index).astype(int)[:, :, None] + np.arange(-1, 3)
         distance = np.abs(index[:, :, None] - taps)
         inner, outer = KERNELS.get(self.filter, KERNELS["linear"])
@@ -73,3 +75,9 @@ class Field:
             value = self.grid[tuple(np.floor(index + 3.5).astype(int).T)]
         gradient = np.stack([blend(slope, w, w), blend(w, slope, w), blend(w, w, slope)], 1)
         return value, gradient @ self.inverse[:3, :3]
+
+
+def sampled(samples, index, filter="cubic", edge="natural", affine=np.eye(4)):
+    """Rows of value and world gradient, as `sample` gives them at voxel indices."""
+    value, gradient = Field(samples, affine, filter, edge).at_index(index)
+    return np.column_stack([value, gradient * (filter != "nearest")])

@@ -5,6 +5,7 @@
 #include "cli/console.h"
 #include "cli/scene_options.h"
 #include "compose/composer.h"
+#include "compose/measure.h"
 #include "io/picture.h"
 #include "io/video.h"
 #include "scene/camera.h"
@@ -111,6 +112,11 @@ void run_render(const Arguments& arguments) {
   const Progress progress = bar.progress();
   const LoadedScene loaded = load_scene(arguments, static_cast<double>(size.x) / size.y);
   if (path) refuse_to_replace_volume(loaded.scene, *path);
+  const auto profile_path = arguments.text("save-profile");
+  if (profile_path) refuse_to_replace_volume(loaded.scene, *profile_path);
+  const std::vector<Profile> profiles =
+      profile_path ? read_profiles(loaded.scene, *loaded.volume) : std::vector<Profile>();
+  if (profile_path && profiles.empty()) fail_usage("--save-profile needs a --line between two different points");
   RenderOutput output(path, orbits, size, frames_per_second);
   const auto device = open_headless_device(loaded.scene.field);
   Renderer renderer(*device);
@@ -129,6 +135,7 @@ void run_render(const Arguments& arguments) {
     if (frame == 0 && !frames[0].notice.empty()) warn(frames[0].notice);
   }
   if (const auto scene_path = arguments.text("save-scene")) save_scene(loaded.scene, *scene_path);
+  if (profile_path) write_file(*profile_path, profiles_as_csv(profiles));
   output.commit();
 
   auto report = render_report(*device, loaded.scene, size, frames);
@@ -141,17 +148,19 @@ void run_render(const Arguments& arguments) {
 }  // namespace
 
 Command render_command() {
-  return {"render", "Draw a volume to a PNG or a video, or time it, with no display", input_positional(),
-          with_scene_options({
-              {"output", "OUT.png", "The picture. Without it, the frames are only timed.", "Options", 'o'},
-              {"size", "WxH", "In pixels, up to 16384 a side. Default 1024x768."},
-              {"orbit", "N",
-               "Turns the eye about the up axis in N equal steps. -o NAME.png then writes NAME_0000.png and so on; "
-               "-o NAME.mp4, .webm or .gif writes a video through ffmpeg."},
-              {"fps", "N", "A video's frames per second. Default 30."},
-              json_option(),
-          }),
-          run_render};
+  return {
+      "render", "Draw a volume to a PNG or a video, or time it, with no display", input_positional(),
+      with_scene_options({
+          {"output", "OUT.png", "The picture. Without it, the frames are only timed.", "Options", 'o'},
+          {"size", "WxH", "In pixels, up to 16384 a side. Default 1024x768."},
+          {"orbit", "N",
+           "Turns the eye about the up axis in N equal steps. -o NAME.png then writes NAME_0000.png and so on; "
+           "-o NAME.mp4, .webm or .gif writes a video through ffmpeg."},
+          {"fps", "N", "A video's frames per second. Default 30."},
+          {"save-profile", "FILE.csv", "Writes the value and the force along --line, with linear beside the filter."},
+          json_option(),
+      }),
+      run_render};
 }
 
 }  // namespace splinecast::cli

@@ -101,10 +101,11 @@ Source overlay_source(const Settings& settings) { return scene_over_volume(setti
 Scene make_scene(const Settings& settings, const Volume& volume, const Volume* overlay, double aspect) {
   Scene scene = scene_over_volume(settings, volume);
   scene.particles = default_particles(volume);
-  scene.crosshair = volume.centre();
+  scene.crosshair = scene.probe.value_or(volume.centre());
   // Around a molecule, a cell is only the box of the calculation.
   scene.cell = !volume.cell || std::ranges::count(scene.field.edges, Edge::periodic) > 0;
   apply_settings(scene, settings);
+  if (scene.slice_zoom != 1 && !scene.slice_centre) scene.slice_centre = scene.crosshair;
   scene.camera = chosen_camera(settings, scene, volume, aspect);
   choose_mode(scene, settings, volume, overlay);
 

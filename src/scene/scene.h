@@ -3,6 +3,7 @@
 
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
+#include <optional>
 #include <vector>
 
 #include "field/options.h"
@@ -84,6 +85,12 @@ struct Particles {
 enum class Layout { single, quad };
 SPLINECAST_NAMES(Layout, "single", "quad")
 
+struct Segment {
+  glm::dvec3 from{0};
+  glm::dvec3 to{0};
+  bool operator==(const Segment&) const = default;
+};
+
 struct Annotations {
   bool orientation = false;
   bool axes = false;
@@ -120,8 +127,12 @@ struct Scene {
 
   Layout layout = Layout::single;
   glm::dvec3 crosshair{0};
+  double slice_zoom = 1;                   // at 1 the slices show the whole box
+  std::optional<glm::dvec3> slice_centre;  // what lies in the middle of each; empty for the box's centre
   bool grey_slices = false;  // from black at the first knot to white at the last, not in the knots' colours
   Annotations annotations;
+  std::optional<glm::dvec3> probe;  // marked with the field's value
+  std::optional<Segment> line;      // marked with its length
 
   bool operator==(const Scene&) const = default;
 };

@@ -94,6 +94,13 @@ void take(std::string_view text, Limits limits, Crop& crop) {
   }
 }
 
+void take(std::string_view text, Limits limits, Segment& line) {
+  std::vector<double> ends;
+  take(text, limits, ends);
+  if (ends.size() != 6) fail_usage("{} has {} numbers, and needs 6", excerpt(text), ends.size());
+  line = {{ends[0], ends[1], ends[2]}, {ends[3], ends[4], ends[5]}};
+}
+
 // Presets and files wait for make_scene, which has the volume.
 void take(std::string_view text, Limits /*limits*/, std::vector<Knot>& knots) {
   if (transfer_form(text) == TransferForm::knots) knots = parse_knots(text);
@@ -101,6 +108,7 @@ void take(std::string_view text, Limits /*limits*/, std::vector<Knot>& knots) {
 
 template <typename Value>
 void take(std::string_view text, Limits limits, std::optional<Value>& field) {
+  if (lowercase(trim(text)) == "none") return field.reset();
   take(text, limits, field.emplace());
 }
 
@@ -118,6 +126,7 @@ Json give(const glm::vec<N, Number>& field) {
 Json give(const std::string& field) { return field.empty() ? Json() : Json(field); }
 Json give(const Knot& knot) { return {knot.value, knot.rgba.r, knot.rgba.g, knot.rgba.b, knot.rgba.a}; }
 Json give(const Crop& crop) { return {crop.low.x, crop.high.x, crop.low.y, crop.high.y, crop.low.z, crop.high.z}; }
+Json give(const Segment& line) { return {line.from.x, line.from.y, line.from.z, line.to.x, line.to.y, line.to.z}; }
 
 Json give(const Edges& edges) {
   if (std::ranges::count(edges, edges[0]) == 3) return give(edges[0]);
@@ -338,7 +347,12 @@ void add_figure_settings(TableBuilder& table) {
   table.group = Setting::Group::figure;
   table.add("layout", choices<Layout>(), FIELD(layout),
             "quad sets three slices through the crosshair beside the 3D view.");
-  table.add("crosshair", "X,Y,Z", FIELD(crosshair), "Where the three slices meet. Default: the volume's centre.",
+  table.add("crosshair", "X,Y,Z", FIELD(crosshair),
+            "Where the three slices meet. Default: the probe, or the volume's centre.", any_float);
+  table.add("slice-zoom", "F", FIELD(slice_zoom),
+            "Magnifies the three slices. At 1, the default, they show the whole box.", {0.25, 1000});
+  table.add("slice-centre", "X,Y,Z", FIELD(slice_centre),
+            "The point in the middle of each slice. Default: the volume's centre, or with a zoom the crosshair.",
             any_float);
   table.add("grey-slices", switch_form, FIELD(grey_slices),
             "Draws the three slices in grey, from the first knot to the last. The presets for scans turn it on.");
@@ -347,7 +361,9 @@ void add_figure_settings(TableBuilder& table) {
   table.add("axes", switch_form, FIELD(annotations.axes), "A marker of the world's x, y and z.");
   table.add("scale-bar", switch_form, FIELD(annotations.scale_bar), "A scale bar, true at the depth of the target.");
   table.add("colour-bar", switch_form, FIELD(annotations.colour_bar),
-            "The transfer function's colours, with values and unit.");
+            "The transfer function's colours, with values and unit. Mode samples always has its own.");
+  table.add("probe", "X,Y,Z", FIELD(probe), "Marks a point with the field's value there.", any_float);
+  table.add("line", "X0,Y0,Z0,X1,Y1,Z1", FIELD(line), "Marks a line between two points with its length.", any_float);
 }
 
 #undef FIELD

@@ -93,17 +93,17 @@ std::string as_command(const Scene& scene, glm::ivec2 size) {
   // What is left out must be the same for every volume.
   const Settings plain = settings_of(Scene());
   for (const std::string_view key :
-       {"frame",     "backend",    "filter",      "fetch",       "max-memory",  "opacity-length", "gradient-opacity",
-        "shading",   "background", "transparent", "step",        "skip",        "refine",         "crop",
-        "repeat",    "atoms",      "layout",      "grey-slices", "orientation", "axes",           "scale-bar",
-        "colour-bar"}) {
+       {"frame",      "backend",    "filter",      "fetch",       "max-memory",  "opacity-length", "gradient-opacity",
+        "shading",    "background", "transparent", "step",        "skip",        "refine",         "crop",
+        "repeat",     "atoms",      "layout",      "grey-slices", "orientation", "axes",           "scale-bar",
+        "colour-bar", "slice-zoom"}) {
     const auto given = settings.find(key);
     if (given->second == plain.find(key)->second) settings.erase(given);
   }
   if (scene.particles.count == 0)
     std::erase_if(settings, [](const auto& each) { return each.first.starts_with("particle-"); });
   if (scene.layout == Layout::single)
-    for (const char* key : {"crosshair", "grey-slices"}) settings.erase(key);
+    for (const char* key : {"crosshair", "slice-zoom", "slice-centre", "grey-slices"}) settings.erase(key);
   if (scene.mode != Mode::iso) settings.erase("iso");
   if (scene.camera.ortho > 0) settings.erase("fov");
   settings.erase("input");

@@ -5,7 +5,7 @@ cmake_path(GET INTER_FONT PARENT_PATH font_folder)
 find_file(INTER_STRONG_FONT NAMES Inter-SemiBold.otf Inter-SemiBold.ttf HINTS ${font_folder} REQUIRED)
 
 splinecast_layer(ui PUBLIC splinecast_compose splinecast_lab
-                 PRIVATE splinecast_forces splinecast_glad PkgConfig::IMGUI glfw nlohmann_json::nlohmann_json
+                 PRIVATE splinecast_glad PkgConfig::IMGUI glfw nlohmann_json::nlohmann_json
                          ${CMAKE_DL_LIBS})
 target_include_directories(splinecast_ui SYSTEM PRIVATE ${IMGUI_BACKENDS})
 target_compile_definitions(splinecast_ui PRIVATE GLFW_INCLUDE_NONE)

@@ -102,7 +102,7 @@ void Application::perform(const Action& action) {
 void Application::lay_out_interface(const Input& input) {
   work_.now = clock_.ms() / 1e3;
   work_.task = graphics_->task() ? graphics_->task() : documents_.task();
-  guarded([&] { clockwork_.follow_measurements(work_); });
+  guarded([&] { work_.measurements.follow(work_.scene, work_.volume, work_.overlay); });
   imgui_.begin_frame(input, work_.now);
   const Actions actions = interface_.draw(work_, input);
   graphics_->stage().show_annotations(work_);

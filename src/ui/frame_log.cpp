@@ -43,11 +43,12 @@ nlohmann::json frame_record(const LoopState& loop, const Workspace& work, const 
   if (const auto& difference = work.comparison.difference) {
     record["difference"] = {{"max_error", difference->max_error}, {"psnr", difference->psnr}};
   }
-  if (work.measurements.point) {
-    const Reading& reading = work.measurements.reading;
+  if (work.scene.probe) {
+    const Reading& reading = work.measurements.reading();
     record["probe"] = {{"position", vector_record(reading.position)},
                        {"value", reading.value},
-                       {"gradient", vector_record(reading.gradient)}};
+                       {"gradient", vector_record(reading.gradient)},
+                       {"overlay_value", work.measurements.overlay_value()}};
   }
   return record;
 }

@@ -116,19 +116,8 @@ void Stage::pick(const action::Pick& pick) {
 }
 
 bool Stage::answer_picks(Workspace& work) {
-  using For = action::Pick::For;
   if (picks_.empty() || !views_[0].between_frames()) return false;
-  for (const action::Pick& pick : std::exchange(picks_, {})) {
-    if (const std::optional<glm::dvec3> seen = views_[0].pick(pick.pixel)) {
-      use_point(work, pick.purpose, *seen);
-    } else if (pick.purpose == For::probe) {
-      work.measurements.point.reset();
-    } else if (pick.purpose != For::target) {
-      const auto& line = work.measurements.line;
-      const glm::dvec3 depth = pick.purpose == For::line_end && line ? line->front() : work.scene.camera.target;
-      use_point(work, pick.purpose, on_facing_plane(work.panes[0], pick.pixel, depth));
-    }
-  }
+  for (const action::Pick& pick : std::exchange(picks_, {})) use_pick(work, pick, views_[0].pick(pick.pixel));
   return true;
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <glm/matrix.hpp>
 
 namespace splinecast::ui {
 
@@ -34,31 +33,6 @@ void Clockwork::advance(Workspace& work) {
     steps_owed_ -= steps;
   }
   if (!running(work)) last_time_.reset();
-}
-
-void Clockwork::follow_measurements(Workspace& work) {
-  Measurements& results = work.measurements;
-  const FieldOptions& field = work.scene.field;
-  const Measured wanted{work.volume.volume, work.overlay.volume, field, results.point, results.line};
-  if (wanted == measured_ || !work.volume) return;
-  measured_ = wanted;
-
-  const Volume& volume = *work.volume.volume;
-  if (results.point) results.reading = read_field(volume, field.filter, field.edges, *results.point);
-  results.overlay_value.reset();
-  if (results.point && work.overlay) {
-    const Volume& overlay = *work.overlay.volume;
-    Edges edges;
-    edges.fill(overlay.periodic ? Edge::periodic : Edge::natural);
-    const glm::dvec3 there = world_from_other_world(overlay, volume) * glm::dvec4(*results.point, 1);
-    results.overlay_value = read_field(overlay, work.scene.overlay.filter, edges, there).value;
-  }
-
-  results.profiles.clear();
-  if (!results.line || results.line->front() == results.line->back()) return;
-  for (const Filter filter : {Filter::linear, field.filter == Filter::linear ? Filter::cubic : field.filter}) {
-    results.profiles.push_back(read_profile(volume, filter, field.edges, results.line->front(), results.line->back()));
-  }
 }
 
 }  // namespace splinecast::ui

@@ -49,8 +49,10 @@ void Documents::open_overlay(const std::string& input) {
 void Documents::load(const LoadRequest& request) {
   // A file that is opened again may have changed, so it is read again.
   std::vector<Layer> known;
-  if (request.purpose != LoadRequest::Purpose::open) known = frames_;
-  if (request.purpose != LoadRequest::Purpose::open) known.push_back(work_.volume);
+  if (request.purpose != LoadRequest::Purpose::open) {
+    known = frames_;
+    known.push_back(work_.volume);
+  }
   if (request.purpose == LoadRequest::Purpose::follow) known.push_back(work_.overlay);
   work_.question.reset();
   load_began_ = work_.now;
@@ -125,7 +127,6 @@ void Documents::adopt(const Loaded& loaded) {
   if (request.purpose == Purpose::open || loaded.volume.source.input != work_.volume.source.input) {
     frames_.clear();
     work_.scene_path.clear();
-    work_.measurements = {};
     work_.playback = {.usual_dt = (request.purpose == Purpose::open ? loaded.scene : work_.scene).particles.dt};
     work_.motion.stop();
     work_.meter.clear();

@@ -1,8 +1,10 @@
 #include "ui/model/edits.h"
 
+#include <algorithm>
 #include <cmath>
 #include <glm/matrix.hpp>
 #include <glm/trigonometric.hpp>
+#include <utility>
 
 #include "scene/camera.h"
 #include "scene/presets.h"
@@ -54,6 +56,8 @@ void reset_view(Workspace& work) {
   work.motion.stop();
   work.scene.camera = opening_camera(*work.volume.volume, work.aspect(), work.scene.repeat);
   if (orthographic && work.scene.camera.ortho == 0) toggle_projection(work);
+  work.scene.slice_zoom = 1;
+  work.scene.slice_centre.reset();
 }
 
 void look_along(Workspace& work, int axis) {
@@ -75,6 +79,34 @@ void toggle_projection(Workspace& work) {
   } else {
     camera.ortho = view_height(camera);
   }
+}
+
+void move_crosshair(Workspace& work, glm::dvec3 point) {
+  Scene& scene = work.scene;
+  const glm::dvec3 move = point - std::exchange(scene.crosshair, point);
+  if (!scene.slice_centre) return;
+  for (const Pane& pane : work.panes) {
+    if (pane.slice_axis < 0) continue;
+    const ViewAxes axes = view_axes(pane.scene.camera);
+    const glm::dvec2 reach = (glm::dvec2(pane.size) / 2.0 + 1.0) * (pane.scene.camera.ortho / pane.size.y);
+    for (const auto& [direction, limit] : {std::pair{axes.right, reach.x}, {axes.up, reach.y}}) {
+      const double offset = glm::dot(point - *scene.slice_centre, direction);
+      const bool moved = std::abs(glm::dot(move, direction)) > 1e-6 * limit;
+      if (moved && std::abs(offset) > limit) *scene.slice_centre += direction * offset;
+    }
+  }
+}
+
+void zoom_slices(Workspace& work, double factor, glm::dvec3 still) {
+  Scene& scene = work.scene;
+  const Setting& limits = setting("slice-zoom");
+  const double zoom = std::clamp(scene.slice_zoom * factor, limits.low, limits.high);
+  scene.slice_centre = glm::mix(still, scene.slice_centre.value_or(work.box_centre()), scene.slice_zoom / zoom);
+  scene.slice_zoom = zoom;
+}
+
+void pan_slices(Workspace& work, glm::dvec3 shift) {
+  work.scene.slice_centre = work.scene.slice_centre.value_or(work.box_centre()) + shift;
 }
 
 void light_cut_faces(Workspace& work) {
@@ -104,30 +136,41 @@ glm::dvec3 on_facing_plane(const Pane& pane, glm::dvec2 pixel, glm::dvec3 point)
 
 void use_point(Workspace& work, action::Pick::For purpose, glm::dvec3 point) {
   using For = action::Pick::For;
-  Measurements& measurements = work.measurements;
-  Camera& camera = work.scene.camera;
+  Scene& scene = work.scene;
   switch (purpose) {
     case For::probe:
-      measurements.point = work.scene.crosshair = point;
+      scene.probe = point;
+      move_crosshair(work, point);
       break;
     case For::line_start:
-      measurements.line = {point, point};
+      scene.line = {point, point};
       break;
     case For::line_end:
-      if (measurements.line) measurements.line->back() = point;
+      if (scene.line) scene.line->to = point;
       break;
     case For::particles:
-      work.scene.particles.centre = point;
+      scene.particles.centre = point;
       release_particles(work);
       break;
     case For::target: {
+      const Camera& camera = scene.camera;
       const ViewAxes axes = view_axes(camera);
       work.motion.stop();
       work.motion.pan((point - camera.target) * glm::dmat3(axes.right, axes.up, axes.forward) / view_height(camera));
-      work.scene.crosshair = point;
+      move_crosshair(work, point);
       break;
     }
   }
+}
+
+void use_pick(Workspace& work, const action::Pick& pick, std::optional<glm::dvec3> seen) {
+  using For = action::Pick::For;
+  Scene& scene = work.scene;
+  if (seen) return use_point(work, pick.purpose, *seen);
+  if (pick.purpose == For::probe) return scene.probe.reset();
+  if (pick.purpose == For::target) return;
+  const glm::dvec3 depth = pick.purpose == For::line_end && scene.line ? scene.line->from : scene.camera.target;
+  use_point(work, pick.purpose, on_facing_plane(work.panes[0], pick.pixel, depth));
 }
 
 }  // namespace splinecast::ui

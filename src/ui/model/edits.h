@@ -13,10 +13,17 @@ void choose_mode(Workspace& work, Mode mode);
 void choose_overlay_mode(Workspace& work, OverlayMode mode);
 void choose_comparison(Workspace& work, Comparison::View view);
 
+// Of the camera and the slices.
 void reset_view(Workspace& work);
 // From the side that `axis` of RAS, or of the world, points to; from the other if the camera is there already.
 void look_along(Workspace& work, int axis);
 void toggle_projection(Workspace& work);
+
+// Zoomed slices follow it, where it would leave them.
+void move_crosshair(Workspace& work, glm::dvec3 point);
+// `still` keeps its place in each slice.
+void zoom_slices(Workspace& work, double factor, glm::dvec3 still);
+void pan_slices(Workspace& work, glm::dvec3 shift);
 
 inline bool is_cut(const Scene& scene) { return scene.crop != Crop() || !scene.clips.empty(); }
 // For the first cut. A headlight lights a cut face by the noise in the field; `studio` lights it as the plane it is.
@@ -27,5 +34,7 @@ void release_particles(Workspace& work);
 // Where a pixel of `pane` meets the plane through `point` that faces the camera.
 glm::dvec3 on_facing_plane(const Pane& pane, glm::dvec2 pixel, glm::dvec3 point);
 void use_point(Workspace& work, action::Pick::For purpose, glm::dvec3 point);
+// `seen` is what the 3D view shows at the pick's pixel, if anything.
+void use_pick(Workspace& work, const action::Pick& pick, std::optional<glm::dvec3> seen);
 
 }  // namespace splinecast::ui

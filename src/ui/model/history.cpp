@@ -11,6 +11,9 @@ void History::record(const Scene& scene) {
 
   Scene moved = last;
   moved.camera = scene.camera;
+  moved.crosshair = scene.crosshair;
+  moved.slice_zoom = scene.slice_zoom;
+  moved.slice_centre = scene.slice_centre;
   const bool only_camera = moved == scene;
   scenes_.resize(current_ + 1);
   if (only_camera && moving_camera_) scenes_.pop_back();

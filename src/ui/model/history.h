@@ -6,7 +6,7 @@
 
 namespace splinecast::ui {
 
-// Undo and redo. A run of camera moves is one step, and the passing of time is none.
+// Undo and redo. A run of moves of the camera and the slices is one step, and the passing of time is none.
 class History {
  public:
   // Call whenever no edit is under way.

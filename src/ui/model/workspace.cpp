@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <glm/geometric.hpp>
+#include <glm/glm.hpp>
 #include <limits>
 
 #include "base/text.h"
@@ -27,6 +27,11 @@ double Workspace::aspect() const {
 
 glm::dvec3 Workspace::box_point(glm::dvec3 share) const {
   return volume.volume->world(share * glm::dvec3(volume.volume->dims) * glm::dvec3(scene.repeat) - 0.5);
+}
+
+double Workspace::box_reach(glm::dvec3 direction) const {
+  const glm::dvec3 per_voxel = direction * glm::dmat3(volume.volume->world_from_voxel);
+  return glm::dot(glm::abs(per_voxel), glm::dvec3(volume.volume->dims) * glm::dvec3(scene.repeat)) / 2;
 }
 
 double Workspace::scene_size() const { return glm::distance(box_point(glm::dvec3(0)), box_point(glm::dvec3(1))); }

@@ -7,7 +7,7 @@
 #include "ui/model/actions.h"
 #include "ui/model/camera_motion.h"
 #include "ui/model/history.h"
-#include "ui/model/measure.h"
+#include "ui/model/measurements.h"
 #include "ui/model/meter.h"
 #include "ui/model/method.h"
 #include "ui/widgets/rect.h"
@@ -72,17 +72,6 @@ struct Sweep {
   bool running = true;
 };
 
-struct Measurements {
-  std::optional<glm::dvec3> point;
-  std::optional<std::array<glm::dvec3, 2>> line;
-  std::optional<double> marked_distance;  // along the line
-
-  // These follow the point and the line.
-  Reading reading;
-  std::optional<double> overlay_value;
-  std::vector<Profile> profiles;
-};
-
 struct Playback {
   bool frames = false;
   double frames_per_second = 8;
@@ -118,6 +107,7 @@ struct Workspace {
   CameraMotion motion;
   glm::dvec3 flight{0};  // right, up and forward, while keys are held
   Measurements measurements;
+  std::optional<double> marked_distance;  // along the line, where the pointer is on its plots
   Playback playback;
 
   bool show_panel = true;
@@ -145,6 +135,9 @@ struct Workspace {
 
   // A point of the box with its repeats, from shares along the grid's axes.
   glm::dvec3 box_point(glm::dvec3 share) const;
+  glm::dvec3 box_centre() const { return box_point(glm::dvec3(0.5)); }
+  // How far the box reaches from its centre along `direction`, times the length of that.
+  double box_reach(glm::dvec3 direction) const;
   double scene_size() const;
 
   void notify(Notice::Level level, std::string_view text);

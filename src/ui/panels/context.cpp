@@ -19,19 +19,13 @@ Range range_for(std::string_view key, double low, double high, bool logarithmic)
 }
 
 std::string length_unit(const Volume& volume) {
-  if (volume.unit == "angstrom") return "Å";
-  if (volume.unit == "micron") return "µm";
-  return volume.unit == "unspecified" ? "units" : printable(volume.unit);
+  return length_symbol(volume).empty() ? "units" : length_symbol(volume);
 }
 
 std::string value_unit(const Volume& volume) { return printable(volume.value_unit); }
 
 std::string gradient_unit(const Volume& volume) {
   return value_unit(volume).empty() ? "per " + length_unit(volume) : value_unit(volume) + "/" + length_unit(volume);
-}
-
-std::string with_unit(const std::string& text, const std::string& unit) {
-  return unit.empty() ? text : text + " " + unit;
 }
 
 RateUnit::RateUnit(double per_second)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compose/annotations.h"
 #include "ui/model/workspace.h"
 #include "ui/shell/input.h"
 #include "ui/widgets/containers.h"
@@ -29,8 +30,6 @@ std::string length_unit(const Volume& volume);
 // Empty where the file gives none.
 std::string value_unit(const Volume& volume);
 std::string gradient_unit(const Volume& volume);
-// With a blank between, where there is a unit.
-std::string with_unit(const std::string& text, const std::string& unit);
 
 // A unit in which `per_second` samples reads well.
 struct RateUnit {

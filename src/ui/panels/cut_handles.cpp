@@ -11,8 +11,6 @@
 namespace splinecast::ui {
 namespace {
 
-using Segment = std::array<glm::dvec3, 2>;
-
 std::vector<Segment> crop_edges(const Workspace& work) {
   const auto corner = [&](int bits) {
     return work.box_point(
@@ -67,7 +65,7 @@ void outline_plane(const PaneSpace& space, const std::vector<Segment>& edges, gl
   std::ranges::sort(corners, {},
                     [&](glm::dvec3 p) { return std::atan2(glm::dot(p - middle, v), glm::dot(p - middle, u)); });
   for (size_t i = 0; i < corners.size(); ++i)
-    space.line(corners[i], corners[(i + 1) % corners.size()], colours::amber, 1.5F);
+    space.line({corners[i], corners[(i + 1) % corners.size()]}, colours::amber, 1.5F);
 }
 
 void clip_handles(Context& context, const PaneSpace& space, const std::vector<Segment>& edges, size_t index) {
@@ -106,7 +104,7 @@ void clip_handles(Context& context, const PaneSpace& space, const std::vector<Se
 void cut_handles(Context& context) {
   const PaneSpace space(context.work, 0);
   const std::vector<Segment> edges = crop_edges(context.work);
-  for (const auto& [from, to] : edges) space.line(from, to, faded(colours::text, 150));
+  for (const Segment& edge : edges) space.line(edge, faded(colours::text, 150));
   for (size_t i = 0; i < context.work.scene.clips.size(); ++i) clip_handles(context, space, edges, i);
   crop_handles(context, space);
 }

@@ -19,7 +19,7 @@ bool clip_plane_controls(Context& context, const std::string& label, glm::dvec4&
   ImGui::SameLine();
   const bool removed = ui.close_button("Remove", "Remove this plane.");
 
-  const glm::dvec3 middle = context.work.box_point(glm::dvec3(0.5));
+  const glm::dvec3 middle = context.work.box_centre();
   glm::dvec3 normal = plane;
   if (ui.triple("Normal", normal, "Points to the side that is cut away.") && normal != glm::dvec3(0)) {
     const glm::dvec3 old = plane;
@@ -27,7 +27,7 @@ bool clip_plane_controls(Context& context, const std::string& label, glm::dvec4&
     plane = {normal, glm::dot(normal, pivot)};
   }
   const double centre = glm::dot(glm::dvec3(plane), middle);
-  const double reach = glm::length(glm::dvec3(plane)) * context.work.scene_size() / 2;
+  const double reach = context.work.box_reach(plane);
   ui.slider("Offset", plane.w, range_for("clip", centre - reach, centre + reach),
             "Points p with normal · p up to this are kept.");
   return !removed;

@@ -22,8 +22,9 @@ void keys_dialog(Context& context) {
   constexpr std::pair<const char*, const char*> by_hand[] = {
       {"Drag", "Orbit"},
       {"Wheel", "Zoom; in a slice, move through"},
+      {"Ctrl+Wheel", "Zoom the slices"},
       {"Middle drag", "Pan; so does Shift and drag"},
-      {"Right drag", "Look around"},
+      {"Right drag", "Look around; in a slice, zoom"},
       {"Double-click", "Centre on that point"},
       {"W A S D", "Fly; Shift is faster"},
       {"Q E", "Fly down and up"},

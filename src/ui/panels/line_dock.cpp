@@ -8,13 +8,11 @@
 namespace splinecast::ui {
 namespace {
 
-void profile_plots(Context& context) {
-  Measurements& measurements = context.work.measurements;
+void profile_plots(Context& context, double length) {
   const Volume& volume = *context.work.volume.volume;
-  const double length = glm::distance(measurements.line->front(), measurements.line->back());
   Plot values{value_unit(volume).empty() ? "Value" : "Value, " + value_unit(volume), length_unit(volume), 0, length};
   Plot forces{"Force along the line, " + gradient_unit(volume), length_unit(volume), 0, length};
-  for (const Profile& profile : measurements.profiles) {
+  for (const Profile& profile : context.work.measurements.profiles()) {
     const Curve empty{std::string(name(profile.filter)),
                       profile.filter == Filter::linear ? colours::red : colours::green};
     Curve& value = values.curves.emplace_back(empty);
@@ -31,30 +29,24 @@ void profile_plots(Context& context) {
   const std::optional<double> on_forces = draw_plot(forces, size);
   context.ui.describe("Forces",
                       "Minus the field's slope along the line. With linear it jumps at every face of a cell.");
-  measurements.marked_distance = on_values ? on_values : on_forces;
+  context.work.marked_distance = on_values ? on_values : on_forces;
 }
 
-void line_heading(Context& context) {
+void line_heading(Context& context, double length) {
   Controls& ui = context.ui;
   Workspace& work = context.work;
-  Measurements& measurements = work.measurements;
-  write(fmt::format("{:.5g} {}", glm::distance(measurements.line->front(), measurements.line->back()),
-                    length_unit(*work.volume.volume)),
-        colours::green, Font::strong);
-  const float buttons = px(80) + ImGui::GetStyle().ItemSpacing.x + ImGui::GetFrameHeight();
-  for (size_t end = 0; end < 2 && ImGui::GetWindowWidth() > px(740); ++end) {
-    const Controls::Scope end_scope(ui, end == 0 ? "from" : "to");
+  write(fmt::format("{:.5g} {}", length, length_unit(*work.volume.volume)), colours::green, Font::strong);
+  for (const auto& [label, end] : {std::pair{"from", &work.scene.line->from}, {"to", &work.scene.line->to}}) {
+    if (ImGui::GetWindowWidth() < px(760)) break;
     ImGui::SameLine(0, px(14));
-    write(end == 0 ? "from" : "to", colours::dim);
-    for (int axis = 0; axis < 3; ++axis) {
-      ImGui::SameLine(0, px(4));
-      ui.number({'#', "xyz"[axis]}, (*measurements.line)[end][axis], "In the file's world coordinates.", px(62));
-    }
+    write(label, colours::dim);
+    ImGui::SameLine();
+    ui.triple(std::string("#") + label, *end, "In the file's world coordinates.", px(62));
   }
-  align_right(buttons);
+  align_right(px(80) + ImGui::GetStyle().ItemSpacing.x + ImGui::GetFrameHeight());
   if (ui.button("Export…", "Save the position, value and force at each point as CSV.", px(80))) {
     work.file_request = {FileRequest::Kind::save, "Export the line",
-                         [text = profiles_as_csv(measurements.profiles)](const std::string& path) {
+                         [text = profiles_as_csv(work.measurements.profiles())](const std::string& path) {
                            return action::SaveText{path, text};
                          },
                          work.stem() + "-line.csv"};
@@ -66,20 +58,21 @@ void line_heading(Context& context) {
 // It is there as soon as the tool is, so that the picture does not move while a line is being drawn.
 void line_dock(Context& context, Rect& room) {
   Workspace& work = context.work;
-  if (!work.measurements.line && work.tool != Tool::line) return;
+  if (!work.scene.line && work.tool != Tool::line) return;
   const Dock dock("line", room, 180);
   const Controls::Scope scope(context.ui, "Line");
-  const bool drawn = work.measurements.line && !work.measurements.profiles.empty();
+  const double length = work.scene.line ? glm::distance(work.scene.line->from, work.scene.line->to) : 0;
+  const bool drawn = length > 0 && !work.measurements.profiles().empty();
   ImGui::AlignTextToFramePadding();
   if (drawn) {
-    line_heading(context);
+    line_heading(context, length);
   } else {
     write("Drag a line across the volume or a slice.", colours::dim);
   }
   align_right(ImGui::GetFrameHeight());
   const bool closed = context.ui.close_button("Close", "Put the line away.");
-  if (drawn) profile_plots(context);
-  if (closed) work.measurements.line.reset();
+  if (drawn) profile_plots(context, length);
+  if (closed) work.scene.line.reset();
   if (closed && work.tool == Tool::line) work.tool = Tool::look;
 }
 

@@ -17,20 +17,14 @@ std::optional<glm::vec2> PaneSpace::pixel(glm::dvec3 world) const {
   return rect_.low + glm::vec2(*inside);
 }
 
-void PaneSpace::line(glm::dvec3 from, glm::dvec3 to, ImU32 colour, float width) const {
-  const Camera& camera = pane_.scene.camera;
-  const glm::dvec3 forward = view_axes(camera).forward;
-  const double near = 1e-2 * glm::distance(from, to);
-  const auto depth = [&](glm::dvec3 point) { return glm::dot(point - camera.eye, forward) - near; };
-  if (depth(from) < depth(to)) std::swap(from, to);
-  if (depth(from) <= 0) return;
-  if (depth(to) < 0) to = glm::mix(from, to, depth(from) / (depth(from) - depth(to)));
-  const std::optional<glm::vec2> start = pixel(from);
-  const std::optional<glm::vec2> end = pixel(to);
-  if (!start || !end) return;
+void PaneSpace::line(const Segment& segment, ImU32 colour, float width) const {
+  const auto ends = pane_.pixels_of(segment);
+  if (!ends) return;
+  const glm::vec2 start = rect_.low + glm::vec2(ends->front());
+  const glm::vec2 end = rect_.low + glm::vec2(ends->back());
   const Painter paint(rect_);
-  paint.line(*start, *end, rgb(0, 70), width + 2);
-  paint.line(*start, *end, colour, width);
+  paint.line(start, end, rgb(0, 70), width + 2);
+  paint.line(start, end, colour, width);
 }
 
 bool PaneSpace::handle(Controls& ui, const std::string& label, std::optional<glm::vec2> at, ImU32 colour,
@@ -49,8 +43,7 @@ bool PaneSpace::handle(Controls& ui, const std::string& label, std::optional<glm
 double PaneSpace::dragged_along(glm::dvec3 at, glm::dvec3 direction) const {
   constexpr double nudge = 1e-4;
   const ViewAxes axes = view_axes(pane_.scene.camera);
-  const auto here = pixel(at);
-  if (!here) return 0;
+  if (!pixel(at)) return 0;
   const auto pixels_for = [&](glm::dvec3 move) {
     const auto project = [&](glm::dvec3 point) {
       return pixel_of(pane_.scene.camera, pane_.size, point).value_or(glm::dvec2(0));

@@ -15,9 +15,9 @@ class PaneSpace {
   // Empty behind the eye.
   std::optional<glm::vec2> pixel(glm::dvec3 world) const;
   // As much of it as lies before the eye.
-  void line(glm::dvec3 from, glm::dvec3 to, ImU32 colour, float width = 1) const;
+  void line(const Segment& segment, ImU32 colour, float width = 1) const;
 
-  // A dot to drag, or null where `at` is out of sight. Make handles before the item that lies under them. True while
+  // A dot to drag, unless `at` is out of sight. Make handles before the item that lies under them. True while
   // it is held.
   bool handle(Controls& ui, const std::string& label, std::optional<glm::vec2> at, ImU32 colour,
               std::string_view tip) const;
@@ -25,7 +25,7 @@ class PaneSpace {
   double dragged_along(glm::dvec3 at, glm::dvec3 direction) const;
 
  private:
-  Pane pane_;
+  const Pane& pane_;
   Rect rect_;
 };
 

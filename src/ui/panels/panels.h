@@ -28,7 +28,7 @@ void transfer_controls(Context& context, TransferGraph& graph, bool of_overlay);
 // Over the picture.
 void figures_plate(Context& context);
 void cut_handles(Context& context);
-void measure_marks(Context& context);
+void line_handles(Context& context);
 void comparison_divider(Context& context);
 void comparison_cards(Context& context);
 void notice_cards(Context& context, CardStack& stack);

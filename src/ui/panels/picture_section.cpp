@@ -1,3 +1,4 @@
+#include "ui/model/edits.h"
 #include "ui/panels/panels.h"
 
 namespace splinecast::ui {
@@ -20,7 +21,13 @@ void picture_section(Context& context) {
   ImGui::EndDisabled();
   ui.slider("Refine", scene.refine, range_for("refine", 1, 256, true), help_for("refine"));
   if (scene.layout != Layout::quad) return;
-  ui.triple("Crosshair", scene.crosshair, help_for("crosshair"));
+  glm::dvec3 crosshair = scene.crosshair;
+  if (ui.triple("Crosshair", crosshair, help_for("crosshair"))) move_crosshair(context.work, crosshair);
+  double zoom = scene.slice_zoom;
+  if (ui.slider("Slice zoom", zoom, range_for("slice-zoom", 0.5, 32, true),
+                "Magnifies the slices about the crosshair. So do Ctrl with the wheel, and a right drag.")) {
+    zoom_slices(context.work, zoom / scene.slice_zoom, scene.crosshair);
+  }
   ui.toggle("Grey slices", scene.grey_slices, help_for("grey-slices"));
 }
 

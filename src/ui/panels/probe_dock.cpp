@@ -3,6 +3,7 @@
 #include <cmath>
 #include <glm/matrix.hpp>
 
+#include "ui/model/edits.h"
 #include "ui/panels/panels.h"
 
 namespace splinecast::ui {
@@ -18,15 +19,15 @@ void reading_cell(const std::string& label, const std::string& text) {
 void value_row(Context& context) {
   const Measurements& measurements = context.work.measurements;
   const Volume& volume = *context.work.volume.volume;
-  const Reading& reading = measurements.reading;
+  const Reading& reading = measurements.reading();
   Controls::row("Value");
   if (!std::isfinite(reading.value)) return write("none here", colours::accent, Font::strong);
   write(with_unit(fmt::format("{:.6g}", reading.value), value_unit(volume)), colours::accent, Font::strong);
   const glm::dvec3 slope = reading.gradient;
   reading_cell("Gradient",
                fmt::format("{:.5g},  {:.5g},  {:.5g} {}", slope.x, slope.y, slope.z, gradient_unit(volume)));
-  if (measurements.overlay_value && std::isfinite(*measurements.overlay_value)) {
-    reading_cell("Overlay", with_unit(fmt::format("{:.6g}", *measurements.overlay_value),
+  if (context.work.overlay && std::isfinite(measurements.overlay_value())) {
+    reading_cell("Overlay", with_unit(fmt::format("{:.6g}", measurements.overlay_value()),
                                       value_unit(*context.work.overlay.volume)));
   }
 }
@@ -34,10 +35,10 @@ void value_row(Context& context) {
 void position_row(Context& context) {
   Workspace& work = context.work;
   const Volume& volume = *work.volume.volume;
-  const Reading& reading = work.measurements.reading;
-  if (context.ui.triple("Position", *work.measurements.point,
+  const Reading& reading = work.measurements.reading();
+  if (context.ui.triple("Position", *work.scene.probe,
                         "In the file's world coordinates, in " + length_unit(volume) + ".", px(78))) {
-    work.scene.crosshair = *work.measurements.point;
+    move_crosshair(work, *work.scene.probe);
   }
   const glm::dvec3 voxel = glm::inverse(volume.world_from_voxel) * glm::dvec4(reading.position, 1);
   if (ImGui::GetWindowWidth() > px(620))
@@ -54,21 +55,21 @@ void position_row(Context& context) {
 
 void probe_dock(Context& context, Rect& room) {
   Workspace& work = context.work;
-  if (!work.measurements.point && work.tool != Tool::probe) return;
+  if (!work.scene.probe && work.tool != Tool::probe) return;
   const Dock dock("probe", room, 63);
   const Controls::Scope scope(context.ui, "Probe");
   ImGui::AlignTextToFramePadding();
-  if (work.measurements.point) {
+  if (work.scene.probe) {
     value_row(context);
   } else {
     write("Click on the volume or in a slice.", colours::dim);
   }
   align_right(ImGui::GetFrameHeight());
   if (context.ui.close_button("Close", "Put the probe away.")) {
-    work.measurements.point.reset();
+    work.scene.probe.reset();
     if (work.tool == Tool::probe) work.tool = Tool::look;
   }
-  if (work.measurements.point) position_row(context);
+  if (work.scene.probe) position_row(context);
 }
 
 }  // namespace splinecast::ui

@@ -84,7 +84,10 @@ void tool_switches(Context& context, Rect room) {
   auto layout = static_cast<size_t>(work.scene.layout);
   context.ui.segments(
       "#Layout",
-      {{"3D", "The 3D view alone. (V)"}, {"Slices", "Three slices through the crosshair, and the 3D view. (V)"}},
+      {{"3D", "The 3D view alone. (V)"},
+       {"Slices",
+        "Three slices through the crosshair, and the 3D view. In a slice the wheel moves through the volume, Ctrl with "
+        "the wheel zooms, and a middle drag pans. (V)"}},
       layout, layout_width);
   work.scene.layout = static_cast<Layout>(layout);
 }

@@ -14,18 +14,18 @@
 namespace splinecast::ui {
 namespace {
 
-// The move along `direction` that crosses one layer of voxels.
-glm::dvec3 one_slice(const Volume& volume, glm::dvec3 direction) {
-  const glm::dvec3 voxels = glm::abs(glm::inverse(glm::dmat3(volume.world_from_voxel)) * direction);
-  return direction / std::max({voxels.x, voxels.y, voxels.z});
+// Moves the crosshair by whole layers of voxels, as far as the box goes.
+void step_through_slices(Workspace& work, glm::dvec3 forward, double layers) {
+  const glm::dvec3 voxels = glm::abs(glm::inverse(glm::dmat3(work.volume.volume->world_from_voxel)) * forward);
+  const glm::dvec3 next = work.scene.crosshair + forward * layers / std::max({voxels.x, voxels.y, voxels.z});
+  const auto depth = [&](glm::dvec3 point) { return std::abs(glm::dot(point - work.box_centre(), forward)); };
+  if (depth(next) > std::max(work.box_reach(forward), depth(work.scene.crosshair))) return;
+  move_crosshair(work, next);
+  if (work.scene.probe) work.scene.probe = next;
 }
 
-bool crosses_box(const Workspace& work, glm::dvec3 point, glm::dvec3 normal) {
-  int corners_ahead = 0;
-  for (int bits = 0; bits < 8; ++bits) {
-    corners_ahead += glm::dot(work.box_point({bits & 1, bits >> 1 & 1, bits >> 2}) - point, normal) > 0;
-  }
-  return corners_ahead % 8 != 0;
+bool is_panning(const Input& input) {
+  return ImGui::IsMouseDown(ImGuiMouseButton_Middle) || (ImGui::IsMouseDown(ImGuiMouseButton_Left) && input.shift);
 }
 
 void empty_view(const Workspace& work) {
@@ -73,7 +73,7 @@ void ViewArea::use_mouse_in_3d(Context& context, const PaneSpace& space) const {
   const glm::dvec2 move = ImGui::IsItemActive() ? from_im(io.MouseDelta) / space.rect().size().y : glm::vec2(0);
 
   if (ImGui::IsItemHovered()) work.motion.zoom(0.15 * context.input.wheel);
-  if (io.MouseDown[ImGuiMouseButton_Middle] || (io.MouseDown[ImGuiMouseButton_Left] && context.input.shift)) {
+  if (is_panning(context.input)) {
     work.motion.pan({-move.x, move.y, 0});
   } else if (io.MouseDown[ImGuiMouseButton_Right]) {
     work.motion.look(move * 2.0 * glm::radians(work.scene.camera.fov));
@@ -92,29 +92,36 @@ void ViewArea::use_mouse_in_3d(Context& context, const PaneSpace& space) const {
   }
 }
 
-void ViewArea::use_mouse_in_slice(Context& context, const PaneSpace& space) const {
+void ViewArea::use_mouse_in_slice(Context& context, const PaneSpace& space) {
   using For = action::Pick::For;
   Workspace& work = context.work;
   const Camera& camera = space.pane().scene.camera;
-  if (ImGui::IsItemHovered() && context.input.wheel != 0) {
-    const glm::dvec3 forward = view_axes(camera).forward;
-    const glm::dvec3 next =
-        work.scene.crosshair + one_slice(*work.volume.volume, forward) * double{context.input.wheel};
-    if (crosses_box(work, next, forward) || !crosses_box(work, work.scene.crosshair, forward))
-      work.scene.crosshair = next;
-    if (work.measurements.point) work.measurements.point = work.scene.crosshair;
-  }
-  if (!ImGui::IsItemActive() || !ImGui::IsMouseDown(ImGuiMouseButton_Left)) return;
-  const glm::vec2 inside = glm::clamp(space.pointer_inside(), glm::vec2(0), space.rect().size());
-  const glm::dvec3 point = on_facing_plane(space.pane(), inside + 0.5F, work.scene.crosshair);
-  if (work.tool == Tool::line) {
+  const ViewAxes axes = view_axes(camera);
+  const auto point_under = [&](glm::vec2 pixel) {
+    const glm::vec2 inside = glm::clamp(pixel - space.rect().low, glm::vec2(0), space.rect().size() - 1.0F);
+    return on_facing_plane(space.pane(), inside + 0.5F, work.scene.crosshair);
+  };
+  const glm::dvec3 point = point_under(pointer());
+  const double wheel = ImGui::IsItemHovered() ? context.input.wheel : 0;
+  if (wheel != 0 && context.input.control) zoom_slices(work, std::exp2(wheel / 3), point);
+  if (wheel != 0 && !context.input.control) step_through_slices(work, axes.forward, wheel);
+  if (!ImGui::IsItemActive()) return;
+
+  // In heights of the pane.
+  const glm::dvec2 move = from_im(ImGui::GetIO().MouseDelta) / space.rect().size().y;
+  if (is_panning(context.input)) {
+    if (move != glm::dvec2(0)) pan_slices(work, (axes.up * move.y - axes.right * move.x) * camera.ortho);
+  } else if (ImGui::IsMouseDown(ImGuiMouseButton_Right)) {
+    const glm::vec2 pressed_at = from_im(ImGui::GetIO().MouseClickedPos[ImGuiMouseButton_Right]);
+    if (move.y != 0) zoom_slices(work, std::exp2(-4 * move.y), point_under(pressed_at));
+  } else if (work.tool == Tool::line) {
     use_point(work, ImGui::IsItemActivated() ? For::line_start : For::line_end, point);
   } else if (work.tool == Tool::particles) {
     if (ImGui::IsItemActivated()) use_point(work, For::particles, point);
-  } else if (work.tool == Tool::probe || work.measurements.point) {
-    use_point(work, For::probe, point);
   } else {
+    // Not move_crosshair: the slices share their centre, and this one must stand still under the pointer.
     work.scene.crosshair = point;
+    if (work.tool == Tool::probe || work.scene.probe) work.scene.probe = point;
   }
 }
 
@@ -150,7 +157,7 @@ void ViewArea::draw(Context& context) {
   if (!work.in_dialog() && context.pressed(GLFW_KEY_ESCAPE)) work.tool = Tool::look;
   fly(context);
   if (work.tool == Tool::cut) cut_handles(context);
-  measure_marks(context);
+  line_handles(context);
   if (work.comparison.view == Comparison::View::split) comparison_divider(context);
   use_mouse(context);
   if (work.show_figures && work.comparison.view == Comparison::View::off) figures_plate(context);

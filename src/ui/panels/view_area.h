@@ -13,7 +13,7 @@ class ViewArea {
   void fly(Context& context);
   void use_mouse(Context& context);
   void use_mouse_in_3d(Context& context, const PaneSpace& space) const;
-  void use_mouse_in_slice(Context& context, const PaneSpace& space) const;
+  static void use_mouse_in_slice(Context& context, const PaneSpace& space);
 
   size_t pane_ = 0;       // under the pointer, or where the drag began
   bool dragged_ = false;  // further than a click may stray

@@ -4,10 +4,10 @@
 #include <glm/geometric.hpp>
 #include <random>
 
+#include "compose/measure.h"
 #include "forces/cpu_sampler.h"
 #include "ui/model/camera_motion.h"
 #include "ui/model/history.h"
-#include "ui/model/measure.h"
 #include "ui/shell/input.h"
 
 namespace splinecast::ui {
@@ -88,7 +88,7 @@ TEST(Measure, ALineReadInSmallPartsMatchesTheWholeGrid) {
   const CpuSampler whole(volume, Filter::cubic, edges);
   int outside = 0;
   for (const Reading& reading :
-       read_profile(volume, Filter::cubic, edges, volume.world({-3, -20, 0}), volume.world({93, 30, 39})).readings) {
+       read_profile(volume, Filter::cubic, edges, {volume.world({-3, -20, 0}), volume.world({93, 30, 39})}).readings) {
     const Sample expected = whole.at(reading.position);
     ASSERT_EQ(std::isnan(reading.value), std::isnan(expected.value));
     outside += std::isnan(expected.value);

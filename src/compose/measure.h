@@ -1,19 +1,20 @@
 // The field at a point and along a line, from the CPU sampler.
 #pragma once
 
+#include <cmath>
 #include <string>
 #include <vector>
 
-#include "field/options.h"
 #include "field/volume.h"
+#include "scene/scene.h"
 
-namespace splinecast::ui {
+namespace splinecast {
 
 // NaN outside the box.
 struct Reading {
   glm::dvec3 position{0};
-  double value = 0;
-  glm::dvec3 gradient{0};  // per world unit
+  double value = NAN;
+  glm::dvec3 gradient{NAN};  // per world unit
 };
 
 Reading read_field(const Volume& volume, Filter filter, Edges edges, glm::dvec3 position);
@@ -27,8 +28,10 @@ struct Profile {
   double force(size_t i) const;
 };
 
-Profile read_profile(const Volume& volume, Filter filter, Edges edges, glm::dvec3 from, glm::dvec3 to);
+Profile read_profile(const Volume& volume, Filter filter, Edges edges, const Segment& line);
+// Along the scene's line: `linear`, then the scene's filter or `cubic`. Empty where there is no line of any length.
+std::vector<Profile> read_profiles(const Scene& scene, const Volume& volume);
 // The profiles are of one line.
 std::string profiles_as_csv(const std::vector<Profile>& profiles);
 
-}  // namespace splinecast::ui
+}  // namespace splinecast

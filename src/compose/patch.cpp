@@ -1,9 +1,9 @@
-#include "compose/painter.h"
+#include "compose/patch.h"
 
 #include <stb_truetype.h>
 
 #include <algorithm>
-#include <bit>
+#include <filesystem>
 #include <glm/glm.hpp>
 
 #include "base/text.h"
@@ -23,13 +23,9 @@ stbtt_fontinfo open_font() {
 // Calls `visit(glyph, x)` for each character, and returns the width of them all.
 template <typename Visit>
 double set_line(const stbtt_fontinfo& font, std::string_view text, double em, const Visit& visit) {
-  const std::string utf8 = printable(text);
   double x = 0;
-  for (size_t i = 0; i < utf8.size();) {
-    const auto lead = static_cast<unsigned char>(utf8[i++]);
-    int code = lead & (0x7F >> std::countl_one(lead));
-    for (int more = std::countl_one(lead); more > 1; --more) code = code << 6 | (utf8[i++] & 0x3F);
-    const int glyph = stbtt_FindGlyphIndex(&font, code);
+  for (const char32_t character : std::filesystem::path(printable(text)).u32string()) {
+    const int glyph = stbtt_FindGlyphIndex(&font, static_cast<int>(character));
     visit(glyph, x);
     int advance = 0;
     stbtt_GetGlyphHMetrics(&font, glyph, &advance, nullptr);
@@ -40,9 +36,9 @@ double set_line(const stbtt_fontinfo& font, std::string_view text, double em, co
 
 // Neither has its alpha multiplied in.
 void blend_pixel(glm::dvec4 over, uint8_t* under) {
+  if (over.a <= 0) return;
   const double kept = under[3] / 255.0 * (1 - over.a);
   const double alpha = over.a + kept;
-  if (over.a <= 0) return;
   for (int i = 0; i < 3; ++i)
     under[i] = static_cast<uint8_t>(std::lround((over[i] * 255 * over.a + under[i] * kept) / alpha));
   under[3] = static_cast<uint8_t>(std::lround(alpha * 255));
@@ -54,20 +50,20 @@ size_t byte_offset(const Image& image, glm::ivec2 pixel) {
 
 }  // namespace
 
-Painter::Painter(glm::dvec2 low, glm::dvec2 high, double em) : em_(em) {
+PatchPainter::PatchPainter(glm::dvec2 low, glm::dvec2 high, double em) : em_(em) {
   patch_.origin = glm::floor(low);
   patch_.image.size = glm::max(glm::ivec2(glm::ceil(high)) - patch_.origin, 1);
   patch_.image.pixels.resize(byte_offset(patch_.image, {0, patch_.image.size.y}));
 }
 
-void Painter::dot(glm::ivec2 pixel, glm::dvec4 colour, double coverage) {
+void PatchPainter::dot(glm::ivec2 pixel, glm::dvec4 colour, double coverage) {
   pixel -= patch_.origin;
   if (pixel != glm::clamp(pixel, glm::ivec2(0), patch_.image.size - 1)) return;
   colour.a *= std::clamp(coverage, 0.0, 1.0);
   blend_pixel(colour, &patch_.image.pixels[byte_offset(patch_.image, pixel)]);
 }
 
-void Painter::box(glm::dvec2 low, glm::dvec2 high, glm::dvec4 colour) {
+void PatchPainter::box(glm::dvec2 low, glm::dvec2 high, glm::dvec4 colour) {
   for (int y = static_cast<int>(std::floor(low.y)); y < high.y; ++y) {
     for (int x = static_cast<int>(std::floor(low.x)); x < high.x; ++x) {
       const glm::dvec2 covered = glm::min(high, glm::dvec2(x + 1, y + 1)) - glm::max(low, glm::dvec2(x, y));
@@ -76,9 +72,11 @@ void Painter::box(glm::dvec2 low, glm::dvec2 high, glm::dvec4 colour) {
   }
 }
 
-void Painter::line(glm::dvec2 from, glm::dvec2 to, double width, glm::dvec4 colour) {
-  const glm::ivec2 low = glm::floor(glm::min(from, to) - width);
-  const glm::ivec2 high = glm::ceil(glm::max(from, to) + width);
+void PatchPainter::line(glm::dvec2 from, glm::dvec2 to, double width, glm::dvec4 colour) {
+  const glm::dvec2 first = patch_.origin;
+  const glm::dvec2 last = patch_.origin + patch_.image.size;
+  const glm::ivec2 low = glm::clamp(glm::floor(glm::min(from, to) - width), first, last);
+  const glm::ivec2 high = glm::clamp(glm::ceil(glm::max(from, to) + width), first, last);
   const glm::dvec2 along = to - from;
   for (int y = low.y; y < high.y; ++y) {
     for (int x = low.x; x < high.x; ++x) {
@@ -89,7 +87,7 @@ void Painter::line(glm::dvec2 from, glm::dvec2 to, double width, glm::dvec4 colo
   }
 }
 
-void Painter::text(std::string_view text, glm::dvec2 at, double align, glm::dvec4 colour) {
+void PatchPainter::text(std::string_view text, glm::dvec2 at, double align, glm::dvec4 colour) {
   const stbtt_fontinfo font = open_font();
   const float scale = stbtt_ScaleForMappingEmToPixels(&font, static_cast<float>(em_));
   const double start = std::round(at.x - align * text_width(text, em_));
@@ -106,7 +104,7 @@ void Painter::text(std::string_view text, glm::dvec2 at, double align, glm::dvec
   });
 }
 
-void Painter::rim(glm::dvec4 colour) {
+void PatchPainter::rim(glm::dvec4 colour) {
   const Patch marks = patch_;
   const glm::ivec2 size = marks.image.size;
   const int reach = std::max(1, static_cast<int>(em_ / 12));
@@ -134,9 +132,8 @@ void blend(const Patch& patch, Image& picture) {
   for (int y = low.y; y < high.y; ++y) {
     for (int x = low.x; x < high.x; ++x) {
       const uint8_t* over = &patch.image.pixels[byte_offset(patch.image, glm::ivec2(x, y) - patch.origin)];
-      if (over[3] > 0)
-        blend_pixel(glm::dvec4(over[0], over[1], over[2], over[3]) / 255.0,
-                    &picture.pixels[byte_offset(picture, {x, y})]);
+      blend_pixel(glm::dvec4(over[0], over[1], over[2], over[3]) / 255.0,
+                  &picture.pixels[byte_offset(picture, {x, y})]);
     }
   }
 }

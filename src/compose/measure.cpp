@@ -1,4 +1,4 @@
-#include "ui/model/measure.h"
+#include "compose/measure.h"
 
 #include <fmt/format.h>
 
@@ -9,11 +9,13 @@
 
 #include "forces/cpu_sampler.h"
 
-namespace splinecast::ui {
+namespace splinecast {
 namespace {
 
 // In voxels. The prefilter's reach falls by 0.27 a voxel, so what lies beyond this is lost in a float's rounding.
 constexpr double prefilter_reach = 14;
+// Past this, a double no longer tells where in a periodic cell a point lies.
+constexpr double farthest_voxel = 1e12;
 
 // Samples a small copy of the volume around two neighbouring points and those between them, so that a click costs the
 // same on a grid of any size.
@@ -21,6 +23,7 @@ void read_near(const Volume& volume, Filter filter, Edges edges, std::span<Readi
   const glm::dmat4 voxel_from_world = glm::inverse(volume.world_from_voxel);
   const glm::dvec3 first = voxel_from_world * glm::dvec4(readings.front().position, 1);
   const glm::dvec3 last = voxel_from_world * glm::dvec4(readings.back().position, 1);
+  if (glm::length(first) + glm::length(last) > farthest_voxel) return;
   glm::dvec3 low = glm::floor(glm::min(first, last) - prefilter_reach);
   glm::dvec3 high = glm::ceil(glm::max(first, last) + prefilter_reach);
   Volume part;
@@ -66,7 +69,8 @@ double Profile::force(size_t i) const {
   return -glm::dot(readings[i].gradient, glm::normalize(readings.back().position - readings.front().position));
 }
 
-Profile read_profile(const Volume& volume, Filter filter, Edges edges, glm::dvec3 from, glm::dvec3 to) {
+Profile read_profile(const Volume& volume, Filter filter, Edges edges, const Segment& line) {
+  const auto& [from, to] = line;
   constexpr size_t count = 801;
   Profile profile{filter, std::vector<Reading>(count)};
   for (size_t i = 0; i < count; ++i) profile.readings[i].position = glm::mix(from, to, i / (count - 1.0));
@@ -76,6 +80,13 @@ Profile read_profile(const Volume& volume, Filter filter, Edges edges, glm::dvec
     read_near(volume, filter, edges, std::span(profile.readings).subspan(i, std::min(run, count - i)));
   }
   return profile;
+}
+
+std::vector<Profile> read_profiles(const Scene& scene, const Volume& volume) {
+  if (!scene.line || scene.line->from == scene.line->to) return {};
+  const Filter smooth = scene.field.filter == Filter::linear ? Filter::cubic : scene.field.filter;
+  return {read_profile(volume, Filter::linear, scene.field.edges, *scene.line),
+          read_profile(volume, smooth, scene.field.edges, *scene.line)};
 }
 
 std::string profiles_as_csv(const std::vector<Profile>& profiles) {
@@ -91,4 +102,4 @@ std::string profiles_as_csv(const std::vector<Profile>& profiles) {
   return text + "\n";
 }
 
-}  // namespace splinecast::ui
+}  // namespace splinecast

@@ -4,15 +4,23 @@
 #include <glm/vec4.hpp>
 #include <string_view>
 
-#include "compose/annotations.h"
+#include "base/image.h"
 
 namespace splinecast {
 
+// A small picture that lies over the whole one, pixel for pixel.
+struct Patch {
+  glm::ivec2 origin{0};  // from the picture's top left
+  Image image;
+};
+
+void blend(const Patch& patch, Image& picture);
+
 // Positions are in pixels from the whole picture's top left corner. Colours are RGBA from 0 to 1.
-class Painter {
+class PatchPainter {
  public:
   // Marks are kept between `low` and `high`. `em` is the font's size.
-  Painter(glm::dvec2 low, glm::dvec2 high, double em);
+  PatchPainter(glm::dvec2 low, glm::dvec2 high, double em);
 
   void box(glm::dvec2 low, glm::dvec2 high, glm::dvec4 colour);
   void line(glm::dvec2 from, glm::dvec2 to, double width, glm::dvec4 colour);

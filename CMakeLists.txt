@@ -25,9 +25,7 @@ include(third_party/Dependencies.cmake)
 
 # Each folder links only to those before it.
 foreach(layer base field io scene gpu sampler forces render compose lab api ui cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
-    add_subdirectory(src/${layer})
-  endif()
+  add_subdirectory(src/${layer})
 endforeach()
 
 include(cmake/Install.cmake)

@@ -1,5 +1,6 @@
 """Parsing, help, exit statuses and what is left on disk after a failure."""
 
+import re
 import resource
 import signal
 import subprocess
@@ -17,6 +18,19 @@ def test_help_and_version(splinecast):
         assert f"\n  {command} " in overview
         assert f"Usage: splinecast {command}" in splinecast(command, "--help").stdout
     assert max(map(len, overview.splitlines())) <= 100
+
+
+def test_the_manual_page_gives_each_command_exactly_its_options(splinecast):
+    def options_in(text):
+        return set(re.findall(r"^(?:  |\\fB\\&)(?:-\w, )?(--[a-z-]+)", text, re.M)) - {"--help", "--version"}
+
+    sections = splinecast("--manual-page").stdout.replace("\\-", "-").split("\n.SS ")
+    groups = {section.split("\n")[0].lower(): options_in(section) for section in sections}
+    commands = [(found[1], section) for section in sections if (found := re.match(r"\\&splinecast (\w+)", section))]
+    assert len(commands) >= 10
+    for command, section in commands:
+        also = [groups[name] for names in re.findall(r"^Also: (.*)\.", section, re.M) for name in names.split(", ")]
+        assert options_in(section).union(*also) == options_in(splinecast(command, "--help").stdout), command
 
 
 @pytest.mark.parametrize("arguments, cause", [

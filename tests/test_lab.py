@@ -75,7 +75,7 @@ def test_report_stands_alone_and_keeps_names_as_text(quick):
 
 
 def test_compare_sets_the_same_cases_side_by_side(splinecast, tmp_path):
-    case = ["bench", *TINY, "--backend", "gl", "--filter", "linear", "--fetch", "hardware", "--output", "value"]
+    case = ["bench", *TINY, "--backend", "gl", "--filter", "linear", "--fetch", "hardware", "--compute", "value"]
     old = splinecast.json(*case)
     old["results"][0].update(samples=7e9, ms=1.0)
     (tmp_path / "old.json").write_text(json.dumps(old))
@@ -99,7 +99,7 @@ def test_other_ways_of_reading_give_the_same_field(splinecast, options, count, t
 
 def test_narrow_formats_show_their_error(splinecast):
     run = splinecast.json("bench", *TINY, "--backend", "cl", "--filter", "linear", "--fetch", "texture",
-                          "--output", "value", "--storage", "r8,r16")
+                          "--compute", "value", "--storage", "r8,r16")
     for row, levels in zip(run["results"], (255, 65535), strict=True):
         # Natural edges stretch unit noise to a range of at most 15.
         assert 0.2 / levels < row["max_error"] < 64 / levels

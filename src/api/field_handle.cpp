@@ -42,18 +42,16 @@ void build_from_array(splinecast_field& handle, const CallerArray& array, const 
 void describe_field(splinecast_field& handle, const Volume& volume, const FieldOptions& options) {
   handle.dims = volume.dims;
   handle.world_from_voxel = volume.world_from_voxel;
-  nlohmann::ordered_json about{{"dims", {volume.dims.x, volume.dims.y, volume.dims.z}}};
-  const glm::dmat4& matrix = volume.world_from_voxel;
-  for (int row = 0; row < 4; ++row)
-    about["voxel_to_world"].push_back({matrix[0][row], matrix[1][row], matrix[2][row], matrix[3][row]});
-  about.update({{"unit", volume.unit},
-                {"frames", volume.frames},
-                {"filter", name(options.filter)},
-                {"edge", {name(options.edges[0]), name(options.edges[1]), name(options.edges[2])}},
-                {"backend", handle.field->backend_name()},
-                {"device", handle.field->device_name()},
-                {"fetch", name(handle.field->fetch())},
-                {"warnings", volume.warnings}});
+  const nlohmann::ordered_json about{{"dims", {volume.dims.x, volume.dims.y, volume.dims.z}},
+                                     {"voxel_to_world", rows_of(volume.world_from_voxel)},
+                                     {"unit", volume.unit},
+                                     {"frames", volume.frames},
+                                     {"filter", name(options.filter)},
+                                     {"edge", {name(options.edges[0]), name(options.edges[1]), name(options.edges[2])}},
+                                     {"backend", handle.field->backend_name()},
+                                     {"device", handle.field->device_name()},
+                                     {"fetch", name(handle.field->fetch())},
+                                     {"warnings", volume.warnings}};
   handle.json = about.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
 }
 

@@ -70,6 +70,12 @@ long long integer_within(std::string_view text, double low, double high) {
   return static_cast<long long>(number);
 }
 
+glm::ivec2 size_within(std::string_view text, int most) {
+  const auto sides = split_words(text, "xX,*");
+  if (sides.size() != 2) fail_usage("{} is not a width and a height, written WxH", excerpt(text));
+  return {integer_within(sides[0], 1, most), integer_within(sides[1], 1, most)};
+}
+
 std::string_view nearest_name(Names names, std::string_view text, bool close_only) {
   const std::string typed = lowercase(text.substr(0, 64));
   std::string_view nearest;
@@ -82,6 +88,24 @@ std::string_view nearest_name(Names names, std::string_view text, bool close_onl
     }
   }
   return nearest;
+}
+
+std::string wrapped(std::string_view text, std::string_view indent) {
+  constexpr size_t width = 100;
+  std::string lines(indent);
+  size_t column = indent.size();
+  for (const std::string_view word : split_words(text)) {
+    if (column > indent.size() && column + 1 + word.size() > width) {
+      lines.append("\n").append(indent.size(), ' ');
+      column = indent.size();
+    } else if (column > indent.size()) {
+      lines += ' ';
+      ++column;
+    }
+    lines += word;
+    column += word.size();
+  }
+  return lines + '\n';
 }
 
 std::string terminal_safe(std::string_view text) {

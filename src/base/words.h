@@ -1,6 +1,7 @@
 // Short text that people type or read: option values, names, messages.
 #pragma once
 
+#include <glm/vec2.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -21,9 +22,14 @@ std::optional<double> typed_number(std::string_view text);
 double number_within(std::string_view text, double low, double high);
 long long integer_within(std::string_view text, double low, double high);
 
+// From WxH, each from 1 to `most`.
+glm::ivec2 size_within(std::string_view text, int most);
+
 // The name that is fewest edits away. With `close_only`, empty unless `text` could be a slip for it.
 std::string_view nearest_name(Names names, std::string_view text, bool close_only = false);
 
+// Broken at blanks to fit a terminal, with `indent` before the first line and as many blanks before the others.
+std::string wrapped(std::string_view text, std::string_view indent);
 // As `printable`, but line ends stay.
 std::string terminal_safe(std::string_view text);
 // As one word of a POSIX shell.

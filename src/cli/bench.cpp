@@ -3,31 +3,25 @@
 #include <nlohmann/json.hpp>
 
 #include "base/atomic_file.h"
-#include "base/error.h"
+#include "base/words.h"
 #include "cli/console.h"
 #include "cli/lab_options.h"
+#include "cli/scene_options.h"
 #include "lab/report.h"
 
 namespace splinecast::cli {
 namespace {
-
-// Repeats of an option count as one list.
-std::string listed(const Arguments& arguments, const std::string& option) {
-  std::string list;
-  for (const std::string& values : arguments.options.at(option)) list += (list.empty() ? "" : ",") + values;
-  return list;
-}
 
 lab::BenchOptions given_bench_options(const Arguments& arguments) {
   lab::BenchOptions options = given_lab_devices(arguments);
   options.quick = arguments.has("quick");
   for (const lab::Factor& factor : lab::sampling_factors()) {
     if (!arguments.has(factor.key)) continue;
-    options.choices.emplace_back(factor.key, listed(arguments, factor.key));
+    options.choices.emplace_back(factor.key, arguments.all(factor.key, ","));
     lab::chosen_values(options.choices, factor.key);  // refuses a bad value before any work is done
   }
   if (const auto input = arguments.text("input")) options.input = *input;
-  if (const auto size = arguments.text("size")) options.size = lab::typed_shape(*size, 16384, "size");
+  options.size = given_size(arguments);
 
   if (!arguments.positionals.empty()) {
     options.suites.clear();

@@ -38,18 +38,15 @@ void run_coefficients(const Arguments& arguments) {
     return note(fmt::format("{}: for dims {}, {}, {} and `splinecast kernel --filter {} --fetch {} --edge {}`", output,
                             volume.dims.x, volume.dims.y, volume.dims.z, name(options.filter), name(fetch), edge));
   }
-  nlohmann::ordered_json report{{"output", output},
-                                {"shape", grid.shape},
-                                {"dims", {volume.dims.x, volume.dims.y, volume.dims.z}},
-                                {"padding", grid_padding},
-                                {"filter", name(options.filter)},
-                                {"fetch", name(fetch)},
-                                {"edge", edge},
-                                {"unit", volume.unit}};
-  const glm::dmat4& matrix = volume.world_from_voxel;
-  for (int row = 0; row < 4; ++row)
-    report["voxel_to_world"].push_back({matrix[0][row], matrix[1][row], matrix[2][row], matrix[3][row]});
-  print_json(report);
+  print_json(nlohmann::ordered_json{{"output", output},
+                                    {"shape", grid.shape},
+                                    {"dims", {volume.dims.x, volume.dims.y, volume.dims.z}},
+                                    {"padding", grid_padding},
+                                    {"filter", name(options.filter)},
+                                    {"fetch", name(fetch)},
+                                    {"edge", edge},
+                                    {"unit", volume.unit},
+                                    {"voxel_to_world", rows_of(volume.world_from_voxel)}});
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include "base/words.h"
+#include "field/examples.h"
 
 namespace splinecast::cli {
 
@@ -8,6 +9,11 @@ std::optional<std::string> Arguments::text(const std::string& name) const {
   const auto given = options.find(name);
   if (given == options.end()) return std::nullopt;
   return given->second.empty() ? "" : given->second.back();
+}
+
+std::string Arguments::all(const std::string& name, std::string_view separator) const {
+  const std::vector<std::string>& values = options.at(name);
+  return joined(std::vector<std::string_view>(values.begin(), values.end()), separator);
 }
 
 std::optional<double> Arguments::number(const std::string& name, double low, double high) const {
@@ -23,8 +29,8 @@ std::optional<long long> Arguments::integer(const std::string& name, long long l
 
 Positional input_positional() {
   return {Positional::Count::one, "INPUT",
-          "A volume file, a folder of DICOM or image slices, a saved scene (.json), or example:phantom, "
-          "example:marschner-lobb or example:crystal."};
+          fmt::format("A volume file, a folder of DICOM or image slices, a saved scene (.json), or one of example:{}.",
+                      joined(example_names(), ", example:"))};
 }
 
 Option json_option() { return {"json", "", "Prints one JSON document on stdout."}; }

@@ -25,6 +25,8 @@ struct Arguments {
   bool has(const std::string& name) const { return options.contains(name); }
   // The last value given.
   std::optional<std::string> text(const std::string& name) const;
+  // Every value of an option that was given.
+  std::string all(const std::string& name, std::string_view separator) const;
   // These fail as wrong usage outside [low, high].
   std::optional<double> number(const std::string& name, double low, double high) const;
   std::optional<long long> integer(const std::string& name, long long low, long long high) const;
@@ -48,7 +50,17 @@ struct Command {
 Positional input_positional();
 Option json_option();
 
-// The window first.
-std::vector<Command> all_commands();
+// Each is in the file of its name.
+Command window_command();
+Command render_command();
+Command info_command();
+Command convert_command();
+Command sample_command();
+Command trace_command();
+Command kernel_command();
+Command coefficients_command();
+Command bench_command();
+Command precision_command();
+Command doctor_command();
 
 }  // namespace splinecast::cli

@@ -1,7 +1,6 @@
 #include "cli/help.h"
 
 #include <algorithm>
-#include <set>
 
 #include "base/text.h"
 #include "base/words.h"
@@ -33,19 +32,9 @@ std::string term_of(const Option& option) {
 
 // A term, and its description wrapped in a column beside it.
 std::string help_entry(std::string_view term, std::string_view description, size_t column = 28) {
-  constexpr size_t width = 100;
-  std::string text = fmt::format("  {}", term);
-  size_t at = text.size() + 2 > column ? width : text.size();
-  for (const std::string_view word : split_words(description)) {
-    if (at + 1 + word.size() > width) {
-      text += '\n';
-      at = 0;
-    }
-    const size_t gap = at < column ? column - at : 1;
-    text.append(gap, ' ').append(word);
-    at += gap + word.size();
-  }
-  return text + '\n';
+  const std::string start = fmt::format("  {}  ", term);
+  if (start.size() <= column) return wrapped(description, fmt::format("{:<{}}", start, column));
+  return fmt::format("  {}\n{}", term, wrapped(description, std::string(column, ' ')));
 }
 
 std::vector<Option> by_group(std::vector<Option> options) {
@@ -103,31 +92,28 @@ std::string manual_page(const std::vector<Command>& commands) {
   for (const Command& command : commands) page += roff(usage_of(command)) + "\n";
   page += ".fi\n.SH COMMANDS\n";
 
-  // A group that several commands take is described once, after them all.
-  std::map<std::string, std::set<std::string>> users;
-  for (const Command& command : commands) {
-    for (const Option& option : command.options) {
-      if (option.group != Option().group) users[option.group].insert(command.name);
-    }
-  }
-  std::vector<Option> shared;
+  // The window's groups are described once, after the commands. A command that takes part of one lists its own.
+  std::vector<Option> shared = by_group(commands.front().options);
+  std::erase_if(shared, [](const Option& option) { return option.group == Option().group; });
   for (const Command& command : commands) {
     page += fmt::format(".SS {}\n{}\n", roff(usage_of(command)), roff(command.summary));
     if (!command.positional.name.empty()) page += roff_entry(command.positional.name, command.positional.help);
     std::vector<std::string_view> groups;
     for (const Option& option : command.options) {
-      if (users[option.group].size() < 2) {
+      const auto count_in = [&](const auto& options) {
+        return std::ranges::count(options, option.group, &Option::group);
+      };
+      if (count_in(command.options) != count_in(shared)) {
         page += roff_entry(term_of(option), option.help);
-        continue;
+      } else if (std::ranges::count(groups, option.group) == 0) {
+        groups.emplace_back(option.group);
       }
-      if (std::ranges::count(groups, option.group) == 0) groups.emplace_back(option.group);
-      if (std::ranges::count(shared, option.name, &Option::name) == 0) shared.push_back(option);
     }
     if (!groups.empty()) page += fmt::format(".PP\nAlso: {}.\n", lowercase(joined(groups, ", ")));
   }
   page += ".SH SHARED OPTIONS\n";
   std::string group;
-  for (const Option& option : by_group(shared)) {
+  for (const Option& option : shared) {
     if (std::exchange(group, option.group) != option.group) page += fmt::format(".SS {}\n", group);
     page += roff_entry(term_of(option), option.help);
   }

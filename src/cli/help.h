@@ -5,7 +5,7 @@
 
 namespace splinecast::cli {
 
-// The command with no name lists the others too.
+// The first of `commands` is the window's, which has no name. Its help lists the others too.
 std::string help_text(const Command& command, const std::vector<Command>& commands);
 std::string manual_page(const std::vector<Command>& commands);
 std::string bash_completion(const std::vector<Command>& commands);

@@ -13,21 +13,15 @@ namespace {
 // Adding 0 turns -0 into 0.
 std::array<double, 3> info_triple(glm::dvec3 vector) { return {vector.x + 0.0, vector.y + 0.0, vector.z + 0.0}; }
 
-std::array<double, 4> info_row(const glm::dmat4& matrix, int row) {
-  return {matrix[0][row] + 0.0, matrix[1][row] + 0.0, matrix[2][row] + 0.0, matrix[3][row] + 0.0};
-}
-
 nlohmann::ordered_json info_json(const Volume& volume) {
   using Json = nlohmann::ordered_json;
-  const glm::dmat4& matrix = volume.world_from_voxel;
   Json document;
   document["format"] = volume.format;
   document["stored_type"] = volume.stored_type;
   document["dims"] = std::array{volume.dims.x, volume.dims.y, volume.dims.z};
   document["frames"] = volume.frames;
   document["frame"] = volume.frame;
-  document["voxel_to_world"] =
-      std::array{info_row(matrix, 0), info_row(matrix, 1), info_row(matrix, 2), info_row(matrix, 3)};
+  document["voxel_to_world"] = rows_of(volume.world_from_voxel);
   document["spacing"] = info_triple(volume.spacing());
   document["unit"] = volume.unit;
   document["space"] = volume.space == Space::none ? Json() : Json(name(volume.space));
@@ -86,7 +80,7 @@ void print_info(const Volume& volume) {
   row("Size", lengths(volume.spacing() * glm::dvec3(volume.dims)));
   if (volume.space != Space::none) row("Space", name(volume.space));
   for (int i = 0; i < 3; ++i) {
-    const auto numbers = info_row(volume.world_from_voxel, i);
+    const auto numbers = rows_of(volume.world_from_voxel)[i];
     row(i == 0 ? "Voxel to world" : "",
         fmt::format("{:<13.6g}{:<13.6g}{:<13.6g}{:.6g}", numbers[0], numbers[1], numbers[2], numbers[3]));
   }

@@ -1,6 +1,5 @@
 #include "cli/scene_options.h"
 
-#include "base/text.h"
 #include "base/words.h"
 #include "cli/console.h"
 #include "compose/composer.h"
@@ -45,8 +44,7 @@ Settings given_settings(const Arguments& arguments) {
   Settings settings;
   for (const auto& [key, values] : arguments.options) {
     if (!find_setting(key)) continue;
-    settings[key] =
-        key == "clip" ? joined(std::vector<std::string_view>(values.begin(), values.end()), ";") : values.back();
+    settings[key] = key == "clip" ? arguments.all(key, ";") : values.back();
   }
   check_settings(settings);
   if (settings.contains("fov") && settings.contains("ortho")) fail_usage("give --fov or --ortho, not both");
@@ -62,11 +60,7 @@ FieldOptions given_field_options(const Arguments& arguments) {
 std::optional<glm::ivec2> given_size(const Arguments& arguments) {
   const std::optional<std::string> text = arguments.text("size");
   if (!text) return std::nullopt;
-  return about("--size", [&] {
-    const auto sides = split_words(*text, "xX,*");
-    if (sides.size() != 2) fail_usage("{} is not a width and a height, such as 1920x1080", excerpt(*text));
-    return glm::ivec2(integer_within(sides[0], 1, max_picture_side), integer_within(sides[1], 1, max_picture_side));
-  });
+  return about("--size", [&] { return size_within(*text, max_picture_side); });
 }
 
 LoadedField load_field(const Arguments& arguments) {

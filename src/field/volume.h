@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <glm/mat3x3.hpp>
 #include <glm/mat4x4.hpp>
 #include <optional>
@@ -68,6 +69,13 @@ struct Volume {
 };
 
 inline size_t voxel_count(glm::ivec3 dims) { return static_cast<size_t>(dims.x) * dims.y * dims.z; }
+
+// As JSON holds a matrix. Adding 0 turns -0 into 0.
+inline std::array<std::array<double, 4>, 4> rows_of(const glm::dmat4& matrix) {
+  std::array<std::array<double, 4>, 4> rows{};
+  for (int i = 0; i < 16; ++i) rows[i / 4][i % 4] = matrix[i % 4][i / 4] + 0.0;
+  return rows;
+}
 
 // Every maker of a Volume ends with this: it refuses a singular or non-finite matrix and fills in the statistics.
 void finish(Volume& volume);

@@ -19,7 +19,6 @@ struct PerApi {
 };
 
 inline Api other(Api api) { return api == Api::gl ? Api::cl : Api::gl; }
-inline std::string_view title(Api api) { return api == Api::gl ? "OpenGL" : "OpenCL"; }
 
 struct Shape {
   size_t bytes = 0;

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
-#include "base/error.h"
+#include "base/words.h"
 #include "lab/open_route.h"
 #include "lab/tables.h"
 

@@ -15,34 +15,21 @@ using Sentences = std::vector<std::string>;
 // Differences smaller than this are not called differences.
 constexpr double notable_ratio = 1.1;
 
-// Fastest first.
-template <typename Test>
-Selection select(const Run& run, Suite suite, const Test& test) {
-  Selection found;
-  for (const Result& result : run.results) {
-    if (result.suite == suite && test(result)) found.push_back(&result);
-  }
-  std::ranges::stable_sort(
-      found, {}, [&](const Result* it) { return suite >= Suite::render ? it->ms : -it->samples_per_second(); });
-  return found;
-}
-
-double speed_ratio(const Result* a, const Result* b) { return a->samples_per_second() / b->samples_per_second(); }
+double speed_ratio(const Result* a, const Result* b) { return a->speed() / b->speed(); }
 std::string rate_of(const Result* result) { return rate_text(result->samples_per_second()); }
 std::string times(double ratio) { return fmt::format("{:.{}f} times", ratio, ratio >= 10 ? 0 : ratio >= 2 ? 1 : 2); }
 
 void find_in_devices(const Run& run, Sentences& said) {
   for (const auto& [api, device] : run.devices) {
     if (!device.software) continue;
-    said.push_back(
-        fmt::format("{} is a software device here: its figures describe this CPU, and say nothing of any GPU.",
-                    Result{.backend = api}.series()));
+    said.push_back(fmt::format(
+        "{} is a software device here: its figures describe this CPU, and say nothing of any GPU.", title(api)));
   }
 }
 
 void find_in_classic(const Run& run, Sentences& said) {
   const auto steps_of = [&](std::string_view series) {
-    Selection steps = select(run, Suite::classic, [&](const Result& it) { return it.series() == series; });
+    Selection steps = run.select(Suite::classic, [&](const Result& it) { return it.series() == series; });
     std::ranges::sort(steps, {}, [](const Result* it) { return it->setting("repairs"); });
     return steps;
   };
@@ -73,7 +60,7 @@ void find_in_classic(const Run& run, Sentences& said) {
 
 void find_between_apis(const Run& run, Sentences& said) {
   std::vector<std::pair<double, const Result*>> ratios;
-  for (const Result* cl : select(run, Suite::sampling, [](const Result& it) { return it.backend == gpu::Api::cl; })) {
+  for (const Result* cl : run.select(Suite::sampling, [](const Result& it) { return it.backend == gpu::Api::cl; })) {
     Result as_gl = *cl;
     as_gl.backend = gpu::Api::gl;
     const Result* gl = run.find(as_gl);
@@ -90,9 +77,9 @@ void find_between_apis(const Run& run, Sentences& said) {
 
 // The fastest and the slowest among cases that differ in nothing but their fetch.
 void find_best_fetch(const Run& run, gpu::Api api, const std::string& pattern, Sentences& said) {
-  Selection exact = select(run, Suite::sampling, [&](const Result& it) {
+  Selection exact = run.select(Suite::sampling, [&](const Result& it) {
     return it.backend == api && it.filter == Filter::cubic && it.fetch != Fetch::hardware &&
-           it.setting("output") == "gradient" && it.setting("pattern") == pattern &&
+           it.setting("compute") == "gradient" && it.setting("pattern") == pattern &&
            (it.study == "fetch" || it.study == "pattern" || it.study == "chosen");
   });
   if (exact.empty()) return;
@@ -109,9 +96,9 @@ void find_best_fetch(const Run& run, gpu::Api api, const std::string& pattern, S
 
 void find_hardware_error(const Run& run, gpu::Api api, Sentences& said) {
   const auto cubic = [&](bool hardware) {
-    return select(run, Suite::sampling, [&](const Result& it) {
+    return run.select(Suite::sampling, [&](const Result& it) {
       return it.backend == api && it.study == "fetch" && it.filter == Filter::cubic &&
-             it.setting("output") == "value" && (it.fetch == Fetch::hardware) == hardware;
+             it.setting("compute") == "value" && (it.fetch == Fetch::hardware) == hardware;
     });
   };
   const Selection hardware = cubic(true);
@@ -128,7 +115,7 @@ void find_in_factor(const Run& run, gpu::Api api, const std::string& factor, std
                     Sentences& said) {
   std::map<std::string, Selection> methods;
   for (const Result* result :
-       select(run, Suite::sampling, [&](const Result& it) { return it.backend == api && it.study == factor; })) {
+       run.select(Suite::sampling, [&](const Result& it) { return it.backend == api && it.study == factor; })) {
     methods[result->label.substr(0, result->label.rfind(' '))].push_back(result);
   }
   std::string clauses;
@@ -139,13 +126,13 @@ void find_in_factor(const Run& run, gpu::Api api, const std::string& factor, std
                                      : fmt::format("{} has {} the speed of {}", results.front()->setting(factor),
                                                    times(ratio), results.back()->setting(factor));
   }
-  if (!clauses.empty()) said.push_back(fmt::format("{} in {}:{}.", subject, Result{.backend = api}.series(), clauses));
+  if (!clauses.empty()) said.push_back(fmt::format("{} in {}:{}.", subject, title(api), clauses));
 }
 
 void find_in_frames(const Run& run, Sentences& said) {
   for (const auto& entry : run.devices) {
     const auto frames_of = [&](bool linear) {
-      return select(run, Suite::render, [&](const Result& it) {
+      return run.select(Suite::render, [&](const Result& it) {
         return it.backend == entry.first && it.study == "orbit" && (it.filter == Filter::linear) == linear;
       });
     };
@@ -167,7 +154,7 @@ void find_in_routes(const Run& run, Sentences& said) {
   const auto overhead = [](const Result* it) {
     return it->ms - (it->extras.contains("kernel_ms") ? it->extras.at("kernel_ms") : 0);
   };
-  for (const Result* route : select(run, Suite::handover, [](const Result& /*any*/) { return true; })) {
+  for (const Result* route : run.select(Suite::handover, [](const Result& /*any*/) { return true; })) {
     costs += fmt::format("{}{} {}", costs.empty() ? "" : ", ", ms_text(overhead(route)),
                          route->backend == gpu::Api::gl ? "in OpenGL alone" : fmt::format("by '{}'", route->label));
   }
@@ -178,7 +165,7 @@ void find_in_timers(const Run& run, Sentences& said) {
   std::vector<double> gaps;
   int contradicted = 0;
   for (const Result& result : run.results) {
-    if (result.suite >= Suite::render || result.setting("repairs") == "0") continue;
+    if (result.is_frame() || result.setting("repairs") == "0") continue;
     contradicted += result.wall_timed;
     if (!result.wall_timed) gaps.push_back(result.wall_ms - result.ms);
   }

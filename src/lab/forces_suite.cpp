@@ -80,9 +80,8 @@ struct ScatteredPoints {
     backend.read(out, gpu::writable_bytes_of(results));
     for (size_t i = 0; i < results.size(); i += results.size() / checked_items + 1) {
       const Sample expected = cpu.at({points[3 * i], points[3 * i + 1], points[3 * i + 2]});
-      const double error =
-          glm::length(glm::vec4(results[i].gradient - expected.gradient, results[i].value - expected.value));
-      result.max_error = error <= result.max_error || std::isnan(result.max_error) ? result.max_error : error;
+      const glm::vec4 error(results[i].gradient - expected.gradient, results[i].value - expected.value);
+      note_error(result, glm::length(error), 1e-3);
     }
     return result;
   }
@@ -123,7 +122,7 @@ struct DriftingParticles {
     const std::vector<TracedParticle> moved = tracer.particles();
     const std::vector<TracedParticle> expected = check.particles();
     for (size_t i = 0; i < expected.size(); ++i) {
-      result.max_error = std::max(result.max_error, glm::distance(moved[i].position, expected[i].position));
+      note_error(result, glm::distance(moved[i].position, expected[i].position), 0.25);
     }
 
     job.time(result, [&] {

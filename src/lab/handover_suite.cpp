@@ -75,7 +75,7 @@ Result time_frames(gpu::Device& device, gpu::Api painter, int frames) {
     const size_t x = i % size.x % painted_side;
     const size_t y = i / size.x % painted_side;
     const double red = std::round(texels[((x + y) % painted_side * painted_side + y) * painted_side + x] * 255);
-    result.max_error = std::max({result.max_error, std::abs(pixels[i].x - red) / 255, pixels[i].y / 255.0});
+    note_error(result, std::max(std::abs(pixels[i].x - red), 1.0 * pixels[i].y) / 255, 0);
   }
   return result;
 }

@@ -26,6 +26,11 @@ void set_times(Result& result, const std::vector<RunTime>& runs, Trust trust) {
   result.spread = (times[times.size() - 1 - quarter] - times[quarter]) / result.ms;
 }
 
+void note_error(Result& result, double error, double wrong) {
+  if (!(error <= wrong)) fail("its results are wrong, by {:.2g}", error);
+  result.max_error = std::max(result.max_error, error);
+}
+
 bool attempt(Run& run, std::string_view what, const std::function<void()>& work) {
   try {
     work();

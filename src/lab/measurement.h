@@ -17,6 +17,9 @@ enum class Trust { checked, device, wall };
 // Sets the result's times from those of its runs.
 void set_times(Result& result, const std::vector<RunTime>& runs, Trust trust);
 
+// Raises the result's `max_error`. Fails where `error` is NaN or above `wrong`: such work is not reported.
+void note_error(Result& result, double error, double wrong);
+
 // Calls `work`. Where that fails, and the rest can go on, the cause joins the run's `skipped` and this returns false.
 bool attempt(Run& run, std::string_view what, const std::function<void()>& work);
 

@@ -58,7 +58,7 @@ std::string bar_plot(const Section& section, const Run* before) {
   constexpr double left = 215;
   constexpr double longest = plot_width - left - 70;
   constexpr double bar = 12;
-  const auto length_of = [&](const Result& it) { return section.timed_frames() ? it.ms : it.samples_per_second(); };
+  const auto length_of = [](const Result& it) { return it.is_frame() ? it.ms : it.samples_per_second(); };
   double largest = 1e-9;
   for (const Result* result : section.results) {
     const Result* then = before ? before->find(*result) : nullptr;
@@ -93,7 +93,7 @@ std::string bar_plot(const Section& section, const Run* before) {
 std::string speed_error_plot(const Section& section) {
   constexpr double bottom = 380;
   // An exact result has no logarithm, and is drawn at the axis.
-  const double least_error = section.timed_frames() ? 1e-3 : 1e-8;
+  const double least_error = section.results.front()->is_frame() ? 1e-3 : 1e-8;
   std::vector<double> errors;
   std::vector<double> rates;
   for (const Result* result : section.results) {

@@ -215,7 +215,7 @@ Precision measure_precision(const BenchOptions& options, const Volume* input, Ed
 
   BenchOptions timing = options;
   timing.quick = true;
-  timing.choices = {{"output", "value"},
+  timing.choices = {{"compute", "value"},
                     {"filter", "linear,cubic"},
                     {"fetch", has_software(precision.costs) ? "hardware,buffer" : "hardware,texture,buffer,packed"}};
   run_sampling(device, timing, precision.costs, progress.part(0.6, 1));

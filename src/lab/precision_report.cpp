@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "base/error.h"
+#include "base/words.h"
 #include "lab/precision.h"
 #include "lab/report.h"
 #include "lab/tables.h"
@@ -44,12 +44,10 @@ const FormatPrecision* in_floats(const std::vector<FormatPrecision>& formats) {
 
 // The fastest of the hardware's reads, or of exact ones.
 const Result* fastest_read(const Run& costs, gpu::Api api, Filter filter, bool hardware) {
-  const Result* best = nullptr;
-  for (const Result& result : costs.results) {
-    if (result.backend != api || result.filter != filter || (result.fetch == Fetch::hardware) != hardware) continue;
-    if (!best || result.samples_per_second() > best->samples_per_second()) best = &result;
-  }
-  return best;
+  const auto reads = costs.select(Suite::sampling, [&](const Result& it) {
+    return it.backend == api && it.filter == filter && (it.fetch == Fetch::hardware) == hardware;
+  });
+  return reads.empty() ? nullptr : reads.front();
 }
 
 // One column for each format.
@@ -91,7 +89,7 @@ std::vector<std::string> precision_findings(const Precision& precision) {
   for (const auto& [api, formats] : precision.backends) {
     const FormatPrecision* floats = in_floats(formats);
     if (!floats) continue;
-    const std::string series = Result{.backend = api}.series();
+    const std::string_view series = title(api);
     const FilterErrors& noise = floats->noise;
     const std::string weights = floats->weights.levels == weight_probes
                                     ? fmt::format("are floats (all {} probes differ)", weight_probes)
@@ -151,7 +149,7 @@ std::string precision_text(const Precision& precision) {
   std::string text;
   for (const std::string& line : device_lines(precision.costs)) text += wrapped(line, "");
   for (const auto& [api, formats] : precision.backends) {
-    const std::string series = Result{.backend = api}.series();
+    const std::string_view series = title(api);
     text += fmt::format("\n{}: the largest errors on unit noise\n{}", series, formats_table(formats, false));
     if (precision.input_name.empty()) continue;
     text += fmt::format("\n{}: the largest errors on {}, in its units\n{}", series, precision.input_name,

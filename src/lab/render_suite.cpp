@@ -42,15 +42,6 @@ Result time_edits(Renderer& renderer, Scene scene, glm::ivec2 size, const Result
   return result;
 }
 
-// Null where that back end has no result.
-const Result* fastest_frame(const Run& run, gpu::Api api) {
-  const Result* best = nullptr;
-  for (const Result& result : run.results) {
-    if (result.backend == api && (!best || result.ms < best->ms)) best = &result;
-  }
-  return best;
-}
-
 }  // namespace
 
 glm::ivec2 render_size(const BenchOptions& options, const Run& run) {
@@ -83,9 +74,9 @@ void run_render(gpu::Device& device, const BenchOptions& options, LoadedScene lo
     run.results.insert(run.results.end(), part.results.begin(), part.results.end());
     run.skipped.insert(run.skipped.end(), part.skipped.begin(), part.skipped.end());
     for (const gpu::Api api : options.backends) {
-      const Result* orbit = fastest_frame(part, api);
-      if (done == 0 && orbit)
-        edits.push_back(time_edits(renderer, loaded.scene, render_size(options, run), *orbit, options.rounds()));
+      const auto orbits = part.select(Suite::render, [&](const Result& orbit) { return orbit.backend == api; });
+      if (done > 0 || orbits.empty()) continue;
+      edits.push_back(time_edits(renderer, loaded.scene, render_size(options, run), *orbits[0], options.rounds()));
     }
     ++done;
   }

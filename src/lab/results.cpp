@@ -1,10 +1,10 @@
 #include "lab/results.h"
 
 #include <algorithm>
-#include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "base/error.h"
+#include "base/words.h"
+#include "scene/json_file.h"
 
 namespace splinecast::lab {
 namespace {
@@ -86,8 +86,7 @@ std::string Result::setting(const std::string& key) const {
 }
 
 std::string Result::series() const {
-  if (backend == gpu::Api::cl) return "OpenCL";
-  return setting("stage") == "fragment" ? "OpenGL fragment" : "OpenGL";
+  return fmt::format("{}{}", title(backend), setting("stage") == "fragment" ? " fragment" : "");
 }
 
 bool Result::same_case(const Result& other) const {
@@ -98,6 +97,15 @@ bool Result::same_case(const Result& other) const {
 const Result* Run::find(const Result& other) const {
   const auto found = std::ranges::find_if(results, [&](const Result& it) { return it.same_case(other); });
   return found == results.end() ? nullptr : &*found;
+}
+
+std::vector<const Result*> Run::select(Suite suite, const std::function<bool(const Result&)>& test) const {
+  std::vector<const Result*> found;
+  for (const Result& result : results) {
+    if (result.suite == suite && test(result)) found.push_back(&result);
+  }
+  std::ranges::stable_sort(found, std::greater(), &Result::speed);
+  return found;
 }
 
 Run start_run(gpu::Device& device, const std::vector<gpu::Api>& backends) {
@@ -137,14 +145,13 @@ Document to_json(const Run& run) {
 }
 
 Run read_run(const std::filesystem::path& path) {
-  std::ifstream file(path);
-  if (!file || std::filesystem::is_directory(path)) fail("{}: cannot read it", path.string());
+  const std::string text = about(path.string(), [&] { return read_small_file(path); });
   try {
     const auto shallow = [](int depth, Document::parse_event_t /*event*/, const Document& /*value*/) {
       if (depth > 8) fail("it is nested too deeply");
       return true;
     };
-    const Document document = Document::parse(file, shallow);
+    const Document document = Document::parse(text, shallow);
     if (document.at("version") != run_version) fail("its version is not {}", run_version);
     Run run{.sharing = document.at("sharing")};
     for (const auto& [api, device] : document.at("devices").items()) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
@@ -32,6 +33,10 @@ struct Result {
   std::map<std::string, double> extras;
 
   double samples_per_second() const { return ms > 0 ? samples / ms * 1e3 : 0; }
+  // Frames are compared by their time, all else by its rate.
+  bool is_frame() const { return suite == Suite::render || suite == Suite::handover; }
+  // Higher is faster.
+  double speed() const { return is_frame() ? 1 / ms : samples_per_second(); }
   // Empty where the case has no such setting.
   std::string setting(const std::string& key) const;
   // "OpenGL", "OpenCL" or "OpenGL fragment".
@@ -47,6 +52,8 @@ struct Run {
 
   // The result of the same case as `other`, or null.
   const Result* find(const Result& other) const;
+  // Those that pass `test`, fastest first.
+  std::vector<const Result*> select(Suite suite, const std::function<bool(const Result&)>& test) const;
 };
 
 // With no results yet. Fails with the cause where the device has none of `backends`.

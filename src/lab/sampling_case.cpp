@@ -1,43 +1,39 @@
 #include "lab/sampling_case.h"
 
 #include <algorithm>
-#include <cmath>
 
-#include "base/error.h"
 #include "base/words.h"
+#include "sampler/device_grid.h"
 
 namespace splinecast::lab {
 namespace {
 
-int whole_number(std::string_view text, int low, int high, std::string_view option) {
-  const std::optional<double> number = typed_number(text);
-  if (!number || *number != std::floor(*number) || *number < low || *number > high) {
-    fail_usage("--{}: '{}' is not a whole number from {} to {}", option, text, low, high);
-  }
-  return static_cast<int>(*number);
-}
-
 const Factor& find_factor(std::string_view key) { return *std::ranges::find(sampling_factors(), key, &Factor::key); }
 
-template <auto member>
-void set_named(SamplingCase& settings, std::string_view text, std::string_view option) {
-  settings.*member = parse_name<std::decay_t<decltype(settings.*member)>>(text, option);
+template <typename Enum>
+Factor named_factor(const std::string& key, std::string help, Enum SamplingCase::*member) {
+  return {key, "NAME", std::move(help),
+          [=](SamplingCase& it, std::string_view text) { it.*member = parse_name<Enum>(text, "--" + key); },
+          [=](const SamplingCase& it) { return std::string(name(it.*member)); }};
 }
 
-template <auto member>
-std::string get_named(const SamplingCase& settings) {
-  return std::string(name(settings.*member));
+Factor counted_factor(const std::string& key, std::string help, int SamplingCase::*member, int low, int high) {
+  return {key, "N", std::move(help),
+          [=](SamplingCase& it, std::string_view text) {
+            it.*member = static_cast<int>(about("--" + key, [&] { return integer_within(text, low, high); }));
+          },
+          [=](const SamplingCase& it) { return std::to_string(it.*member); }};
 }
 
 // Empty where the case can be run.
 std::string_view conflict(const SamplingCase& it) {
   if (it.fetch == Fetch::automatic) return "a benchmark needs a fetch other than auto";
   if (it.storage == gpu::Format::rgba8) return "a volume is not stored as rgba8";
-  if (it.fetch == Fetch::hardware && it.filter == Filter::catmull_rom)
-    return "the hardware fetch cannot serve catmull-rom";
+  if (!compatible(it.filter, it.fetch)) return "the hardware fetch cannot serve catmull-rom";
   if (it.storage != gpu::Format::r32f && !it.textured()) return "--storage needs the hardware or texture fetch";
-  if (it.dimensions == 2 && (it.fetch != Fetch::hardware || it.filter < Filter::linear || it.output != Output::value)) {
-    return "--dimensions 2 needs --fetch hardware, --filter linear or nearest, and --output value";
+  if (it.dimensions == 2 &&
+      (it.fetch != Fetch::hardware || it.filter < Filter::linear || it.compute != Compute::value)) {
+    return "--dimensions 2 needs --fetch hardware, --filter linear or nearest, and --compute value";
   }
   if (it.layout == BufferLayout::bricked && it.fetch != Fetch::buffer) return "--layout bricked needs the buffer fetch";
   if (it.order != Order::x &&
@@ -49,39 +45,21 @@ std::string_view conflict(const SamplingCase& it) {
 
 }  // namespace
 
-glm::ivec2 typed_shape(std::string_view text, int most, std::string_view option) {
-  const auto sides = split_at(text, "xX");
-  if (sides.size() != 2) fail_usage("--{}: '{}' is not of the form WxH", option, text);
-  return {whole_number(sides[0], 1, most, option), whole_number(sides[1], 1, most, option)};
-}
-
 const std::vector<Factor>& sampling_factors() {
   using Case = SamplingCase;
-  using Text = std::string_view;
   static const std::vector<Factor> factors = {
-      {"filter", "NAME", "cubic, catmull-rom, bspline, linear or nearest.",
-       [](Case& it, Text text) { set_named<&Case::filter>(it, text, "--filter"); }, get_named<&Case::filter>},
-      {"fetch", "NAME", "hardware, texture, buffer or packed.",
-       [](Case& it, Text text) { set_named<&Case::fetch>(it, text, "--fetch"); }, get_named<&Case::fetch>},
-      {"output", "NAME", "gradient (with the value), or value alone.",
-       [](Case& it, Text text) { set_named<&Case::output>(it, text, "--output"); }, get_named<&Case::output>},
-      {"pattern", "NAME", "Rays along x, y or z, slanted rays, or random points.",
-       [](Case& it, Text text) { set_named<&Case::pattern>(it, text, "--pattern"); }, get_named<&Case::pattern>},
-      {"grid", "N", "Samples a side, from 16 to 1024.",
-       [](Case& it, Text text) { it.grid = whole_number(text, 16, 1024, "grid"); },
-       [](const Case& it) { return std::to_string(it.grid); }},
-      {"storage", "NAME", "The texture's format: r8, r16, r16f, r32f or rgba32f.",
-       [](Case& it, Text text) { set_named<&Case::storage>(it, text, "--storage"); }, get_named<&Case::storage>},
-      {"dimensions", "N", "Of the texture: 2 or 3.",
-       [](Case& it, Text text) { it.dimensions = whole_number(text, 2, 3, "dimensions"); },
-       [](const Case& it) { return std::to_string(it.dimensions); }},
+      named_factor("filter", "cubic, catmull-rom, bspline, linear or nearest.", &Case::filter),
+      named_factor("fetch", "hardware, texture, buffer or packed.", &Case::fetch),
+      named_factor("compute", "gradient (with the value), or value alone.", &Case::compute),
+      named_factor("pattern", "Rays along x, y or z, slanted rays, or random points.", &Case::pattern),
+      counted_factor("grid", "Samples a side, from 16 to 1024.", &Case::grid, 16, 1024),
+      named_factor("storage", "The texture's format: r8, r16, r16f, r32f or rgba32f.", &Case::storage),
+      counted_factor("dimensions", "Of the texture: 2 or 3.", &Case::dimensions, 2, 3),
       {"group", "WxH", "The work-group's shape.",
-       [](Case& it, Text text) { it.group = typed_shape(text, 1024, "group"); },
+       [](Case& it, std::string_view text) { it.group = about("--group", [&] { return size_within(text, 1024); }); },
        [](const Case& it) { return fmt::format("{}x{}", it.group.x, it.group.y); }},
-      {"order", "AXIS", "The innermost axis among the 64 reads: x, y or z.",
-       [](Case& it, Text text) { set_named<&Case::order>(it, text, "--order"); }, get_named<&Case::order>},
-      {"layout", "NAME", "Of the buffer: linear, or bricked (4 x 4 x 4).",
-       [](Case& it, Text text) { set_named<&Case::layout>(it, text, "--layout"); }, get_named<&Case::layout>},
+      named_factor("order", "The innermost axis among the 64 reads: x, y or z.", &Case::order),
+      named_factor("layout", "Of the buffer: linear, or bricked (4 x 4 x 4).", &Case::layout),
   };
   return factors;
 }

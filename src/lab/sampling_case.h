@@ -1,8 +1,8 @@
 // The factors of the `sampling` suite, and their combinations.
 #pragma once
 
+#include <functional>
 #include <glm/vec2.hpp>
-#include <map>
 #include <vector>
 
 #include "field/options.h"
@@ -10,8 +10,8 @@
 
 namespace splinecast::lab {
 
-enum class Output { gradient, value };
-SPLINECAST_NAMES(Output, "gradient", "value")
+enum class Compute { gradient, value };
+SPLINECAST_NAMES(Compute, "gradient", "value")
 
 enum class Pattern { x, y, z, slanted, random };
 SPLINECAST_NAMES(Pattern, "x", "y", "z", "slanted", "random")
@@ -25,7 +25,7 @@ SPLINECAST_NAMES(BufferLayout, "linear", "bricked")
 struct SamplingCase {
   Filter filter = Filter::cubic;
   Fetch fetch = Fetch::packed;
-  Output output = Output::gradient;
+  Compute compute = Compute::gradient;
   Pattern pattern = Pattern::slanted;
   int grid = 256;  // samples a side
   gpu::Format storage = gpu::Format::r32f;
@@ -42,14 +42,11 @@ struct Factor {
   std::string key;
   std::string form;  // of one value, for help
   std::string help;
-  void (*set)(SamplingCase&, std::string_view text);  // fails as wrong usage
-  std::string (*get)(const SamplingCase&);
+  std::function<void(SamplingCase&, std::string_view text)> set;  // fails as wrong usage
+  std::function<std::string(const SamplingCase&)> get;
 };
 
 const std::vector<Factor>& sampling_factors();
-
-// From "WxH", each from 1 to `most`. Fails as wrong usage, naming `option`.
-glm::ivec2 typed_shape(std::string_view text, int most, std::string_view option);
 
 // Factors' keys, each with values between commas. The first changes slowest.
 using Choices = std::vector<std::pair<std::string, std::string>>;

@@ -19,15 +19,16 @@ std::vector<Study> full_studies(bool software) {
   const std::string formats = "r8,r16,r16f,r32f,rgba32f";
   const std::string grids = software ? "16,64,160" : "32,64,128,256,384";
   return {
-      {"fetch", {{"filter", "cubic"}, {"output", "gradient,value"}, {"fetch", fetches}}},
-      {"fetch", {{"filter", "linear"}, {"output", "value"}, {"fetch", fetches}}},
+      {"fetch", {{"filter", "cubic"}, {"compute", "gradient,value"}, {"fetch", fetches}}},
+      {"fetch", {{"filter", "linear"}, {"compute", "value"}, {"fetch", fetches}}},
       {"filter", {{"fetch", "packed"}, {"filter", "cubic,catmull-rom,bspline,linear,nearest"}}},
       {"pattern", {{"filter", "cubic"}, {"fetch", "texture,buffer,packed"}, {"pattern", "x,y,z,slanted,random"}}},
       {"grid", {{"pattern", "slanted"}, {"fetch", "packed"}, {"grid", grids}}},
       {"grid", {{"pattern", "random"}, {"fetch", "texture,packed"}, {"grid", grids}}},
-      {"storage", {{"filter", "linear"}, {"output", "value"}, {"fetch", "hardware"}, {"storage", formats}}},
-      {"storage", {{"filter", "cubic"}, {"output", "gradient"}, {"fetch", "texture"}, {"storage", formats}}},
-      {"dimensions", {{"fetch", "hardware"}, {"output", "value"}, {"filter", "nearest,linear"}, {"dimensions", "2,3"}}},
+      {"storage", {{"filter", "linear"}, {"compute", "value"}, {"fetch", "hardware"}, {"storage", formats}}},
+      {"storage", {{"filter", "cubic"}, {"compute", "gradient"}, {"fetch", "texture"}, {"storage", formats}}},
+      {"dimensions",
+       {{"fetch", "hardware"}, {"compute", "value"}, {"filter", "nearest,linear"}, {"dimensions", "2,3"}}},
       {"group", {{"fetch", "packed"}, {"pattern", "slanted,random"}, {"group", "8x8,4x16,32x1,32x32"}}},
       {"order", {{"fetch", "texture,buffer"}, {"order", "x,y,z"}}},
       {"layout", {{"fetch", "buffer"}, {"pattern", "slanted,random"}, {"layout", "linear,bricked"}}},
@@ -35,8 +36,8 @@ std::vector<Study> full_studies(bool software) {
 }
 
 std::vector<Study> quick_studies() {
-  return {{"fetch", {{"filter", "cubic"}, {"output", "gradient"}, {"fetch", "texture,buffer,packed"}}},
-          {"fetch", {{"filter", "cubic,linear"}, {"output", "value"}, {"fetch", "hardware"}}}};
+  return {{"fetch", {{"filter", "cubic"}, {"compute", "gradient"}, {"fetch", "texture,buffer,packed"}}},
+          {"fetch", {{"filter", "cubic,linear"}, {"compute", "value"}, {"fetch", "hardware"}}}};
 }
 
 Study chosen_study(Choices choices) {
@@ -46,7 +47,7 @@ Study chosen_study(Choices choices) {
   const auto dimensions = chosen_values(choices, "dimensions");
   if (std::ranges::find(dimensions, 2, &SamplingCase::dimensions) != dimensions.end()) {
     fill_in("filter", "linear");
-    fill_in("output", "value");
+    fill_in("compute", "value");
   }
   fill_in("fetch", "hardware,texture,buffer,packed");
   return {"chosen", choices};

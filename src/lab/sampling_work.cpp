@@ -131,7 +131,7 @@ Walk SamplingWork::walk(const SamplingCase& settings) {
           .grid = settings.textured() ? static_cast<const gpu::Resource*>(&texture_) : &buffer_,
           .params = lay_out_walk(settings, field_->grid().size, side_),
           .random = settings.pattern == Pattern::random,
-          .gradient = settings.output == Output::gradient,
+          .gradient = settings.compute == Compute::gradient,
           .expected =
               [this, flat](glm::dvec3 point) {
                 const Sample sample = field_->at({point.x, point.y, flat ? 0 : point.z}, Coordinates::index);

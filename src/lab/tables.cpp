@@ -56,18 +56,11 @@ std::string study_note(const std::vector<const Result*>& results) {
   };
   std::string constants;
   if (shared([](const Result& it) { return it.filter; })) constants += fmt::format(", filter {}", name(first.filter));
-  for (const char* key : {"output", "pattern", "grid"}) {
+  for (const char* key : {"compute", "pattern", "grid"}) {
     if (shared([&](const Result& it) { return it.setting(key); }))
       constants += fmt::format(", {} {}", key, first.setting(key));
   }
   return constants.empty() ? note : fmt::format("{} All have{}.", note, constants.substr(1));
-}
-
-// Above 1 where `now` is faster.
-std::string change_text(const Result& now, const Result& then) {
-  const double ratio =
-      now.suite >= Suite::render ? then.ms / now.ms : now.samples_per_second() / then.samples_per_second();
-  return fmt::format("{:.2f}x", ratio);
 }
 
 }  // namespace
@@ -84,7 +77,7 @@ std::string error_text(double error) { return error == 0 ? "0" : fmt::format("{:
 std::string ms_text(double ms) { return fmt::format("{:.{}f} ms", ms, ms >= 10 ? 1 : 2); }
 
 std::string speed_text(const Result& result) {
-  return result.suite >= Suite::render ? ms_text(result.ms) : rate_text(result.samples_per_second());
+  return result.is_frame() ? ms_text(result.ms) : rate_text(result.samples_per_second());
 }
 
 std::string table_text(const Table& table) {
@@ -101,24 +94,6 @@ std::string table_text(const Table& table) {
     text.erase(text.find_last_not_of(' ') + 1).push_back('\n');
   }
   return text;
-}
-
-std::string wrapped(std::string_view text, std::string_view indent) {
-  constexpr size_t width = 100;
-  std::string lines(indent);
-  size_t column = indent.size();
-  for (const std::string_view word : split_at(text, " ")) {
-    if (column > indent.size() && column + 1 + word.size() > width) {
-      lines.append("\n").append(indent.size(), ' ');
-      column = indent.size();
-    } else if (column > indent.size()) {
-      lines += ' ';
-      ++column;
-    }
-    lines += word;
-    column += word.size();
-  }
-  return lines + '\n';
 }
 
 const Result* Section::find(const std::string& label, const std::string& in_series) const {
@@ -143,7 +118,7 @@ Table Section::table(const Run* before) const {
       if (before) {
         const Result* then = now ? before->find(*now) : nullptr;
         row.push_back(then ? speed_text(*then) : "-");
-        row.push_back(then ? change_text(*now, *then) : "-");
+        row.push_back(then ? fmt::format("{:.2f}x", now->speed() / then->speed()) : "-");
       } else {
         row.push_back(now ? fmt::format("{:.0f}%", 100 * now->spread) : "-");
       }
@@ -170,8 +145,8 @@ std::vector<std::string> device_lines(const Run& run) {
   std::vector<std::string> lines;
   lines.reserve(run.devices.size());
   for (const auto& [api, device] : run.devices) {
-    lines.push_back(fmt::format("{}: {}{}; {}", Result{.backend = api}.series(), device.name,
-                                device.software ? " (a software device)" : "", device.driver));
+    lines.push_back(fmt::format("{}: {}{}; {}", title(api), device.name, device.software ? " (a software device)" : "",
+                                device.driver));
   }
   return lines;
 }

@@ -12,8 +12,6 @@ struct Table {
 
 // Columns aligned: labels to the left, all else to the right.
 std::string table_text(const Table& table);
-// Broken at spaces to fit a terminal, with `indent` before the first line and as many blanks before the others.
-std::string wrapped(std::string_view text, std::string_view indent);
 
 // What was not measured, then the findings, with no line end after them.
 std::string closing_text(const std::vector<std::string>& skipped, const std::vector<std::string>& sentences);
@@ -28,8 +26,6 @@ struct Section {
 
   // Null where that was not measured.
   const Result* find(const std::string& label, const std::string& in_series) const;
-  // Frames are compared by their time, all else by its rate.
-  bool timed_frames() const { return results.front()->suite >= Suite::render; }
   Table table(const Run* before) const;
 };
 

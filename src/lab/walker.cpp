@@ -84,8 +84,7 @@ Result Walker::checked_result(Trust trust) {
   params.first_step = params.steps / 3;
   params.steps = 1;
   launch(params);
-  result_.max_error = error_of(params, 8192);
-  if (result_.max_error > 0.25) fail("its results are wrong, by up to {:.2g}", result_.max_error);
+  note_error(result_, error_of(params, 8192), 0.25);
   constexpr double summing_error = 2e-4;
   if (mean_error > 4 * result_.max_error + summing_error) fail("its sums are off by {:.2g} a sample", mean_error);
   return result_;

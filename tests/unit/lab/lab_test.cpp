@@ -37,6 +37,15 @@ TEST(Times, AreTheMedianUnlessTheWallClockContradictsIt) {
   }
 }
 
+TEST(Errors, TheLargestIsKeptAndWrongWorkIsNotMeasured) {
+  Result result;
+  lab::Run run;
+  for (const double error : {0.02, 0.01, 0.5, std::nan("")})
+    attempt(run, "case", [&] { note_error(result, error, 0.1); });
+  EXPECT_EQ(result.max_error, 0.02);
+  EXPECT_EQ(run.skipped.size(), 2);
+}
+
 TEST(PictureDifference, FollowsItsDefinitionAndIgnoresAlpha) {
   const Image a{{2, 1}, {10, 20, 30, 255, 0, 0, 0, 255}};
   const Image b{{2, 1}, {13, 16, 30, 0, 0, 0, 0, 255}};
@@ -54,7 +63,7 @@ TEST(Findings, FollowTheNumbers) {
                              .backend = gpu::Api::cl,
                              .filter = Filter::cubic,
                              .fetch = fetch,
-                             .settings = {{"output", "gradient"}, {"pattern", "slanted"}},
+                             .settings = {{"compute", "gradient"}, {"pattern", "slanted"}},
                              .samples = 1e6,
                              .ms = ms});
     }

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from drawing import Studio
+from window_fixtures import ball, display, ramp, start  # noqa: F401
 
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(os.environ.get("SPLINECAST", ROOT / "build" / "splinecast")).resolve()

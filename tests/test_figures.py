@@ -69,6 +69,41 @@ def test_slices_meet_at_the_crosshair_the_right_way_round(render, tmp_path):
         assert abs(column + 0.5 - (75 + right * per_voxel)) <= 1 and abs(row + 0.5 - (75 - up * per_voxel)) <= 1
 
 
+def test_zoomed_slices_are_centred_on_the_crosshair(render, tmp_path):
+    np.save(tmp_path / "ramp.npy", np.indices((20, 20, 20))[0].astype(np.float32))
+    zoomed = [tmp_path / "ramp.npy", *FLAT, "--size", "200x200", "--layout", "quad", "--crosshair", "6,9,9",
+              "--slice-zoom", 4, "--transfer", "0:0,0,0,0;20:1,0,0,1"]
+    offsets = (np.arange(5, 40) - 49.5) * 20 * 1.05 / 4 / 100
+    for centre, options in (6, []), (14, ["--slice-centre", "14,9,9"]):
+        assert np.abs(render(*zoomed, *options)[30, 5:40, 0] - 255 * (centre + offsets) / 20).max() <= 1
+
+
+def test_a_probe_and_a_line_are_marked_where_they_lie(splinecast, render, tmp_path):
+    np.save(tmp_path / "ramp.npy", np.indices((10, 10, 10))[0].astype(np.float32) * 3)
+    view = [tmp_path / "ramp.npy", *FLAT, "--transfer", "0:0,0,0,0", "--eye", "4.5,-30,4.5", "--ortho", 10,
+            "--size", "300x300"]
+    pixels = render(*view, "--probe", "8,4,8", "--line", "0.5,4,1.5,8.5,4,5.5", "--save-profile", tmp_path / "line.csv")
+    assert np.abs(pixels[45, 255] - [77, 191, 255]).max() <= 1
+    for column in (40, 87, 88, 89, 130, 260):
+        assert abs(100 + pixels[100:, column, 1].argmax() + 0.5 - (240 - (column + 0.5 - 30) / 2)) <= 1
+    table = np.genfromtxt(tmp_path / "line.csv", delimiter=",", names=True)
+    assert np.allclose(table["value_cubic"], 3 * table["x"], atol=1e-4)
+    assert np.allclose(table["force_linear"], -3 * 8 / np.hypot(8, 4), atol=1e-4)
+
+    assert "--line" in splinecast("render", *view, "--save-profile", tmp_path / "line.csv", status=2).stderr
+    assert render(*view, "--edge", "periodic", "--probe", "1e30,1,1", "--line", "1e30,0,0,1e30,1,0").max() == 0
+
+
+def test_the_sample_count_has_a_colour_bar_that_matches_the_picture(splinecast, slab, tmp_path):
+    report = splinecast.json("render", slab, *SLAB, "--mode", "samples", "--step", 2, "--ortho", 2, "--size", "480x480",
+                             "-o", tmp_path / "out.png")
+    pixels = read(tmp_path / "out.png")
+    # The bar runs from row 174 up to row 31, and from 0 to 255 samples by their logarithm.
+    row = 174 - 143 * np.log2(report["samples"] / 480 ** 2 + 1) / 8
+    assert np.abs(pixels[int(row), 462] - pixels[240, 240]).max() <= 3 and pixels[240, 240].max() > 100
+    assert pixels[31, 462].min() > 245
+
+
 def test_orientation_letters_follow_the_patient_not_the_file(splinecast, render, tmp_path):
     def seen_from(space, eye):
         path = tmp_path / "empty.nrrd"

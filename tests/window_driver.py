@@ -47,12 +47,12 @@ class Window:
 
     def __init__(self, program, display, *arguments, env=None, cwd=None):
         self.display = display
-        self.env = {**os.environ, "DISPLAY": display.name, **(env or {})}
+        self.env = {**os.environ, "DISPLAY": display.name}
         self.env.pop("WAYLAND_DISPLAY", None)
         self.errors = tempfile.TemporaryFile("w+")
         self.xdotool("mousemove", 2, 2)
-        self.process = subprocess.Popen([program, *map(str, arguments), "--log-frames"], env=self.env, cwd=cwd,
-                                        stdout=subprocess.PIPE, stderr=self.errors, text=True)
+        self.process = subprocess.Popen([program, *map(str, arguments), "--log-frames"], cwd=cwd, text=True,
+                                        env={**self.env, **(env or {})}, stdout=subprocess.PIPE, stderr=self.errors)
         self.records = queue.Queue()
         self.state = None
         threading.Thread(target=self._read, daemon=True).start()
@@ -118,6 +118,12 @@ class Window:
         px, py = self.point(control, x, y)
         self.xdotool("mousemove", px, py, "mousedown", button, "mousemove", px + dx, py + dy, "mouseup", button)
         return self.sync(rest)
+
+    def wheel(self, control, notches, x=0.5, y=0.5, ctrl=False):
+        turn = ["click", "--delay", 0, "--repeat", abs(notches), 4 if notches > 0 else 5]
+        self.xdotool("mousemove", *self.point(control, x, y),
+                     *(["keydown", "ctrl", *turn, "keyup", "ctrl"] if ctrl else turn))
+        return self.sync()
 
     def choose(self, control, item, rest=True):
         """From a list or a menu."""

@@ -38,6 +38,13 @@ std::string length_label(double length, const Volume& volume) {
   return with_unit(number_label(length, 4), length_symbol(volume)) + (volume.unit == "voxel" && length != 1 ? "s" : "");
 }
 
+std::string probe_label(const Scene& scene, const Volume& volume, const Volume* overlay) {
+  const double value = read_field(volume, scene.field.filter, scene.field.edges, *scene.probe).value;
+  const std::string label = std::isfinite(value) ? with_unit(number_label(value, 5), volume.value_unit) : "no value";
+  const double second = overlay ? read_overlay(volume, *overlay, scene.overlay.filter, *scene.probe) : NAN;
+  return label + (std::isfinite(second) ? ", overlay " + with_unit(number_label(second, 5), overlay->value_unit) : "");
+}
+
 // What a colour bar shows. Places along it are shares, from 0 at its foot to 1 at its head.
 struct ColourScale {
   std::string title;
@@ -148,7 +155,7 @@ class Annotator {
 
     const double right = std::round(high_.x - 1.2 * em_ - slot * 7 * em_);
     const double left = right - std::round(0.9 * em_);
-    PatchPainter painter({right - width - em_, top - 2 * em_}, {right + em_ / 2, bottom + em_}, em_);
+    PatchPainter painter({right - width - em_, top - 2.2 * em_}, {right + em_ / 2, bottom + em_}, em_);
     for (int y = static_cast<int>(top); y < bottom; ++y) {
       painter.box({left, y}, {right, y + 1}, {scale.colour_at((bottom - y - 0.5) / (bottom - top)), 1});
     }
@@ -159,7 +166,7 @@ class Annotator {
       painter.box({left - 0.35 * em_, row}, {left, row + hair()}, ink_);
       painter.text(text, {left - 0.6 * em_, y}, 1, ink_);
     }
-    painter.text(scale.title, {right, top - 1.3 * em_}, 1, ink_);
+    painter.text(scale.title, {right, top - 1.4 * em_}, 1, ink_);
     keep(painter);
   }
 
@@ -180,12 +187,11 @@ class Annotator {
     }
   }
 
-  void probe(const Reading& reading, const Volume& volume) {
-    if (!pane_.shows(reading.position, volume)) return;
+  void probe(glm::dvec3 point, const std::string& text, const Volume& volume) {
+    if (!pane_.shows(point, volume)) return;
     // In a slice, the crosshair marks the place.
-    if (pane_.slice_axis < 0) spot(reading.position, point_colour);
-    label(reading.position,
-          std::isfinite(reading.value) ? with_unit(number_label(reading.value, 5), volume.value_unit) : "no value");
+    if (pane_.slice_axis < 0) spot(point, point_colour);
+    label(point, text, {-1, -1});
   }
 
   // Faint and bare in a slice that it does not lie in.
@@ -199,7 +205,7 @@ class Annotator {
     spot(line.to, line_colour);
     const glm::dvec2 along = ends->back() - ends->front();
     label((line.from + line.to) / 2.0, length_label(glm::distance(line.from, line.to), volume),
-          along.x * along.y < 0 ? 1 : -1);
+          {1, along.x * along.y < 0 ? 1 : -1});
   }
 
   // Along the edges that the pane shares with those above it and to its left.
@@ -233,12 +239,12 @@ class Annotator {
     patches_.push_back(painter.take());
   }
 
-  // On a plate to the right of the point: above it, or with `side` 1 below it.
-  void label(glm::dvec3 point, const std::string& text, double side = -1) {
+  // On a plate, which lies off the point towards `side`.
+  void label(glm::dvec3 point, const std::string& text, glm::dvec2 side) {
     const auto at = place_of(point);
     if (!at) return;
     const glm::dvec2 half(text_width(text, em_) / 2 + 0.4 * em_, 0.7 * em_);
-    const glm::dvec2 wanted = *at + (half + 0.4 * em_) * glm::dvec2(1, side);
+    const glm::dvec2 wanted = *at + (half + 0.4 * em_) * side;
     const glm::dvec2 centre = glm::min(glm::max(wanted, low_ + half), high_ - half);
     PatchPainter painter = within_pane(centre - half, centre + half);
     painter.box(centre - half, centre + half, {glm::dvec3(rim_), 0.7});
@@ -296,8 +302,7 @@ class Annotator {
 std::vector<Patch> annotate(const Scene& scene, const Volume& volume, const Volume* overlay, glm::ivec2 size) {
   const double em = std::max(11.0, std::min(size.x, size.y) / 48.0);
   const Annotations& wanted = scene.annotations;
-  std::optional<Reading> probed;
-  if (scene.probe) probed = read_field(volume, scene.field.filter, scene.field.edges, *scene.probe);
+  const std::string probed = scene.probe ? probe_label(scene, volume, overlay) : "";
   std::vector<Patch> patches;
   for (const Pane& pane : lay_out(scene, volume, size)) {
     Annotator annotator(pane, em, patches);
@@ -307,7 +312,7 @@ std::vector<Patch> annotate(const Scene& scene, const Volume& volume, const Volu
     if (wanted.scale_bar) annotator.scale_bar(volume);
     if (wanted.axes && (pane.slice_axis < 0 || volume.space == Space::none)) annotator.axis_marker();
     if (scene.line) annotator.measured_line(*scene.line, volume);
-    if (probed) annotator.probe(*probed, volume);
+    if (scene.probe) annotator.probe(*scene.probe, probed, volume);
     if (pane.slice_axis >= 0) continue;
     if (scene.mode == Mode::samples) {
       annotator.colour_bar(scale_of_sample_counts());

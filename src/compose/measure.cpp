@@ -63,6 +63,12 @@ Reading read_field(const Volume& volume, Filter filter, Edges edges, glm::dvec3 
   return reading;
 }
 
+double read_overlay(const Volume& volume, const Volume& overlay, Filter filter, glm::dvec3 position) {
+  Edges edges;
+  edges.fill(overlay.periodic ? Edge::periodic : Edge::natural);
+  return read_field(overlay, filter, edges, world_from_other_world(overlay, volume) * glm::dvec4(position, 1)).value;
+}
+
 double Profile::distance(size_t i) const { return glm::distance(readings.front().position, readings[i].position); }
 
 double Profile::force(size_t i) const {

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "io/picture.h"
 #include "scene/camera.h"
+#include "scene/scene_file.h"
 
 namespace splinecast::ui {
 
@@ -15,11 +16,8 @@ Exporter::Exporter(Renderer& renderer, const Workspace& work, const action::Expo
       first_camera_(work.scene.camera),
       composer_(renderer) {
   loaded_.scene.transparent = job.transparent;
-  if (job.orbit_frames > 0) {
-    video_.emplace(job.path, job.size);
-  } else if (lowercase(std::filesystem::path(job.path).extension().string()) != ".png") {
-    fail("{}: screenshots are PNG files, so the name must end in .png", job.path);
-  }
+  refuse_to_replace_volume(loaded_.scene, job.path);
+  if (job.orbit_frames > 0) video_.emplace(job.path, job.size, job.frames_per_second);
 }
 
 void Exporter::write(const Image& picture, bool last) {

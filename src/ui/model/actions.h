@@ -40,6 +40,7 @@ struct Export {
   glm::ivec2 size{0};
   bool transparent = false;
   int orbit_frames = 0;  // 0 for one picture
+  int frames_per_second = 30;
 };
 // Finds what a pixel of the 3D view shows.
 struct Pick {
@@ -68,7 +69,8 @@ struct FileRequest {
   Kind kind = Kind::volume;
   std::string title;
   std::function<Action(const std::string& path)> then;
-  std::string suggestion;  // a name to save under; its extension is added to a name that has none
+  std::string suggestion;  // a name to save under; its extension is added to a name that has none, or does not suit
+  bool (*suits)(const std::string& name) = nullptr;  // where only some extensions will do
 };
 
 }  // namespace splinecast::ui

@@ -117,7 +117,6 @@ void Documents::adopt_scene(const Loaded& loaded) {
   const auto given = loaded.request.settings.find("transfer");
   const bool is_preset = given != loaded.request.settings.end() && find_name(preset_names(), given->second);
   work_.preset = is_preset ? given->second : "auto";
-  work_.preset_as_chosen = preset_transfer(work_.preset, *loaded.volume.volume, work_.scene.mode);
   work_.scene_path = loaded.request.save_to;
 }
 
@@ -144,6 +143,7 @@ void Documents::adopt(const Loaded& loaded) {
     for (const std::string& warning : read->volume->warnings) work_.notify(Notice::Level::warning, warning);
   }
   cache(work_.volume);
+  if (request.purpose == Purpose::open) work_.preset_as_chosen = fitted_preset(work_);
   if (request.purpose == Purpose::overlay) choose_overlay_mode(work_, work_.scene.overlay.mode);
   if (request.purpose == Purpose::follow) return;
   if (request.recovers) recovery_.discard_left_behind();

@@ -10,6 +10,27 @@
 #include "scene/presets.h"
 
 namespace splinecast::ui {
+namespace {
+
+// Fits the preset to the scene's mode and overlay again, unless the user has edited it.
+void refit_preset(Workspace& work) {
+  Scene& scene = work.scene;
+  if (scene.transfer == work.preset_as_chosen) scene.transfer = work.preset_as_chosen = fitted_preset(work);
+}
+
+}  // namespace
+
+Transfer fitted_preset(const Workspace& work) {
+  const Scene& scene = work.scene;
+  const Transfer transfer = preset_transfer(work.preset, *work.volume.volume, scene.mode);
+  const bool holds_overlay = !scene.overlay.source.input.empty() && scene.overlay.mode == OverlayMode::blend;
+  return holds_overlay ? see_through(transfer, *work.volume.volume) : transfer;
+}
+
+void alternate_backends(Workspace& work, bool on) {
+  work.alternate = on;
+  work.comparison.view = Comparison::View::off;
+}
 
 void switch_backend(Workspace& work, gpu::Api api) {
   if (work.hardware[api].available) {
@@ -22,24 +43,27 @@ void switch_backend(Workspace& work, gpu::Api api) {
 void choose_preset(Workspace& work, std::string_view preset) {
   apply_preset(work.scene, preset, *work.volume.volume);
   work.preset = preset;
-  work.preset_as_chosen = work.scene.transfer;
+  work.scene.transfer = work.preset_as_chosen = fitted_preset(work);
 }
 
 void choose_mode(Workspace& work, Mode mode) {
   Scene& scene = work.scene;
   scene.mode = mode;
-  if (scene.transfer == work.preset_as_chosen) {
-    scene.transfer = work.preset_as_chosen = preset_transfer(work.preset, *work.volume.volume, mode);
-  }
+  refit_preset(work);
   if (mode == Mode::iso && scene.iso.empty()) scene.iso = default_iso_levels(*work.volume.volume);
 }
 
 void choose_overlay_mode(Workspace& work, OverlayMode mode) {
   Scene& scene = work.scene;
-  if (mode == OverlayMode::colour) choose_mode(work, Mode::iso);
-  if (mode == OverlayMode::blend) scene.transfer = see_through(scene.transfer, *work.volume.volume);
   scene.overlay.mode = mode;
+  choose_mode(work, mode == OverlayMode::colour ? Mode::iso : scene.mode);
+  if (mode == OverlayMode::blend) scene.transfer = see_through(scene.transfer, *work.volume.volume);
   scene.overlay.transfer = overlay_transfer(*work.volume.volume, *work.overlay.volume, mode, scene.iso);
+}
+
+void remove_overlay(Workspace& work) {
+  work.scene.overlay = {};
+  refit_preset(work);
 }
 
 void choose_comparison(Workspace& work, Comparison::View view) {
@@ -110,14 +134,12 @@ void pan_slices(Workspace& work, glm::dvec3 shift) {
 }
 
 void light_cut_faces(Workspace& work) {
-  Scene& scene = work.scene;
-  if (scene.shading != Shading::headlight || scene.mode != Mode::composite) return;
-  if (!work.hardware[work.api()].software) scene.shading = Shading::studio;
+  if (has_speckled_cut(work.scene) && !work.hardware[work.api()].software) work.scene.shading = Shading::studio;
 }
 
 void add_clip_plane(Workspace& work) {
   const glm::dvec3 normal = -view_axes(work.scene.camera).forward;
-  const glm::dvec3 middle = work.box_point((work.scene.crop.low + work.scene.crop.high) / 2.0);
+  const glm::dvec3 middle = work.crop_centre();
   work.scene.clips.emplace_back(normal, glm::dot(normal, middle));
   work.tool = Tool::cut;
 }

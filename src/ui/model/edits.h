@@ -6,11 +6,15 @@
 namespace splinecast::ui {
 
 void switch_backend(Workspace& work, gpu::Api api);
+void alternate_backends(Workspace& work, bool on);
+// The preset last chosen, for the scene's mode, and thin enough for a blended overlay to show.
+Transfer fitted_preset(const Workspace& work);
 void choose_preset(Workspace& work, std::string_view preset);
 // An untouched preset follows the mode.
 void choose_mode(Workspace& work, Mode mode);
 // Changes the main volume's look so that the overlay shows.
 void choose_overlay_mode(Workspace& work, OverlayMode mode);
+void remove_overlay(Workspace& work);
 void choose_comparison(Workspace& work, Comparison::View view);
 
 // Of the camera and the slices.
@@ -26,7 +30,11 @@ void zoom_slices(Workspace& work, double factor, glm::dvec3 still);
 void pan_slices(Workspace& work, glm::dvec3 shift);
 
 inline bool is_cut(const Scene& scene) { return scene.crop != Crop() || !scene.clips.empty(); }
-// For the first cut. A headlight lights a cut face by the noise in the field; `studio` lights it as the plane it is.
+// A headlight lights a cut face by the noise in the field; `studio` lights it as the plane it is.
+inline bool has_speckled_cut(const Scene& scene) {
+  return is_cut(scene) && scene.shading == Shading::headlight && scene.mode == Mode::composite;
+}
+// For the first cut: turns `studio` on, where the device is fast enough.
 void light_cut_faces(Workspace& work);
 void add_clip_plane(Workspace& work);
 void release_particles(Workspace& work);

@@ -1,5 +1,6 @@
 #include "ui/model/meter.h"
 
+#include <algorithm>
 #include <functional>
 
 #include "base/timing.h"
@@ -19,7 +20,8 @@ double throughput(const FrameStats& stats) {
 void Meter::record(const FrameStats& stats, double now) {
   frames_.push_back(stats);
   if (frames_.size() > frames_plotted) frames_.pop_front();
-  intervals_.push_back(last_finish_ ? now - *last_finish_ : stats.frame_ms / 1e3);
+  // `now` may date from before the frame's last pass, which on a slow device is most of it.
+  intervals_.push_back(std::max(last_finish_ ? now - *last_finish_ : 0, stats.frame_ms / 1e3));
   if (intervals_.size() > frames_in_a_median) intervals_.pop_front();
   last_finish_ = now;
 }

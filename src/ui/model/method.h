@@ -17,9 +17,6 @@ struct Method {
   Filter filter = Filter::cubic;
   Fetch fetch = Fetch::automatic;
 
-  // The texture unit cannot do Catmull-Rom's negative weights.
-  bool possible() const { return filter != Filter::catmull_rom || fetch != Fetch::hardware; }
-
   FieldOptions applied_to(FieldOptions options) const {
     options.backend = choice_of(api);
     options.filter = filter;

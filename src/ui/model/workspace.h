@@ -136,6 +136,7 @@ struct Workspace {
   // A point of the box with its repeats, from shares along the grid's axes.
   glm::dvec3 box_point(glm::dvec3 share) const;
   glm::dvec3 box_centre() const { return box_point(glm::dvec3(0.5)); }
+  glm::dvec3 crop_centre() const { return box_point((scene.crop.low + scene.crop.high) / 2.0); }
   // How far the box reaches from its centre along `direction`, times the length of that.
   double box_reach(glm::dvec3 direction) const;
   double scene_size() const;

@@ -21,7 +21,8 @@ struct Command {
   std::function<void()> run;
   bool enabled = true;
   bool ticked = false;
-  bool starts_group = false;
+  bool ends_group = false;
+  bool works_in_dialogs = false;
 };
 
 // They refer to `context`.

@@ -14,14 +14,7 @@ void method_card(Context& context, bool right, Method& method, const ViewStatus&
   const Card card(right ? "right method" : "left method", room.at({right, 0}), {right, 0},
                   std::min(px(260), room.size().x / 2 - px(4)));
   const Controls::Scope scope(context.ui, right ? "Right" : "Left");
-  std::vector<Choice> backends;
-  for (const gpu::Api api : {gpu::Api::gl, gpu::Api::cl}) {
-    const Hardware::Backend& backend = context.work.hardware[api];
-    backends.push_back({api_label(api), backend.description, backend.available, api_colour(api)});
-  }
-  auto api = static_cast<size_t>(method.api);
-  context.ui.segments("#Back end", backends, api);
-  method.api = static_cast<gpu::Api>(api);
+  backend_segments(context, method.api);
   filter_and_fetch_lists(context.ui, method, false);
   if (!status.stats) return;
   write(brief(status.stats->kernel_ms) + " ms", api_colour(method.api), Font::strong);

@@ -1,5 +1,7 @@
 #include "ui/panels/context.h"
 
+#include <GLFW/glfw3.h>
+
 #include <algorithm>
 
 #include "base/text.h"
@@ -9,6 +11,20 @@ namespace splinecast::ui {
 bool Context::pressed(int key) const {
   return std::ranges::any_of(
       input.keys, [key](const KeyEvent& event) { return event.down && !event.repeat && event.meaning == key; });
+}
+
+Answer dialog_buttons(Context& context, const std::string& label, std::string_view tip, bool ready) {
+  const float width = px(90);
+  align_right(label.empty() ? width : 2 * width + ImGui::GetStyle().ItemSpacing.x);
+  const bool cancelled =
+      context.ui.button("Cancel", "Leave things as they are. (Escape)", width) || context.pressed(GLFW_KEY_ESCAPE);
+  const Answer otherwise = cancelled ? Answer::cancel : Answer::none;
+  if (label.empty()) return otherwise;
+  ImGui::SameLine();
+  ImGui::BeginDisabled(!ready);
+  const bool accepted = context.ui.button(label, tip, width, true);
+  ImGui::EndDisabled();
+  return accepted ? Answer::accept : otherwise;
 }
 
 std::string_view help_for(std::string_view key) { return setting(key).help; }

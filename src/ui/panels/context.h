@@ -19,6 +19,10 @@ struct Context {
   bool pressed(int key) const;
 };
 
+enum class Answer { none, cancel, accept };
+// Ends a dialog's last row with Cancel and, unless `label` is empty, the button that goes on.
+Answer dialog_buttons(Context& context, const std::string& label = "", std::string_view tip = "", bool ready = true);
+
 // From the table of settings.
 std::string_view help_for(std::string_view key);
 Range range_for(std::string_view key, double low, double high, bool logarithmic = false);

@@ -73,7 +73,7 @@ void clip_handles(Context& context, const PaneSpace& space, const std::vector<Se
   glm::dvec4& plane = work.scene.clips[index];
   const glm::dvec4 unit = plane / glm::length(glm::dvec3(plane));
   glm::dvec3 normal = unit;
-  const glm::dvec3 middle = work.box_point((work.scene.crop.low + work.scene.crop.high) / 2.0);
+  const glm::dvec3 middle = work.crop_centre();
   const glm::dvec3 pivot = middle + normal * (unit.w - glm::dot(normal, middle));
   outline_plane(space, edges, normal, pivot);
 

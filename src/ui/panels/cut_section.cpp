@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
 #include <glm/geometric.hpp>
 
 #include "ui/model/edits.h"
@@ -7,6 +9,22 @@
 
 namespace splinecast::ui {
 namespace {
+
+void crop_span(Context& context, int axis) {
+  Scene& scene = context.work.scene;
+  double& low = scene.crop.low[axis];
+  double& high = scene.crop.high[axis];
+  const int count = context.work.volume.volume->dims[axis] * scene.repeat[axis];
+  const int first = std::min(static_cast<int>(std::lround(low * count)), count - 1);
+  glm::ivec2 ends(first, std::max(static_cast<int>(std::lround(high * count)) - 1, first));
+  if (!context.ui.span(
+          fmt::format("Axis {}", axis + 1), ends, count,
+          "The first and the last voxel that are kept along this axis of the grid, counted from 0. The Cut tool "
+          "shows handles for them in the view."))
+    return;
+  low = static_cast<double>(ends.x) / count;
+  high = (ends.y + 1.0) / count;
+}
 
 // False if the user removes it.
 bool clip_plane_controls(Context& context, const std::string& label, glm::dvec4& plane) {
@@ -43,10 +61,7 @@ void cut_section(Context& context) {
   if (!ui.section("Crop and clip", "Cut the volume open with a box and with planes.", false, cut ? "in use" : ""))
     return;
   const Controls::Scope scope(ui, "Cut");
-  for (int axis = 0; axis < 3; ++axis) {
-    ui.span(fmt::format("Axis {}", axis + 1), scene.crop.low[axis], scene.crop.high[axis],
-            "The part that is kept along this axis of the grid. The Cut tool shows handles for it in the view.");
-  }
+  for (int axis = 0; axis < 3; ++axis) crop_span(context, axis);
   for (size_t i = 0; i < scene.clips.size(); ++i) {
     if (clip_plane_controls(context, fmt::format("Plane {}", i + 1), scene.clips[i])) continue;
     scene.clips.erase(scene.clips.begin() + static_cast<ptrdiff_t>(i));
@@ -63,6 +78,12 @@ void cut_section(Context& context) {
     scene.clips.clear();
   }
   ImGui::EndDisabled();
+  if (has_speckled_cut(scene) &&
+      ui.button("Light the cut faces evenly",
+                "Turn on studio shading, which is slower. A headlight shows the field's noise on a cut face.",
+                ImGui::GetContentRegionAvail().x)) {
+    scene.shading = Shading::studio;
+  }
 }
 
 }  // namespace splinecast::ui

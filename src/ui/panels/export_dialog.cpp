@@ -1,21 +1,24 @@
 #include "ui/panels/export_dialog.h"
 
-#include <GLFW/glfw3.h>
-
 #include <algorithm>
 
+#include "base/text.h"
 #include "compose/composer.h"
+#include "io/video.h"
 
 namespace splinecast::ui {
+namespace {
 
-void ExportDialog::draw(Context& context) {
+constexpr const char* orbit_extensions[] = {".mp4", ".webm", ".gif", ".png"};
+
+bool is_picture_name(const std::string& name) { return lowercase(name).ends_with(".png"); }
+bool is_orbit_name(const std::string& name) { return is_picture_name(name) || is_video(name); }
+
+}  // namespace
+
+void ExportDialog::size_rows(Context& context) {
   Controls& ui = context.ui;
-  Workspace& work = context.work;
-  const bool video = work.dialog == Dialog::video;
-  const Modal modal("export", video ? "Save an orbit video" : "Save a screenshot", 420);
-  const Controls::Scope scope(ui, "Export");
-
-  const glm::ivec2 view = work.view.size();
+  const glm::ivec2 view = context.work.view.size();
   const std::array<glm::ivec2, 4> sizes{view, glm::min(2 * view, max_picture_side), {1920, 1080}, {3840, 2160}};
   size_t usual = std::ranges::find(sizes, size_) - sizes.begin();
   if (ui.segments("Size",
@@ -30,29 +33,46 @@ void ExportDialog::draw(Context& context) {
   ui.integer("#Width", size_.x, 1, max_picture_side, "The width, up to 16384.", Controls::share_of_row(2));
   ImGui::SameLine();
   ui.integer("#Height", size_.y, 1, max_picture_side, "The height, up to 16384.");
+}
+
+void ExportDialog::video_rows(Controls& ui) {
+  ui.slider("Frames", frames_, {12, 720, true, 2, 9999}, "Pictures in one turn.");
+  ui.slider("Rate", frames_per_second_, {10, 60, false, 1, 240}, "Frames a second.");
+  ui.segments("Format",
+              {{"MP4", "For slides and most players."},
+               {"WebM", "For web pages."},
+               {"GIF", "Loops anywhere, in 256 colours."},
+               {"PNGs", "A numbered picture for each frame."}},
+              format_);
+  write_wrapped("Videos are made by ffmpeg. Where it is not installed, the frames are saved as numbered pictures.");
+}
+
+void ExportDialog::draw(Context& context) {
+  Workspace& work = context.work;
+  const bool video = work.dialog == Dialog::video;
+  const Modal modal("export", video ? "Save an orbit video" : "Save a screenshot", 420);
+  const Controls::Scope scope(context.ui, "Export");
+  size_rows(context);
   if (video) {
-    ui.slider("Frames", frames_, {12, 720, true, 2, 9999}, "Pictures in one turn; 30 make a second.");
-    write_wrapped(
-        "A name that ends in .mp4, .webm or .gif needs ffmpeg. One that ends in .png gives numbered pictures.");
+    video_rows(context.ui);
   } else {
     Controls::row("Backdrop");
-    ui.toggle("Transparent", work.scene.transparent, help_for("transparent"));
+    context.ui.toggle("Transparent", work.scene.transparent, help_for("transparent"));
   }
+  new_row();
+  const Answer answer = dialog_buttons(context, "Save…", "Choose the file.");
+  if (answer != Answer::none) work.dialog = Dialog::none;
+  if (answer != Answer::accept) return;
 
-  ImGui::Spacing();
-  ImGui::Dummy({0, 0});
-  align_right(2 * px(90) + ImGui::GetStyle().ItemSpacing.x);
-  if (ui.button("Cancel", "Close this. (Escape)", px(90)) || context.pressed(GLFW_KEY_ESCAPE))
-    work.dialog = Dialog::none;
-  ImGui::SameLine();
-  if (!ui.button("Save…", "Choose the file.", px(90), true)) return;
-  const action::Export job{"", size_, work.scene.transparent && !video, video ? frames_ : 0};
-  work.dialog = Dialog::none;
-  work.file_request = {FileRequest::Kind::save, video ? "Save the video" : "Save the screenshot",
-                       [job](const std::string& path) {
-                         return action::Export{path, job.size, job.transparent, job.orbit_frames};
-                       },
-                       work.stem() + (video ? ".mp4" : ".png")};
+  const action::Export job{"", size_, work.scene.transparent && !video, video ? frames_ : 0, frames_per_second_};
+  const auto save = [job](const std::string& path) {
+    action::Export named = job;
+    named.path = path;
+    return named;
+  };
+  work.file_request = {FileRequest::Kind::save, video ? "Save the video" : "Save the screenshot", save,
+                       work.stem() + (video ? orbit_extensions[format_] : ".png"),
+                       video ? is_orbit_name : is_picture_name};
 }
 
 }  // namespace splinecast::ui

@@ -10,8 +10,13 @@ class ExportDialog {
   void draw(Context& context);
 
  private:
+  void size_rows(Context& context);
+  void video_rows(Controls& ui);
+
   glm::ivec2 size_{1920, 1080};
   int frames_ = 120;
+  int frames_per_second_ = 30;
+  size_t format_ = 0;
 };
 
 }  // namespace splinecast::ui

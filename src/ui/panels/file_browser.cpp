@@ -1,6 +1,5 @@
 #include "ui/panels/file_browser.h"
 
-#include <GLFW/glfw3.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -29,7 +28,14 @@ fs::path working_folder() {
   return error ? home_folder() : folder;
 }
 
+bool is_listed(const std::string& name, const FileRequest& request) {
+  if (request.kind == FileRequest::Kind::volume) return has_volume_name(name) || is_scene_file(name);
+  if (request.suits) return request.suits(name);
+  return request.suggestion.empty() || fs::path(name).extension() == fs::path(request.suggestion).extension();
+}
+
 std::string size_text(uintmax_t bytes) {
+  if (bytes == static_cast<uintmax_t>(-1)) return "";  // as file_size says of a broken link or a pipe
   const auto size = static_cast<double>(bytes);
   if (size >= 1e9) return brief(size / 1e9) + " GB";
   return size >= 1e6 ? brief(size / 1e6) + " MB" : fmt::format("{:.0f} kB", std::ceil(size / 1e3));
@@ -49,11 +55,8 @@ void FileBrowser::enter(const fs::path& folder, const FileRequest& request) {
   for (; listing != fs::directory_iterator(); listing.increment(error)) {
     std::error_code ignored;
     const Entry entry{listing->path().filename().string(), listing->is_directory(ignored), listing->file_size(ignored)};
-    const bool suits = request.kind == FileRequest::Kind::volume
-                           ? has_volume_name(entry.name) || is_scene_file(entry.name)
-                           : request.suggestion.empty() ||
-                                 fs::path(entry.name).extension() == fs::path(request.suggestion).extension();
-    if (all_files_ || (!entry.name.starts_with('.') && (entry.is_folder || suits))) entries_.push_back(entry);
+    if (all_files_ || (!entry.name.starts_with('.') && (entry.is_folder || is_listed(entry.name, request))))
+      entries_.push_back(entry);
   }
   std::ranges::sort(entries_, [](const Entry& a, const Entry& b) {
     if (a.is_folder != b.is_folder) return a.is_folder;
@@ -128,21 +131,16 @@ bool FileBrowser::draw_footer(Context& context) {
   Controls& ui = context.ui;
   const FileRequest& request = *context.work.file_request;
   if (std::exchange(take_focus_, false)) ImGui::SetKeyboardFocusHere();
-  bool settled = ui.text("Name", typed_, "A name in this folder, or any path. Enter takes it.");
+  const bool entered = ui.text("Name", typed_, "A name in this folder, or any path. Enter takes it.");
   if (!warning_.empty()) write_wrapped(warning_, colours::amber, Font::body);
   ImGui::Spacing();
   if (ui.toggle("All files", all_files_, "List every file, hidden ones too.")) enter(fs::path(folder_), request);
 
-  const bool saving = request.kind == FileRequest::Kind::save;
-  align_right(2 * px(90) + ImGui::GetStyle().ItemSpacing.x);
-  const bool cancelled = ui.button("Cancel", "Close this. (Escape)", px(90)) || context.pressed(GLFW_KEY_ESCAPE);
-  ImGui::SameLine();
-  settled |= ui.button(!to_replace_.empty() ? "Replace"
-                       : saving             ? "Save"
-                                            : "Open",
-                       "Take the file named above. (Enter)", px(90), true);
-  if (cancelled) context.work.file_request.reset();
-  return settled && !cancelled;
+  const char* verb = request.kind == FileRequest::Kind::save ? "Save" : "Open";
+  const Answer answer =
+      dialog_buttons(context, to_replace_.empty() ? verb : "Replace", "Take the file named above. (Enter)");
+  if (answer == Answer::cancel) context.work.file_request.reset();
+  return answer == Answer::accept || (entered && answer == Answer::none);
 }
 
 std::optional<std::string> FileBrowser::accept(const FileRequest& request) {
@@ -163,7 +161,7 @@ std::optional<std::string> FileBrowser::accept(const FileRequest& request) {
     return std::nullopt;
   }
   if (request.kind == FileRequest::Kind::save) {
-    if (!path.has_extension()) path += fs::path(request.suggestion).extension();
+    if (request.suits ? !request.suits(path) : !path.has_extension()) path += fs::path(request.suggestion).extension();
     if (fs::exists(path, ignored) && std::exchange(to_replace_, path) != path) {
       warning_ = printable(path.filename().string()) + " exists. Replace it, or choose another name.";
       return std::nullopt;

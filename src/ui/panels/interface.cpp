@@ -43,10 +43,13 @@ Actions Interface::draw(Workspace& work, const Input& input) {
   Actions actions;
   Context context{controls_, work, input, actions};
   controls_.begin_frame();
+  const Tool old_tool = work.tool;
   run_shortcuts(context);
 
   const glm::vec2 screen = from_im(ImGui::GetIO().DisplaySize);
   const float top = top_bar(context);
+  if (work.tool != old_tool && work.tool == Tool::cut) controls_.open_section("Crop and clip");
+  if (work.tool != old_tool && work.tool == Tool::particles) controls_.open_section("Particles");
   const bool was_cut = is_cut(work.scene);
   const float side = work.show_panel ? std::min(px(340), std::floor(screen.x * 0.6F)) : 0;
   Rect room{{0, top}, glm::max(glm::vec2(screen.x - side, screen.y), glm::vec2(64, top + 64))};
@@ -60,8 +63,7 @@ Actions Interface::draw(Workspace& work, const Input& input) {
 
   if (work.drawable() && !work.panes.empty() && work.comparison.view != Comparison::View::off)
     comparison_cards(context);
-  CardStack stack(work.view);
-  notice_cards(context, stack);
+  notice_cards(context);
   dialogs(context);
   if (!controls_.complaint().empty()) work.notify(Notice::Level::warning, controls_.complaint());
   return actions;

@@ -8,13 +8,13 @@ void lab_section(Context& context) {
   Workspace& work = context.work;
   if (!ui.section("Lab", "Set two ways of sampling side by side, or time them all.")) return;
   const Controls::Scope scope(ui, "Lab");
-  auto view = static_cast<size_t>(work.comparison.view);
+  Comparison::View view = work.comparison.view;
   if (ui.segments("#View",
                   {{"Single", "One picture."},
                    {"Split", "One back end, filter and fetch on the left, and another on the right."},
                    {"Difference", "Where those two differ, with the largest error and the PSNR."}},
                   view)) {
-    choose_comparison(work, static_cast<Comparison::View>(view));
+    choose_comparison(work, view);
   }
   ui.toggle("Skip empty space", work.scene.skip, help_for("skip"));
   ImGui::BeginDisabled(work.sweep && work.sweep->running);

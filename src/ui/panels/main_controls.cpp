@@ -1,6 +1,10 @@
 #include <fmt/core.h>
 
+#include <glm/geometric.hpp>
+
 #include "base/text.h"
+#include "sampler/device_grid.h"
+#include "scene/camera.h"
 #include "scene/presets.h"
 #include "ui/model/edits.h"
 #include "ui/panels/panels.h"
@@ -36,21 +40,12 @@ void volume_facts(Context& context) {
 
 void backend_switch(Context& context) {
   Workspace& work = context.work;
-  std::vector<Choice> choices;
-  for (const gpu::Api api : {gpu::Api::gl, gpu::Api::cl}) {
-    const Hardware::Backend& backend = work.hardware[api];
-    choices.push_back({api_label(api),
-                       backend.available ? "Draw on " + backend.description + ". (B)" : "Off: " + backend.description,
-                       backend.available, api_colour(api)});
-  }
-  auto chosen = static_cast<size_t>(work.api());
-  if (context.ui.segments("#Back end", choices, chosen, ImGui::GetContentRegionAvail().x - px(106))) {
-    switch_backend(work, static_cast<gpu::Api>(chosen));
-  }
+  gpu::Api api = work.api();
+  if (backend_segments(context, api, ImGui::GetContentRegionAvail().x - px(106))) switch_backend(work, api);
   ImGui::SameLine(0, px(12));
   ImGui::BeginDisabled(!work.hardware.has_both());
   if (context.ui.toggle("Compare", work.alternate, "Draw with OpenGL and OpenCL in turn, and plot both. (C)")) {
-    work.comparison.view = Comparison::View::off;
+    alternate_backends(work, work.alternate);
   }
   ImGui::EndDisabled();
   if (!work.hardware[gpu::Api::cl].available)
@@ -81,6 +76,20 @@ void iso_levels(Context& context) {
   }
 }
 
+void slice_depth(Context& context) {
+  Workspace& work = context.work;
+  Camera& camera = work.scene.camera;
+  const glm::dvec3 forward = view_axes(camera).forward;
+  const double reach = work.box_reach(forward);
+  const double exact = glm::dot(camera.target - work.box_centre(), forward);
+  double depth = std::abs(exact) < 1e-9 * reach ? 0 : exact;
+  if (!context.ui.slider("Depth", depth, {-reach, reach},
+                         "How far the plane lies beyond the volume's centre, in world units."))
+    return;
+  camera.eye += forward * (depth - exact);
+  camera.target += forward * (depth - exact);
+}
+
 void look_lists(Context& context) {
   Controls& ui = context.ui;
   Workspace& work = context.work;
@@ -92,21 +101,31 @@ void look_lists(Context& context) {
     choose_mode(work, static_cast<Mode>(*mode));
   }
   if (work.scene.mode == Mode::iso) iso_levels(context);
+  if (work.scene.mode == Mode::slice) slice_depth(context);
 
   const bool untouched = work.scene.transfer == work.preset_as_chosen;
   if (const auto preset = ui.list("Preset", untouched ? work.preset : "custom", Controls::choices_of(preset_names()),
                                   "Colours and opacities, fitted to this volume's histogram.")) {
     choose_preset(work, preset_names()[*preset]);
   }
-  auto shading = static_cast<size_t>(work.scene.shading);
   ui.segments("Shading",
               explained<Shading>({"The transfer function's colours, unlit.", "Lit from the eye.",
                                   "Soft shadows and ambient occlusion, refined while the view rests."}),
-              shading);
-  work.scene.shading = static_cast<Shading>(shading);
+              work.scene.shading);
 }
 
 }  // namespace
+
+bool backend_segments(Context& context, gpu::Api& api, float width) {
+  std::vector<Choice> choices;
+  for (const gpu::Api each : {gpu::Api::gl, gpu::Api::cl}) {
+    const Hardware::Backend& backend = context.work.hardware[each];
+    choices.push_back({api_label(each),
+                       backend.available ? "Draw on " + backend.description + ". (B)" : "Off: " + backend.description,
+                       backend.available, api_colour(each)});
+  }
+  return context.ui.segments("#Back end", choices, api, width);
+}
 
 void filter_list(Controls& ui, const std::string& label, Filter& filter, float width) {
   const auto filters = explained<Filter>({"Prefiltered cubic B-spline: through the samples, with a smooth gradient.",
@@ -120,14 +139,12 @@ void filter_list(Controls& ui, const std::string& label, Filter& filter, float w
 
 void filter_and_fetch_lists(Controls& ui, Method& method, bool labelled) {
   filter_list(ui, labelled ? "Filter" : "#Filter", method.filter, labelled ? 0 : Controls::share_of_row(2));
-  if (!method.possible()) method.fetch = Fetch::automatic;
+  if (!compatible(method.filter, method.fetch)) method.fetch = Fetch::automatic;
   auto fetches = explained<Fetch>(
       {"The fastest on this device.", "The texture unit's own filtering, with its coarse weights. Not for Catmull-Rom.",
        "Unfiltered reads of the 3D texture, with float weights.", "Reads of a plain buffer, with float weights.",
        "Four neighbours a read, for four times the memory."});
-  for (size_t i = 0; i < fetches.size(); ++i) {
-    fetches[i].enabled = Method{method.api, method.filter, static_cast<Fetch>(i)}.possible();
-  }
+  for (size_t i = 0; i < fetches.size(); ++i) fetches[i].enabled = compatible(method.filter, static_cast<Fetch>(i));
   if (!labelled) ImGui::SameLine();
   if (const auto chosen =
           ui.list(labelled ? "Fetch" : "#Fetch", name(method.fetch), fetches, "How the device reads the volume.")) {

@@ -54,8 +54,9 @@ void task_dialog(Context& context) {
   progress_row(context, *context.work.task);
 }
 
-void notice_cards(Context& context, CardStack& stack) {
+void notice_cards(Context& context) {
   Workspace& work = context.work;
+  CardStack stack(work.view);
   if (work.task && !work.task->blocking) {
     stack.add("loading", 420, [&] {
       write(shortened(work.task->label, ImGui::GetContentRegionAvail().x));

@@ -19,16 +19,15 @@ void overlay_section(Context& context, TransferGraph& graph) {
   if (!present) return;
   ImGui::SameLine();
   if (ui.button("Remove", "Take the overlay away.", width)) {
-    overlay = {};
-    return;
+    return remove_overlay(work);
   }
 
-  auto mode = static_cast<size_t>(overlay.mode);
+  OverlayMode mode = overlay.mode;
   if (ui.segments("Show as",
                   {{"blend", "A second medium, with its own colours and opacity."},
                    {"colour", "Colours on the first volume's iso-surfaces, such as a potential on a density."}},
                   mode)) {
-    choose_overlay_mode(work, static_cast<OverlayMode>(mode));
+    choose_overlay_mode(work, mode);
   }
   filter_list(ui, "Filter", overlay.filter);
   if (const int frames = work.overlay.volume->frames; frames > 1) {

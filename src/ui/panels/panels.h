@@ -21,6 +21,7 @@ void picture_section(Context& context);
 void lab_section(Context& context);
 
 // Parts of those that others use too.
+bool backend_segments(Context& context, gpu::Api& api, float width = 0);
 void filter_list(Controls& ui, const std::string& label, Filter& filter, float width = 0);
 void filter_and_fetch_lists(Controls& ui, Method& method, bool labelled);
 void transfer_controls(Context& context, TransferGraph& graph, bool of_overlay);
@@ -31,7 +32,7 @@ void cut_handles(Context& context);
 void line_handles(Context& context);
 void comparison_divider(Context& context);
 void comparison_cards(Context& context);
-void notice_cards(Context& context, CardStack& stack);
+void notice_cards(Context& context);
 
 // Under the picture. Each takes its height from `room`.
 void frames_dock(Context& context, Rect& room);

@@ -1,4 +1,3 @@
-#include <GLFW/glfw3.h>
 #include <fmt/core.h>
 
 #include <filesystem>
@@ -10,21 +9,6 @@
 namespace splinecast::ui {
 namespace {
 
-// Cancel, and then the button that goes on. True where the user takes that.
-bool answer_buttons(Context& context, const std::string& label, std::string_view tip, bool ready, bool& cancelled) {
-  ImGui::Spacing();
-  ImGui::Dummy({0, 0});
-  align_right(label.empty() ? px(90) : 2 * px(90) + ImGui::GetStyle().ItemSpacing.x);
-  cancelled =
-      context.ui.button("Cancel", "Leave things as they are. (Escape)", px(90)) || context.pressed(GLFW_KEY_ESCAPE);
-  if (label.empty()) return false;
-  ImGui::SameLine();
-  ImGui::BeginDisabled(!ready);
-  const bool taken = context.ui.button(label, tip, px(90), true);
-  ImGui::EndDisabled();
-  return taken;
-}
-
 // Each of these returns true when the question is over.
 
 bool ask_for_missing(Context& context, Question& question) {
@@ -33,22 +17,22 @@ bool ask_for_missing(Context& context, Question& question) {
                     question.about_overlay ? "The scene's overlay is missing" : "The scene's volume is missing", 520);
   write_wrapped(printable(input) + " is not there. Say where it is now, and the scene opens with it.", colours::text,
                 Font::body);
-  bool cancelled = false;
-  if (!answer_buttons(context, "Find…", "Choose the file.", true, cancelled)) return cancelled;
-  const auto answer = [question](const std::string& path) {
+  new_row();
+  const Answer answer = dialog_buttons(context, "Find…", "Choose the file.");
+  if (answer != Answer::accept) return answer == Answer::cancel;
+  const auto load = [question](const std::string& path) {
     Question answered = question;
     answered.source().input = path;
     return action::Load{answered.request};
   };
   context.work.file_request = {FileRequest::Kind::volume,
-                               "Find " + printable(std::filesystem::path(input).filename().string()), answer};
+                               "Find " + printable(std::filesystem::path(input).filename().string()), load};
   return true;
 }
 
 bool ask_for_series(Context& context, Question& question) {
   const Modal modal("question", "Which series?", 560);
   write_wrapped(printable(question.source().input) + " holds several.", colours::dim, Font::body);
-  bool cancelled = false;
   bool chosen = false;
   for (const Series& series : question.series) {
     ImGui::PushID(&series);
@@ -66,8 +50,8 @@ bool ask_for_series(Context& context, Question& question) {
     paint.text(row.at({1, 0.5}), {1, 0.5}, fmt::format("{} × {} × {}", series.dims.x, series.dims.y, series.dims.z),
                colours::dim);
   }
-  answer_buttons(context, "", "", false, cancelled);
-  return chosen || cancelled;
+  new_row();
+  return dialog_buttons(context) == Answer::cancel || chosen;
 }
 
 bool ask_about_raw(Context& context, Question& question) {
@@ -101,8 +85,9 @@ bool ask_about_raw(Context& context, Question& question) {
   write_wrapped(fits ? fmt::format("That accounts for all {} bytes.", question.bytes)
                      : fmt::format("The file has {} bytes, and this accounts for {:.0f}.", question.bytes, needed),
                 fits ? colours::green : colours::amber, Font::body);
-  bool cancelled = false;
-  if (!answer_buttons(context, "Open", "Read the file in this way.", fits, cancelled)) return cancelled;
+  new_row();
+  const Answer answer = dialog_buttons(context, "Open", "Read the file in this way.", fits);
+  if (answer != Answer::accept) return answer == Answer::cancel;
   options.format = "raw";
   context.actions.emplace_back(action::Load{question.request});
   return true;

@@ -11,6 +11,14 @@
 namespace splinecast::ui {
 namespace {
 
+void ask_where_to_export(Workspace& work, const char* extension) {
+  const auto save = [run = work.sweep->run](const std::string& path) {
+    const bool page = lowercase(std::filesystem::path(path).extension().string()).starts_with(".htm");
+    return action::SaveText{path, page ? lab::html_report(run) : lab::to_csv(run)};
+  };
+  work.file_request = {FileRequest::Kind::save, "Save the figures", save, work.stem() + "-speed" + extension};
+}
+
 void sweep_heading(Context& context, const Sweep& sweep) {
   Controls& ui = context.ui;
   ImGui::AlignTextToFramePadding();
@@ -19,16 +27,12 @@ void sweep_heading(Context& context, const Sweep& sweep) {
   write(sweep.running ? fmt::format("{:.0f}% done", 100 * sweep.share_done)
                       : fmt::format("at {} × {}", sweep.size.x, sweep.size.y),
         colours::dim);
-  align_right(px(80) + ImGui::GetStyle().ItemSpacing.x + ImGui::GetFrameHeight());
+  align_right(2 * (px(96) + ImGui::GetStyle().ItemSpacing.x) + ImGui::GetFrameHeight());
   ImGui::BeginDisabled(sweep.running);
-  if (ui.button("Export…", "Save the figures: as a table (.csv), or as a page with plots (.html).", px(80))) {
-    const auto save = [run = sweep.run](const std::string& path) {
-      const bool page = lowercase(std::filesystem::path(path).extension().string()).starts_with(".htm");
-      return action::SaveText{path, page ? lab::html_report(run) : lab::to_csv(run)};
-    };
-    context.work.file_request = {FileRequest::Kind::save, "Export the figures, as .csv or .html", save,
-                                 context.work.stem() + "-speed.csv"};
-  }
+  if (ui.button("Save CSV…", "Save the figures as a table.", px(96))) ask_where_to_export(context.work, ".csv");
+  ImGui::SameLine();
+  if (ui.button("Save page…", "Save the figures as an HTML page, with plots.", px(96)))
+    ask_where_to_export(context.work, ".html");
   ImGui::EndDisabled();
   ImGui::SameLine();
   if (ui.close_button("Close", "Stop, and put the chart away.")) context.actions.emplace_back(action::StopSweep{});
@@ -75,13 +79,14 @@ void sweep_chart(Controls& ui, const std::vector<lab::Result>& results) {
 void sweep_dock(Context& context, Rect& room) {
   if (!context.work.sweep) return;
   const Sweep& sweep = *context.work.sweep;
-  const size_t rows = context.work.hardware.has_both() ? 8 : 4;
-  const Dock dock("sweep", room,
-                  60 + 18 * static_cast<float>(std::max(rows, sweep.run.results.size() + sweep.run.skipped.size())));
+  // While it runs there is room for all that may come, so that the picture is not resized at each result.
+  const size_t to_come = context.work.hardware.has_both() ? 8 : 4;
+  const size_t rows = std::max(sweep.running ? to_come : 0, sweep.run.results.size() + sweep.run.skipped.size());
+  const Dock dock("sweep", room, 62 + 18 * static_cast<float>(rows));
   const Controls::Scope scope(context.ui, "Sweep");
   sweep_heading(context, sweep);
   sweep_chart(context.ui, sweep.run.results);
-  for (const std::string& skipped : sweep.run.skipped) write_wrapped(printable(skipped));
+  for (const std::string& skipped : sweep.run.skipped) write_wrapped("Not measured: " + printable(skipped));
 }
 
 }  // namespace splinecast::ui

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <filesystem>
 
 #include "base/text.h"
@@ -50,12 +51,12 @@ void menus(Context& context) {
     for (const Command& command : commands(context)) {
       if (command.menu != title) continue;
       const Controls::Scope scope(context.ui, title);
-      if (command.starts_group) ImGui::Separator();
       if (context.ui.menu_item(command.label, command.shortcut.text().c_str(), command.tip, command.ticked,
                                command.enabled)) {
         command.run();
       }
       if (command.label == "Open…") opening_menus(context);
+      if (command.ends_group) ImGui::Separator();
     }
     ImGui::EndMenu();
   }
@@ -63,33 +64,29 @@ void menus(Context& context) {
 
 void tool_switches(Context& context, Rect room) {
   Workspace& work = context.work;
-  const float tools_width = px(330);
   const float layout_width = px(116);
+  const float tools_width = std::clamp(work.view.high.x - room.low.x - layout_width - px(16), px(240), px(330));
   const float left = std::max(room.low.x, (work.view.high.x - tools_width) / 2 - px(20));
   if (left + tools_width > work.view.high.x) return;
   ImGui::SetCursorScreenPos({left, room.centre().y - ImGui::GetFrameHeight() / 2});
-  auto tool = static_cast<size_t>(work.tool);
   context.ui.segments("#Tool",
                       {{"Look", "Drag to orbit; double-click to centre on a point. (1)"},
                        {"Probe", "Click for the position, value and gradient. (2)"},
                        {"Line", "Drag a line for its length, and the value and force along it. (3)"},
-                       {"Cut", "Drag the handles of the crop box and the clip planes. (4)"},
+                       {"Cut", "Cut the volume open, by the handles of the crop box and of clip planes. (4)"},
                        {"Drop", "Click to release particles there. (5)"}},
-                      tool, tools_width);
-  work.tool = static_cast<Tool>(tool);
+                      work.tool, tools_width);
 
   const float right = work.view.high.x - layout_width - px(8);
   if (right < left + tools_width + px(8)) return;
   ImGui::SetCursorScreenPos({right, room.centre().y - ImGui::GetFrameHeight() / 2});
-  auto layout = static_cast<size_t>(work.scene.layout);
   context.ui.segments(
       "#Layout",
       {{"3D", "The 3D view alone. (V)"},
        {"Slices",
         "Three slices through the crosshair, and the 3D view. In a slice the wheel moves through the volume, Ctrl with "
         "the wheel zooms, and a middle drag pans. (V)"}},
-      layout, layout_width);
-  work.scene.layout = static_cast<Layout>(layout);
+      work.scene.layout, layout_width);
 }
 
 // It heads the side panel.

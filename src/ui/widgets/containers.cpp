@@ -68,6 +68,11 @@ Modal::Modal(const char* id, std::string_view title, float points) {
   ImGui::Spacing();
 }
 
+void new_row() {
+  ImGui::Spacing();
+  ImGui::Dummy({0, 0});
+}
+
 void align_right(float width) {
   ImGui::SameLine();
   ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(ImGui::GetContentRegionAvail().x - width, 0.0F));

@@ -65,6 +65,8 @@ class Modal {
   ~Modal() { ImGui::End(); }
 };
 
+// After a small gap, a row that is still empty.
+void new_row();
 // Moves on in this row, so that what follows ends at its right if it is `width` wide.
 void align_right(float width);
 

@@ -74,6 +74,15 @@ class Controls {
   bool close_button(const std::string& label, std::string_view tip);
   bool toggle(const std::string& label, bool& on, std::string_view tip);
   bool segments(const std::string& label, const std::vector<Choice>& choices, size_t& index, float width = 0);
+  // For an enumeration whose values are in the order of `choices`.
+  template <typename Enum>
+  requires std::is_enum_v<Enum>
+  bool segments(const std::string& label, const std::vector<Choice>& choices, Enum& value, float width = 0) {
+    auto index = static_cast<size_t>(value);
+    const bool changed = segments(label, choices, index, width);
+    value = static_cast<Enum>(index);
+    return changed;
+  }
   // `shown` stands in the closed list.
   std::optional<size_t> list(const std::string& label, std::string_view shown, const std::vector<Choice>& choices,
                              std::string_view tip, float width = 0);
@@ -84,29 +93,32 @@ class Controls {
   bool triple(const std::string& label, glm::ivec3& value, int low, int high, std::string_view tip);
   bool slider(const std::string& label, double& value, const Range& range, std::string_view tip, float width = 0);
   bool slider(const std::string& label, int& value, const Range& range, std::string_view tip, float width = 0);
-  bool span(const std::string& label, double& low, double& high, std::string_view tip);  // within 0 to 1
+  // The first and the last of `count` things.
+  bool span(const std::string& label, glm::ivec2& ends, int count, std::string_view tip);
   bool colour(const std::string& label, glm::dvec3& colour, std::string_view tip, float width = 0);
 
   // A heading that folds what follows. `note` stands at its right.
   bool section(const std::string& label, std::string_view tip, bool open_at_first = false, std::string_view note = "");
+  // Unfolds it, and scrolls to it.
+  void open_section(const std::string& label);
   // Where this is true, end with ImGui::EndMenu.
   bool menu(const std::string& label, std::string_view tip, bool enabled = true);
   bool menu_item(const std::string& label, const char* shortcut, std::string_view tip, bool ticked = false,
                  bool enabled = true);
 
-  template <typename Enum>
-  bool choose(const std::string& label, Enum& value, std::string_view tip, float width = 0) {
-    const std::optional<size_t> chosen = list(label, name(value), choices_of(names_of(value)), tip, width);
-    if (chosen) value = static_cast<Enum>(*chosen);
-    return chosen.has_value();
-  }
   static std::vector<Choice> choices_of(Names names);
 
  private:
+  static std::string hidden_id(const std::string& label) { return "##" + label; }
+  static float or_rest_of_row(float width);
+  // An invisible control, one row high.
+  static bool reserve_row(const std::string& label, float width);
+
   std::string prefix_;
   std::vector<Placed> placed_;
 
-  std::string typed_;  // in the number field that is being edited
+  ImGuiID typed_in_ = 0;  // the number field that is being edited
+  std::string typed_;
   std::string complaint_;
   std::string opened_section_;
   int frames_since_opening_ = 0;

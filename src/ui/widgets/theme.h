@@ -10,6 +10,7 @@ constexpr ImU32 rgb(unsigned hex, unsigned alpha = 255) {
   return IM_COL32(hex >> 16, (hex >> 8) & 255, hex & 255, alpha);
 }
 constexpr ImU32 faded(ImU32 colour, unsigned alpha) { return (colour & ~IM_COL32_A_MASK) | alpha << IM_COL32_A_SHIFT; }
+inline ImU32 dimmed_if_disabled(ImU32 colour) { return ImGui::GetColorU32(colour); }
 ImU32 packed_colour(glm::dvec3 colour);
 
 namespace colours {

@@ -1,0 +1,200 @@
+"""Editing, measuring and comparing in the window."""
+import csv
+import shlex
+
+import numpy as np
+import pytest
+
+from grids import write_nrrd
+from volume_files import nifti
+from window_fixtures import PLAIN, QUICK, SLAB, ball_values, largest_difference, picture, unit
+
+
+def test_edits_with_the_mouse_are_saved_and_render_gives_the_same_pixels(start, splinecast, ball, tmp_path):
+    window = start(ball, *QUICK, "--refine", 2, "--save-scene", "scene.json")
+    window.dismiss_notices()
+    first = window.state["scene"]
+    window.click("Speed")
+    window.click("Transfer function")
+    knots = len(window.numbers("transfer"))
+    window.drag("Transfer/graph", 12, -10, x=0.55, y=0.3)
+    assert len(window.numbers("transfer")) == knots + 5
+    window.fill("Transfer/Knot/value", "0,625")
+    assert 0.625 in window.numbers("transfer")[::5]
+    window.drag("Transfer/graph", 0, 0, x=0.2, y=0.15)
+    window.click("Transfer/selected knot", button=3)
+    assert len(window.numbers("transfer")) == knots + 5
+    window.click("Transfer function")
+
+    window.drag("Viewport", -40, 25)
+    window.key("4")
+    window.click("Cut/Add clip plane")
+    added = window.numbers("clip")
+    window.drag("plane 1 tilt", 30, 0)
+    window.drag("plane 1 offset", 8, 0)
+    assert np.all(window.numbers("clip") != added)
+    window.drag("crop 3 high", 0, 30)
+    assert 0.3 < window.numbers("crop")[5] < 0.95
+
+    cropped = window.state["scene"]
+    assert window.key("ctrl+z")["scene"]["crop"] == first["crop"]
+    assert window.key("ctrl+y")["scene"] == cropped
+
+    assert window.fill("Cut/Axis 1/first", 2)["scene"]["crop"].startswith("0.125,1,")
+
+    window.key("Escape", "h")
+    shown = window.pixels("Viewport")
+    assert shown.max() > 100
+    command = shlex.split(window.key("ctrl+s", "ctrl+shift+c")["copied"])
+    splinecast("render", "scene.json", "--size", f"{shown.shape[1]}x{shown.shape[0]}", "-o", "a.png", cwd=tmp_path)
+    assert largest_difference(picture(tmp_path / "a.png"), shown) <= 1  # the labels' edges are blended by other code
+    splinecast(*command[1:], cwd=tmp_path)
+    assert largest_difference(picture(tmp_path / "picture.png"), picture(tmp_path / "a.png")) == 0
+
+
+def test_opacity_does_not_change_with_the_step(start, tmp_path):
+    slab = write_nrrd(tmp_path / "slab.nrrd", np.ones((10, 10, 10)))
+    window = start(slab, *QUICK, *SLAB, "--eye", "4.5,-30,4.5", "--target", "4.5,4.5,4.5", "--ortho", 30,
+                   size="520x400")
+    for step in (0.1, 2, 3, 4):
+        assert window.fill("Step/value", step)["scene"]["step"] == str(step)
+        x, y = window.point("Viewport")
+        assert np.abs(window.pixels()[y, x].astype(int) - 166).max() <= 1
+    for _ in range(2):  # the second time, the text ends up as it was
+        assert window.fill("Step/value", 0.25)["scene"]["step"] == "0.25"
+    window.click("Step/value")
+    assert window.key("3", "Escape")["scene"]["step"] == "0.25"
+    assert "not a number" in window.fill("Step/value", "fine")["notices"][0]
+
+
+def test_slices_probe_and_line(start, ramp, tmp_path):
+    window = start(ramp, *QUICK, "--layout", "quad", size="960x600")
+    before = window.numbers("crosshair")
+    window.wheel("pane 3", 1)
+    assert np.allclose(np.abs(window.numbers("crosshair") - before), [0, 0, 1])
+
+    window.click("Tool/Probe")
+    for pane in ("pane 1", "pane 2"):
+        probe = window.click(pane, x=0.4, y=0.35)["probe"]
+        assert np.allclose(probe["position"], window.numbers("crosshair"))
+        assert not np.allclose(probe["position"], before)
+        assert probe["value"] == pytest.approx(np.dot(probe["position"], [1, 2, 3]), abs=1e-3)
+        assert np.allclose(probe["gradient"], [1, 2, 3], atol=1e-3)
+    window.click("Probe/Close")
+
+    window.click("Tool/Line")
+    window.drag("pane 1", 45, 20, x=0.3, y=0.4)
+    window.click("Line/Export…")
+    window.enter("line 100%")
+    table = np.genfromtxt(tmp_path / "line 100%.csv", delimiter=",", names=True)
+    points = np.stack([table["x"], table["y"], table["z"]], axis=1)
+    assert table["distance"][-1] == pytest.approx(np.linalg.norm(points[-1] - points[0])) and table["distance"][-1] > 2
+    for name in ("linear", "cubic"):
+        assert np.allclose(table[f"value_{name}"], points @ [1, 2, 3], atol=1e-3)
+        assert np.allclose(table[f"force_{name}"], -unit(points[-1] - points[0]) @ [1, 2, 3], atol=1e-3)
+
+
+def test_zoomed_slices_and_measurements_are_kept_in_the_scene(start, splinecast, ramp, tmp_path):
+    window = start(ramp, *QUICK, "--layout", "quad", "--save-scene", "scene.json", size="960x600")
+    window.dismiss_notices()
+    window.key("2", "h")
+
+    def probed(x, y):
+        return np.array(window.click("pane 3", x=x, y=y)["probe"]["position"])
+
+    still, other = probed(0.4, 0.3), probed(0.6, 0.5)
+    window.wheel("pane 3", 3, x=0.4, y=0.3, ctrl=True)
+    assert window.numbers("slice-zoom") == pytest.approx(2)
+    assert np.allclose(probed(0.4, 0.3), still) and np.allclose(probed(0.6, 0.5), (still + other) / 2)
+    window.drag("pane 3", *np.subtract(window.point("pane 3", 0.6, 0.5), window.point("pane 3", 0.4, 0.3)), button=2)
+    drawn = window.state["plotted"]
+    assert np.allclose(probed(0.6, 0.5), still)
+    assert window.state["plotted"] == drawn  # a mark that moves does not cost a frame of the 3D view
+
+    window.key("3")
+    window.drag("pane 3", 40, 15, x=0.3, y=0.4)
+    window.key("Escape")
+    shown = window.pixels("Viewport")
+    window.key("ctrl+s")
+    window.click("Line/Export…")
+    window.enter("shown.csv")
+    splinecast("render", "scene.json", "--size", f"{shown.shape[1]}x{shown.shape[0]}", "-o", "a.png",
+               "--save-profile", "rendered.csv", cwd=tmp_path)
+    assert largest_difference(picture(tmp_path / "a.png"), shown) <= 2  # up to three labels are blended by other code
+    assert (tmp_path / "rendered.csv").read_text() == (tmp_path / "shown.csv").read_text()
+
+    assert "line" not in window.key("ctrl+z")["scene"]
+    assert "slice-centre" not in window.key("r")["scene"] and window.numbers("slice-zoom") == 1
+
+
+def test_frames_and_an_overlay(start, ball, tmp_path):
+    movie = nifti(tmp_path / "movie.nii", np.stack([ball_values(), np.zeros((16, 16, 16))], axis=3), np.eye(4))
+    window = start(movie, *QUICK, *PLAIN, size="800x400")
+    x, y = window.point("Viewport")
+    assert window.pixels()[y, x].max() > 50
+    assert window.click("Frames/Frame", x=0.95)["scene"]["frame"] == "1"
+    assert window.pixels()[y, x].max() == 0
+    window.key("space", rest=False)
+    window.wait(lambda state: state["scene"]["frame"] == "0")
+    if window.key("space")["scene"]["frame"] == "0":
+        window.key("period")
+
+    window.key("ctrl+shift+o")
+    assert window.enter(ball.name)["scene"]["overlay"] == str(ball)
+    assert window.pixels()[y, x].max() > 50
+    assert "overlay" not in window.key("ctrl+z")["scene"]
+
+
+def test_particles_are_released_and_move(start, tmp_path):
+    well = write_nrrd(tmp_path / "well.nrrd", ((np.indices((16, 16, 16)) - 7.5) ** 2).sum(axis=0))
+    window = start(well, *QUICK, size="520x400")
+    assert "Particles/Release" in window.key("5")["controls"]
+    window.click("Viewport", rest=False)
+    window.wait(lambda state: state["energies"] >= 3)
+    paused = window.key("space")["scene"]
+    assert int(paused["particle-count"]) > 0 and int(paused["particle-steps"]) >= 2
+
+
+def test_split_difference_and_sweep(start, splinecast, ball, tmp_path):
+    window = start(ball, *QUICK, *PLAIN, "--save-scene", "scene.json", size="900x720")
+    window.dismiss_notices()
+    window.click("Speed")
+    window.click("Lab")
+    window.click("Lab/View/Split")
+    window.choose("Right/Fetch", "buffer")
+    window.drag("Divider", -30, 0, y=0.3)
+    shown = window.pixels("Viewport")
+    renders = {}
+    for name in ("cubic", "linear"):
+        splinecast("render", tmp_path / "scene.json", "--filter", name, "--size", f"{shown.shape[1]}x{shown.shape[0]}",
+                   "-o", tmp_path / "side.png")
+        renders[name] = picture(tmp_path / "side.png")
+    divider = window.point("Divider")[0]
+    assert divider == pytest.approx(shown.shape[1] / 2 - 30, abs=2)
+    assert largest_difference(shown[60:, :divider - 12], renders["cubic"][60:, :divider - 12]) == 0
+    assert largest_difference(shown[60:, divider + 12:], renders["linear"][60:, divider + 12:]) == 0
+
+    difference = window.click("Lab/View/Difference")["difference"]
+    error = renders["cubic"].astype(float) - renders["linear"]
+    assert difference["max_error"] == np.abs(error).max() > 2
+    assert difference["psnr"] == pytest.approx(10 * np.log10(255 ** 2 / np.mean(error ** 2)))
+
+    window.click("Lab/View/Single")
+    window.fill("Step/value", 4)
+    window.wheel("Viewport", -8)  # zooms out, which leaves software less to draw
+    window.click("Lab/Time every back end and fetch", rest=False)
+    assert not window.key("h", rest=False)["at_rest"] and "Figures" not in window.state["controls"]
+    window.sync()
+    window.click("Sweep/Save CSV…")
+    window.enter("speed")
+    rows = list(csv.DictReader((tmp_path / "speed.csv").open()))
+    assert {(row["backend"], row["fetch"]) for row in rows} == {
+        (backend, fetch) for backend in ("gl", "cl") for fetch in ("hardware", "texture", "buffer", "packed")}
+    assert all(float(row["samples_per_second"]) > 0 for row in rows)
+    window.click("Sweep/Save page…")
+    window.key("Return")
+    page = (tmp_path / "ball-speed.html").read_text(encoding="utf-8")
+    assert "<svg" in page and all(f"cubic {row['fetch']}" in page for row in rows)
+
+    window.click("Lab/Time every back end and fetch", rest=False)
+    assert window.quit() == 0

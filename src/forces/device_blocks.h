@@ -64,6 +64,8 @@ void read_blocks(gpu::Backend& backend, const gpu::Buffer& buffer, std::span<Blo
   }
 }
 
+inline double mebibytes_of(size_t bytes) { return static_cast<double>(bytes) / (1 << 20); }
+
 // Items in one launch: brief on any GPU, and within OpenGL's 65,535 work-groups.
 constexpr int launch_items = 1 << 22;
 constexpr int force_group_items = 128;

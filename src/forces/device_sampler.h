@@ -53,6 +53,7 @@ class DeviceSampler {
   gpu::Backend& backend() const { return *backend_; }
   const GridGeometry& geometry() const { return geometry_; }
   Fetch fetch() const { return options_.fetch; }
+  size_t spare_bytes() const { return options_.spare_bytes; }
   bool doubles() const { return options_.use_doubles; }
 
   // The least `spare_bytes` that sampling needs.

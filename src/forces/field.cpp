@@ -15,7 +15,8 @@ bool worth_starting_a_driver(const Workload& work) {
   constexpr double gpu_lone_step = 4e-7;  // one item on its own is slow
   if (work.particles == 0) return false;
   const auto particles = static_cast<double>(work.particles);
-  const double on_cpu = work.steps * cpu_step * std::ceil(particles / usable_cores());
+  const int cores = work.threads > 0 ? std::min(work.threads, usable_cores()) : usable_cores();
+  const double on_cpu = work.steps * cpu_step * std::ceil(particles / cores);
   return driver_start + work.steps * std::max(particles * gpu_step, gpu_lone_step) < on_cpu;
 }
 
@@ -45,8 +46,6 @@ std::vector<Fetch> fetches_to_try(const FieldOptions& options, const gpu::Device
   if (info.software || options.filter >= Filter::linear) return {Fetch::buffer, Fetch::texture};
   return {Fetch::packed, Fetch::buffer, Fetch::texture};
 }
-
-double mebibytes_of(size_t bytes) { return static_cast<double>(bytes) / (1 << 20); }
 
 }  // namespace
 

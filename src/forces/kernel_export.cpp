@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cctype>
+#include <climits>
 #include <set>
 #include <sstream>
 
+#include "base/error.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "sampler/device_grid.h"
@@ -185,14 +187,17 @@ ExportedGrid exported_grid(const Volume& volume, Filter filter, Fetch fetch, Edg
   require_compatible(filter, fetch);
   // The sampler's fastest axis is the volume's z: see kernels/core/exported.h.
   const glm::ivec3 dims = volume.dims;
+  const glm::ivec3 turned = glm::ivec3(dims.z, dims.y, dims.x) + 2 * grid_padding;
+  if (voxel_count(fetch == Fetch::packed ? packed_size(turned) : turned) > INT_MAX) {
+    fail("{}: the grid is too large for the exported sampler, whose indices have 32 bits", volume.name);
+  }
   SplineGrid grid = make_spline_grid(with_last_axis_fastest(volume), {dims.z, dims.y, dims.x}, filter,
                                      {edges[2], edges[1], edges[0]});
-  const glm::ivec3 size = dims + 2 * grid_padding;
   if (fetch == Fetch::packed) {
     const glm::ivec3 rows = packed_size(grid.size);
     return {.shape = {rows.x, rows.z, rows.y, 4}, .packed = pack(grid, filter)};
   }
-  return {.shape = {size.x, size.y, size.z}, .plain = std::move(grid.coefficients)};
+  return {.shape = {turned.z, turned.y, turned.x}, .plain = std::move(grid.coefficients)};
 }
 
 }  // namespace splinecast

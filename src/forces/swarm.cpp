@@ -48,13 +48,22 @@ struct Swarm::State {
 };
 
 Swarm::Swarm(gpu::Device& device, gpu::Backend& backend, const Volume& volume, const FieldOptions& options,
-             const Particles& particles) {
+             const Particles& particles, size_t bytes_in_use) {
   if (particles.count < 1 || particles.trail < 0 || particles.trail >= INT_MAX / particles.count) {
     fail_usage("{} particles cannot be shown with trails of {}", particles.count, particles.trail);
   }
   const GridView grid = view_of(volume, options.edges);
   if (!within_limits(backend.info(), grid.geometry.padded_size(), Fetch::buffer)) {
-    throw Error("particles need the whole grid on the device, and it is too large", Error::Kind::out_of_memory);
+    fail("particles need the whole grid on the device, and it is too large");
+  }
+  const size_t particle_bytes = particles.count * device_bytes<host_kernels::ParticleState>(false);
+  const size_t sphere_bytes = sizeof(glm::vec4) * particles.count * (particles.trail + 1);
+  const size_t needed = grid_bytes(grid.geometry.padded_size(), Fetch::buffer) + particle_bytes + sphere_bytes;
+  if (options.max_memory > 0 && bytes_in_use + needed > options.max_memory) {
+    fail(
+        "the particles, their trails and the whole grid need {:.2f} MiB beside the picture's {:.2f}, and max-memory is "
+        "{:.2f}",
+        mebibytes_of(needed), mebibytes_of(bytes_in_use), mebibytes_of(options.max_memory));
   }
   const ParticleUnits units(grid.geometry, {particles.dt, particles.damping});
   state_ = std::make_unique<State>(
@@ -75,8 +84,8 @@ Swarm::Swarm(gpu::Device& device, gpu::Backend& backend, const Volume& volume, c
     released[i] = units.state_of(
         {.position = particles.centre + particles.spread * point_in_ball(i), .charge = particles.charge});
   }
-  state.particles = device.make_buffer(released.size() * device_bytes<host_kernels::ParticleState>(false));
-  state.spheres = device.make_buffer(sphere_count() * sizeof(glm::vec4));
+  state.particles = device.make_buffer(particle_bytes);
+  state.spheres = device.make_buffer(sphere_bytes);
   state.tallies = device.make_buffer(energy_tallies * sizeof(glm::vec4));
   write_blocks<host_kernels::ParticleState>(backend, state.particles, released, false);
   backend.fill(state.spheres, std::bit_cast<uint32_t>(-1.0f));

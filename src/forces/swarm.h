@@ -19,9 +19,9 @@ struct SwarmEnergy {
 class Swarm {
  public:
   // The release is the same each time, and `particles.steps` is not looked at. `particles.count` is above 0. Of
-  // `options`, only the filter and the edges matter.
+  // `options`, only the filter, the edges and the memory matter, of which `bytes_in_use` are taken.
   Swarm(gpu::Device& device, gpu::Backend& backend, const Volume& volume, const FieldOptions& options,
-        const Particles& particles);
+        const Particles& particles, size_t bytes_in_use = 0);
   Swarm(const Swarm&) = delete;
   Swarm& operator=(const Swarm&) = delete;
   ~Swarm();

@@ -83,11 +83,16 @@ Tracer::Tracer(DeviceSampler& field, std::vector<Particle> particles, const Dyna
   state.on_device = &field;
   if (state.states.empty()) return;
   if (state.states.size() > INT_MAX) fail("{} particles are too many for a device", state.states.size());
+  const size_t bytes = state.states.size() * device_bytes<host_kernels::ParticleState>(field.doubles());
+  if (bytes > field.spare_bytes()) {
+    throw Error(fmt::format("{} particles need {:.2f} MiB on the device, and the grid leaves {:.2f}",
+                            state.states.size(), mebibytes_of(bytes), mebibytes_of(field.spare_bytes())),
+                Error::Kind::out_of_memory);
+  }
   gpu::KernelSpec spec = field.kernel_spec("passes/trace.h", "params/particles.h", "TraceParams");
   spec.slots.push_back({"particles", gpu::Slot::Kind::write_buffer, "ParticleState"});
   state.kernel = &field.backend().build(spec);
-  state.buffer =
-      field.device().make_buffer(state.states.size() * device_bytes<host_kernels::ParticleState>(field.doubles()));
+  state.buffer = field.device().make_buffer(bytes);
   write_blocks<host_kernels::ParticleState>(field.backend(), state.buffer, state.states, field.doubles());
   state.sweep_on_device(0);
 }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <random>
 
+#include "base/error.h"
 #include "forces/swarm.h"
 #include "forces/tracer.h"
 
@@ -151,6 +152,17 @@ TEST_P(Forces, ASwarmStaysInThePeriodicBoxHoweverItsStepsAreCut) {
   }
   EXPECT_GT(hidden, 0);  // those released beyond the walls
   EXPECT_LT(hidden, 400);
+}
+
+TEST_P(Forces, ASwarmKeepsWithinTheMemoryThatIsLeft) {
+  // A padded grid of 25^3 floats, and 80 bytes for each particle and 16 for each of its spheres.
+  constexpr size_t needed = 25 * 25 * 25 * 4 + 1000 * (80 + 4 * 16);
+  const auto release = [&](size_t bytes_in_use) {
+    const Particles particles{.count = 1000, .dt = 1, .trail = 3};
+    return Swarm(device_, backend(), harmonic_well(), {.max_memory = needed}, particles, bytes_in_use).sphere_count();
+  };
+  EXPECT_EQ(release(0), 4000);
+  EXPECT_THROW(release(1), Error);
 }
 
 INSTANTIATE_TEST_SUITE_P(, Forces, testing::Values(gpu::Api::gl, gpu::Api::cl),

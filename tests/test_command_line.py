@@ -6,6 +6,7 @@ import signal
 import subprocess
 import time
 
+import numpy as np
 import pytest
 
 TINY = ["example:marschner-lobb", "--size", "16x16", "--backend", "gl", "--fetch", "buffer"]
@@ -83,6 +84,13 @@ def test_a_failed_write_leaves_the_old_picture(splinecast, tmp_path):
                       preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (8192, 8192)))
     assert "out.png: cannot write" in done.stderr
     assert list(tmp_path.iterdir()) == [picture] and picture.read_bytes() == old
+
+
+@pytest.mark.parametrize("command", ["sample --points -", "trace --particles - --dt 1 --steps 1", "coefficients"])
+def test_no_output_replaces_the_volume(splinecast, tmp_path, command):
+    np.save(tmp_path / "a.npy", np.ones((2, 2, 2)))
+    done = splinecast(*command.split(), "a.npy", "-o", "./a.npy", input="0,0,0", cwd=tmp_path, status=1)
+    assert "the volume itself" in done.stderr and np.load(tmp_path / "a.npy").shape == (2, 2, 2)
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])

@@ -7,8 +7,8 @@ import sys
 import grids
 import numpy as np
 import pytest
-from reference.field import sampled
 from conftest import ROOT
+from reference.field import sampled
 from scipy import ndimage, optimize
 
 EDGES = "periodic,mirror,natural"
@@ -86,6 +86,7 @@ def test_glsl(exported, filter, fetch):
 @pytest.mark.parametrize("language", ["opencl", "glsl"])
 def test_the_header_leaves_no_macro_behind(splinecast, language):
     source = splinecast.json("kernel", "--language", language)["source"]
+    assert splinecast("kernel", "--language", language, "-o", "-").stdout == source
     defined = set(re.findall(r"^#define (\w+)", source, re.M))
     assert defined == set(re.findall(r"^#undef (\w+)", source, re.M))
     assert all(name.lower().startswith("splinecast_") for name in defined) and "#include" not in source
@@ -97,6 +98,7 @@ def test_coefficients_are_scipys_with_two_more_on_each_side(splinecast, tmp_path
     grid = np.load(tmp_path / "a.npy")
     np.testing.assert_allclose(grid, np.pad(ndimage.spline_filter(SAMPLES, 3, mode="grid-wrap"), 2, "wrap"), atol=1e-5)
     assert grid.flags.c_contiguous and grid.dtype == "f4" and report["dims"] == [6, 7, 9]
+    assert report["edge"] == ["periodic"] * 3
     np.testing.assert_allclose(report["voxel_to_world"], grids.SKEWED)
 
 

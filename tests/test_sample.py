@@ -1,11 +1,13 @@
 """`sample` against the reference, SciPy and closed forms."""
 import itertools
 import os
+import re
 import subprocess
 
 import grids
 import numpy as np
 import pytest
+from conftest import ROOT
 from reference.field import sampled
 from scipy import ndimage
 
@@ -82,11 +84,11 @@ def test_axes_of_one_two_and_three_samples(sample, backend, shape, edges):
     np.testing.assert_allclose(got, sampled(samples, index, "cubic", edges.split(",")), atol=3e-5)
 
 
-def sine_errors(sample, count, *options):
+def sine_errors(sample, count, *options, points=1500):
     """Of sin x sin y sin z with `count` samples a period: the errors of the value and of the gradient."""
     affine = np.diag([2 * np.pi / count] * 3 + [1])
     samples = np.sin(grids.grid_points((count,) * 3, affine)).prod(0)
-    points = np.random.default_rng(3).uniform(-7, 7, (1500, 3))
+    points = np.random.default_rng(3).uniform(-7, 7, (points, 3))
     got = sample(samples, points, "--edge", "periodic", *options, affine=affine)
     value = np.sin(points).prod(1)
     return got[:, 0] - value, got[:, 1:] - value[:, None] / np.tan(points)
@@ -97,6 +99,14 @@ def test_orders_of_convergence(sample, filter, orders):
     coarse, fine = (sine_errors(sample, count, "--filter", filter) for count in (16, 32))
     measured = [np.log2(np.linalg.norm(a) / np.linalg.norm(b)) for a, b in zip(coarse, fine)]
     np.testing.assert_allclose(measured, orders, atol=0.3)
+
+
+@pytest.mark.parametrize("filter", ["cubic", "catmull-rom", "bspline", "linear"])
+def test_the_manuals_table_of_errors(sample, filter):
+    row = re.search(rf"^\| `{filter}` \| \d, \d (.*)", (ROOT / "docs/forces.md").read_text(), re.M)[1]
+    found = [np.abs(errors).max() for count in (8, 16, 32)
+             for errors in sine_errors(sample, count, "--filter", filter, points=4000)]
+    np.testing.assert_allclose(found, list(map(float, re.findall(r"\S+e-\d", row))), rtol=0.2)
 
 
 @pytest.mark.parametrize("filter, continuous", [("cubic", True), ("catmull-rom", True), ("linear", False)])

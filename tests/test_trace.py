@@ -1,5 +1,9 @@
 """`trace` against closed forms."""
 import json
+import os
+import pty
+import re
+import select
 import signal
 import subprocess
 import time
@@ -152,11 +156,14 @@ def test_ase_reads_the_trajectory(trace, tmp_path):
     ("0,0,0\n", ("--dt", "0"), 2, "--dt"),
     ("0,0,0\n", ("--damping", "-1"), 2, "--damping"),
     ("0,0,0\n", ("--every", "2"), 2, "--trajectory"),
+    ("0,0,0\n", ("--trajectory", "way.dcd"), 2, "must end in .xyz"),
+    ("0,0,0\n", ("--trajectory", "way.xyz", "-o", "./way.xyz"), 2, "the same file"),
+    ("0,0,0\n", ("-o", "end.csv.GZ"), 2, "plain CSV"),
 ])
 def test_bad_runs_name_their_cause(splinecast, tmp_path, table, options, status, cause):
     volume = grids.write_nrrd(tmp_path / "a.nrrd", np.zeros((3, 3, 3)))
     done = splinecast("trace", volume, "--particles", "-", "--dt", 1, "--steps", 1, *options, input=table,
-                      status=status)
+                      status=status, cwd=tmp_path)
     assert cause in done.stderr and not done.stdout
 
 
@@ -172,6 +179,17 @@ def test_ctrl_c_leaves_the_old_output_and_no_draft(splinecast, tmp_path):
         run.send_signal(signal.SIGINT)
     assert run.returncode in (-signal.SIGINT, 128 + signal.SIGINT)
     assert (tmp_path / "out.csv").read_text() == "old" and len(list(tmp_path.iterdir())) == 3
+
+
+def test_a_terminal_gets_a_progress_bar(splinecast, tmp_path):
+    volume = grids.write_nrrd(tmp_path / "a.nrrd", np.zeros((3, 3, 3)))
+    (tmp_path / "in.csv").write_text("1,1,1\n")
+    terminal, its_end = pty.openpty()
+    command = [splinecast.path, "trace", volume, "--particles", tmp_path / "in.csv", "--dt=1", "--steps=1e12"]
+    with subprocess.Popen(command, stderr=its_end) as run:
+        shown = os.read(terminal, 100) if select.select([terminal], [], [], 60)[0] else b""
+        run.terminate()
+    assert re.match(rb"\rTracing \[ +\] +0%", shown)
 
 
 def test_the_forces_benchmark_checks_what_it_times(splinecast):

@@ -1,8 +1,8 @@
 #include <nlohmann/json.hpp>
 
 #include "base/atomic_file.h"
-#include "base/error.h"
 #include "base/text.h"
+#include "base/words.h"
 #include "cli/console.h"
 #include "cli/scene_options.h"
 #include "forces/kernel_export.h"
@@ -27,16 +27,17 @@ void write_exported_grid(const std::string& path, const ExportedGrid& grid) {
 void run_coefficients(const Arguments& arguments) {
   const std::string output = *arguments.text("output");
   if (!lowercase(output).ends_with(".npy")) fail_usage("--output: {} must end in .npy", output);
+  refuse_to_replace_input(arguments, "output");
   const auto [volume, options] = load_field(arguments);
   const Fetch fetch = options.fetch == Fetch::automatic ? Fetch::buffer : options.fetch;
   const ExportedGrid grid = exported_grid(volume, options.filter, fetch, options.edges);
   write_exported_grid(output, grid);
 
-  const std::string edge =
-      fmt::format("{},{},{}", name(options.edges[0]), name(options.edges[1]), name(options.edges[2]));
+  const std::array edges{name(options.edges[0]), name(options.edges[1]), name(options.edges[2])};
   if (!arguments.has("json")) {
     return note(fmt::format("{}: for dims {}, {}, {} and `splinecast kernel --filter {} --fetch {} --edge {}`", output,
-                            volume.dims.x, volume.dims.y, volume.dims.z, name(options.filter), name(fetch), edge));
+                            volume.dims.x, volume.dims.y, volume.dims.z, name(options.filter), name(fetch),
+                            joined(edges, ",")));
   }
   print_json(nlohmann::ordered_json{{"output", output},
                                     {"shape", grid.shape},
@@ -44,7 +45,7 @@ void run_coefficients(const Arguments& arguments) {
                                     {"padding", grid_padding},
                                     {"filter", name(options.filter)},
                                     {"fetch", name(fetch)},
-                                    {"edge", edge},
+                                    {"edge", edges},
                                     {"unit", volume.unit},
                                     {"voxel_to_world", rows_of(volume.world_from_voxel)}});
 }

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/error.h"
 #include "base/text.h"
 #include "cli/console.h"
 #include "cli/scene_options.h"
@@ -30,6 +31,15 @@ std::vector<Option> with_table_options(std::vector<Option> own) {
   own.push_back({"threads", "N", "The most threads that the cpu back end uses. Default: one for each core."});
   own.push_back(json_option());
   return with_field_options(std::move(own));
+}
+
+void check_table_output(const Arguments& arguments) {
+  constexpr std::string_view other_forms[] = {".gz", ".bz2", ".xz", ".zst", ".zip", ".npz", ".h5", ".parquet", ".xlsx"};
+  const std::filesystem::path path = table_path(arguments);
+  if (find_name(other_forms, path.extension().string())) {
+    fail_usage("-o {}: the table is written as plain CSV or as .npy", path.string());
+  }
+  refuse_to_replace_input(arguments, "output");
 }
 
 int given_threads(const Arguments& arguments) {

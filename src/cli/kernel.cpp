@@ -17,14 +17,15 @@ void run_kernel(const Arguments& arguments) {
       .edges = field.edges,
       .binding = static_cast<int>(arguments.integer("binding", 0, 1023).value_or(0))};
   const std::string source = exported_kernel(options);
-  const std::optional<std::string> output = arguments.text("output");
-  if (output) write_file(*output, source);
+  const std::string output = arguments.text("output").value_or("-");
+  if (output != "-") write_file(output, source);
   if (arguments.has("json")) {
     print_json(nlohmann::ordered_json{{"language", name(options.language)},
                                       {"filter", name(options.filter)},
                                       {"fetch", name(options.fetch)},
+                                      {"edge", {name(field.edges[0]), name(field.edges[1]), name(field.edges[2])}},
                                       {"source", source}});
-  } else if (!output) {
+  } else if (output == "-") {
     print_line(std::string_view(source).substr(0, source.size() - 1));
   }
 }

@@ -31,6 +31,7 @@ std::vector<double> sample_rows(const Points& points, std::span<const Sample> sa
 void run_sample(const Arguments& arguments) {
   const std::optional<double> charge = arguments.number("charge", -HUGE_VAL, HUGE_VAL);
   const int threads = given_threads(arguments);
+  check_table_output(arguments);
   Points points;
   points.coordinates = arguments.has("index") ? Coordinates::index : Coordinates::world;
 

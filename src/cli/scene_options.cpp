@@ -3,6 +3,7 @@
 #include "base/words.h"
 #include "cli/console.h"
 #include "compose/composer.h"
+#include "scene/scene_file.h"
 
 namespace splinecast::cli {
 namespace {
@@ -61,6 +62,12 @@ std::optional<glm::ivec2> given_size(const Arguments& arguments) {
   const std::optional<std::string> text = arguments.text("size");
   if (!text) return std::nullopt;
   return about("--size", [&] { return size_within(*text, max_picture_side); });
+}
+
+void refuse_to_replace_input(const Arguments& arguments, const std::string& option) {
+  if (!arguments.has(option)) return;
+  const Settings settings = gather_settings(arguments.positionals.at(0), given_settings(arguments));
+  refuse_to_replace_volume({.source = volume_source(settings)}, *arguments.text(option));
 }
 
 LoadedField load_field(const Arguments& arguments) {

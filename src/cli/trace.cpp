@@ -28,8 +28,16 @@ TracePlan given_plan(const Arguments& arguments) {
       .trajectory = arguments.text("trajectory").value_or("")};
   if (plan.dynamics.dt == 0) fail_usage("--dt: the time step must not be 0");
   if (arguments.has("every") && plan.trajectory.empty()) fail_usage("--every needs --trajectory FILE.xyz");
-  if (!plan.trajectory.empty() && plan.trajectory == arguments.text("output"))
-    fail_usage("--trajectory and --output name the same file");
+  if (!arguments.has("trajectory")) return plan;
+  const std::filesystem::path path = std::filesystem::absolute(plan.trajectory).lexically_normal();
+  if (!find_name(std::array<std::string_view, 2>{".xyz", ".extxyz"}, path.extension().string())) {
+    fail_usage("--trajectory: {} must end in .xyz or .extxyz", plan.trajectory);
+  }
+  for (const char* other : {"output", "particles"}) {
+    if (path == std::filesystem::absolute(arguments.text(other).value_or("-")).lexically_normal()) {
+      fail_usage("--trajectory and --{} name the same file", other);
+    }
+  }
   return plan;
 }
 
@@ -97,11 +105,12 @@ void report_fates(const TraceSummary& summary, const TracePlan& plan, size_t cou
 void run_trace(const Arguments& arguments) {
   const TracePlan plan = given_plan(arguments);
   const int threads = given_threads(arguments);
+  check_table_output(arguments);
   LoadedField loaded = load_field(arguments);
   std::vector<Particle> particles = read_particles(*arguments.text("particles"));
   const size_t count = particles.size();
   const Field field(view_of(loaded.volume, loaded.options.edges), loaded.options,
-                    {count, static_cast<double>(plan.steps)});
+                    {count, static_cast<double>(plan.steps), threads});
   loaded.volume = {};
   if (!field.notice().empty()) warn(field.notice());
 

@@ -1,7 +1,7 @@
 # The examples, against an installed Splinecast: cmake -S examples -B examples-build -DCMAKE_PREFIX_PATH=PREFIX
 cmake_minimum_required(VERSION 3.22)
 project(splinecast_examples C CXX)
-find_package(splinecast REQUIRED)
+find_package(splinecast 0.1 REQUIRED)
 link_libraries(splinecast::splinecast)
 
 add_executable(example_c c/sample.c)

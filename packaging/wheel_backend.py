@@ -26,6 +26,7 @@ License: MIT
 Requires-Python: >=3.10
 Requires-Dist: numpy
 """
+LICENCES = "prefix/share/doc/splinecast/licences/*"  # of what is compiled in
 LAUNCHER = """#!python
 import importlib.util
 import os
@@ -59,6 +60,7 @@ def build_wheel(wheel_directory: str, config_settings: object = None, metadata_d
         package = _install(Path(scratch))
         files = {f"splinecast/{path.relative_to(package)}": path.read_bytes()
                  for path in sorted(package.rglob("*")) if path.is_file()}
+        files |= {f"{info}/licences/{path.name}": path.read_bytes() for path in Path(scratch).glob(LICENCES)}
     files[f"{NAME}.data/scripts/splinecast"] = LAUNCHER.encode()
     files[f"{info}/LICENSE"] = (ROOT / "LICENSE").read_bytes()
     files[f"{info}/third-party.md"] = (ROOT / "third_party" / "README.md").read_bytes()

@@ -1,4 +1,5 @@
 """The C API, through its examples in C, C++ and Fortran, and through wrong calls."""
+import json
 import os
 import re
 import shutil
@@ -7,12 +8,22 @@ import subprocess
 import grids
 import numpy as np
 import pytest
-from reference.field import sampled
 from conftest import PROGRAM, ROOT
+from reference.field import sampled
 
 pytestmark = pytest.mark.plain_build
 HEADERS = ROOT / "src/api/include"
 NO_DRIVERS = {"OCL_ICD_VENDORS": "/nonexistent", "__EGL_VENDOR_LIBRARY_FILENAMES": "/nonexistent", "DISPLAY": ""}
+
+# The first release's ABI, with 64-bit pointers. These only ever gain entries.
+FIRST_OFFSETS = {
+    "source": dict(struct_size=0, options=8, path=16, data=24, type=32, dims=40, strides=64, voxel_to_world=72),
+    "run": dict(struct_size=0, dt=8, steps=16, damping=24, count=32, positions=40, velocities=48, charges=56, masses=64,
+                energies=72, fates=80, progress=88, context=96, energy_drift=104, longest_step_voxels=112),
+}
+FIRST_CONSTANTS = dict(ok=0, failed=1, bad_argument=2, cancelled=3, out_of_memory=4, device_lost=5, index=1,
+                       float32=1, float64=2, float16=3, int8=4, uint8=5, int16=6, uint16=7, int32=8, uint32=9, int64=10,
+                       uint64=11, moving=0, left=1, lost=2, outside=3)
 
 
 @pytest.fixture
@@ -26,7 +37,7 @@ def build(tmp_path):
 
         def run(*arguments, status=0, env={}):
             done = subprocess.run([tmp_path / "user", *map(str, arguments)], capture_output=True, text=True,
-                                  env={**os.environ, **env})
+                                  cwd=tmp_path, env={**os.environ, **env})
             assert done.returncode == status, done.stderr
             return done
         return run
@@ -65,6 +76,53 @@ def test_opencl_example_with_its_own_buffers(build):
 def test_wrong_calls_get_a_code_and_a_message(build):
     done = build("cc", "c11", ROOT / "tests/library/wrong_calls.c")(env=NO_DRIVERS)
     assert not done.stdout and not done.stderr
+
+
+def test_the_header_keeps_the_first_releases_abi(build, tmp_path):
+    facts = [f"offsetof(splinecast_{struct}, {member}) == {offset}"
+             for struct, offsets in FIRST_OFFSETS.items() for member, offset in offsets.items()]
+    facts += [f"SPLINECAST_{name.upper()} == {value}" for name, value in FIRST_CONSTANTS.items()]
+    (tmp_path / "abi.c").write_text("#include <splinecast.h>\nint main(void) { return !splinecast_version(); }\n"
+                                    + "".join(f'_Static_assert({fact}, "changed");\n' for fact in facts))
+    build("cc", "c11", "abi.c")()
+    assert "[libsplinecast.so.0]" in subprocess.check_output(["readelf", "-d", tmp_path / "user"], text=True)
+
+
+def test_the_fortran_module_keeps_it_too(build, tmp_path):
+    def address(of):
+        return f"transfer(c_loc({of}), 0_c_intptr_t)"
+
+    lines = [f"print *, {address(f'{struct}%{member}')} - {address(struct)}"
+             for struct, offsets in FIRST_OFFSETS.items() for member in offsets]
+    lines += [f"print *, splinecast_{name}" for name in FIRST_CONSTANTS]
+    (tmp_path / "abi.f90").write_text("\n".join([
+        "use splinecast", "type(splinecast_source), target :: source", "type(splinecast_run), target :: run", *lines,
+        "end"]))
+    done = build("gfortran", "f2008", HEADERS / "splinecast.f90", "abi.f90")()
+    offsets = [offset for offsets in FIRST_OFFSETS.values() for offset in offsets.values()]
+    assert numbers_in(done) == offsets + list(FIRST_CONSTANTS.values())
+
+
+def test_fortran_opens_describes_and_draws(build):
+    lines = build("gfortran", "f2008", HEADERS / "splinecast.f90", ROOT / "tests/library/other_calls.f90")().stdout
+    about, error, numbers = lines.splitlines()
+    assert json.loads(about)["filter"] == "linear" and "missing.nrrd" in error
+    assert list(map(int, numbers.split())) == json.loads(about)["dims"] + [0, 255, 0, 255]
+
+
+def test_the_manuals_c_example(build, tmp_path):
+    shown = (ROOT / "docs/library.md").read_text().split("```c\n")[1].split("```")[0]
+    includes, calls = shown.replace('"LOCPOT"', '"a.nrrd"').split("\n\n")
+    grids.write_nrrd(tmp_path / "a.nrrd", np.indices((4, 4, 4))[1])
+    (tmp_path / "shown.c").write_text(f"""{includes}
+        int main(void) {{
+          const size_t count = 1;
+          const double points[] = {{1, 2.5, 1}};
+          float values[1], gradients[3];
+          {calls}
+          printf("%.3f %.3f", values[0], gradients[1]);
+        }}""")
+    assert build("cc", "c99", "shown.c")().stdout == "2.500 1.000"
 
 
 def test_only_the_api_is_exported():

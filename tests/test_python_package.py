@@ -12,9 +12,10 @@ from concurrent.futures import ThreadPoolExecutor
 import grids
 import numpy as np
 import pytest
-from reference.field import sampled
 from conftest import PROGRAM, ROOT
 from PIL import Image
+from reference.field import sampled
+from test_library import FIRST_OFFSETS
 
 pytestmark = pytest.mark.plain_build
 EDGES = "periodic", "natural", "mirror"
@@ -114,6 +115,9 @@ def test_open_reads_what_the_program_reads(package, tmp_path):
     (lambda s: s.Field(SAMPLES).sample(POINTS.T), ValueError, "shape"),
     (lambda s: s.Field(SAMPLES).trace(INDEX, dt=1, steps=1, mass=0), ValueError, "mass"),
     (lambda s: s.Field(SAMPLES).trace(INDEX, dt=1, steps=1, charge=[1, 2]), ValueError, "charge"),
+    (lambda s: s.Field(SAMPLES).trace(INDEX, dt=1, steps=2 ** 64), ValueError, "too many"),
+    (lambda s: s.Field(SAMPLES, backend="gl", max_memory="80k").trace(np.ones((999, 3)), dt=1, steps=1), MemoryError,
+     "999 particles"),
     (lambda s: s.render(SAMPLES, (0, 5)), ValueError, "pixels"),
 ])
 def test_mistakes_name_their_cause(package, capfd, call, kind, cause):
@@ -133,7 +137,7 @@ def test_trace_in_a_uniform_field(package, backend):
     assert end.fates.tolist() == [package.Fate.MOVING] * 2 + [package.Fate.LEFT, package.Fate.OUTSIDE]
     assert end.energy_drift < 1e-3 and start[0, 0] == 1
     with pytest.warns(RuntimeWarning, match="too long"):
-        field.trace(start, dt=2, steps=1)
+        assert field.trace(start, dt=2, steps=1).longest_step_voxels == pytest.approx(2)
 
 
 def test_other_threads_run_during_a_trace_and_ctrl_c_ends_it(package):
@@ -166,6 +170,22 @@ def test_render_gives_the_programs_pixels(package, splinecast, tmp_path):
     field = package.Field(SAMPLES, grids.SKEWED)
     for turn, expected in (90, second), (0, first):
         np.testing.assert_array_equal(field.render((24, 16), background=(0, 0.5, 1), turn=turn), expected)
+
+
+def test_what_was_assumed_or_reduced_is_a_warning_on_the_callers_line(package, tmp_path):
+    path = tmp_path / "a.nrrd"
+    path.write_bytes(b"NRRD0004\ntype: uint8\ndimension: 4\nsizes: 2 2 2 2\nencoding: raw\n\n" + bytes(16))
+    with pytest.warns(UserWarning) as caught:
+        package.Field.open(path)
+        package.render(np.ones((70, 70, 70)), (8, 8), max_memory="1M", fetch="buffer")
+    assert [warning.filename for warning in caught] == [__file__] * 2
+    assert "a.nrrd: " in str(caught[0].message) and "reduced" in str(caught[1].message)
+
+
+def test_the_packages_structs_are_the_headers(package):
+    for name, struct in ("source", package._library.SourceStruct), ("run", package._library.RunStruct):
+        offsets = {member: getattr(struct, member).offset for member, _ in struct._fields_}
+        assert offsets.items() >= FIRST_OFFSETS[name].items()
 
 
 def test_view_hands_the_array_to_the_window(package, splinecast, tmp_path, monkeypatch):

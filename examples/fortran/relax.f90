@@ -34,7 +34,7 @@ contains
   subroutine check(status)
     integer(c_int32_t), intent(in) :: status
     if (status == splinecast_ok) return
-    print *, splinecast_message()
+    print *, splinecast_text(splinecast_last_error())
     error stop
   end subroutine
 end program

@@ -10,7 +10,8 @@ import uuid
 import warnings
 import zlib
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple, Sequence
+from dataclasses import dataclass
+from typing import Any, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -36,14 +37,16 @@ class Fate(enum.IntEnum):
     OUTSIDE = 3  # never was in the box
 
 
-class Trace(NamedTuple):
-    """Particles at the end of a run."""
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """Particles at the end of a run. Later versions may add members."""
 
     positions: NDArray[np.float64]  # not wrapped
     velocities: NDArray[np.float64]
     energies: NDArray[np.float64]
     fates: NDArray[np.int32]  # of Fate
     energy_drift: float  # the largest change of any particle's energy
+    longest_step_voxels: float  # above 0.5, dt is too long for the grid
 
 
 class Field:
@@ -68,8 +71,6 @@ class Field:
         """From any input that the program reads. It takes the input options too, such as `frame`."""
         field = cls.__new__(cls)
         field._build(Source.of_path(path), options, uuid.uuid4().hex)
-        for warning in field._about["warnings"]:
-            warnings.warn(f"{path}: {warning}", stacklevel=2)
         return field
 
     def _build(self, source: Source, options: dict[str, Any], token: str) -> None:
@@ -130,11 +131,12 @@ class Field:
         charges, masses = _spread(charge, end.shape[:-1], "charge"), _spread(mass, end.shape[:-1], "mass")
         energies, fates = np.empty_like(masses), np.empty(masses.shape, np.int32)
         arrays: list[NDArray[Any]] = [end, speeds, charges, masses, energies, fates]
+        if abs(operator.index(steps)) >= 2 ** 63:
+            raise ArgumentError(f"{steps} steps are too many")
         stop = threading.Event()
         run = _library.RunStruct(
-            ctypes.sizeof(_library.RunStruct), dt, operator.index(steps), damping, masses.size,
-            *(array.ctypes.data for array in arrays),
-            _library.Progress(lambda _share, _context: stop.is_set()))
+            ctypes.sizeof(_library.RunStruct), dt, steps, damping, masses.size,
+            *(array.ctypes.data for array in arrays), _library.Progress(lambda _share, _context: stop.is_set()))
         # This thread only waits, so that it can take Ctrl+C.
         with ThreadPoolExecutor(1) as worker:
             try:
@@ -144,7 +146,7 @@ class Field:
         if run.longest_step_voxels > 0.5:
             warnings.warn(f"dt is too long for the grid: a particle crossed {run.longest_step_voxels:.3g} voxels in "
                           "one step", RuntimeWarning, stacklevel=2)
-        return Trace(end, speeds, energies, fates, run.energy_drift)
+        return Trace(end, speeds, energies, fates, run.energy_drift, run.longest_step_voxels)
 
     def render(self, size: tuple[int, int] = (512, 512), **options: Any) -> NDArray[np.uint8]:
         """As `splinecast.render`. The volume stays on the device for the next picture."""

@@ -1,8 +1,12 @@
 """The declarations of splinecast.h. ctypes releases the GIL around every call."""
 import ctypes
+import inspect
 import os
+import traceback
+import warnings
 import weakref
 from ctypes import POINTER, c_char_p, c_double, c_int32, c_int64, c_size_t, c_uint32, c_void_p
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -66,6 +70,7 @@ def _declare(name: str, result: Any, *arguments: Any) -> Any:
 
 
 last_error = _declare("last_error", c_char_p)
+last_warnings = _declare("last_warnings", c_char_p)
 field_create = _declare("field_create", c_int32, POINTER(SourceStruct), POINTER(c_void_p))
 field_destroy = _declare("field_destroy", None, c_void_p)
 field_json = _declare("field_json", c_char_p, c_void_p)
@@ -81,6 +86,14 @@ def version() -> str:
     return str(_declare("version", c_char_p)().decode())
 
 
+def pass_on_warnings() -> None:
+    """Those of the call just made, as coming from the line that called this package."""
+    for line in last_warnings().decode().splitlines():
+        own_frames = takewhile(lambda frame: frame[0].f_globals.get("__package__") == __package__,
+                               traceback.walk_stack(inspect.currentframe()))
+        warnings.warn(line, stacklevel=1 + len(list(own_frames)))
+
+
 class Handle:
     """An object of the library, which is destroyed with this one. ctypes passes it as its pointer."""
 
@@ -89,3 +102,4 @@ class Handle:
         create(source, self._as_parameter_)
         # At exit, another thread may still be using it.
         weakref.finalize(self, destroy, self._as_parameter_).atexit = False
+        pass_on_warnings()

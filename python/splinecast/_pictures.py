@@ -34,6 +34,7 @@ def draw(renderer: _library.Handle, size: tuple[int, int], options: Mapping[str,
         raise _library.ArgumentError(f"a picture's sides are 1 to {LONGEST_SIDE} pixels, not {width} x {height}")
     pixels = np.empty((height, width, 4), np.uint8)
     _library.render(renderer, option_text(options), width, height, pixels.ctypes.data)
+    _library.pass_on_warnings()
     return pixels
 
 

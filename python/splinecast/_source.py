@@ -48,7 +48,7 @@ def real_array(numbers: ArrayLike, name: str) -> NDArray[Any]:
     array = np.asarray(numbers)
     if array.dtype.kind not in "biuf":
         raise TypeError(f"{name} must hold real numbers, not {array.dtype}")
-    mask = getattr(numbers, "mask", False) if isinstance(numbers, np.ma.MaskedArray) else False
+    mask = numbers.mask if isinstance(numbers, np.ma.MaskedArray) else False
     return np.where(mask, np.nan, array) if np.any(mask) else array
 
 

@@ -2,11 +2,14 @@
 
 #include <cstdio>
 
+#include "base/text.h"
+
 namespace splinecast::api {
 namespace {
 
 // Of fixed size, so that a failure to allocate can be reported too.
 thread_local char last_error[4096];
+thread_local std::string last_warnings;
 
 splinecast_status noted(splinecast_status status, const char* message) {
   std::snprintf(last_error, sizeof last_error, "%s", message);
@@ -44,7 +47,17 @@ splinecast_status note_failure() noexcept {
   }
 }
 
+void set_warnings(std::string lines) { last_warnings = std::move(lines); }
+
+std::string warnings_of(const Volume& volume) {
+  std::string lines;
+  for (const std::string& warning : volume.warnings)
+    lines += printable(fmt::format("{}: {}", volume.name, warning)) + '\n';
+  return lines;
+}
+
 }  // namespace splinecast::api
 
 const char* splinecast_version() { return SPLINECAST_VERSION; }
 const char* splinecast_last_error() { return splinecast::api::last_error; }
+const char* splinecast_last_warnings() { return splinecast::api::last_warnings.c_str(); }

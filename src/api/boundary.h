@@ -2,10 +2,12 @@
 #pragma once
 
 #include <algorithm>
+#include <cstring>
 #include <future>
 #include <mutex>
 
 #include "base/error.h"
+#include "field/volume.h"
 #include "gpu/device.h"
 #include "splinecast.h"
 
@@ -13,6 +15,10 @@ namespace splinecast::api {
 
 // Keeps the message of the exception being handled for splinecast_last_error, and returns its status.
 splinecast_status note_failure() noexcept;
+
+// For this thread's splinecast_last_warnings.
+void set_warnings(std::string lines);
+std::string warnings_of(const Volume& volume);
 
 template <typename Work>
 splinecast_status guarded(const Work& work) noexcept {
@@ -30,18 +36,29 @@ T& required(T* pointer, std::string_view name) {
   return *pointer;
 }
 
-// A caller's struct, which may be of a later version with more members, as long as it uses none of them.
+// The size that each struct had in the first release. Members are only ever added after these bytes, with no padding.
+template <typename Struct>
+constexpr size_t first_size = 0;
+template <>
+inline constexpr size_t first_size<splinecast_source> = offsetof(splinecast_source, voxel_to_world) + sizeof(double*);
+template <>
+inline constexpr size_t first_size<splinecast_run> = offsetof(splinecast_run, longest_step_voxels) + sizeof(double);
+
+// A caller's struct. Members that its version lacks are 0; those that this version lacks must be.
 template <typename Struct>
 Struct known_members(const Struct* given, std::string_view name) {
   constexpr size_t largest_plausible = 4096;
   const size_t size = required(given, name).struct_size;
-  if (size < sizeof(Struct) || size > largest_plausible)
+  if (size < first_size<Struct> || size > largest_plausible)
     fail_usage("`{}`: set struct_size with sizeof; it is {}", name, size);
+  const size_t shared = std::min(size, sizeof(Struct));
   const auto* bytes = reinterpret_cast<const char*>(given);
-  if (std::any_of(bytes + sizeof(Struct), bytes + size, [](char byte) { return byte != 0; })) {
+  if (std::any_of(bytes + shared, bytes + size, [](char byte) { return byte != 0; })) {
     fail_usage("`{}` uses members that version " SPLINECAST_VERSION " does not have", name);
   }
-  return *given;
+  Struct known{};
+  std::memcpy(&known, given, shared);
+  return known;
 }
 
 // Lets threads use a Device one at a time. OpenGL is used on a thread of its own, so that whatever context the caller

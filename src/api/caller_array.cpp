@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "base/error.h"
 #include "base/parallel.h"
+#include "base/words.h"
 #include "io/input_limits.h"
 
 namespace splinecast::api {
@@ -45,11 +45,8 @@ CallerArray::CallerArray(const splinecast_source& source)
     world_from_voxel[i % 4][i / 4] = source.voxel_to_world[i];
 
   Volume one_voxel{.dims = glm::ivec3(1), .world_from_voxel = world_from_voxel, .samples = {0}};
-  try {
-    finish(one_voxel);
-  } catch (const Error& error) {
-    fail_usage("{}", error.what());
-  }
+  about(
+      "the array", [&] { finish(one_voxel); }, Error::Kind::usage);
 }
 
 std::array<int, 3> CallerArray::memory_order() const {

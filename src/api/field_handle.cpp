@@ -5,6 +5,7 @@
 
 #include "api/caller_array.h"
 #include "api/option_text.h"
+#include "base/words.h"
 #include "scene/load.h"
 
 namespace splinecast::api {
@@ -13,6 +14,9 @@ namespace {
 void build_field(splinecast_field& handle, const GridView& grid, const FieldOptions& options, void* queue) {
   handle.on_callers_queue = queue != nullptr;
   if (queue != nullptr) {
+    if (options.backend == BackendChoice::gl || options.backend == BackendChoice::cpu || !options.device.empty()) {
+      fail_usage("the queue chooses the back end and the device, so the options cannot");
+    }
     handle.field = std::make_unique<Field>(grid, options, std::make_unique<gpu::Device>(gpu::ForeignQueue{queue}));
   } else if (needs_device(options)) {
     DeviceTurns::apart([&] {
@@ -50,9 +54,9 @@ void describe_field(splinecast_field& handle, const Volume& volume, const FieldO
                                      {"edge", {name(options.edges[0]), name(options.edges[1]), name(options.edges[2])}},
                                      {"backend", handle.field->backend_name()},
                                      {"device", handle.field->device_name()},
-                                     {"fetch", name(handle.field->fetch())},
-                                     {"warnings", volume.warnings}};
+                                     {"fetch", name(handle.field->fetch())}};
   handle.json = about.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
+  set_warnings(warnings_of(volume));
 }
 
 void create_field(const splinecast_source* given, void* queue, splinecast_field** result) {
@@ -60,7 +64,8 @@ void create_field(const splinecast_source* given, void* queue, splinecast_field*
   const splinecast_source source = known_members(given, "source");
   auto handle = std::make_unique<splinecast_field>();
   Settings settings = parse_options(source.options);
-  handle->threads = static_cast<int>(take_number(settings, "threads", 0, 4096).value_or(0));
+  handle->threads =
+      about("threads", [&] { return static_cast<int>(integer_within(take(settings, "threads", "0"), 0, 4096)); });
   check_settings(settings, "");
   using enum Setting::Group;
   refuse_groups(settings, {camera, picture, overlay, particles, figure},

@@ -5,7 +5,6 @@
 #include <sstream>
 
 #include "base/error.h"
-#include "base/numbers.h"
 #include "base/text.h"
 
 namespace splinecast::api {
@@ -14,12 +13,13 @@ Settings parse_options(const char* text) {
   Settings settings;
   std::istringstream words(text != nullptr ? text : "");
   for (std::string key; std::getline(words >> std::ws, key, '=');) {
-    key = trim(key);
+    key = lowercase(trim(key));
     std::string value;
     if (words.eof() || std::ranges::any_of(key, is_blank) || !(words >> std::quoted(value))) {
       fail_usage("options are written key=value, with blanks between them, and {} is not", excerpt(key));
     }
     std::ranges::replace(key, '_', '-');
+    if (key == "input") fail_usage("input: the source names the volume, not its options");
     std::string& entry = settings[key];
     if (key == "clip" && !entry.empty()) value.insert(0, entry + ';');
     entry = value;
@@ -27,13 +27,9 @@ Settings parse_options(const char* text) {
   return settings;
 }
 
-std::optional<double> take_number(Settings& settings, const std::string& key, double low, double high) {
+std::string take(Settings& settings, const std::string& key, const char* otherwise) {
   const auto entry = settings.extract(key);
-  if (!entry) return std::nullopt;
-  const std::optional<double> number = parse_number(entry.mapped());
-  if (!number || !(*number >= low && *number <= high))
-    fail_usage("{}: {} is not a number from {} to {}", key, excerpt(entry.mapped()), low, high);
-  return number;
+  return entry ? entry.mapped() : otherwise;
 }
 
 void refuse_groups(const Settings& settings, std::initializer_list<Setting::Group> groups, std::string_view why) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <initializer_list>
-#include <optional>
 
 #include "scene/settings.h"
 
@@ -9,8 +8,8 @@ namespace splinecast::api {
 
 // Of `key=value key="a value"`, or of null. The keys and values are not checked.
 Settings parse_options(const char* text);
-// Removes an option that only the library has, and checks that it lies within [low, high].
-std::optional<double> take_number(Settings& settings, const std::string& key, double low, double high);
+// Removes an option that only the library has, and returns its value.
+std::string take(Settings& settings, const std::string& key, const char* otherwise);
 // Fails as wrong usage on a key of any of these groups, saying `why`.
 void refuse_groups(const Settings& settings, std::initializer_list<Setting::Group> groups, std::string_view why);
 

@@ -2,6 +2,8 @@
 #include "api/boundary.h"
 #include "api/caller_array.h"
 #include "api/option_text.h"
+#include "base/text.h"
+#include "base/words.h"
 #include "compose/composer.h"
 #include "io/read_volume.h"
 #include "scene/camera.h"
@@ -54,6 +56,8 @@ void create_renderer(const splinecast_source* source, splinecast_renderer** resu
     drawing->device->leave_thread();
     handle->drawing = std::move(drawing);
   });
+  const LoadedScene& loaded = handle->loaded;
+  set_warnings(warnings_of(*loaded.volume) + (loaded.overlay ? warnings_of(*loaded.overlay) : ""));
   *result = handle.release();
 }
 
@@ -69,7 +73,7 @@ void draw_picture(splinecast_renderer& handle, const char* options, glm::ivec2 s
   }
   required(pixels, "pixels");
   Settings given = parse_options(options);
-  const std::optional<double> turn = take_number(given, "turn", -1e9, 1e9);
+  const double turn = about("turn", [&] { return number_within(take(given, "turn", "0"), -1e9, 1e9); });
   check_settings(given, "");
 
   LoadedScene loaded = handle.loaded;
@@ -78,9 +82,13 @@ void draw_picture(splinecast_renderer& handle, const char* options, glm::ivec2 s
   if (!same_resources(loaded.scene, handle.loaded.scene)) {
     fail_usage("the volumes, the back end and the device are chosen when the renderer is made, not for each picture");
   }
-  if (turn) loaded.scene.camera = orbited(loaded.scene.camera, *turn);
-  handle.turns.take(*handle.drawing->device,
-                    [&] { std::ranges::copy(handle.drawing->composer.draw(loaded, size).pixels, pixels); });
+  loaded.scene.camera = orbited(loaded.scene.camera, turn);
+  std::string notice;
+  handle.turns.take(*handle.drawing->device, [&] {
+    std::ranges::copy(handle.drawing->composer.draw(loaded, size).pixels, pixels);
+    notice = handle.drawing->composer.stats().notice;
+  });
+  set_warnings(notice.empty() ? notice : printable(notice) + '\n');
 }
 
 }  // namespace

@@ -48,7 +48,9 @@ static void wrong_sources(void) {
   REFUSED(create_with("cubic"), "key=value");
   REFUSED(create_with("edge="), "key=value");
   REFUSED(create_with("fov=30"), "pictures");
-  WORKS(create_with(" edge=\"periodic, mirror, natural\"\tthreads=1 "));
+  REFUSED(create_with("threads=2.5"), "whole number");
+  REFUSED(splinecast_field_open("a.nrrd", "input=example:crystal", &field), "input");
+  WORKS(create_with(" edge=\"periodic, mirror, natural\"\tThreads=1 "));
   EXPECT(create_with("backend=cl"), SPLINECAST_FAILED, "OpenCL");
   splinecast_renderer* renderer = NULL;
   EXPECT(splinecast_renderer_create(&ramp, &renderer), SPLINECAST_FAILED, "OpenGL");

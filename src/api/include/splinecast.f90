@@ -1,12 +1,15 @@
-! Fortran 2008 interfaces to the fields of splinecast.h, which says what each call means. Compile this file with yours.
+! Fortran 2008 interfaces to splinecast.h, but for its OpenCL calls. It says what each means. Compile this with yours.
 ! A Fortran array a(nx, ny, nz) is dense with x fastest, and points are points(3, n). Strings end in c_null_char.
 module splinecast
   use, intrinsic :: iso_c_binding
   implicit none
 
-  integer(c_int32_t), parameter :: splinecast_ok = 0
+  integer(c_int32_t), parameter :: splinecast_ok = 0, splinecast_failed = 1, splinecast_bad_argument = 2, &
+    splinecast_cancelled = 3, splinecast_out_of_memory = 4, splinecast_device_lost = 5
+  integer(c_int64_t), parameter :: splinecast_float32 = 1, splinecast_float64 = 2, splinecast_float16 = 3, &
+    splinecast_int8 = 4, splinecast_uint8 = 5, splinecast_int16 = 6, splinecast_uint16 = 7, splinecast_int32 = 8, &
+    splinecast_uint32 = 9, splinecast_int64 = 10, splinecast_uint64 = 11
   integer(c_int32_t), parameter :: splinecast_index = 1
-  integer(c_int64_t), parameter :: splinecast_float32 = 1, splinecast_float64 = 2
   integer(c_int32_t), parameter :: splinecast_moving = 0, splinecast_left = 1, splinecast_lost = 2, splinecast_outside = 3
 
   ! Set struct_size with c_sizeof.
@@ -79,25 +82,60 @@ module splinecast
       type(c_ptr), value :: field
       type(splinecast_run), intent(inout) :: run
     end function
+
+    integer(c_int32_t) function splinecast_renderer_create(source, renderer) bind(c)
+      import
+      type(splinecast_source), intent(in) :: source
+      type(c_ptr), intent(out) :: renderer
+    end function
+
+    subroutine splinecast_renderer_destroy(renderer) bind(c)
+      import
+      type(c_ptr), value :: renderer
+    end subroutine
+
+    ! pixels(4, width, height). Bytes above 127 read as negative.
+    integer(c_int32_t) function splinecast_render(renderer, options, width, height, pixels) bind(c)
+      import
+      type(c_ptr), value :: renderer
+      character(kind=c_char), intent(in) :: options(*)
+      integer(c_int32_t), value :: width, height
+      integer(c_int8_t), intent(out) :: pixels(*)
+    end function
+
+    ! These give C strings, for splinecast_text.
+    type(c_ptr) function splinecast_last_error() bind(c)
+      import
+    end function
+
+    type(c_ptr) function splinecast_last_warnings() bind(c)
+      import
+    end function
+
+    type(c_ptr) function splinecast_version() bind(c)
+      import
+    end function
+
+    type(c_ptr) function splinecast_field_json(field) bind(c)
+      import
+      type(c_ptr), value :: field
+    end function
   end interface
 
 contains
 
-  ! The cause of this thread's last failure.
-  function splinecast_message() result(message)
-    character(:), allocatable :: message
+  function splinecast_text(c_string) result(text)
+    type(c_ptr), intent(in) :: c_string
+    character(:), allocatable :: text
     character(kind=c_char), pointer :: letters(:)
     interface
-      type(c_ptr) function last_error() bind(c, name="splinecast_last_error")
+      integer(c_size_t) function strlen(string) bind(c)
         import
-      end function
-      integer(c_size_t) function strlen(text) bind(c)
-        import
-        type(c_ptr), value :: text
+        type(c_ptr), value :: string
       end function
     end interface
 
-    call c_f_pointer(last_error(), letters, [strlen(last_error())])
-    message = transfer(letters, repeat(" ", size(letters)))
+    call c_f_pointer(c_string, letters, [strlen(c_string)])
+    text = transfer(letters, repeat(" ", size(letters)))
   end function
 end module

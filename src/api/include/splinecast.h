@@ -4,7 +4,8 @@
  * splinecast_last_error. Positions are in the volume's own world coordinates and unit; sample i sits at index i.
  *
  * A struct begins with its own size, so that later versions can add members at its end. Set that with sizeof, and
- * leave 0 in every member that you do not need.
+ * leave 0 in every member that you do not need. Later versions may also add functions, options, constants and keys of
+ * JSON. They change none, and messages are for people only.
  *
  * Options are the program's, without their dashes: "filter=catmull-rom edge=periodic backend=cl". A value with blanks
  * goes in double quotes, within which a backslash escapes. NULL stands for none. */
@@ -35,6 +36,9 @@ enum {
 const char* splinecast_version(void);
 /* The cause of this thread's last failure. It is valid until the next. */
 const char* splinecast_last_error(void);
+/* What was assumed or changed for the last field, renderer or picture that this thread made, such as that a volume is
+ * drawn reduced: a line for each, and usually empty. It is valid until the thread makes another. */
+const char* splinecast_last_warnings(void);
 
 /* Sources */
 
@@ -76,8 +80,8 @@ void splinecast_field_destroy(splinecast_field* field);
 
 /* Either array may be NULL. */
 splinecast_status splinecast_field_grid(const splinecast_field* field, int64_t dims[3], double voxel_to_world[12]);
-/* JSON that lives as long as the field: dims, voxel_to_world, unit, frames, filter, edge, backend, device, fetch and
- * the reader's warnings. */
+/* JSON that lives as long as the field: dims, voxel_to_world, unit, frames, filter, edge, backend, device and
+ * fetch. */
 const char* splinecast_field_json(const splinecast_field* field);
 
 /* Flags for sampling. */
@@ -93,7 +97,7 @@ splinecast_status splinecast_sample(splinecast_field* field, size_t count, const
 splinecast_status splinecast_sample_float(splinecast_field* field, size_t count, const float* points, uint32_t flags,
                                           float* values, float* gradients);
 
-/* What became of a particle. */
+/* What became of a particle. All but SPLINECAST_MOVING, and any that are added, mean that it has stopped. */
 enum {
   SPLINECAST_MOVING = 0,
   SPLINECAST_LEFT = 1,   /* stopped at a wall, with the velocity that it had there */
@@ -131,7 +135,7 @@ splinecast_status splinecast_trace(splinecast_field* field, splinecast_run* run)
 struct _cl_command_queue;
 struct _cl_mem;
 
-/* The field lives in the queue's context, on its device, and retains the queue. */
+/* The field lives in the queue's context, on its device, and retains the queue. The options cannot name another. */
 splinecast_status splinecast_field_create_cl(const splinecast_source* source, struct _cl_command_queue* queue,
                                              splinecast_field** field);
 /* Enqueues the work after all that the queue holds, and does not wait for it. `points` holds 3 floats each, not

@@ -72,6 +72,7 @@ class Source {
   Affine voxel_to_world_{};
 };
 
+// It keeps these two members, so it may be unpacked. The other structs may gain more at their ends.
 struct Samples {
   std::vector<float> values;
   std::vector<Gradient> gradients;
@@ -174,7 +175,8 @@ class Renderer {
 
   // RGBA, top row first.
   std::vector<uint8_t> render(int32_t width, int32_t height, const std::string& options = "") const {
-    std::vector<uint8_t> pixels(width > 0 && height > 0 ? size_t{4} * width * height : 0);
+    const bool sized = width > 0 && height > 0;
+    std::vector<uint8_t> pixels(sized ? 4 * static_cast<size_t>(width) * static_cast<size_t>(height) : 0);
     check(splinecast_render(get(), options.c_str(), width, height, pixels.data()));
     return pixels;
   }

@@ -66,6 +66,8 @@ def test_main_controls_and_plots_fit_720_lines_and_have_tooltips(start, ball):
         assert controls[name][2] <= 1280 and controls[name][3] <= 720, name
     assert "Transfer/graph" not in controls
     assert "Close" in window.key("F1")["controls"] and "Close" not in window.key("Escape")["controls"]
+    assert "Mode/iso" in window.click("Mode")["controls"] and "Mode/iso" not in window.key("Escape")["controls"]
+    assert "File/Quit" in window.click("File")["controls"] and "File/Quit" not in window.key("Escape")["controls"]
     window.hover("Filter")
     assert "between the samples" in window.wait(lambda state: state["tooltip"])["tooltip"]
 

@@ -145,6 +145,22 @@ def test_frames_and_an_overlay(start, ball, tmp_path):
     assert "overlay" not in window.key("ctrl+z")["scene"]
 
 
+def test_the_preset_follows_the_mode_with_an_overlay_up(start, ball, ramp):
+    window = start(ball, *QUICK, size="640x720")
+    window.click("Speed")
+    alone = window.state["scene"]
+    window.key("ctrl+shift+o")
+    assert float(window.enter(ramp.name)["scene"]["opacity-length"]) > float(alone["opacity-length"])
+    assert window.choose("Mode", "slice")["scene"]["transfer"] != alone["transfer"]
+    target = window.numbers("target")
+    window.fill("Depth/value", 3)
+    assert (window.numbers("target") - 7.5) @ unit(target - window.numbers("eye")) == pytest.approx(3)
+    window.choose("Mode", "composite")
+    window.click("Overlay")
+    removed = window.click("Overlay/Remove")["scene"]
+    assert all(removed[key] == alone[key] for key in ("transfer", "opacity-length"))
+
+
 def test_particles_are_released_and_move(start, tmp_path):
     well = write_nrrd(tmp_path / "well.nrrd", ((np.indices((16, 16, 16)) - 7.5) ** 2).sum(axis=0))
     window = start(well, *QUICK, size="520x400")

@@ -176,7 +176,7 @@ bool Application::advance_graphics() {
 void Application::present() {
   for (int settling = 0; settling < 3; ++settling) lay_out_interface(window_.input().unchanged());
   const std::string file = work_.volume ? printable(work_.volume.volume->name) + " - " : "";
-  window_.set_title(fmt::format("{}Splinecast - {}", file, api_label(work_.api())));
+  window_.set_title(fmt::format("{}Splinecast - {}", file, title(work_.api())));
   graphics_->stage().show(work_, window_.size());
   ImguiSession::draw();
   window_.swap();

@@ -70,7 +70,7 @@ void Graphics::fall_back(const std::exception& error) {
              (!asked_field_ || asked_field_->backend == scene.field.backend)) {
     if (!asked_field_) asked_field_ = scene.field;
     scene.field.backend = choice_of(other);
-    next_step = "Trying " + api_label(other) + ".";
+    next_step = fmt::format("Trying {}.", title(other));
   } else {
     scene.field = std::exchange(asked_field_, std::nullopt).value_or(scene.field);
     given_up_ = scene;

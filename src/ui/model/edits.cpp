@@ -1,5 +1,7 @@
 #include "ui/model/edits.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <glm/matrix.hpp>
@@ -36,7 +38,7 @@ void switch_backend(Workspace& work, gpu::Api api) {
   if (work.hardware[api].available) {
     work.scene.field.backend = choice_of(api);
   } else {
-    work.notify(Notice::Level::warning, api_label(api) + " is off: " + work.hardware[api].description);
+    work.notify(Notice::Level::warning, fmt::format("{} is off: {}", title(api), work.hardware[api].description));
   }
 }
 

@@ -1,13 +1,10 @@
 #pragma once
 
-#include <string>
-
 #include "field/options.h"
 #include "gpu/kernel_spec.h"
 
 namespace splinecast::ui {
 
-inline std::string api_label(gpu::Api api) { return api == gpu::Api::gl ? "OpenGL" : "OpenCL"; }
 inline BackendChoice choice_of(gpu::Api api) { return api == gpu::Api::gl ? BackendChoice::gl : BackendChoice::cl; }
 inline gpu::Api other_api(gpu::Api api) { return api == gpu::Api::gl ? gpu::Api::cl : gpu::Api::gl; }
 

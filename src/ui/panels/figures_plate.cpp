@@ -11,7 +11,7 @@ namespace {
 // A quarter of the picture has no room for more.
 void brief_plate(const Context& context, gpu::Api api, double frame_ms) {
   const glm::vec2 corner = context.work.view.low + glm::vec2(context.work.panes[0].origin) + px(8);
-  Painter().tag(corner, {0, 0}, fmt::format("{}  {} ms", api_label(api), brief(frame_ms)), api_colour(api));
+  Painter().tag(corner, {0, 0}, fmt::format("{}  {} ms", title(api), brief(frame_ms)), api_colour(api));
 }
 
 }  // namespace
@@ -44,7 +44,7 @@ void figures_plate(Context& context) {
   const Rect inside{plate.low + glm::vec2(px(12), px(8)), plate.high - glm::vec2(px(12), px(9))};
   const Painter paint;
   paint.fill(plate, colours::card, 8);
-  paint.text(inside.low, {0, 0}, api_label(api), api_colour(api), Font::large);
+  paint.text(inside.low, {0, 0}, title(api), api_colour(api), Font::large);
   const float base = inside.low.y + px(22);
   const Rect fps =
       paint.text({inside.high.x, base}, {1, 1}, fmt::format("{:.{}f} fps", rate, rate < 10 ? 1 : 0), colours::dim);

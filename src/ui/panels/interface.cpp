@@ -1,5 +1,7 @@
 #include "ui/panels/interface.h"
 
+#include <GLFW/glfw3.h>
+
 #include "ui/model/edits.h"
 #include "ui/panels/commands.h"
 #include "ui/panels/panels.h"
@@ -42,7 +44,7 @@ void Interface::dialogs(Context& context) {
 Actions Interface::draw(Workspace& work, const Input& input) {
   Actions actions;
   Context context{controls_, work, input, actions};
-  controls_.begin_frame();
+  controls_.begin_frame(context.pressed(GLFW_KEY_ESCAPE));
   const Tool old_tool = work.tool;
   run_shortcuts(context);
 

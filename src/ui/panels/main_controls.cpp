@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "sampler/device_grid.h"
 #include "scene/camera.h"
+#include "scene/look.h"
 #include "scene/presets.h"
 #include "ui/model/edits.h"
 #include "ui/panels/panels.h"
@@ -56,7 +57,9 @@ void iso_levels(Context& context) {
   Controls& ui = context.ui;
   std::vector<double>& levels = context.work.scene.iso;
   const Distribution& values = *context.work.volume.distribution;
-  const Range range = range_for("iso", values.low(), values.high());
+  // A density falls through several powers of ten, and its usual levels are in the lowest.
+  const bool steep = values.low() > -values.high() / 100 && values.quantile(0.75) < values.high() / 20;
+  const Range range = range_for("iso", steep ? values.high() / 1e4 : values.low(), values.high(), steep);
   for (size_t i = 0; i < levels.size(); ++i) {
     const std::string label = fmt::format("Level {}", i + 1);
     ui.slider(label, levels[i], range, "The value that this surface passes through.",
@@ -103,8 +106,14 @@ void look_lists(Context& context) {
   if (work.scene.mode == Mode::iso) iso_levels(context);
   if (work.scene.mode == Mode::slice) slice_depth(context);
 
+  const auto presets = explained<Preset>(
+      {"The one that suits this volume's kind and histogram.",
+       "Vessels and bone inside translucent skin, in Hounsfield units.", "Bone alone.", "The lungs and their vessels.",
+       "The object's surface, in flesh tones.", "The object's surface, in blues, as for a cryo-EM map.",
+       "Nested shells of an electron density.", "Negative regions red, and positive ones blue.",
+       "Lobes at equal and opposite levels.", "A colour for each whole number, as in an atlas.", "A plain ramp."});
   const bool untouched = work.scene.transfer == work.preset_as_chosen;
-  if (const auto preset = ui.list("Preset", untouched ? work.preset : "custom", Controls::choices_of(preset_names()),
+  if (const auto preset = ui.list("Preset", untouched ? work.preset : "custom", presets,
                                   "Colours and opacities, fitted to this volume's histogram.")) {
     choose_preset(work, preset_names()[*preset]);
   }
@@ -120,7 +129,7 @@ bool backend_segments(Context& context, gpu::Api& api, float width) {
   std::vector<Choice> choices;
   for (const gpu::Api each : {gpu::Api::gl, gpu::Api::cl}) {
     const Hardware::Backend& backend = context.work.hardware[each];
-    choices.push_back({api_label(each),
+    choices.push_back({std::string(title(each)),
                        backend.available ? "Draw on " + backend.description + ". (B)" : "Off: " + backend.description,
                        backend.available, api_colour(each)});
   }

@@ -72,7 +72,7 @@ void time_table(Context& context) {
   for (const char* heading : {"ms", "kernel", "hand-over", "copy"}) cell(0, column++, heading, colours::faint);
   for (const gpu::Api api : both_apis) {
     const int row = 1 + static_cast<int>(api);
-    cell(row, 0, api_label(api), api_colour(api));
+    cell(row, 0, title(api), api_colour(api));
     const std::optional<Meter::Medians> medians = context.work.meter.medians(api);
     column = 1;
     for (const auto figure : {&Meter::Medians::kernel_ms, &Meter::Medians::handover_ms, &Meter::Medians::copy_ms}) {

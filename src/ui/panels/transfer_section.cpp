@@ -27,13 +27,13 @@ void knot_fields(Controls& ui, TransferGraph& graph, Transfer& transfer) {
   if (ui.close_button("Remove", "Remove the selected knot.")) graph.remove_selected(transfer);
 }
 
-void window_and_level(Controls& ui, Transfer& transfer, const Distribution& values) {
+void window_and_level(Controls& ui, Transfer& transfer, const TransferGraph& graph) {
   WindowLevel span = window_level(transfer);
   if (span.window <= 0) return;
-  const double reach = values.high() - values.low();
+  const double reach = graph.high() - graph.low();
   bool changed = ui.slider("Window", span.window, {reach / 100, 3 * reach, true, reach * 1e-6, 1e30},
                            "The span of values from the first knot to the last.");
-  changed |= ui.slider("Level", span.level, {values.low(), values.high(), false, -1e30, 1e30},
+  changed |= ui.slider("Level", span.level, {graph.low(), graph.high(), false, -1e30, 1e30},
                        "The value half-way between the first knot and the last.");
   if (changed) transfer = with_window_level(transfer, span);
 }
@@ -67,7 +67,7 @@ void transfer_controls(Context& context, TransferGraph& graph, bool of_overlay) 
   const bool surfaces = !of_overlay && work.scene.mode == Mode::iso;
   graph.draw(ui, transfer, layer.distribution, surfaces ? work.scene.iso : std::vector<double>());
   knot_fields(ui, graph, transfer);
-  window_and_level(ui, transfer, *layer.distribution);
+  window_and_level(ui, transfer, graph);
   std::vector<Choice> maps = Controls::choices_of(colour_map_names());
   for (Choice& map : maps) map.ramp = [&name = map.label](double share) { return colour_at(name, share); };
   if (const auto map = ui.list("Colours", "Apply a map", maps,

@@ -73,6 +73,7 @@ std::optional<size_t> Controls::list(const std::string& label, std::string_view 
       write(choice.label, choice.enabled ? choice.colour : colours::faint);
       ImGui::PopID();
     }
+    if (escape_) ImGui::CloseCurrentPopup();
     ImGui::EndCombo();
     place(label, box);
   } else {

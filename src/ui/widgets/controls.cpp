@@ -25,7 +25,8 @@ Controls::Scope::~Scope() {
   controls_.prefix_.resize(outer_length_);
 }
 
-void Controls::begin_frame() {
+void Controls::begin_frame(bool escape) {
+  escape_ = escape;
   placed_.clear();
   complaint_.clear();
   tooltip_.clear();
@@ -128,6 +129,7 @@ bool Controls::section(const std::string& label, std::string_view tip, bool open
 bool Controls::menu(const std::string& label, std::string_view tip, bool enabled) {
   const bool open = ImGui::BeginMenu(label.c_str(), enabled);
   if (!open) describe(label, tip);
+  if (open && escape_) ImGui::CloseCurrentPopup();
   return open;
 }
 

@@ -51,7 +51,8 @@ class Controls {
     size_t outer_length_;
   };
 
-  void begin_frame();
+  // `escape` closes any open list or menu.
+  void begin_frame(bool escape);
   const std::vector<Placed>& placed() const { return placed_; }
   // About something that the user typed in this frame.
   const std::string& complaint() const { return complaint_; }
@@ -116,6 +117,7 @@ class Controls {
 
   std::string prefix_;
   std::vector<Placed> placed_;
+  bool escape_ = false;
 
   ImGuiID typed_in_ = 0;  // the number field that is being edited
   std::string typed_;

@@ -39,9 +39,16 @@ double TransferGraph::opacity_at(float y) const {
 }
 
 void TransferGraph::fit(const Transfer& transfer, const std::shared_ptr<const Distribution>& distribution) {
+  const double first = transfer.knots.front().value;
+  const double last = transfer.knots.back().value;
   const double reach = distribution->high() - distribution->low();
-  const double low = std::clamp(transfer.knots.front().value, distribution->low() - 2 * reach, distribution->low());
-  const double high = std::clamp(transfer.knots.back().value, distribution->high(), distribution->high() + 2 * reach);
+  double low = std::clamp(first, distribution->low() - 2 * reach, distribution->low());
+  double high = std::clamp(last, distribution->high(), distribution->high() + 2 * reach);
+  // A long tail of values, as at a nucleus, would squeeze the knots into a corner.
+  if (const double margin = 2 * (last - first); margin > 1e-9 * std::abs(last) && first < high && last > low) {
+    low = std::max(low, first - margin);
+    high = std::min(high, last + margin);
+  }
   if (low == low_ && high == high_ && counted_.lock() == distribution) return;
   low_ = low;
   high_ = high;

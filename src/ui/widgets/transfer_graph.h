@@ -13,6 +13,10 @@ class TransferGraph {
   void draw(Controls& ui, Transfer& transfer, const std::shared_ptr<const Distribution>& distribution,
             const std::vector<double>& marks);
 
+  // The ends of the axis, which stand still during a drag.
+  double low() const { return low_; }
+  double high() const { return high_; }
+
   // Valid for the Transfer as `draw` left it.
   size_t selected() const { return selected_; }
   void remove_selected(Transfer& transfer);

@@ -185,6 +185,7 @@ bool Controls::colour(const std::string& label, glm::dvec3& colour, std::string_
   if (changed) colour = glm::round(glm::dvec3(edited) * 1000.0) / 1000.0;
   changed |= triple("#RGB", colour, "Red, green and blue, from 0 to 1.");
   colour = glm::clamp(colour, 0.0, 1.0);
+  if (escape_) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
   return changed;
 }

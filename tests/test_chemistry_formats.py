@@ -130,6 +130,7 @@ def test_vasp_cut_between_its_grids(read, tmp_path):
 
 def test_vasp_of_unknown_kind_says_so(read, tmp_path):
     assert "--format chgcar" in read(written(tmp_path / "difference.vasp", vasp_text(VALUES))).check(VALUES).warnings
+    read(tmp_path / "difference.vasp", "--format", "CHG").check(VALUES / VOLUME)
 
 
 def test_dx_as_other_programs_write_it(read, tmp_path):

@@ -37,6 +37,30 @@ def test_colour(read, tmp_path, command, planar):
         read(path).check(FRAMES)
 
 
+@pytest.mark.parametrize("options", [{"offsets": True}, {"offsets": False}, {"offsets": False, "no_jp2": False}])
+def test_jpeg2000_frames_in_several_fragments(read, tmp_path, options):
+    """The frames lie at one position, so all but the one asked for are passed over."""
+    path = dicom(tmp_path / "a.dcm", VALUES.T, SliceThickness=0)
+    read(files.jpeg2000(path, parts=3, **options)).check(VALUES[:, :, None, :])
+
+
+def test_jpeg2000_colour(read, tmp_path):
+    path = dicom(tmp_path / "a.dcm", VALUES.T.astype("u1"), SamplesPerPixel=3, PhotometricInterpretation="RGB",
+                 PlanarConfiguration=1, PixelData=FRAMES.astype("u1").transpose(2, 3, 1, 0).tobytes())
+    read(files.jpeg2000(path, mct=1)).check(FRAMES)
+
+
+def test_jpeg2000_that_is_cut_or_of_another_size(read, tmp_path):
+    data = pydicom.dcmread(files.jpeg2000(dicom(tmp_path / "a.dcm", VALUES[0])))
+    data.Rows += 1
+    data.save_as(tmp_path / "a.dcm")
+    read.refuses(tmp_path / "a.dcm", because="is not 5 x 7")
+    data.Rows -= 1
+    data.PixelData = pydicom.encaps.encapsulate([next(pydicom.encaps.generate_pixel_data_frame(data.PixelData))[:-20]])
+    data.save_as(tmp_path / "a.dcm")
+    read.refuses(tmp_path / "a.dcm", because="cut short or damaged")
+
+
 def test_implicit_types_without_a_dictionary(read, tmp_path):
     path = files.enhanced_dicom(tmp_path / "a.dcm", implicit=True)
     read(path, env={"DCMDICTPATH": str(tmp_path / "missing")}).check(VALUES, OBLIQUE)
@@ -78,7 +102,8 @@ def test_a_missing_slice_is_interpolated_with_a_warning(read, tmp_path):
 
 def test_repeated_positions_are_frames(read, tmp_path):
     for time in range(3):
-        dicom_series(tmp_path / "s", FRAMES[..., time], prefix=f"{9 - time}_", AcquisitionNumber=time)
+        rounded = OBLIQUE + files.affine([0, 0, 0], [0.001 * time] * 3)
+        dicom_series(tmp_path / "s", FRAMES[..., time], rounded, prefix=f"{9 - time}_", AcquisitionNumber=time)
     read(tmp_path / "s").check(FRAMES, OBLIQUE)
     (tmp_path / "s" / "8_0").unlink()
     read.refuses(tmp_path / "s", because="images are missing")
@@ -117,6 +142,8 @@ def test_a_cut_slice_is_refused_by_name(read, tmp_path):
     ("MR_small_RLE", "MR_small"),
     ("MR_small_bigendian", "MR_small"),
     ("MR_small_jpeg_ls_lossless", "MR_small"),
+    ("MR_small_jp2klossless", "MR_small"),
+    ("J2K_pixelrep_mismatch", "J2K_pixelrep_mismatch"),
     ("rtdose_rle", "rtdose"),
     ("rtdose_expb", "rtdose"),
     ("SC_rgb_rle_2frame", "SC_rgb_rle_2frame"),

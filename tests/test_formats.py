@@ -3,6 +3,8 @@ import bz2
 import gzip
 import json
 import shutil
+import struct
+import zlib
 
 import numpy as np
 import pytest
@@ -32,6 +34,23 @@ def test_compression_and_capitals(read, paths, sample, tmp_path):
     two_members = gzip.compress(content[:100]) + gzip.compress(content[100:])
     for suffix, packed in [(".GZ", two_members), (".bz2", bz2.compress(content))]:
         read(written(tmp_path / (sample.name.upper() + suffix), packed), "--frame", 0).check(VALUES, sample.matrix)
+
+
+def test_gzip_members_with_every_header_field(read, paths, tmp_path):
+    """The headers are long, so some lie across the blocks in which the file is read."""
+    def member(content):
+        head = b"\x1f\x8b\x08\x1e" + bytes(6) + struct.pack("<H", 30000) + bytes(30000) + b"name\0comment\0"
+        return head + struct.pack("<H", zlib.crc32(head) & 0xFFFF) + gzip.compress(content)[10:]
+
+    content = paths["one.nii"].read_bytes()
+    packed = b"".join(member(content[i:i + 50]) for i in range(0, len(content), 50)) + member(b"")
+    assert gzip.decompress(packed) == content
+    read(written(tmp_path / "a.nii.gz", packed)).check(VALUES)
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, bz2.compress])
+def test_padding_after_compressed_data(read, paths, tmp_path, pack):
+    read(written(tmp_path / "a.nii", pack(paths["one.nii"].read_bytes()) + bytes(700))).check(VALUES)
 
 
 @each_format

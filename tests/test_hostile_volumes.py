@@ -2,7 +2,6 @@
 import gzip
 import os
 import struct
-import subprocess
 import zlib
 
 import numpy as np
@@ -88,7 +87,7 @@ CASES = [
     ("a.vti", lambda path: files.vti(path, "binary", True).read_bytes().replace(b"2 8 0 5 0 4", b"0 999 0 999 0 999"),
      "calls for"),
     ("b.vti", lambda path: bomb('<VTKFile type="ImageData">'), "inflates"),
-    ("c.vti", lambda path: "<VTKFile>" + "<a>" * 2_000_000, "limit"),
+    ("c.vti", lambda path: "<VTKFile>" + "<a>" * 2_000_000 + "</VTKFile>", "limit"),
     ("a.npy",
      lambda path: files.npy(path, VALUES).read_bytes().replace(b"(7, 6, 5), }         ", b"(1500, 1500, 1500), }"),
      "cut short"),
@@ -105,13 +104,8 @@ CASES = [
 
 
 @pytest.mark.parametrize("name, content, cause", CASES, ids=[case[0] for case in CASES])
-def test_refused_in_little_memory(splinecast, tmp_path, name, content, cause):
-    path = written(tmp_path / name, content(tmp_path / name))
-    # A child of this process would start with this process's peak, so a small one stands between them.
-    done = subprocess.run(["time", "--format", "%M", splinecast.path, "info", path], capture_output=True, text=True)
-    assert done.returncode == 1 and str(path) in done.stderr and cause in done.stderr, done.stderr
-    if "ASAN_OPTIONS" not in os.environ:
-        assert int(done.stderr.split()[-1]) < 200_000  # kB
+def test_refused_in_little_memory(read, tmp_path, name, content, cause):
+    read.refuses_within(200, written(tmp_path / name, content(tmp_path / name)), because=cause)
 
 
 def test_pipes_are_never_opened(read, tmp_path):

@@ -125,6 +125,17 @@ def test_particle_columns_by_name_and_by_position(splinecast, volume):
     np.testing.assert_allclose(start("1 1 1\n"), [[1, 1, 1, 0, 0, 0, 6]], atol=1e-5)
 
 
+def test_doubtful_particles_are_warned_of(splinecast, volume, tmp_path):
+    def warnings(path, **run):
+        return splinecast("trace", volume, "--particles", path, "--dt", 1, "--steps", 0, **run).stderr
+
+    np.save(tmp_path / "traced.npy", np.ones((2, 7)))
+    assert "seventh column" in warnings(tmp_path / "traced.npy")
+    assert "seventh column" in warnings("-", input="1 1 1 0 0 0 5\n")
+    assert "seventh column" not in warnings("-", input="x y z vx vy vz energy\n1 1 1 0 0 0 5\n")
+    assert 'line 3: "Total,2,2,2" looks like a summary' in warnings("-", input="id,x,y,z\na,2,2,2\nTotal,2,2,2\n")
+
+
 def test_every_output_holds_the_same_rows_in_order(splinecast, volume, tmp_path):
     points = np.random.default_rng(1).uniform(-0.6, 3.6, (70000, 3))  # more than one batch
     np.save(tmp_path / "points.npy", np.asfortranarray(points))

@@ -3,6 +3,7 @@
     python3 tests/volume_files.py FOLDER
 """
 import base64
+import io
 import struct
 import subprocess
 import sys
@@ -212,6 +213,22 @@ def recoded(path, *command):
     return path
 
 
+def jpeg2000(path, parts=1, offsets=True, **options):
+    """Compresses a DICOM file's frames without loss, each into `parts` fragments."""
+    import pydicom
+    from PIL import Image
+    data, frames = pydicom.dcmread(path), []
+    for pixels in data.pixel_array.reshape(-1, data.Rows, data.Columns, data.SamplesPerPixel):
+        frames.append(io.BytesIO())
+        image = Image.fromarray(pixels.squeeze().astype(f"u{pixels.itemsize}"))
+        image.save(frames[-1], "JPEG2000", **{"no_jp2": True, "num_resolutions": 2, **options})
+    data.PixelData = pydicom.encaps.encapsulate([frame.getvalue() for frame in frames], parts, offsets)
+    data["PixelData"].VR, data["PixelData"].is_undefined_length = "OB", True
+    data.file_meta.TransferSyntaxUID = pydicom.uid.JPEG2000Lossless
+    data.save_as(path)
+    return path
+
+
 def tiff(path, pixels=VALUES.T, **options):
     import tifffile
     tifffile.imwrite(path, pixels, **{"photometric": "minisblack", **options})
@@ -297,6 +314,7 @@ SAMPLES = [
     Sample("rle.dcm", "dicom", lambda path: recoded(enhanced_dicom(path), "dcmcrle"), OBLIQUE),
     Sample("jpeg.dcm", "dicom", lambda path: recoded(enhanced_dicom(path), "dcmcjpeg"), OBLIQUE),
     Sample("jpegls.dcm", "dicom", lambda path: recoded(enhanced_dicom(path), "dcmcjpls"), OBLIQUE),
+    Sample("jpeg2000.dcm", "dicom", lambda path: jpeg2000(enhanced_dicom(path)), OBLIQUE),
     Sample(
         "dose.dcm", "dicom", lambda path: dicom(path, 1000 * VALUES.T.astype("u4"), Modality="RTDOSE", DoseUnits="GY",
                                                 DoseGridScaling="0.001", GridFrameOffsetVector=[0, 2, 4, 6, 8]),

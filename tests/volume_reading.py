@@ -1,4 +1,6 @@
 """What the tests of the volume formats read their files with."""
+import os
+import subprocess
 from dataclasses import dataclass
 
 import numpy as np
@@ -35,3 +37,11 @@ class Reader:
         assert str(path) in done.stderr and because in done.stderr, done.stderr
         assert done.stdout == ""
         return done.stderr
+
+    def refuses_within(self, megabytes, path, because):
+        # A child of this process would start with this process's peak, so a small one stands between them.
+        done = subprocess.run(["time", "--format", "%M", self.program.path, "info", path], capture_output=True,
+                              text=True)
+        assert done.returncode == 1 and str(path) in done.stderr and because in done.stderr, done.stderr
+        if "ASAN_OPTIONS" not in os.environ:
+            assert int(done.stderr.split()[-1]) < 1000 * megabytes

@@ -4,6 +4,8 @@
 #include <cctype>
 
 #include "base/error.h"
+#include "base/text.h"
+#include "base/words.h"
 
 namespace splinecast {
 
@@ -17,9 +19,7 @@ std::optional<size_t> find_name(Names names, std::string_view text) {
 
 size_t require_name(Names names, std::string_view text, std::string_view what) {
   if (const auto index = find_name(names, text)) return *index;
-  std::string choices;
-  for (const std::string_view choice : names) choices.append(choices.empty() ? "" : ", ").append(choice);
-  fail_usage("{}: \"{}\" is not one of {}", what, text, choices);
+  fail_usage("{}: {} is not one of {}", what, excerpt(text), joined(names, ", "));
 }
 
 }  // namespace splinecast

@@ -3,6 +3,7 @@
 #include <fast_float/fast_float.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <string>
 
@@ -41,17 +42,21 @@ const char* fortran_exponent_end(const char* first, const char* at, const char* 
 [[gnu::flatten]] const char* scan_number(const char* first, const char* last, double& value, char decimal_point) {
   constexpr std::string_view minus_sign = "\xE2\x88\x92";
   if (first == last) return nullptr;
-  const bool negate = *first == minus_sign[0] && std::string_view(first, last).starts_with(minus_sign);
-  if (negate || *first == '+') {
-    first += negate ? minus_sign.size() : 1;
-    if (first == last || *first == '-' || *first == '+') return nullptr;
+  const char lead = *first;
+  // Signs come in no order, so no branch depends on a plain one.
+  bool negate = lead == '-';
+  first += static_cast<int>(negate) + static_cast<int>(lead == '+');
+  if (lead == minus_sign[0] && std::string_view(first, last).starts_with(minus_sign)) {
+    negate = true;
+    first += minus_sign.size();
   }
+  if (first == last || *first == '-' || *first == '+') return nullptr;
   const fast_float::parse_options options(fast_float::chars_format::general, decimal_point);
   auto [end, error] = fast_float::from_chars_advanced(first, last, value, options);
   if (error == std::errc::invalid_argument) return nullptr;
   if (end != last && (*end == 'D' || *end == 'd' || *end == '+' || *end == '-'))
     end = add_fortran_exponent(first, end, last, value, options);
-  if (negate) value = -value;
+  value = std::bit_cast<double>(std::bit_cast<uint64_t>(value) ^ uint64_t{negate} << 63);
   return end;
 }
 

@@ -4,7 +4,9 @@ find_package(PNG REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
 find_package(ZLIB REQUIRED)
+pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET GLOBAL libisal)
 pkg_check_modules(LZ4 REQUIRED IMPORTED_TARGET GLOBAL liblz4)
+pkg_check_modules(OPENJPEG REQUIRED IMPORTED_TARGET GLOBAL libopenjp2)
 
 # DCMTK's own package would link all of its thirty libraries, and demands its programs.
 find_path(DCMTK_HEADERS dcmtk/dcmdata/dcfilefo.h REQUIRED)
@@ -14,5 +16,6 @@ foreach(part dcmjpeg dcmjpls dcmdata oflog ofstd)
 endforeach()
 
 splinecast_layer(io PUBLIC splinecast_field
-                 PRIVATE BZip2::BZip2 LibLZMA::LibLZMA PkgConfig::LZ4 PNG::PNG pugixml TIFF::TIFF ZLIB::ZLIB ${dcmtk_libraries})
+                 PRIVATE BZip2::BZip2 LibLZMA::LibLZMA PkgConfig::ISAL PkgConfig::LZ4 PkgConfig::OPENJPEG PNG::PNG
+                         pugixml TIFF::TIFF ZLIB::ZLIB ${dcmtk_libraries})
 target_include_directories(splinecast_io SYSTEM PRIVATE ${DCMTK_HEADERS})

@@ -1,36 +1,45 @@
 #include "io/data_files.h"
 
-#include <charconv>
-
 #include "base/numbers.h"
 #include "base/text.h"
-#include "io/compression.h"
 #include "io/input_limits.h"
 
 namespace splinecast::io {
 namespace {
 
+constexpr auto hex_values = [] {
+  std::array<int8_t, 256> values{};
+  values.fill(-1);
+  for (int8_t i = 0; i < 16; ++i) values["0123456789abcdef"[i]] = values["0123456789ABCDEF"[i]] = i;
+  return values;
+}();
+
 Stream from_hex(Stream source) {
   const uint64_t most_bytes = source.most_left() / 2;
-  auto pull = [source = std::move(source)](char* bytes, size_t count) mutable {
+  auto pull = [source = std::move(source), high = -1](char* bytes, size_t count) mutable {
     size_t given = 0;
-    size_t blanks = 0;
-    std::string pair;
-    for (std::string_view text; given < count && !(text = source.peek(1)).empty(); source.consume(1)) {
-      blanks = is_blank(text[0]) ? blanks + 1 : 0;
-      if (blanks > max_line_bytes) fail("a run of blanks in the data passes the limit of {} bytes", max_line_bytes);
-      if (blanks == 0) pair += text[0];
-      if (pair.size() < 2) continue;
-      unsigned char byte = 0;
-      if (std::from_chars(pair.data(), pair.data() + 2, byte, 16).ptr != pair.data() + 2) {
-        fail("{} in the data is not hexadecimal", excerpt(pair));
+    const uint64_t start = source.position();
+    for (std::string_view text; given == 0 && !(text = source.peek(1)).empty();) {
+      if (source.position() - start > max_line_bytes)
+        fail("a run of blanks in the data passes the limit of {} bytes", max_line_bytes);
+      size_t at = 0;
+      int held = high;
+      for (; at < text.size() && given < count; ++at) {
+        const int8_t digit = hex_values[static_cast<unsigned char>(text[at])];
+        if (digit < 0) {
+          if (!is_blank(text[at])) fail("{} in the data is not hexadecimal", excerpt(text.substr(at, 1)));
+        } else if (held < 0) {
+          held = static_cast<uint8_t>(digit);
+        } else {
+          bytes[given++] = static_cast<char>(std::exchange(held, -1) << 4 | digit);
+        }
       }
-      bytes[given++] = static_cast<char>(byte);
-      pair.clear();
+      high = held;
+      source.consume(at);
     }
     return given;
   };
-  return {std::move(pull), most_bytes};
+  return Stream({std::move(pull), most_bytes, [](Promise) { return true; }});
 }
 
 void skip_lines(Stream& stream, int64_t count) {
@@ -49,14 +58,13 @@ void skip_lines(Stream& stream, int64_t count) {
 class DataFile {
  public:
   DataFile(const Request& request, const DataFiles& files, size_t index, uint64_t count, const Progress& progress)
-      : stream_(open(request, files, index, progress)) {
-    const uint64_t bytes = count * width_of(files.encoding.type);
+      : stream_(open(request, files, index, progress)), count_(count), bytes_(count * width_of(files.encoding.type)) {
     if (files.byte_skip == -1) {
-      stream_.require(bytes);
-      const uint64_t held = open(request, files, index, {}).drain(bytes + max_surplus_bytes);
-      if (!stream_.file() && held > bytes + max_surplus_bytes)
+      stream_.require(bytes_);
+      const uint64_t held = open(request, files, index, {}).drain(bytes_ + max_surplus_bytes);
+      if (!stream_.file() && held > bytes_ + max_surplus_bytes)
         fail("the data inflates to far more than the header describes");
-      stream_.skip(held - std::min(held, bytes));
+      stream_.skip(held - std::min(held, bytes_));
     }
     if (files.packing == DataFiles::Packing::text) {
       text_.emplace(stream_, 1 + files.line_skip + (files.names.empty() ? files.header_lines : 0)).allow_commas();
@@ -67,35 +75,40 @@ class DataFile {
   }
   DataFile(const DataFile&) = delete;
 
-  void close(Volume& volume) { text_ ? check_end(volume, *text_) : check_end(volume, stream_); }
+  void rehearse() const { text_ ? rehearse_text(*text_, count_) : rehearse_binary(stream_, bytes_); }
+  void close(Volume& volume) {
+    if (text_) note_overflows(volume, *text_);
+    text_ ? check_end(volume, *text_) : check_end(volume, stream_);
+  }
 
   Values values;
 
  private:
   static Stream open(const Request& request, const DataFiles& files, size_t index, const Progress& progress) {
     using enum DataFiles::Packing;
-    Stream stream = files.names.empty() ? open_stream(request.path, progress)
-                                        : open_detached(request.path.parent_path(), files, index, progress);
+    Stream stream = files.names.empty() ? open_stream(request.path, progress, request.index)
+                                        : open_detached(request, files, index, progress);
     if (files.names.empty()) stream.skip(files.header_bytes);
     skip_lines(stream, files.line_skip);
     const bool skip_later = files.packing == compressed && files.skip_after_inflation;
     if (!skip_later && files.byte_skip > 0) stream.skip(files.byte_skip);
-    if (files.packing == compressed) stream = decompress(std::move(stream));
+    if (files.packing == compressed) stream = decompress(std::move(stream), request.index);
     if (files.packing == hex) stream = from_hex(std::move(stream));
     if (skip_later && files.byte_skip > 0) stream.skip(files.byte_skip);
     return stream;
   }
 
-  static Stream open_detached(const std::filesystem::path& folder, const DataFiles& files, size_t index,
-                              const Progress& progress) {
-    const std::filesystem::path path = find_companion(folder, files.names[index]);
+  static Stream open_detached(const Request& request, const DataFiles& files, size_t index, const Progress& progress) {
+    const std::filesystem::path path = find_companion(request.path.parent_path(), files.names[index]);
     // Raw samples may begin with any bytes, so here only the name can say that they are compressed.
     const bool packed_later =
         files.packing != DataFiles::Packing::compressed && plain_name(path).size() < path.filename().string().size();
-    return packed_later ? open_stream(path, progress) : Stream(path, progress);
+    return packed_later ? open_stream(path, progress, request.index) : Stream(path, progress);
   }
 
   Stream stream_;
+  uint64_t count_;
+  uint64_t bytes_;
   std::optional<TextReader> text_;
 };
 
@@ -158,7 +171,10 @@ void read_data_files(Volume& volume, const Request& request, const Layout& layou
   };
   // All are checked before the grid is allocated.
   for (size_t index = 0; index < file_count; ++index) {
-    in_file(index, [&] { const DataFile checked(request, files, index, share, request.progress.part(0, 0)); });
+    in_file(index, [&] {
+      const DataFile checked(request, files, index, share, request.progress.part(0, 0));
+      if (layout.is_large()) checked.rehearse();
+    });
   }
 
   std::optional<DataFile> file;

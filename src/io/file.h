@@ -18,6 +18,8 @@ class File {
   ~File();
 
   uint64_t size() const { return size_; }
+  // The same text for the same file on disk, until it changes.
+  std::string identity() const;
   // Reads fewer than `count` bytes only at the end of the file. Threads may share one File.
   size_t read_at(uint64_t offset, char* bytes, size_t count) const;
 

@@ -7,6 +7,9 @@
 #include "base/progress.h"
 #include "base/words.h"
 #include "field/volume.h"
+#include "io/compression.h"
+#include "io/geometry.h"
+#include "io/paths.h"
 #include "io/read_options.h"
 
 namespace splinecast::io {
@@ -15,9 +18,12 @@ struct Request {
   std::filesystem::path path;
   const ReadOptions& options;
   Progress progress;
+  SeekIndex* index = nullptr;
   // Where frames lie one after another in a stream, a reader may hand those after the first to this as it passes them.
   std::function<void(const LargeVector<float>&)> later_frames;
 };
+
+inline Stream open_stream(const Request& request) { return open_stream(request.path, request.progress, request.index); }
 
 struct Format {
   std::string_view name;
@@ -51,21 +57,5 @@ Progress part_of(const Progress& whole, size_t index, size_t count);
 
 // Calls `work` with each index below `count`, on several threads, and reports progress on this one.
 void parallel_steps(size_t count, const Progress& progress, const std::function<void(size_t)>& work);
-
-// The file that a header names. It may have been compressed since, or have been named on Windows.
-std::filesystem::path find_companion(const std::filesystem::path& folder, std::string name);
-
-// The regular files in a folder, and in those within it down to `depth`, in natural order: 2 before 10.
-// Hidden files are left out.
-std::vector<std::filesystem::path> list_files(const std::filesystem::path& folder, int depth = 0);
-bool has_extension(const std::filesystem::path& path, std::string_view extensions);
-
-// The one name of a unit of length, such as "um" for "microns". Others come back as printable text.
-std::string length_unit(std::string_view spelling);
-
-glm::dmat4 affine(const glm::dmat3& axes, glm::dvec3 origin);
-glm::dmat4 affine(glm::dvec3 spacing, glm::dvec3 origin = {0, 0, 0});
-// Gives a grid of one or two axes the rest: at right angles, and as long as its shortest step.
-glm::dmat3 complete_axes(glm::dmat3 axes, size_t given);
 
 }  // namespace splinecast::io

@@ -3,7 +3,6 @@
 
 #include "base/text.h"
 #include "base/words.h"
-#include "io/compression.h"
 #include "io/format.h"
 #include "io/formats/dicom_series.h"
 #include "io/formats/raw.h"
@@ -31,12 +30,13 @@ const Format* first_format(const std::function<bool(const Format&)>& claims) {
 
 // By its name, or by one of its extensions.
 const Format& named_format(const std::string& text) {
-  const std::string plain = lowercase(text == "chg" || text == "parchg" ? "chgcar" : text);
+  std::string plain = lowercase(text);
+  if (plain == "chg" || plain == "parchg") plain = "chgcar";
   const std::string extension = plain.starts_with('.') ? plain : "." + plain;
   const Format* format = first_format([&](const Format& known) {
     return known.name == plain || std::ranges::count(split_words(known.extensions), extension) > 0;
   });
-  return format ? *format : *format_table[require_name(format_names(), printable(text), "--format")];
+  return format ? *format : *format_table[require_name(format_names(), text, "--format")];
 }
 
 const Format& folder_format(const std::filesystem::path& folder) {

@@ -1,6 +1,7 @@
 // What a volume file may ask for. docs/limits.md lists these.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -11,9 +12,14 @@ constexpr int64_t max_frames = 1 << 20;
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
 constexpr uint64_t max_stored_values = 1 << 20;  // a few bytes of bzip2 can honestly hold gigabytes
 constexpr size_t max_files = 1 << 10;
+constexpr uint64_t max_unrehearsed_values = 100;
+constexpr uint64_t seek_mark_spacing = 1 << 15;
 #else
 constexpr size_t max_files = 1 << 20;
 constexpr uint64_t max_stored_values = uint64_t{1} << 40;  // all frames together
+// A file with more values is seen to hold them all before memory is spent on any.
+constexpr uint64_t max_unrehearsed_values = 1 << 23;
+constexpr uint64_t seek_mark_spacing = 4 << 20;  // inflated bytes
 #endif
 constexpr int64_t max_atoms = 1 << 20;
 constexpr int64_t max_species = 1 << 10;
@@ -30,6 +36,9 @@ constexpr size_t max_word_bytes = 256;
 constexpr uint64_t max_deflate_ratio = 1032;
 constexpr uint64_t max_bzip2_ratio = 2'000'000;
 constexpr uint64_t max_image_ratio = 40'000;  // the codecs within TIFF and DICOM
+constexpr uint64_t most_inflated(uint64_t bytes, uint64_t ratio) {
+  return std::min(bytes, UINT64_MAX / 2 / ratio) * ratio;
+}
 // A compressed TIFF, DICOM or .vti file may inflate to this size, or by this ratio if that is more.
 constexpr uint64_t max_whole_bytes = 128 << 20;
 constexpr uint64_t max_whole_ratio = 100;

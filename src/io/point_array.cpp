@@ -53,7 +53,7 @@ PointArray::PointArray(Stream& stream, TableKind kind) : stream_(stream) {
   }
   encoding_ = header.encoding;
   by_columns_ = header.fortran_order;
-  columns_ = columns_by_position(kind, 0, fields_);
+  columns_ = columns_by_position(kind, 0, fields_, warnings_);
   data_start_ = stream.position();
 
   const uint64_t bytes = rows_ * fields_ * width_of(encoding_.type);

@@ -14,6 +14,7 @@ class PointArray {
 
   // Leaves `batch` empty at the end.
   void read(PointBatch& batch, size_t most_rows);
+  const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
   std::string column_bytes(size_t field, size_t rows);
@@ -25,6 +26,7 @@ class PointArray {
   Encoding encoding_;
   bool by_columns_ = false;
   ColumnMap columns_;
+  std::vector<std::string> warnings_;
   uint64_t data_start_ = 0;
   std::string all_data_;  // of an array stored by columns, in a stream that cannot seek
 };

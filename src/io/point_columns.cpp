@@ -63,7 +63,7 @@ ColumnMap columns_by_name(TableKind kind, std::span<const std::string_view> name
   return map;
 }
 
-ColumnMap columns_by_position(TableKind kind, size_t first, size_t count) {
+ColumnMap columns_by_position(TableKind kind, size_t first, size_t count, std::vector<std::string>& warnings) {
   if (count < position_columns) fail("a row has {} number{}, and x, y and z need 3", count, count == 1 ? "" : "s");
   if (kind == TableKind::particles && (count == 4 || count == 5)) {
     fail(
@@ -71,6 +71,9 @@ ColumnMap columns_by_position(TableKind kind, size_t first, size_t count) {
         "charge, mass",
         count);
   }
+  if (kind == TableKind::particles && count == 7)
+    warnings.emplace_back(
+        "the seventh column has no name and is taken for the charge; in what `trace` writes it is the energy");
   ColumnMap map(row_width(kind));
   for (size_t column = 0; column < std::min(count, map.size()); ++column) map[column] = first + column;
   return map;

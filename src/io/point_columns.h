@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -23,6 +24,6 @@ using ColumnMap = std::vector<std::optional<size_t>>;
 // Fails where two fields have the same claim to a column.
 ColumnMap columns_by_name(TableKind kind, std::span<const std::string_view> names);
 // For a table with no names, whose numbers are the `count` fields from `first` on. Fails where that is ambiguous.
-ColumnMap columns_by_position(TableKind kind, size_t first, size_t count);
+ColumnMap columns_by_position(TableKind kind, size_t first, size_t count, std::vector<std::string>& warnings);
 
 }  // namespace splinecast::io

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "base/words.h"
 
 namespace splinecast::io {
 namespace {
@@ -26,11 +27,7 @@ size_t count_numbers(const RowFields& fields) {
 
 template <typename Work>
 auto at_line(const TableLine& line, const Work& work) {
-  try {
-    return work();
-  } catch (const Error& error) {
-    fail("line {}: {}", line.number, error.what());
-  }
+  return about(fmt::format("line {}", line.number), work);
 }
 
 struct TableHeader {
@@ -164,7 +161,8 @@ class StartFinder {
     size_t end = model.size();
     while (end > labels + position_columns && !field_number(model[end - 1])) --end;
     start_.layout.fields = model.size();
-    start_.layout.columns = at_line(lines_[first], [&] { return columns_by_position(kind_, labels, end - labels); });
+    start_.layout.columns =
+        at_line(lines_[first], [&] { return columns_by_position(kind_, labels, end - labels, start_.warnings); });
     start_.first_row = first;
     for (size_t line = first; line-- > 0;) pass_title(line, model.size());
   }

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <system_error>
 
+#include "base/words.h"
 #include "io/compression.h"
 #include "io/npy.h"
 #include "io/point_array.h"
@@ -23,8 +24,8 @@ Stream pipe_stream(const std::shared_ptr<std::FILE>& pipe, const Progress& progr
     return got;
   };
   constexpr uint64_t endless = uint64_t{1} << 42;
-  Stream stream(pull, endless);
-  return is_compressed(stream.peek(16)) ? decompress(std::move(stream)) : std::move(stream);
+  Stream stream(Stream::Decoder{pull, endless});
+  return is_compressed(stream) ? decompress(std::move(stream)) : std::move(stream);
 }
 
 Stream table_stream(const std::string& path, const Progress& progress) {
@@ -41,14 +42,7 @@ std::string table_name(const std::string& path) { return path == "-" ? "standard
 
 std::vector<std::string> read_point_table(const std::string& path, TableKind kind, const BatchReceiver& receive,
                                           const Progress& progress) {
-  const auto named = [&](const auto& step) {
-    try {
-      return step();
-    } catch (const Error& error) {
-      if (error.kind() == Error::Kind::cancelled) throw;
-      fail("{}: {}", table_name(path), error.what());
-    }
-  };
+  const auto named = [&](const auto& step) { return about(table_name(path), step); };
   Stream stream = named([&] { return table_stream(path, progress); });
   std::optional<PointArray> array;
   std::optional<PointText> text;
@@ -62,7 +56,7 @@ std::vector<std::string> read_point_table(const std::string& path, TableKind kin
     if (batch.places.empty()) break;
     receive(batch);
   }
-  std::vector<std::string> warnings = text ? text->warnings() : std::vector<std::string>();
+  std::vector<std::string> warnings = text ? text->warnings() : array->warnings();
   if (!any) warnings.emplace_back("the table has no rows");
   for (std::string& warning : warnings) warning = fmt::format("{}: {}", table_name(path), warning);
   return warnings;

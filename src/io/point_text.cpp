@@ -1,5 +1,8 @@
 #include "io/point_text.h"
 
+#include <algorithm>
+
+#include "base/names.h"
 #include "base/text.h"
 
 namespace splinecast::io {
@@ -40,13 +43,23 @@ std::vector<TableLine> PointText::read_first_lines() {
   return lines;
 }
 
+void PointText::finish() {
+  parser_.finish();
+  constexpr std::string_view summaries[] = {"total", "totals", "sum", "mean", "average"};
+  const auto words = split_words(last_row_.text, ",;|:\"");
+  if (std::ranges::any_of(words, [&](std::string_view word) { return find_name(summaries, word).has_value(); })) {
+    start_.warnings.push_back(fmt::format("line {}: {} looks like a summary, and is read as a row all the same",
+                                          last_row_.number, excerpt(last_row_.text)));
+  }
+}
+
 void PointText::read(PointBatch& batch, size_t most_rows) {
   const size_t width = start_.layout.columns.size();
   batch.place_name = "line";
   batch.places.clear();
   batch.numbers.resize(most_rows * width);
   while (batch.places.size() < most_rows) {
-    const std::optional<TableLine> line =
+    std::optional<TableLine> line =
         next_first_line_ < first_lines_.size() ? std::move(first_lines_[next_first_line_++]) : line_with_content();
     if (!line) break;
     // Files that were joined repeat their header.
@@ -57,9 +70,10 @@ void PointText::read(PointBatch& batch, size_t most_rows) {
       fail("line {}: {}", line->number, error.what());
     }
     batch.places.push_back(line->number);
+    last_row_ = std::move(*line);
     text_.restart_header();
   }
-  if (batch.places.empty()) parser_.finish();
+  if (batch.places.empty()) finish();
   batch.numbers.resize(batch.places.size() * width);
 }
 

@@ -19,12 +19,14 @@ class PointText {
  private:
   std::optional<TableLine> line_with_content();
   std::vector<TableLine> read_first_lines();
+  void finish();
 
   TextReader text_;
   std::vector<TableLine> first_lines_;
   TableStart start_;
   RowParser parser_;
   size_t next_first_line_;
+  TableLine last_row_;
 };
 
 }  // namespace splinecast::io

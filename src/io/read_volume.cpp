@@ -7,20 +7,22 @@
 #include "base/text.h"
 #include "field/examples.h"
 #include "io/format.h"
+#include "io/seek_index.h"
 
 namespace splinecast {
 namespace {
 
 constexpr std::string_view example_prefix = "example:";
 
-Volume read_stored_volume(const std::string& input, const ReadOptions& options, const Progress& progress) {
+Volume read_stored_volume(const std::string& input, const ReadOptions& options, const Progress& progress,
+                          io::SeekIndex* index) {
   if (input.starts_with(example_prefix)) {
     if (options.frame != 0) fail("there is no frame {}: an example has only frame 0", options.frame);
     return make_example(std::string_view(input).substr(example_prefix.size()));
   }
   const std::filesystem::path path = input;
   const io::Format& format = io::identify(path, options);
-  Volume volume = format.read({path, options, progress});
+  Volume volume = format.read({path, options, progress, index});
   volume.format = format.name;
   if (format.name != "raw" && (options.dims || options.offset || !options.endian.empty() ||
                                (!options.type.empty() && options.type != volume.stored_type))) {
@@ -60,9 +62,10 @@ void check_atoms(const Volume& volume) {
 
 }  // namespace
 
-Volume read_volume(const std::string& input, const ReadOptions& options, const Progress& progress) {
+Volume read_volume(const std::string& input, const ReadOptions& options, const Progress& progress,
+                   io::SeekIndex* index) {
   return io::with_context(printable(input), [&] {
-    Volume volume = read_stored_volume(input, options, progress.part(0, 0.95));
+    Volume volume = read_stored_volume(input, options, progress.part(0, 0.95), index);
     override_geometry(volume, options);
     finish(volume);
     check_atoms(volume);
@@ -75,6 +78,7 @@ Volume read_volume(const std::string& input, const ReadOptions& options, const P
 
 void read_later_frames(const std::string& input, ReadOptions options, const Volume& first,
                        const std::function<void(Volume)>& receive) {
+  io::SeekIndex index;
   int next = 1;
   const auto in_passing = [&](const LargeVector<float>& samples) {
     Volume frame = first;
@@ -84,10 +88,14 @@ void read_later_frames(const std::string& input, ReadOptions options, const Volu
     receive(std::move(frame));
   };
   if (first.frames > 1)
-    io::with_context(printable(input), [&] { io::identify(input, options).read({input, options, {}, in_passing}); });
+    io::with_context(printable(input), [&] {
+      io::identify(input, options).read({input, options, {}, &index, in_passing});
+    });
   for (options.frame = next; options.frame < first.frames; ++options.frame) {
-    Volume frame = read_volume(input, options);
-    if (frame.dims != first.dims || frame.world_from_voxel != first.world_from_voxel) {
+    Volume frame = read_volume(input, options, {}, &index);
+    // DICOM's positions are rounded anew for each frame.
+    const double apart = io::grid_distance(frame.world_from_voxel, first.world_from_voxel, first.dims);
+    if (frame.dims != first.dims || apart > 0.05 * first.finest_spacing()) {
       fail("{}: frame {} lies on another grid than frame 0; take one at a time with --frame", printable(input),
            options.frame);
     }

@@ -107,12 +107,20 @@ void read_transposed(Volume& volume, const FrameReader& reader) {
   }
 }
 
+// A reader that goes on by itself from where another is.
+struct TextFork {
+  explicit TextFork(const TextReader& other) : stream(other.stream()), text(other, stream) {}
+  TextFork(const TextFork&) = delete;
+
+  Stream stream;
+  TextReader text;
+};
+
 }  // namespace
 
 Values binary_values(Stream& stream, const Encoding& encoding, uint64_t count) {
   const size_t width = width_of(encoding.type);
   stream.require(count * width);
-  if (count * sizeof(float) > max_whole_bytes) stream.rehearse(count * width);
   return [&stream, encoding, width](float* samples, size_t wanted) {
     if (!samples) return stream.skip(wanted * width);
     if (stream.file() && wanted > block_values) return decode_in_parallel(stream, encoding, samples, wanted);
@@ -136,6 +144,20 @@ Values text_values(TextReader& text, uint64_t count, double scale) {
   return [&text, scale](float* samples, size_t wanted) { text.samples(samples, wanted, scale); };
 }
 
+void rehearse_binary(const Stream& stream, uint64_t bytes) {
+  if (!stream.doubts({bytes})) return;
+  Stream fork = stream;
+  fork.skip(bytes);
+  fork.drain(max_surplus_bytes);
+}
+
+void rehearse_text(const TextReader& text, uint64_t count) {
+  if (!text.stream().doubts({2 * count, false})) return;
+  TextFork fork(text);
+  fork.text.samples(nullptr, count);
+  fork.stream.drain(max_surplus_bytes);
+}
+
 uint64_t Layout::value_count() const {
   if (std::min({dims.x, dims.y, dims.z}) < 1) {
     fail("a grid of {} x {} x {} is empty: each axis needs at least one sample", dims.x, dims.y, dims.z);
@@ -154,6 +176,8 @@ uint64_t Layout::value_count() const {
   }
   return static_cast<uint64_t>(count);
 }
+
+bool Layout::is_large() const { return value_count() > max_unrehearsed_values; }
 
 void Layout::add_frames(size_t level, int64_t count) {
   if (count < 1 || count > max_frames / frames[level]) {
@@ -204,6 +228,46 @@ void read_frame(Volume& volume, const Layout& layout, const Request& request, co
   }
 }
 
+void read_binary_frame(Volume& volume, const Layout& layout, const Request& request, Stream& stream,
+                       const Encoding& encoding) {
+  const Values values = binary_values(stream, encoding, layout.value_count());
+  if (layout.is_large()) rehearse_binary(stream, layout.value_count() * width_of(encoding.type));
+  read_frame(volume, layout, request, values);
+}
+
+void read_text_frame(Volume& volume, const Layout& layout, const Request& request, TextReader& text) {
+  const Values values = text_values(text, layout.value_count());
+  if (layout.is_large()) rehearse_text(text, layout.value_count());
+  read_frame(volume, layout, request, values);
+  note_overflows(volume, text);
+}
+
+PendingFrame::PendingFrame(const Layout& layout, int frame, TextReader& text,
+                           const std::function<Values(TextReader&)>& open) {
+  const auto read = [=](TextReader& from) {
+    Volume volume;
+    read_frame(volume, layout, frame, open(from));
+    note_overflows(volume, from);
+    return volume;
+  };
+  const uint64_t count = layout.value_count();
+  if (layout.is_large() && text.stream().doubts({count, false})) {
+    later_ = [read, fork = std::make_shared<TextFork>(text)] { return read(fork->text); };
+    open(text)(nullptr, count);
+  } else {
+    read_ = read(text);
+  }
+}
+
+void PendingFrame::move_to(Volume& volume) {
+  if (later_) read_ = later_();
+  volume.dims = read_.dims;
+  volume.frames = read_.frames;
+  volume.frame = read_.frame;
+  volume.samples = std::move(read_.samples);
+  volume.warnings.insert(volume.warnings.end(), read_.warnings.begin(), read_.warnings.end());
+}
+
 void check_end(Volume& volume, Stream& stream) {
   const bool only_line_end = stream.peek(3).size() < 3 && trim(stream.peek(3)).empty();
   const uint64_t surplus = stream.drain(max_surplus_bytes);
@@ -220,7 +284,6 @@ void check_end(Volume& volume, TextReader& text) {
   if (!pieces.empty())
     volume.warnings.push_back(fmt::format("the text after the last sample, from {} on, is ignored", excerpt(next)));
   text.stream().drain(max_surplus_bytes);
-  note_overflows(volume, text);
 }
 
 void note_overflows(Volume& volume, const TextReader& text) {

@@ -1,7 +1,6 @@
 #include "io/stream.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "base/error.h"
 
@@ -49,9 +48,9 @@ size_t Stream::read_some(char* bytes, size_t count) {
 void Stream::skip(uint64_t count) {
   require(count);
   const uint64_t end = position() + count;
-  if (file_ && end > pulled_) {
+  if (end > pulled_ && (file_ || decoder_.leaps)) {
     used_ = buffer_.size();
-    pulled_ = end;
+    pulled_ += file_ ? end - pulled_ : decoder_.pull(nullptr, end - pulled_);
     report();
   }
   while (position() < end) {
@@ -73,7 +72,7 @@ void Stream::report() const {
 }
 
 size_t Stream::pull(char* bytes, size_t count) {
-  const size_t got = file_ ? file_->read_at(pulled_, bytes, count) : pull_(bytes, count);
+  const size_t got = file_ ? file_->read_at(pulled_, bytes, count) : decoder_.pull(bytes, count);
   pulled_ += got;
   report();
   return got;
@@ -81,7 +80,7 @@ size_t Stream::pull(char* bytes, size_t count) {
 
 void Stream::refill(size_t count) {
   if (pulled_ >= most_bytes_) return;
-  buffer_.erase(0, used_);
+  buffer_.erase(buffer_.begin(), buffer_.begin() + used_);
   used_ = 0;
   while (buffer_.size() < count && pulled_ < most_bytes_) {
     const size_t held = buffer_.size();

@@ -5,45 +5,56 @@
 #include <string>
 #include <string_view>
 
+#include "base/large_vector.h"
 #include "base/progress.h"
 #include "io/file.h"
 
 namespace splinecast::io {
 
+// What a header says of a stream's length.
+struct Promise {
+  uint64_t bytes = 0;
+  bool exact = true;  // of text, only the least is known
+};
+
 // Bytes read from front to back, out of a file or a decoder. It knows the most that it can still hold, so a header's
-// promise is checked before anything is allocated for it.
+// promise is checked before anything is allocated for it. A copy reads on by itself, unless the bytes come from a pipe.
 class Stream {
  public:
-  // Fills the front of a block and returns how much of it; 0 at the end.
-  using Pull = std::function<size_t(char*, size_t)>;
+  struct Decoder {
+    // Fills the front of a block and returns how much of it; 0 at the end.
+    std::function<size_t(char*, size_t)> pull;
+    uint64_t most_bytes = 0;
+    // As `Stream::doubts`, from the first byte on. Empty where `most_bytes` is as good as the length.
+    std::function<bool(Promise)> doubts;
+    // Whether `pull` takes a null block, and then passes over as many of the bytes as it can without decoding them.
+    bool leaps = false;
+  };
 
   // The file as it is stored. `progress` hears how far into it the reading has come.
   explicit Stream(const std::filesystem::path& path, Progress progress = {});
   explicit Stream(std::shared_ptr<const File> file, Progress progress = {});
-  // `rehearse` may decode a given number of bytes from the start, keeping none, to fail if there are fewer.
-  Stream(Pull pull, uint64_t most_bytes, std::function<void(uint64_t)> rehearse = {})
-      : pull_(std::move(pull)), rehearse_(std::move(rehearse)), most_bytes_(most_bytes) {}
+  explicit Stream(Decoder decoder) : most_bytes_(decoder.most_bytes), decoder_(std::move(decoder)) {}
 
   // The next bytes, at least `count` of them unless the stream ends first. The view lasts until the next read.
   std::string_view peek(size_t count) {
     if (buffer_.size() - used_ < count) refill(count);
-    return std::string_view(buffer_).substr(used_);
+    return {buffer_.data() + used_, buffer_.size() - used_};
   }
   // Moves past bytes that `peek` showed.
   void consume(size_t count) { used_ += count; }
 
-  // These three refuse a stream that is too short. `require` can only be sure for a plain file.
+  // These refuse a stream that is too short. `require` can only be sure for a plain file.
   void require(uint64_t count) const;
   void read(void* bytes, size_t count);
+  std::string read(size_t count);
   void skip(uint64_t count);
 
-  // Before much memory is spent on the stream's last `count` bytes: a closer look than `require`, if there is doubt.
-  void rehearse(uint64_t count) const {
-    if (rehearse_) rehearse_(position() + count);
+  // Whether a promise about the bytes that are left is worth a pass of its own over them, to see if it is kept.
+  bool doubts(Promise rest) const {
+    return decoder_.doubts ? decoder_.doubts({position() + rest.bytes, rest.exact}) : !rest.exact;
   }
 
-  std::string read(size_t count);
-  size_t read_some(char* bytes, size_t count);
   // Moves to the end, which verifies checksums, but not much further than `most` bytes. Returns how many it passed.
   uint64_t drain(uint64_t most);
   // Reports progress, and so lets a decoder that has long needed no input be cancelled.
@@ -55,17 +66,17 @@ class Stream {
   const File* file() const { return file_.get(); }
 
  private:
+  size_t read_some(char* bytes, size_t count);
   size_t pull(char* bytes, size_t count);
   void refill(size_t count);
   [[noreturn]] void fail_short(uint64_t wanted_end) const;
 
   std::shared_ptr<const File> file_;
-  Pull pull_;
-  std::function<void(uint64_t)> rehearse_;
   Progress progress_;
   uint64_t most_bytes_ = 0;
+  Decoder decoder_;
   uint64_t pulled_ = 0;
-  std::string buffer_;
+  LargeVector<char> buffer_;
   size_t used_ = 0;
 };
 

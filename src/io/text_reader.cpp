@@ -9,6 +9,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "io/input_limits.h"
+#include "io/word_count.h"
 
 namespace splinecast::io {
 namespace {
@@ -103,9 +104,9 @@ std::vector<double> leading_numbers(std::string_view text) {
 }
 
 TextReader::TextReader(Stream& stream, size_t first_line)
-    : stream_(stream), line_(first_line), last_line_(first_line), header_start_(stream.position()) {
-  const std::string_view head = stream_.peek(3);
-  if (head.starts_with("\xEF\xBB\xBF")) stream_.consume(3);
+    : stream_(&stream), line_(first_line), last_line_(first_line), header_start_(stream.position()) {
+  const std::string_view head = stream_->peek(3);
+  if (head.starts_with("\xEF\xBB\xBF")) stream_->consume(3);
   if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")) fail("the text is UTF-16; save it as UTF-8");
 }
 
@@ -115,7 +116,7 @@ std::optional<std::string> TextReader::line() {
   size_t length = 0;
   std::string_view text;
   do {
-    text = stream_.peek(length + 2);
+    text = stream_->peek(length + 2);
     const size_t searched = length;
     length =
         std::find_if(text.begin() + length, text.end(), [](char c) { return c == '\n' || c == '\r'; }) - text.begin();
@@ -124,7 +125,7 @@ std::optional<std::string> TextReader::line() {
   } while (length + 2 > text.size());
   if (text.empty()) return std::nullopt;
   std::string whole(text.substr(0, length));
-  stream_.consume(std::min(text.size(), length + (text.substr(length).starts_with("\r\n") ? 2 : 1)));
+  stream_->consume(std::min(text.size(), length + (text.substr(length).starts_with("\r\n") ? 2 : 1)));
   ++line_;
   return whole;
 }
@@ -148,7 +149,7 @@ std::string TextReader::require_filled_line(std::string_view what) {
 
 std::string TextReader::peek_word() {
   skip_blanks();
-  const std::string_view text = stream_.peek(max_word_bytes).substr(0, max_word_bytes);
+  const std::string_view text = stream_->peek(max_word_bytes).substr(0, max_word_bytes);
   return {text.begin(), std::ranges::find_if(text, is_blank)};
 }
 
@@ -156,7 +157,7 @@ std::string TextReader::word() {
   std::string text = peek_word();
   last_line_ = line_;
   if (text.size() == max_word_bytes) fail("{} is longer than any word or number may be", excerpt(text));
-  stream_.consume(text.size());
+  stream_->consume(text.size());
   return text;
 }
 
@@ -169,7 +170,7 @@ double TextReader::number(std::string_view what) {
   // In a full column, a minus sign follows the number before it with no blank.
   if (!end || (end != text.data() + text.size() && *end != '-'))
     fail("{} is not a number, as {} must be", excerpt(text), what);
-  stream_.consume(end - text.data());
+  stream_->consume(end - text.data());
   return value;
 }
 
@@ -200,16 +201,22 @@ void TextReader::samples(float* samples, size_t count, double scale) {
   constexpr size_t usual_sample_bytes = 12;
   bool plain = true;  // after an odd sample, threads would do their work over and over
   for (size_t done = 0; done < count;) {
+    if (!samples && plain) {
+      const WordCount passed = pass_plain_numbers(*stream_, count - done, commas_ ? ',' : ' ');
+      done += passed.words;
+      line_ += passed.lines;
+      if (passed.words > 0) restart_header();
+    }
     // Work in place on what is buffered, but begin no number that the buffer may hold only a part of.
     const size_t wanted = std::clamp(plain ? (count - done) * usual_sample_bytes : 0, 2 * max_word_bytes,
                                      most_text_shares * text_share_bytes);
-    const std::string_view text = stream_.peek(wanted);
+    const std::string_view text = stream_->peek(wanted);
     const SampleScanner scanner{text, scale, commas_};
     const size_t safe_end = text.size() < wanted ? text.size() : text.size() - max_word_bytes;
     float* const next = samples ? samples + done : nullptr;
     SampleRun run = plain ? scanner.scan_in_shares(safe_end, next, count - done) : SampleRun();
     run.append(scanner.scan(run.end, safe_end, next ? next + run.samples : nullptr, count - done - run.samples));
-    stream_.consume(run.end);
+    stream_->consume(run.end);
     line_ += run.lines;
     if (run.odd || text.empty()) {
       read_odd_sample(next ? next + run.samples : nullptr);
@@ -231,21 +238,21 @@ void TextReader::read_odd_sample(float* sample) {
   if (stars < 4) {
     fail("{} stands where a sample is due{}", excerpt(text), comma_hint(text));
   }
-  stream_.consume(stars);
+  stream_->consume(stars);
   if (sample) *sample = std::numeric_limits<float>::quiet_NaN();
   overflows_ += sample != nullptr;
 }
 
 void TextReader::check_header_size() const {
-  if (stream_.position() - header_start_ > max_header_bytes) {
+  if (stream_->position() - header_start_ > max_header_bytes) {
     fail("the text before the samples is longer than the limit of {} bytes", max_header_bytes);
   }
 }
 
 void TextReader::skip_blanks() {
-  for (std::string_view text; !(text = stream_.peek(2)).empty() && is_blank(text[0]);) {
+  for (std::string_view text; !(text = stream_->peek(2)).empty() && is_blank(text[0]);) {
     line_ += ends_line(text.data(), text.data() + text.size());
-    stream_.consume(1);
+    stream_->consume(1);
     check_header_size();
   }
   check_header_size();

@@ -14,6 +14,8 @@ class TextReader {
  public:
   // A byte-order mark is skipped. `first_line` is the number of the line that the stream is at.
   explicit TextReader(Stream& stream, size_t first_line = 1);
+  // Goes on from where `other` is, in a copy of its stream.
+  TextReader(const TextReader& other, Stream& copy) : TextReader(other) { stream_ = &copy; }
 
   // The rest of the line; empty at the end of the stream.
   std::optional<std::string> line();
@@ -33,16 +35,17 @@ class TextReader {
   double number(std::string_view what);
   glm::dvec3 vector(std::string_view what);
   int64_t integer(std::string_view what);
-  // Samples, times `scale`; passed over where `samples` is null. A field of asterisks, Fortran's overflow, is NaN.
+  // Samples, times `scale`. A field of asterisks, Fortran's overflow, is NaN. Where `samples` is null they are passed
+  // over, and most are only counted.
   void samples(float* samples, size_t count, double scale = 1);
 
   // Commas then separate samples as blanks do.
   void allow_commas() { commas_ = true; }
   // The header limit counts the text since the last sample. This starts the count anew, after data of another kind.
-  void restart_header() { header_start_ = stream_.position(); }
+  void restart_header() { header_start_ = stream_->position(); }
   size_t overflows() const { return overflows_; }
   size_t next_line() const { return line_; }
-  Stream& stream() const { return stream_; }
+  Stream& stream() const { return *stream_; }
 
   template <typename... Args>
   [[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) const {
@@ -54,7 +57,7 @@ class TextReader {
   void skip_blanks();
   void read_odd_sample(float* sample);
 
-  Stream& stream_;
+  Stream* stream_;
   size_t line_;
   size_t last_line_;  // of what was read last
   uint64_t header_start_;

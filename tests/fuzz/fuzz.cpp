@@ -9,6 +9,7 @@
 #include "io/point_reader.h"
 #include "io/probe.h"
 #include "io/read_volume.h"
+#include "io/seek_index.h"
 #include "lab/results.h"
 #include "scene/load.h"
 #include "scene/scene_file.h"
@@ -43,8 +44,9 @@ void require_text(std::string text) {
 
 void read_frames(const std::string& path, ReadOptions options) {
   try {
+    io::SeekIndex index;
     for (int round = 0; round < 2; ++round) {
-      const Volume volume = read_volume(path, options);
+      const Volume volume = read_volume(path, options, {}, &index);
       require(volume.frame == options.frame && volume.frame < volume.frames);
       require_text(volume.name + volume.unit + volume.value_unit);
       for (const std::string& warning : volume.warnings) require_text(warning);

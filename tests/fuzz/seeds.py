@@ -51,6 +51,13 @@ def seeds(scratch):
     for pack in [gzip.compress, bz2.compress]:
         yield "named", b"7x6x5.raw.gz\n" + pack(VALUES.tobytes())
         yield "nifti", pack(paths["one.nii"].read_bytes())
+        yield "nifti", pack(files.nifti(scratch / "a.nii", np.ones((40, 40, 20, 8), "u1")).read_bytes())
+        yield "chgcar", pack(paths["spin.CHGCAR"].read_bytes())
+        yield "points", pack(b"x,y,z\n1,2,3\n")
+    # Long enough to be counted, not parsed, where they are passed over.
+    many = "1.0E-1 -2.5-3.5\r\n" * 900
+    yield "cube", f"\n\n0 0 0 0\n3 1 0 0\n30 0 1 0\n30 0 0 1\n{many}".encode()
+    yield "nrrd", (files.nrrd_header(sizes=(3, 30, 30), encoding="ascii") + "\n" + "1,2,3\n" * 900).encode()
 
     slices = [VALUES[:, :, k].tobytes() for k in range(5)]
     yield "nrrd", joined(files.nrrd_header("byte skip: -1", "data file: %d 1 5 1"), *slices)

@@ -1,7 +1,6 @@
 // Gaussian cube files.
 #include "base/text.h"
 #include "field/elements.h"
-#include "io/compression.h"
 #include "io/format.h"
 #include "io/input_limits.h"
 #include "io/samples.h"
@@ -44,7 +43,7 @@ void read_cube_atoms(TextReader& text, int64_t count, Volume& volume) {
 }
 
 Volume read_cube(const Request& request) {
-  Stream stream = open_stream(request.path, request.progress);
+  Stream stream = open_stream(request);
   TextReader text(stream);
   Volume volume{.stored_type = "text", .unit = "bohr"};
   read_cube_comments(text, volume);
@@ -78,7 +77,7 @@ Volume read_cube(const Request& request) {
     if (volume.quantity == Quantity::unknown) volume.quantity = Quantity::orbital;
   }
   layout.add_frames(0, per_point);
-  read_frame(volume, layout, request.options.frame, text_values(text, layout.value_count()));
+  read_text_frame(volume, layout, request, text);
   check_end(volume, text);
   return volume;
 }

@@ -18,7 +18,6 @@ struct Slice {
   glm::dvec3 position{0};
   double height = 0;  // along the normal
 
-  glm::dvec3 normal() const { return glm::normalize(glm::cross(image->steps[0], image->steps[1])); }
   std::string name() const { return excerpt(file->path.filename().string()); }
 };
 
@@ -41,7 +40,7 @@ std::vector<Slice> distinct_slices(const DicomSeries& series, Volume& volume) {
 void keep_parallel_slices(std::vector<Slice>& slices, Volume& volume) {
   const Slice model = slices[slices.size() / 2];
   const auto scout = [&](const Slice& slice) {
-    return std::abs(glm::dot(slice.normal(), model.normal())) < 0.5 ||
+    return std::abs(glm::dot(slice.image->normal(), model.image->normal())) < 0.5 ||
            (model.image->position && !slice.image->position);
   };
   if (const auto scouts = std::ranges::count_if(slices, scout); scouts > 0 && 4 * scouts <= std::ssize(slices)) {
@@ -66,7 +65,7 @@ void keep_parallel_slices(std::vector<Slice>& slices, Volume& volume) {
 
 // Sorts by height, and images at one height into the order of their frames. Returns how many share each height.
 size_t sort_slices(std::vector<Slice>& slices, Volume& volume) {
-  const glm::dvec3 normal = slices[0].normal();
+  const glm::dvec3 normal = slices[0].image->normal();
   const auto order = [](const Slice& slice) { return slice.image->order; };
   if (!slices[0].image->position) {
     const double step = slices[0].file->slice_step == 0 ? 1 : std::abs(slices[0].file->slice_step);
@@ -82,7 +81,7 @@ size_t sort_slices(std::vector<Slice>& slices, Volume& volume) {
   }
   std::ranges::stable_sort(slices, {}, &Slice::height);
 
-  const double same = 0.01 * std::min(glm::length(slices[0].image->steps[0]), glm::length(slices[0].image->steps[1]));
+  const double same = 0.01 * slices[0].image->finest_step();
   std::ptrdiff_t repeats = 0;
   for (auto first = slices.begin(); first != slices.end(); first += repeats) {
     const auto end =
@@ -103,7 +102,7 @@ std::optional<int64_t> resampled_plane_count(const std::vector<Slice>& slices, V
   const Slice &first = slices.front(), &last = slices.back();
   const double span = last.height - first.height;
   const double step = span / static_cast<double>(slices.size() - 1);
-  const double pixel = std::min(glm::length(first.image->steps[0]), glm::length(first.image->steps[1]));
+  const double pixel = first.image->finest_step();
   double narrowest = span, widest = 0, worst = 0;
   for (size_t i = 1; i < slices.size(); ++i) {
     const double height = slices[i].height - first.height;
@@ -169,7 +168,7 @@ Volume read_dicom(const Request& request) {
   for (size_t i = request.options.frame / file.channels; i < all.size(); i += repeats) slices.push_back(all[i]);
 
   // With a tilted gantry, the step between slices is not along their normal.
-  glm::dvec3 step = slices[0].normal() * (file.slice_step == 0 ? 1 : std::abs(file.slice_step));
+  glm::dvec3 step = slices[0].image->normal() * (file.slice_step == 0 ? 1 : std::abs(file.slice_step));
   const auto uneven = slices.size() > 1 ? resampled_plane_count(slices, volume) : std::nullopt;
   layout.dims.z = uneven.value_or(slices.size());
   if (slices.size() > 1) step = (slices.back().position - slices[0].position) / static_cast<double>(layout.dims.z - 1);

@@ -118,7 +118,7 @@ int dicom_count(DcmDataset& data, const DcmTagKey& tag, int absent) {
 uint64_t load_dicom(const std::filesystem::path& path, DcmFileFormat& file) {
   prepare_dcmtk();
   Stream stream(path);
-  const bool compressed = is_compressed(stream.peek(5));
+  const bool compressed = is_compressed(stream);
   if (compressed) stream = Stream(open_whole(path));
   const uint64_t size = stream.most_left();
   const OFCondition status = compressed ? load_inflated_dicom(stream.read(size), file)

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <filesystem>
+#include <glm/geometric.hpp>
 #include <glm/mat2x3.hpp>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
@@ -25,6 +26,9 @@ struct DicomImage {
   double slope = 1;
   double intercept = 0;
   std::array<double, 4> order{};  // among images at one position: echo, time, acquisition and instance
+
+  glm::dvec3 normal() const { return glm::normalize(glm::cross(steps[0], steps[1])); }
+  double finest_step() const { return std::min(glm::length(steps[0]), glm::length(steps[1])); }
 };
 
 struct DicomHeader {

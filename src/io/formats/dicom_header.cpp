@@ -37,8 +37,6 @@ class DicomFrame {
   DcmItem* shared_;
 };
 
-glm::dvec3 image_normal(const DicomImage& image) { return glm::normalize(glm::cross(image.steps[0], image.steps[1])); }
-
 DicomImage describe_dicom_image(const DicomFrame& frame, DicomHeader& header) {
   DicomImage image;
   if (const auto at = frame.numbers(DCM_ImagePositionPatient, 3); !at.empty()) image.position = {at[0], at[1], at[2]};
@@ -83,8 +81,7 @@ void describe_dicom_frames(DcmDataset& data, int frames, DicomHeader& header) {
                                    header);
     image.frame = index;
     if (own.empty() && index > 0 && image.position) {
-      *image.position +=
-          image_normal(image) * (offsets.empty() ? header.slice_step * index : offsets[index] - offsets[0]);
+      *image.position += image.normal() * (offsets.empty() ? header.slice_step * index : offsets[index] - offsets[0]);
     }
     header.images.push_back(image);
   }
@@ -127,7 +124,7 @@ void split_mosaic(DcmDataset& data, DicomHeader& header) {
   }
   const int across = static_cast<int>(std::ceil(std::sqrt(count[0])));
   const glm::ivec2 size = header.size / across;
-  glm::dvec3 step = image_normal(tile) * std::abs(header.slice_step);
+  glm::dvec3 step = tile.normal() * std::abs(header.slice_step);
   if (direction.size() >= 3 && glm::dot(step, glm::dvec3(direction[0], direction[1], direction[2])) < 0) step = -step;
   const glm::dvec3 first = *tile.position + tile.steps * (glm::dvec2(header.size - size) / 2.0);
   header.size = size;

@@ -1,10 +1,15 @@
 #include <dcmtk/dcmdata/dccodec.h>
 #include <dcmtk/dcmdata/dcfcache.h>
+#include <dcmtk/dcmdata/dcpixel.h>
+#include <dcmtk/dcmdata/dcpixseq.h>
+#include <dcmtk/dcmdata/dcpxitem.h>
 
 #include "base/error.h"
 #include "base/large_vector.h"
+#include "base/words.h"
 #include "io/formats/dicom_dataset.h"
 #include "io/formats/dicom_file.h"
+#include "io/formats/jpeg2000.h"
 
 namespace splinecast::io {
 namespace {
@@ -27,12 +32,7 @@ class DicomDecoder {
   explicit DicomDecoder(const std::filesystem::path& path)
       : pixels_(describe_dicom_pixels(*file_.getDataset(), load_dicom(path, file_))),
         syntax_(data().getOriginalXfer()) {
-    if (syntax_.isEncapsulated() && !DcmCodecList::canChangeCoding(syntax_.getXfer(), EXS_LittleEndianExplicit)) {
-      fail(
-          "the compression \"{}\" is not supported, only JPEG, JPEG-LS and RLE; decompress the files first, for "
-          "example with gdcmconv --raw",
-          syntax_.getXferName());
-    }
+    if (syntax_.isEncapsulated()) find_fragments();
     if (pixels_.frame_bytes() >= UINT32_MAX)
       fail("a frame of {} bytes is more than DICOM allows", pixels_.frame_bytes());
     frame_.resize(pixels_.frame_bytes() + pixels_.frame_bytes() % 2);
@@ -42,11 +42,16 @@ class DicomDecoder {
 
   // Frames are asked for in rising order.
   const char* frame(int index) {
+    if (index < next_) return frame_.data();
     // Where a compressed frame begins may be known only from the one before it.
-    if (!syntax_.isEncapsulated() && index >= next_) next_ = index;
-    for (; next_ <= index; ++next_) {
-      syntax_.isEncapsulated() ? decompress() : copy();
-      if (pixels_.bits_stored == 8 * static_cast<int>(width_of(pixels_.type)) || name(pixels_.type)[0] == 'f') continue;
+    Uint32 start = 0;
+    if (!fragments_ ||
+        (index > next_ && DcmCodec::determineStartFragment(index, pixels_.frames, fragments_, start).good())) {
+      next_ = index;
+      fragment_ = start;
+    }
+    for (; next_ <= index; ++next_) !fragments_ ? copy() : is_jpeg2000() ? decode_jpeg2000_frame() : decompress();
+    if (pixels_.bits_stored < 8 * static_cast<int>(width_of(pixels_.type)) && name(pixels_.type)[0] != 'f') {
       if (width_of(pixels_.type) == 1) keep_stored_bits<uint8_t>(pixels_, frame_);
       if (width_of(pixels_.type) == 2) keep_stored_bits<uint16_t>(pixels_, frame_);
       if (width_of(pixels_.type) == 4) keep_stored_bits<uint32_t>(pixels_, frame_);
@@ -54,10 +59,42 @@ class DicomDecoder {
     return frame_.data();
   }
 
-  bool planar() { return pixels_.channels > 1 && dicom_number(&data(), DCM_PlanarConfiguration, 0) == 1; }
+  bool planar() {
+    return pixels_.channels > 1 && !is_jpeg2000() && dicom_number(&data(), DCM_PlanarConfiguration, 0) == 1;
+  }
 
  private:
   DcmDataset& data() { return *file_.getDataset(); }
+
+  bool is_jpeg2000() const {
+    return syntax_.getXfer() == EXS_JPEG2000LosslessOnly || syntax_.getXfer() == EXS_JPEG2000;
+  }
+
+  void find_fragments() {
+    if (!is_jpeg2000() && !DcmCodecList::canChangeCoding(syntax_.getXfer(), EXS_LittleEndianExplicit)) {
+      fail("the compression \"{}\" is not supported, only JPEG, JPEG-LS, JPEG 2000 and RLE; decompress the files first",
+           syntax_.getXferName());
+    }
+    auto* element = dynamic_cast<DcmPixelData*>(pixels_.element);
+    if (!element || element->getEncapsulatedRepresentation(syntax_.getXfer(), nullptr, fragments_).bad())
+      fail("the pixels are not compressed as the transfer syntax says");
+  }
+
+  // A frame's fragments run to the next that begins a picture. Fragment 0 is the table of offsets.
+  void decode_jpeg2000_frame() {
+    std::string bytes;
+    for (fragment_ = std::max(fragment_, Uint32{1}); fragment_ < fragments_->card(); ++fragment_) {
+      DcmPixelItem* item = nullptr;
+      check(fragments_->getItem(item, fragment_));
+      std::string part(item->getLength(), '\0');
+      if (!part.empty()) check(item->getPartialValue(part.data(), 0, part.size(), &cache_));
+      if (!bytes.empty() && next_ + 1 < pixels_.frames && begins_as_jpeg2000(part)) break;
+      bytes += part;
+    }
+    about(fmt::format("frame {}", next_ + 1), [&] {
+      decode_jpeg2000(bytes, {pixels_.columns, pixels_.rows}, pixels_.channels, width_of(pixels_.type), frame_.data());
+    });
+  }
 
   void check(const OFCondition& status) const {
     if (status.bad()) fail("the pixels of frame {} are cut short or damaged: {}", next_ + 1, status.text());
@@ -81,6 +118,7 @@ class DicomDecoder {
   DcmFileFormat file_;
   DicomPixels pixels_;
   DcmXfer syntax_;
+  DcmPixelSequence* fragments_ = nullptr;  // null where the pixels are not compressed
   DcmFileCache cache_;
   LargeVector<char> frame_;
   int next_ = 0;

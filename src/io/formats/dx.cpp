@@ -3,7 +3,6 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
-#include "io/compression.h"
 #include "io/format.h"
 #include "io/input_limits.h"
 #include "io/samples.h"
@@ -98,7 +97,7 @@ Layout place_dx(const DxHeader& header, TextReader& text, Volume& volume) {
 }
 
 Volume read_dx(const Request& request) {
-  Stream stream = open_stream(request.path, request.progress);
+  Stream stream = open_stream(request);
   TextReader text(stream);
   DxHeader header;
   const std::string place = read_dx_header(text, header);
@@ -109,11 +108,10 @@ Volume read_dx(const Request& request) {
 
   if (header.binary) {
     text.line();
-    read_frame(volume, layout, request.options.frame, binary_values(stream, header.encoding, layout.value_count()));
+    read_binary_frame(volume, layout, request, stream, header.encoding);
   } else {
-    read_frame(volume, layout, request.options.frame, text_values(text, layout.value_count()));
+    read_text_frame(volume, layout, request, text);
     if (parse_number(text.word())) text.fail("there are more samples than the header describes");
-    note_overflows(volume, text);
   }
   if (stream.peek(max_word_bytes * 4).find("class array") != std::string_view::npos)
     volume.warnings.emplace_back("only the first of several arrays is read");

@@ -8,8 +8,14 @@ namespace splinecast::io {
 
 constexpr std::string_view tiff_extensions = ".tif .tiff .btf .tf2 .tf8";
 
-// `read_file` reads one of the folder's files that have one of `extensions`.
-Volume read_slice_folder(const Request& request, std::string_view extensions, Volume (*read_file)(const Request&));
+struct SliceFormat {
+  std::string_view extensions;
+  Volume (*read)(const Request&);
+  // Refuses a cut file without decoding it.
+  void (*check)(const std::filesystem::path&);
+};
+
+Volume read_slice_folder(const Request& request, const SliceFormat& format);
 
 bool is_ome(const TiffFile& file);
 bool ome_spans_files(const std::filesystem::path& path, const TiffFile& file);

@@ -1,7 +1,6 @@
 // ITK's MetaImage: .mha and .mhd.
 #include "base/numbers.h"
 #include "base/text.h"
-#include "io/compression.h"
 #include "io/data_files.h"
 #include "io/fields.h"
 

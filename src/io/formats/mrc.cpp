@@ -2,7 +2,6 @@
 #include <cmath>
 #include <glm/glm.hpp>
 
-#include "io/compression.h"
 #include "io/format.h"
 #include "io/samples.h"
 
@@ -113,7 +112,7 @@ void place_mrc(const BinaryHeader& header, bool has_origin_field, Volume& volume
 }
 
 Volume read_mrc(const Request& request) {
-  Stream stream = open_stream(request.path, request.progress);
+  Stream stream = open_stream(request);
   const std::string bytes = stream.read(mrc_header_bytes);
   const BinaryHeader header{bytes, mrc_byte_order(bytes)};
   Volume volume{.quantity = Quantity::density_map};
@@ -130,11 +129,10 @@ Volume read_mrc(const Request& request) {
     layout.add_frames(3, layout.dims.z / sections);
     layout.dims.z = sections;
   }
-  const uint64_t count = layout.value_count();
   const int extended = header.get<int32_t>(mrc_at::nsymbt);
   if (extended < 0) fail("the extended header's size is {}", extended);
   stream.skip(extended);
-  read_frame(volume, layout, request, binary_values(stream, {type, header.order}, count));
+  read_binary_frame(volume, layout, request, stream, {type, header.order});
   check_end(volume, stream);
   place_mrc(header, has_mrc_signature(bytes), volume);
   return volume;

@@ -4,7 +4,6 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "base/text.h"
-#include "io/compression.h"
 #include "io/format.h"
 #include "io/samples.h"
 
@@ -133,8 +132,7 @@ void place_nifti(const NiftiHeader& header, Volume& volume) {
     volume.world_from_voxel = sform;
     if (header.qform_code != header.sform_code) return;
     Volume unheard;
-    const glm::dmat4 gap = sform - nifti_qform(header, nifti_spacing(header, unheard));
-    const double apart = std::max(glm::length(gap[3]), glm::length(gap * glm::dvec4(volume.dims, 1)));
+    const double apart = grid_distance(sform, nifti_qform(header, nifti_spacing(header, unheard)), volume.dims);
     if (apart > volume.finest_spacing()) {
       volume.warnings.push_back(
           fmt::format("the qform and the sform are {:.3g} {} apart; the sform is used", apart, volume.unit));
@@ -161,11 +159,12 @@ Volume read_nifti(const Request& request) {
   const auto open_partner = [&](std::string_view extension) {
     const auto path = nifti_partner(request.path, extension);
     return with_context(excerpt(path.filename().string()),
-                        [&] { return open_stream(path, request.progress.part(0, !given_data)); });
+                        [&] { return open_stream(path, request.progress.part(0, !given_data), request.index); });
   };
-  Stream stream =
-      given_data ? open_partner(".hdr")
-                 : open_stream(request.path, request.progress.part(0, !plain_name(request.path).ends_with(".hdr")));
+  Stream stream = given_data
+                      ? open_partner(".hdr")
+                      : open_stream(request.path, request.progress.part(0, !plain_name(request.path).ends_with(".hdr")),
+                                    request.index);
   const NiftiHeader header = read_nifti_header(stream);
   if (header.intent >= 3000 && header.intent < 3100) fail("this is a CIFTI file, which holds a matrix and no volume");
   if (header.dim[0] < 1 || header.dim[0] > 7) fail("dim[0] is {}, and must be 1 to 7", header.dim[0]);
@@ -186,11 +185,10 @@ Volume read_nifti(const Request& request) {
   if (!(header.data_offset >= 0 && header.data_offset < 0x1p53)) fail("vox_offset is {}", header.data_offset);
 
   Volume volume{.stored_type = std::string(name(type))};
-  const uint64_t count = layout.value_count();
-  if (header.paired) stream = given_data ? open_stream(request.path, request.progress) : open_partner(".img");
+  if (header.paired) stream = given_data ? open_stream(request) : open_partner(".img");
   // Four bytes that flag extensions follow the header of a single file.
   stream.skip(std::max<uint64_t>(static_cast<uint64_t>(header.data_offset), header.paired ? 0 : header.size + 4));
-  read_frame(volume, layout, request, binary_values(stream, encoding, count));
+  read_binary_frame(volume, layout, request, stream, encoding);
   check_end(volume, stream);
 
   place_nifti(header, volume);

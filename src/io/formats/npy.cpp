@@ -1,7 +1,6 @@
 // NumPy arrays: a[i, j, k] lies at x = i, y = j, z = k, and a fourth axis counts frames.
 #include "io/npy.h"
 
-#include "io/compression.h"
 #include "io/format.h"
 #include "io/samples.h"
 
@@ -9,7 +8,7 @@ namespace splinecast::io {
 namespace {
 
 Volume read_npy(const Request& request) {
-  Stream stream = open_stream(request.path, request.progress);
+  Stream stream = open_stream(request);
   const NpyHeader header = read_npy_header(stream);
   if (header.shape.empty() || header.shape.size() > 4)
     fail("the array has {} axes, and a volume has 1 to 4", header.shape.size());
@@ -22,7 +21,7 @@ Volume read_npy(const Request& request) {
     volume.warnings.emplace_back("the array has four axes; the last is taken as frames");
   }
   if (header.complex) volume.warnings.emplace_back(complex_warning);
-  read_frame(volume, layout, request, binary_values(stream, header.encoding, layout.value_count()));
+  read_binary_frame(volume, layout, request, stream, header.encoding);
   check_end(volume, stream);
   return volume;
 }

@@ -3,7 +3,6 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
-#include "io/compression.h"
 #include "io/data_files.h"
 #include "io/fields.h"
 #include "io/input_limits.h"
@@ -196,10 +195,7 @@ void apply_nrrd_units(const std::vector<std::string>& units, Volume& volume) {
   if (units.empty() || units[0].empty()) return;
   volume.unit = length_unit(units[0]);
   glm::dvec3 scale(1);
-  for (int i = 1; i < std::min<int>(3, std::ssize(units)); ++i) {
-    const auto from = metres_per(length_unit(units[i])), to = metres_per(volume.unit);
-    if (from && to) scale[i] = *from / *to;
-  }
+  for (int i = 1; i < std::min<int>(3, std::ssize(units)); ++i) scale[i] = length_in(volume.unit, units[i]);
   volume.world_from_voxel = affine(scale) * volume.world_from_voxel;
 }
 

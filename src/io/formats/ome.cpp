@@ -3,7 +3,6 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
-#include "io/compression.h"
 #include "io/formats/image_stack.h"
 #include "io/formats/xml.h"
 #include "io/input_limits.h"
@@ -127,14 +126,42 @@ std::vector<OmeRun> ome_runs(const OmeDocument& ome, pugi::xml_node pixels, cons
   return runs;
 }
 
+// Finds the page of each plane, with one other file open at a time.
+class OmePages {
+ public:
+  OmePages(const Request& request, TiffFile& own, std::vector<OmeRun> runs)
+      : request_(request), own_(own), runs_(std::move(runs)) {}
+
+  void visit(int slice, int64_t plane, const std::function<void(TiffFile&, const TiffFile::Page&)>& work) {
+    const auto after = std::ranges::upper_bound(runs_, plane, {}, &OmeRun::first_plane);
+    if (after == runs_.begin() || plane - after[-1].first_plane >= after[-1].count)
+      fail("the OME metadata names no page for slice {} of this frame", slice);
+    const OmeRun& run = after[-1];
+    with_context(run.file.empty() ? fmt::format("slice {}", slice) : excerpt(run.file), [&] {
+      if (!run.file.empty() && std::exchange(other_name_, run.file) != run.file)
+        other_.emplace(find_companion(request_.path.parent_path(), run.file), request_.progress.part(0, 0));
+      TiffFile& holder = run.file.empty() ? own_ : *other_;
+      const int64_t index = run.first_page + plane - run.first_plane;
+      if (index < 0 || index >= std::ssize(holder.pages())) fail("the file is cut short: it has no page {}", index + 1);
+      work(holder, holder.pages()[index]);
+    });
+  }
+
+ private:
+  const Request& request_;
+  TiffFile& own_;
+  std::vector<OmeRun> runs_;
+  std::optional<TiffFile> other_;
+  std::string other_name_;
+};
+
 void place_ome(const Fields& pixels, Volume& volume) {
   glm::dvec3 spacing(1);
   volume.unit = pixels.has("PhysicalSizeX") ? length_unit(pixels.text("PhysicalSizeXUnit", "um")) : "voxel";
   for (int axis = 0; axis < 3; ++axis) {
     const std::string key = fmt::format("PhysicalSize{}", "XYZ"[axis]);
-    const auto from = metres_per(length_unit(pixels.text(key + "Unit", "um"))), to = metres_per(volume.unit);
     if (pixels.number(key, 0) > 0) {
-      spacing[axis] = pixels.number(key, 0) * (from && to ? *from / *to : 1);
+      spacing[axis] = pixels.number(key, 0) * length_in(volume.unit, pixels.text(key + "Unit", "um"));
     } else if (volume.unit != "voxel" && volume.dims[axis] > 1) {
       volume.warnings.push_back(fmt::format("there is no {}; 1 is used, and --spacing overrides it", key));
     }
@@ -165,35 +192,29 @@ Volume read_ome(const Request& request, TiffFile& file) {
   Layout layout{.dims = {pixels.integers("SizeX", 1)[0], pixels.integers("SizeY", 1)[0], 1}};
   layout.add_frames(0, samples);
   const OmePlanes planes = ome_planes(pixels, static_cast<int>(samples));
-  const auto runs = ome_runs(ome, element, planes, request.path.parent_path());
   layout.dims.z = planes.sizes.x;
   layout.add_frames(3, planes.sizes.y * planes.sizes.z);
-  allocate_frame(volume, layout, request.options.frame);
+  const int frame = request.options.frame;
+  check_frame(frame, layout.frames[0] * layout.frames[3]);
 
-  std::optional<TiffFile> other;
-  std::string other_name;
-  for (int z = 0; z < volume.dims.z; ++z) {
-    request.progress(static_cast<double>(z) / volume.dims.z);
-    const int64_t plane =
-        planes.index({z, volume.frame / samples % planes.sizes.y, volume.frame / samples / planes.sizes.y});
-    const auto after = std::ranges::upper_bound(runs, plane, {}, &OmeRun::first_plane);
-    if (after == runs.begin() || plane - after[-1].first_plane >= after[-1].count)
-      fail("the OME metadata names no page for slice {} of this frame", z);
-    const OmeRun& run = after[-1];
-    with_context(run.file.empty() ? fmt::format("slice {}", z) : excerpt(run.file), [&] {
-      if (!run.file.empty() && std::exchange(other_name, run.file) != run.file)
-        other.emplace(find_companion(request.path.parent_path(), run.file), request.progress.part(0, 0));
-      TiffFile& holder = run.file.empty() ? file : *other;
-      const int64_t index = run.first_page + plane - run.first_plane;
-      if (index < 0 || index >= std::ssize(holder.pages())) fail("the file is cut short: it has no page {}", index + 1);
-      const TiffFile::Page& page = holder.pages()[index];
-      if (page.shape.width != volume.dims.x || page.shape.height != volume.dims.y || page.shape.channels != samples) {
-        fail("page {} is {}, which the OME metadata contradicts", index + 1, page.shape.text());
-      }
-      volume.stored_type = name(page.shape.type());
-      holder.read(page, static_cast<int>(volume.frame % samples), &volume.samples[volume.index(0, 0, z)]);
-    });
-  }
+  OmePages pages(request, file, ome_runs(ome, element, planes, request.path.parent_path()));
+  const auto visit_slices = [&](const Progress& progress, const auto& work) {
+    for (int z = 0; z < layout.dims.z; ++z) {
+      progress(z / static_cast<double>(layout.dims.z));
+      const int64_t plane = planes.index({z, frame / samples % planes.sizes.y, frame / samples / planes.sizes.y});
+      pages.visit(z, plane, [&](TiffFile& holder, const TiffFile::Page& page) {
+        if (page.shape.width != layout.dims.x || page.shape.height != layout.dims.y || page.shape.channels != samples)
+          fail("a page is {}, which the OME metadata contradicts", page.shape.text());
+        work(z, holder, page);
+      });
+    }
+  };
+  if (layout.is_large()) visit_slices(request.progress.part(0, 0), [](auto&&...) {});
+  allocate_frame(volume, layout, frame);
+  visit_slices(request.progress, [&](int z, TiffFile& holder, const TiffFile::Page& page) {
+    volume.stored_type = name(page.shape.type());
+    holder.read(page, static_cast<int>(frame % samples), &volume.samples[volume.index(0, 0, z)]);
+  });
   place_ome(pixels, volume);
   return volume;
 }

@@ -2,7 +2,6 @@
 #include <png.h>
 
 #include "base/text.h"
-#include "io/compression.h"
 #include "io/formats/image_stack.h"
 #include "io/input_limits.h"
 #include "io/samples.h"
@@ -65,8 +64,18 @@ bool expand_grey_palette(png_structp png, png_infop info) {
   return grey;
 }
 
+// A chunk has its length, its kind, its data and a checksum.
+void check_png_chunks(const std::filesystem::path& path) {
+  Stream stream = open_stream(path);
+  if (!has_png_signature(stream.read(8))) fail("not a PNG file: it lacks the signature");
+  for (std::string head; !head.ends_with("IEND");) {
+    head = stream.read(8);
+    stream.skip(load<uint32_t>(head.data(), std::endian::big) + uint64_t{4});
+  }
+}
+
 Volume read_png_file(const Request& request) {
-  Stream stream = open_stream(request.path, request.progress);
+  Stream stream = open_stream(request);
   PngDecoder decoder(stream);
   Layout layout;
   size_t channels = 0, row_bytes = 0, stored_row_bytes = 0;
@@ -89,6 +98,7 @@ Volume read_png_file(const Request& request) {
   });
   if (stored_row_bytes * layout.dims.y / max_deflate_ratio > stream.most_left())
     fail("the file is cut short: it cannot hold {} x {} pixels", layout.dims.x, layout.dims.y);
+  if (layout.is_large()) check_png_chunks(request.path);
 
   const Encoding encoding{wide ? ScalarType::uint16 : ScalarType::uint8, std::endian::big};
   Volume volume{.stored_type = std::string(name(encoding.type)), .unit = "voxel"};
@@ -112,7 +122,8 @@ Volume read_png_file(const Request& request) {
 }
 
 Volume read_png(const Request& request) {
-  return is_directory(request.path) ? read_slice_folder(request, ".png", read_png_file) : read_png_file(request);
+  return is_directory(request.path) ? read_slice_folder(request, {".png", read_png_file, check_png_chunks})
+                                    : read_png_file(request);
 }
 
 }  // namespace

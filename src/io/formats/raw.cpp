@@ -3,7 +3,6 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
-#include "io/compression.h"
 #include "io/format.h"
 #include "io/input_limits.h"
 #include "io/samples.h"
@@ -84,7 +83,7 @@ RawPlan plan_raw(const Request& request) {
   RawPlan plan{request.options};
   read_raw_name(plain_name(request.path), plan);
   Stream stream(request.path);
-  plan.compressed = is_compressed(stream.peek(5));
+  plan.compressed = is_compressed(stream);
   if (!plan.options.dims) return plan;
 
   // Samples may begin as a compressed file does. The name and the size tell them apart.
@@ -123,8 +122,7 @@ Volume read_raw(const Request& request) {
                     : big                        ? ", big-endian"
                                                  : ", little-endian"));
   }
-  Stream stream =
-      plan.compressed ? open_stream(request.path, request.progress) : Stream(request.path, request.progress);
+  Stream stream = plan.compressed ? open_stream(request) : Stream(request.path, request.progress);
   stream.skip(options.offset.value_or(0));
   const auto refuse_surplus = [&](uint64_t surplus) {
     if (surplus == 0 || options.offset) return;
@@ -133,9 +131,9 @@ Volume read_raw(const Request& request) {
         "header, or --offset 0",
         surplus, grid, volume.stored_type, surplus);
   };
-  const Values values = binary_values(stream, encoding, count);
+  stream.require(count * width_of(encoding.type));
   if (stream.file()) refuse_surplus(stream.most_left() - count * width_of(encoding.type));
-  read_frame(volume, layout, request, values);
+  read_binary_frame(volume, layout, request, stream, encoding);
   if (!options.offset) refuse_surplus(stream.drain(max_surplus_bytes));
   check_end(volume, stream);
   return volume;

@@ -2,7 +2,6 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
-#include "io/compression.h"
 #include "io/formats/image_stack.h"
 #include "io/samples.h"
 
@@ -33,15 +32,15 @@ void check_numbering(const std::vector<std::filesystem::path>& paths, Volume& vo
 
 }  // namespace
 
-Volume read_slice_folder(const Request& request, std::string_view extensions, Volume (*read_file)(const Request&)) {
+Volume read_slice_folder(const Request& request, const SliceFormat& format) {
   auto paths = list_files(request.path);
-  std::erase_if(paths, [&](const auto& path) { return !has_extension(path, extensions); });
-  if (paths.empty()) fail("the folder holds no files that end in {}", extensions);
+  std::erase_if(paths, [&](const auto& path) { return !has_extension(path, format.extensions); });
+  if (paths.empty()) fail("the folder holds no files that end in {}", format.extensions);
   const auto read = [&](size_t index, int frame, const Progress& progress) {
     ReadOptions options = request.options;
     options.frame = frame;
     return with_context(excerpt(paths[index].filename().string()), [&] {
-      return read_file({paths[index], options, progress});
+      return format.read({paths[index], options, progress});
     });
   };
   Volume volume = read(0, 0, request.progress.part(0, 0));
@@ -74,6 +73,9 @@ Volume read_slice_folder(const Request& request, std::string_view extensions, Vo
   }
 
   layout.dims.z = std::ssize(paths);
+  parallel_steps(layout.is_large() ? paths.size() : 0, request.progress.part(0, 0), [&](size_t z) {
+    with_context(excerpt(paths[z].filename().string()), [&] { format.check(paths[z]); });
+  });
   volume.samples.clear();
   allocate_frame(volume, layout, frame);
   parallel_steps(paths.size(), request.progress, [&](size_t z) {

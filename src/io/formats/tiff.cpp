@@ -68,10 +68,7 @@ void calibrate_imagej(const Fields& fields, glm::dvec2 resolution, Volume& volum
   glm::dvec3 spacing(size(resolution.x), size(resolution.y), std::abs(fields.number("spacing", 1)));
   if (spacing.z == 0) spacing.z = 1;
   if (spacing != glm::dvec3(1) || fields.has("unit")) volume.unit = length_unit(fields.text("unit"));
-  for (const auto& [axis, key] : {std::pair(1, "yunit"), std::pair(2, "zunit")}) {
-    const auto from = metres_per(length_unit(fields.text(key))), to = metres_per(volume.unit);
-    if (from && to) spacing[axis] *= *from / *to;
-  }
+  spacing *= glm::dvec3(1, length_in(volume.unit, fields.text("yunit")), length_in(volume.unit, fields.text("zunit")));
   const glm::dvec3 zero(fields.number("xorigin", 0), fields.number("yorigin", 0),
                         fields.number("zorigin", 0));  // in pixels
   volume.world_from_voxel = affine(spacing, glm::dvec3(0) - zero * spacing);
@@ -159,7 +156,8 @@ Volume read_tiff(const Request& request) {
     });
     if (set) return std::move(*set);
   }
-  return read_slice_folder(request, tiff_extensions, read_tiff_file);
+  return read_slice_folder(request, {tiff_extensions, read_tiff_file,
+                                     [](const std::filesystem::path& path) { const TiffFile checked(path, {}); }});
 }
 
 }  // namespace

@@ -10,8 +10,6 @@
 #include "io/file.h"
 #include "io/scalar_type.h"
 
-struct tiff;
-
 namespace splinecast::io {
 
 bool has_tiff_signature(std::string_view head);

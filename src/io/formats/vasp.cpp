@@ -5,7 +5,6 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "field/elements.h"
-#include "io/compression.h"
 #include "io/format.h"
 #include "io/input_limits.h"
 #include "io/samples.h"
@@ -130,32 +129,33 @@ bool find_next_vasp_grid(TextReader& text, VaspStructure& structure) {
 }
 
 Volume read_vasp(const Request& request, VaspKind kind) {
-  Stream stream = open_stream(request.path, request.progress);
+  Stream stream = open_stream(request);
   TextReader text(stream);
   VaspStructure structure = read_vasp_structure(text, text.require_line("the comment line"));
   Volume volume{.stored_type = "text", .unit = "angstrom", .periodic = true};
+  std::optional<PendingFrame> wanted;
   int grids = 0;
   do {
     const Layout layout{.dims = structure.dims};
     // A density is stored times the cell's volume.
     const double scale = kind == VaspKind::density ? 1 / std::abs(glm::determinant(structure.lattice)) : 1;
-    const Values values = text_values(text, layout.value_count(), scale);
+    const auto open = [=](TextReader& from) { return text_values(from, layout.value_count(), scale); };
     if (grids == request.options.frame) {
-      read_frame(volume, layout, 0, values);
+      wanted.emplace(layout, 0, text, open);
       volume.world_from_voxel = glm::dmat4(structure.lattice) * affine(1.0 / glm::dvec3(structure.dims));
       volume.atoms = structure.atoms;
       volume.cell = Cell{.edges = structure.lattice};
     } else {
-      values(nullptr, layout.value_count());
+      open(text)(nullptr, layout.value_count());
     }
     const auto padding = leading_numbers(text.line().value_or(""));
     if (std::ranges::any_of(padding, [](double value) { return value != 0; }))
       text.fail("there are more samples than the grid's size");
     if (++grids > max_frames) text.fail("the grids pass the limit of {}", max_frames);
   } while (find_next_vasp_grid(text, structure));
-  note_overflows(volume, text);
 
   check_frame(request.options.frame, grids);
+  wanted->move_to(volume);
   volume.frames = grids;
   volume.frame = request.options.frame;
   if (kind == VaspKind::density) {

@@ -2,7 +2,6 @@
 #include <glm/glm.hpp>
 
 #include "base/text.h"
-#include "io/compression.h"
 #include "io/formats/vti_data.h"
 #include "io/formats/vtk.h"
 #include "io/formats/xml.h"
@@ -66,6 +65,11 @@ class VtiReader {
     constexpr std::string_view tag = "<AppendedData";
     Stream stream(file_, request_.progress.part(0, 0));
     if (!has_vti_signature(stream.peek(1024))) fail("not a VTK XML file: it does not begin with <VTKFile>");
+    constexpr size_t tail_bytes = 1 << 16;
+    Stream tail(file_);
+    tail.skip(file_->size() - std::min<uint64_t>(file_->size(), tail_bytes));
+    if (tail.peek(tail_bytes).find("</VTKFile") == markup_.npos)
+      fail("the file is cut short: it does not end with </VTKFile>");
     markup_.reserve(std::min(file_->size(), physical_memory_bytes() / 2) + 64);
     size_t element = markup_.npos;
     for (std::string_view block; !(block = stream.peek(1)).empty(); stream.consume(block.size())) {
@@ -76,10 +80,6 @@ class VtiReader {
       if (underscore == markup_.npos) continue;
       appended_at_ = underscore + 1;
       markup_.replace(underscore, markup_.npos, "</AppendedData></VTKFile>");
-      Stream tail(file_);
-      tail.skip(file_->size() - std::min<uint64_t>(file_->size(), 256));
-      if (tail.peek(256).find("</VTKFile>") == markup_.npos)
-        fail("the file is cut short: it does not end with </VTKFile>");
       return;
     }
   }
@@ -115,12 +115,12 @@ class VtiReader {
     std::string_view text;
     for (const pugi::xml_node child : element.children())
       text = std::max(text, std::string_view(child.value()), [](auto a, auto b) { return a.size() < b.size(); });
-    return {[text, progress, used = size_t{0}](char* bytes, size_t count) mutable {
-              const size_t given = text.copy(bytes, count, used);
-              progress(static_cast<double>(used += given) / static_cast<double>(text.size() + 1));
-              return given;
-            },
-            text.size()};
+    return Stream({[text, progress, used = size_t{0}](char* bytes, size_t count) mutable {
+                     const size_t given = text.copy(bytes, count, used);
+                     progress(static_cast<double>(used += given) / static_cast<double>(text.size() + 1));
+                     return given;
+                   },
+                   text.size()});
   }
 
   void read_piece(pugi::xml_node piece, const VtkArray& wanted, Volume& volume, const Progress& progress) const {
@@ -140,7 +140,7 @@ class VtiReader {
     Stream stream = format == "appended" ? Stream(file_, progress) : inline_text(element, progress);
     if (format == "ascii") {
       TextReader text(stream, 1 + std::count(markup_.begin(), markup_.begin() + element.offset_debug(), '\n'));
-      read_frame(volume, layout, request_.options.frame, text_values(text, layout.value_count()));
+      read_text_frame(volume, layout, request_, text);
       return check_end(volume, text);
     }
     if (format == "appended") {
@@ -152,7 +152,7 @@ class VtiReader {
     }
     if (format == "binary" || appended_base64_) stream = from_base64(std::move(stream));
     stream = open_vti_array(std::move(stream), packing_, layout.value_count() * width_of(encoding.type));
-    read_frame(volume, layout, request_.options.frame, binary_values(stream, encoding, layout.value_count()));
+    read_binary_frame(volume, layout, request_, stream, encoding);
   }
 
   void join_pieces(const std::vector<pugi::xml_node>& pieces, const VtiExtent& whole, const VtkArray& array,

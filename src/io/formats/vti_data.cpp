@@ -96,7 +96,7 @@ Stream open_vti_blocks(Stream source, const VtiPacking& packing, uint64_t bytes)
     used += given;
     return given;
   };
-  return {std::move(pull), bytes};
+  return Stream({std::move(pull), bytes});
 }
 
 }  // namespace
@@ -124,7 +124,7 @@ Stream from_base64(Stream source) {
     }
     return given;
   };
-  return {std::move(pull), most_bytes};
+  return Stream({std::move(pull), most_bytes});
 }
 
 Stream open_vti_array(Stream source, const VtiPacking& packing, uint64_t bytes) {

@@ -3,7 +3,6 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
-#include "io/compression.h"
 #include "io/formats/vtk.h"
 #include "io/input_limits.h"
 
@@ -23,7 +22,7 @@ std::string unescaped_vtk_name(std::string name) {
 class LegacyVtkReader {
  public:
   explicit LegacyVtkReader(const Request& request)
-      : options_(request.options), stream_(open_stream(request.path, request.progress)), text_(stream_) {}
+      : options_(request.options), stream_(open_stream(request)), text_(stream_) {}
 
   Volume read() {
     if (!has_vtk_signature(text_.require_filled_line("its first line")))
@@ -39,6 +38,10 @@ class LegacyVtkReader {
     }
     report_vtk_choice(arrays_, chosen_ ? &*chosen_ : nullptr, options_, volume_);
     check_frame(options_.frame, chosen_->components);
+    wanted_->move_to(volume_);
+    if (are_fractions_) {
+      for (float& sample : volume_.samples) sample = std::round(sample);
+    }
     volume_.world_from_voxel =
         vtk_placement(affine(direction_, origin_) * affine(spacing_, first_ * spacing_), points_, *chosen_);
     return std::move(volume_);
@@ -82,7 +85,7 @@ class LegacyVtkReader {
   void read_coordinates(int axis) {
     const int64_t count = text_.integer("the number of coordinates");
     if (count != points_[axis]) text_.fail("there are {} coordinates for {} points", count, points_[axis]);
-    const Values values = open_values(text_.word(), Layout{.dims = {count, 1, 1}}.value_count());
+    const Values values = begin_values(text_.word(), Layout{.dims = {count, 1, 1}}.value_count())(text_);
     std::vector<float> places(count);
     values(places.data(), count);
     origin_[axis] = places[0];
@@ -158,11 +161,9 @@ class LegacyVtkReader {
     // A better array may still come, so a frame that this one lacks is no error yet.
     chosen_ = array;
     const Layout layout = vtk_layout(points_, array);
-    read_frame(volume_, layout, options_.frame < array.components ? options_.frame : 0,
-               open_values(type, layout.value_count(), text_scale));
-    if (text_scale != 1 && !binary_) {
-      for (float& sample : volume_.samples) sample = std::round(sample);
-    }
+    wanted_.emplace(layout, options_.frame < array.components ? options_.frame : 0, text_,
+                    begin_values(type, layout.value_count(), text_scale));
+    are_fractions_ = text_scale != 1 && !binary_;
     volume_.stored_type = name(*scalar_type(type));
     text_.restart_header();
   }
@@ -177,9 +178,9 @@ class LegacyVtkReader {
       begin_data();
       for (uint64_t i = 0; i < count; ++i) skip_string();
     } else if (type == "bit") {
-      open_values("unsigned_char", 0)(nullptr, binary_ ? (count + 7) / 8 : count);
+      begin_values("unsigned_char", 0)(text_)(nullptr, binary_ ? (count + 7) / 8 : count);
     } else {
-      open_values(type, count)(nullptr, count);
+      begin_values(type, count)(text_)(nullptr, count);
     }
     if (count > 0) text_.restart_header();
   }
@@ -206,13 +207,16 @@ class LegacyVtkReader {
     if (!std::exchange(at_data_, false)) text_.line();
   }
 
-  Values open_values(const std::string& type, uint64_t count, double text_scale = 1) {
+  std::function<Values(TextReader&)> begin_values(const std::string& type, uint64_t count, double text_scale = 1) {
     const auto scalar = scalar_type(type);
     if (!scalar)
       text_.fail("{}", type.empty() ? "the file is cut short before an array's type"
                                     : "the type " + excerpt(type) + " is not supported");
     begin_data();
-    return binary_ ? binary_values(stream_, {*scalar, std::endian::big}, count) : text_values(text_, count, text_scale);
+    return [=, binary = binary_](TextReader& from) {
+      return binary ? binary_values(from.stream(), {*scalar, std::endian::big}, count)
+                    : text_values(from, count, text_scale);
+    };
   }
 
   const ReadOptions& options_;
@@ -231,6 +235,8 @@ class LegacyVtkReader {
   int64_t tuples_ = 0;
   std::vector<VtkArray> arrays_;
   std::optional<VtkArray> chosen_;
+  std::optional<PendingFrame> wanted_;
+  bool are_fractions_ = false;  // of 255
   Volume volume_;
 };
 

@@ -4,7 +4,6 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "field/elements.h"
-#include "io/compression.h"
 #include "io/format.h"
 #include "io/input_limits.h"
 #include "io/samples.h"
@@ -67,7 +66,7 @@ void drop_last_planes(Volume& volume) {
 class XsfReader {
  public:
   explicit XsfReader(const Request& request)
-      : stream_(open_stream(request.path, request.progress)), text_(stream_), frame_(request.options.frame) {}
+      : stream_(open_stream(request)), text_(stream_), frame_(request.options.frame) {}
 
   Volume read() {
     while (const auto line = text_.filled_line()) {
@@ -76,9 +75,9 @@ class XsfReader {
     if (grids_ == 0) fail("the file holds no 3D grid (BEGIN_DATAGRID_3D){}", in_block_ ? ", and is cut short" : "");
     if (in_block_) volume_.warnings.emplace_back("END_BLOCK_DATAGRID is missing, so later grids may have been cut off");
     check_frame(frame_, grids_);
+    wanted_->move_to(volume_);
     volume_.frames = grids_;
     volume_.frame = frame_;
-    note_overflows(volume_, text_);
     if (crystal_ && volume_.cell && spans_lattice(volume_)) {
       volume_.periodic = last_planes_repeat(volume_);
       if (volume_.periodic) {
@@ -152,15 +151,15 @@ class XsfReader {
     for (int axis = 0; axis < rank; ++axis) {
       axes[axis] = text_.vector("a spanning vector") / std::max(static_cast<double>(layout.dims[axis]) - 1, 1.0);
     }
-    const Values values = text_values(text_, layout.value_count());
+    const auto open = [=](TextReader& from) { return text_values(from, layout.value_count()); };
     if (rank == 3 && grids_ == frame_) {
-      read_frame(volume_, layout, 0, values);
+      wanted_.emplace(layout, 0, text_, open);
       volume_.world_from_voxel =
           affine(complete_axes(axes, axes[2] == glm::dvec3(0) && layout.dims.z == 1 ? 2 : 3), origin);
       if (title_.find("orbital") != title_.npos) volume_.quantity = Quantity::orbital;
       if (title_.find("potential") != title_.npos) volume_.quantity = Quantity::potential;
     } else {
-      values(nullptr, layout.value_count());
+      open(text_)(nullptr, layout.value_count());
     }
     if (rank == 3 && ++grids_ > max_frames) text_.fail("the grids pass the limit of {}", max_frames);
     const std::string end = lowercase(text_.peek_word());
@@ -176,6 +175,7 @@ class XsfReader {
   TextReader text_;
   int frame_;
   Volume volume_{.stored_type = "text", .unit = "angstrom"};
+  std::optional<PendingFrame> wanted_;
   int grids_ = 0;
   bool crystal_ = false;
   bool in_atoms_ = false;

@@ -8,6 +8,7 @@
 #include <variant>
 
 #include "io/probe.h"
+#include "io/seek_index.h"
 #include "scene/histogram.h"
 #include "scene/settings.h"
 
@@ -18,6 +19,7 @@ struct Layer {
   Source source;
   std::shared_ptr<const Volume> volume;
   std::shared_ptr<const Distribution> distribution;
+  std::shared_ptr<io::SeekIndex> index;  // shared by the frames of a series
 
   explicit operator bool() const { return volume != nullptr; }
 };

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "io/probe.h"
 #include "io/read_volume.h"
+#include "io/seek_index.h"
 #include "io/volume_writer.h"
 
 namespace splinecast {
@@ -101,6 +102,38 @@ TEST_F(ConcurrentReading, ProgressComesOnTheCallersThreadAndEndsAtOne) {
     EXPECT_EQ(std::ranges::max(shares), 1);
     EXPECT_EQ(shares.back(), 1);
   }
+}
+
+// Progress is reported for each block that is inflated, so its calls measure the work.
+TEST_F(ConcurrentReading, AnIndexSparesInflatingTheOtherFrames) {
+  constexpr int frames = 48;
+  const auto frame = [](int number) {
+    Volume volume = ramp({64, 64, 64});
+    volume.samples[number] = -1;
+    return volume;
+  };
+  const auto write_series = [&](int first) {
+    io::VolumeWriter writer(folder_ / "a.nii.gz", frame(first), frames);
+    for (int i = 1; i < frames; ++i) writer.add_frame(frame(first + i).samples);
+    writer.commit();
+  };
+  io::SeekIndex index;
+  const auto work_to_read = [&](int number, int first) {
+    int calls = 0;
+    const Volume volume =
+        read_volume(folder_ / "a.nii.gz", {.frame = number}, Progress([&](double) { ++calls; }), &index);
+    EXPECT_TRUE(volume.samples == frame(first + number).samples) << number;
+    return calls;
+  };
+  write_series(0);
+  const int whole = work_to_read(0, 0);
+  std::vector<std::future<int>> threads;
+  for (const int number : {47, 1, 4, 23, 24})
+    threads.push_back(std::async(std::launch::async, work_to_read, number, 0));
+  for (auto& thread : threads) EXPECT_LT(thread.get(), whole / 4);
+
+  write_series(100);
+  work_to_read(30, 100);
 }
 
 TEST_F(ConcurrentReading, TheWindowLearnsWhatToAsk) {

@@ -1,4 +1,5 @@
 """The C API, through its examples in C, C++ and Fortran, and through wrong calls."""
+import ctypes
 import json
 import os
 import re
@@ -71,6 +72,35 @@ def test_fortran_example(build):
 def test_opencl_example_with_its_own_buffers(build):
     done = build("cc", "c11", ROOT / "examples/opencl/own_buffers.c", "-lOpenCL")()
     np.testing.assert_allclose(numbers_in(done), [1, 2, 3, 6 * 4.995], atol=1e-3)
+
+
+def test_doubles_and_indices_on_a_callers_out_of_order_queue(tmp_path):
+    cl = pytest.importorskip("pyopencl")
+    context = cl.create_some_context(interactive=False)
+    if not context.devices[0].double_fp_config:
+        pytest.skip("the device has no doubles")
+    queue = cl.CommandQueue(context, properties=context.devices[0].queue_properties)
+    library, field = ctypes.CDLL(PROGRAM.parent / "libsplinecast.so"), ctypes.c_void_p()
+    library.splinecast_last_error.restype = ctypes.c_char_p
+    samples = np.random.default_rng(1).random((5, 6, 7), np.float32)
+    path = bytes(grids.write_nrrd(tmp_path / "a.nrrd", samples, grids.SKEWED))
+
+    def create(options):
+        source = (ctypes.c_char_p * 10)(80, options, path)
+        return library.splinecast_field_create_cl(source, ctypes.c_void_p(queue.int_ptr), ctypes.byref(field))
+
+    assert create(b"backend=cpu") == 2 and b"the queue chooses" in library.splinecast_last_error()
+    assert create(b"edge=periodic") == 0
+    index = grids.points_to_the_walls(samples.shape, 50) + 1e6
+    results = np.empty((50, 4), np.float32)
+    buffers = [cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=array) for array in (index, results)]
+    points_in, results_out = (ctypes.c_void_p(buffer.int_ptr) for buffer in buffers)
+    assert library.splinecast_sample_cl(field, ctypes.c_size_t(51), points_in, 3, results_out) == 2
+    assert library.splinecast_sample_cl(field, ctypes.c_size_t(50), points_in, 3, results_out) == 0
+    cl.enqueue_copy(queue, results, buffers[1])
+    library.splinecast_field_destroy(field)
+    expected = sampled(samples, index, edge="periodic", affine=grids.SKEWED)
+    np.testing.assert_allclose(np.roll(results, 1, 1), expected, atol=3e-5)
 
 
 def test_wrong_calls_get_a_code_and_a_message(build):

@@ -57,7 +57,9 @@ void ExportDialog::draw(Context& context) {
     video_rows(context.ui);
   } else {
     Controls::row("Backdrop");
-    context.ui.toggle("Transparent", work.scene.transparent, help_for("transparent"));
+    context.ui.toggle("Transparent", work.scene.transparent,
+                      "Leaves the background out. Labels still suit its colour: for a white page, first set Picture > "
+                      "Backdrop to white.");
   }
   new_row();
   const Answer answer = dialog_buttons(context, "Save…", "Choose the file.");

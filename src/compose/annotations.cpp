@@ -189,8 +189,7 @@ class Annotator {
 
   void probe(glm::dvec3 point, const std::string& text, const Volume& volume) {
     if (!pane_.shows(point, volume)) return;
-    // In a slice, the crosshair marks the place.
-    if (pane_.slice_axis < 0) spot(point, point_colour);
+    spot(point, point_colour);
     label(point, text, {-1, -1});
   }
 
@@ -302,7 +301,6 @@ class Annotator {
 std::vector<Patch> annotate(const Scene& scene, const Volume& volume, const Volume* overlay, glm::ivec2 size) {
   const double em = std::max(11.0, std::min(size.x, size.y) / 48.0);
   const Annotations& wanted = scene.annotations;
-  const std::string probed = scene.probe ? probe_label(scene, volume, overlay) : "";
   std::vector<Patch> patches;
   for (const Pane& pane : lay_out(scene, volume, size)) {
     Annotator annotator(pane, em, patches);
@@ -312,8 +310,9 @@ std::vector<Patch> annotate(const Scene& scene, const Volume& volume, const Volu
     if (wanted.scale_bar) annotator.scale_bar(volume);
     if (wanted.axes && (pane.slice_axis < 0 || volume.space == Space::none)) annotator.axis_marker();
     if (scene.line) annotator.measured_line(*scene.line, volume);
-    if (scene.probe) annotator.probe(*scene.probe, probed, volume);
     if (pane.slice_axis >= 0) continue;
+    // In the slices a label would hide what is being probed, and the crosshair marks the place.
+    if (scene.probe) annotator.probe(*scene.probe, probe_label(scene, volume, overlay), volume);
     if (scene.mode == Mode::samples) {
       annotator.colour_bar(scale_of_sample_counts());
     } else if (wanted.colour_bar) {

@@ -192,6 +192,13 @@ def test_a_terminal_gets_a_progress_bar(splinecast, tmp_path):
     assert re.match(rb"\rTracing \[ +\] +0%", shown)
 
 
+def test_a_pictures_particles_count_against_max_memory(splinecast, tmp_path):
+    volume = grids.write_nrrd(tmp_path / "a.nrrd", np.indices((60, 60, 60))[0])  # 1 MiB, padded
+    picture = "render", volume, "--size=8x8", "--backend=gl", "--fetch=buffer", "--particle-count=10"
+    assert "max-memory" in splinecast(*picture, "--max-memory=1.7M", "-o", tmp_path / "a.png", status=1).stderr
+    splinecast(*picture, "--max-memory=3M", "-o", tmp_path / "a.png")
+
+
 def test_the_forces_benchmark_checks_what_it_times(splinecast):
     results = splinecast.json("bench", "forces", "--quick", "--backend", "gl")["results"]
     assert [result["study"] for result in results] == ["points", "points", "particles"]

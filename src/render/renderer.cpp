@@ -63,7 +63,7 @@ struct Renderer::State {
   }
 
   // Particles only go forwards, so an earlier step means a new release. Two are kept, for a split view.
-  std::shared_ptr<Swarm> swarm_for(const Scene& scene, const Volume& volume, gpu::Backend& backend) {
+  std::shared_ptr<Swarm> swarm_for(const Scene& scene, const VolumeStore::Lease& lease, gpu::Backend& backend) {
     if (scene.mode == Mode::slice || scene.mode == Mode::samples) return nullptr;
     Particles release = scene.particles;
     release.steps = 0;
@@ -74,8 +74,10 @@ struct Renderer::State {
     const auto found = std::ranges::find(swarms, scene.field.filter, &KeptSwarm::filter);
     if (found != swarms.end()) return found->swarm;
     if (swarms.size() == 2) swarms.erase(swarms.begin());
+    const size_t in_use =
+        lease.bytes + (lease.overlay ? lease.overlay->plan().bytes(lease.overlay->edges(), Fetch::buffer) : 0);
     swarms.push_back({release, scene.field.filter, scene.field.edges,
-                      std::make_shared<Swarm>(device, backend, volume, scene.field, release)});
+                      std::make_shared<Swarm>(device, backend, lease.volume->volume(), scene.field, release, in_use)});
     return swarms.back().swarm;
   }
 
@@ -94,7 +96,7 @@ struct Renderer::State {
     }
     FrameInputs inputs{&device,      &backend,      &placeholders,
                        lease.volume, lease.overlay, resources_for(scene, lease, backend, canvas.viewport.size.y)};
-    inputs.swarm = swarm_for(scene, lease.volume->volume(), backend);
+    inputs.swarm = swarm_for(scene, lease, backend);
     inputs.fetch = lease.fetch.fetch;
     inputs.samples_per_launch =
         longest_launch_ms * samples_per_ms(backend, scene, inputs.fetch, lease.overlay != nullptr);

@@ -4,12 +4,14 @@
 #include <cstdlib>
 #include <fstream>
 
+#include "api/option_text.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "io/point_reader.h"
 #include "io/probe.h"
 #include "io/read_volume.h"
 #include "io/seek_index.h"
+#include "io/text_reader.h"
 #include "lab/results.h"
 #include "scene/load.h"
 #include "scene/scene_file.h"
@@ -18,19 +20,28 @@
 namespace splinecast {
 namespace {
 
-// Divides an input into the files input/main, input/1, input/2 and so on.
-constexpr std::string_view file_separator = "\n--next file--\n";
 constexpr const char* main_file = "input/main";
 
-void write_files(std::string_view input) {
+// Empties the folder, and divides an input into the contents of its files.
+std::vector<std::string_view> begin_files(std::string_view input) {
+  constexpr std::string_view separator = "\n--next file--\n";
   std::filesystem::remove_all("input");
   std::filesystem::create_directory("input");
-  for (int index = 0; index < 8; ++index) {
-    const size_t end = input.find(file_separator);
-    std::ofstream(index == 0 ? main_file : fmt::format("input/{}", index), std::ios::binary) << input.substr(0, end);
+  std::vector<std::string_view> contents;
+  while (contents.size() < 8) {
+    const size_t end = input.find(separator);
+    contents.push_back(input.substr(0, end));
     if (end == input.npos) break;
-    input.remove_prefix(end + file_separator.size());
+    input.remove_prefix(end + separator.size());
   }
+  return contents;
+}
+
+// As input/main, input/1, input/2 and so on.
+void write_files(std::string_view input) {
+  const auto contents = begin_files(input);
+  for (size_t i = 0; i < contents.size(); ++i)
+    std::ofstream(i == 0 ? main_file : fmt::format("input/{}", i), std::ios::binary) << contents[i];
 }
 
 void require(bool holds) {
@@ -58,18 +69,40 @@ void read_frames(const std::string& path, ReadOptions options) {
   }
 }
 
-// The first line names the file, since names are parsed too.
-void read_named_file(std::string_view input) {
-  std::string name(input.substr(0, std::min<size_t>(input.find('\n'), 100)));
-  write_files(input.substr(std::min(input.size(), name.size() + 1)));
-  std::erase_if(name, [](char letter) { return letter == '/' || letter == '\0'; });
-  const std::string path = "input/_" + name;
-  std::filesystem::rename(main_file, path);
-  read_frames(path, {});
-  guess_raw(path);
+// Each file's first line names it, since names are parsed too, and files name each other. Returns the first one's path.
+std::string write_named_files(std::string_view input) {
+  std::string first;
+  for (std::string_view content : begin_files(input)) {
+    std::string name(content.substr(0, std::min<size_t>(content.find('\n'), 100)));
+    content.remove_prefix(std::min(content.size(), name.size() + 1));
+    std::erase_if(name, [](char letter) { return letter == '/' || letter == '\0'; });
+    std::ofstream("input/_" + name, std::ios::binary) << content;
+    if (first.empty()) first = "input/_" + name;
+  }
+  return first;
 }
 
-void read_scene(std::string_view input) {
+// Whatever can be parsed must be passed over to the same place, or a whole file could be taken for a cut one.
+void compare_counting_with_parsing(std::string_view input) {
+  const auto end_after = [&](size_t count, float* samples) {
+    io::Stream stream(io::File::in_memory(std::string(input)));
+    io::TextReader text(stream);
+    if (input.size() % 2 == 0) text.allow_commas();
+    try {
+      text.samples(samples, count);
+    } catch (const Error&) {
+      return std::pair<uint64_t, size_t>();
+    }
+    return std::pair(stream.position(), text.next_line());
+  };
+  std::vector<float> samples(input.size());
+  for (size_t count = input.size() / 2; count > 0; count = count * 3 / 4) {
+    const auto end = end_after(count, samples.data());
+    if (end.first > 0) return require(end == end_after(count, nullptr));
+  }
+}
+
+void use_settings(const Settings& settings) {
   static const Volume volume = [] {
     Volume made{.dims = {2, 2, 2}};
     made.samples.resize(8);
@@ -77,14 +110,25 @@ void read_scene(std::string_view input) {
     finish(made);
     return made;
   }();
-  const Scene scene = make_scene(parse_scene(input, "input"), volume, &volume, 1.5);
+  const Scene scene = make_scene(settings, volume, &volume, 1.5);
   validate(scene);
   as_command(scene, {64, 64});
 }
 
 void run_target(const std::string& target, std::string_view input) {
-  if (target == "named") return read_named_file(input);
-  if (target == "scene") return read_scene(input);
+  if (target == "scene") return use_settings(parse_scene(input, "input"));
+  if (target == "options") {
+    const Settings settings = api::parse_options(std::string(input).c_str());
+    check_settings(settings);
+    return use_settings(settings);
+  }
+  if (target == "counting") return compare_counting_with_parsing(input);
+  if (target == "named" || target == "folder") {
+    const std::string first = write_named_files(input);
+    read_frames(target == "folder" ? "input" : first, {});
+    if (target == "named") guess_raw(first);
+    return;
+  }
   write_files(input);
   if (target == "points") {
     const auto kind = input.size() % 2 == 0 ? io::TableKind::points : io::TableKind::particles;

@@ -34,6 +34,10 @@ TEXTS = {
         json.dumps({"version": 1, "transfer": KNOTS}), "value,r,g,b,a\n0,0,0,0,0\n1,1,1,1,1\n", "0:0,0,0,0;1:1,1,1,1"
     ],
     "bench": [json.dumps(BENCH)],
+    "options": ['filter=linear edge=periodic,mirror,natural clip=1,0,0,2 transfer="0:0,0,0,0; 1:1,1,1,.5" step=0,5'],
+    "counting": [
+        "1.0E-1 -2.5-3.5\r\n" * 800, "1,2, 3\n" * 1500, " .5D+01 nan\r" * 1000 + "1.5-103 ***** 12-345 " + "7 " * 1000
+    ],
 }
 
 
@@ -41,11 +45,15 @@ def joined(*parts):
     return b"\n--next file--\n".join(part.encode() if isinstance(part, str) else part for part in parts)
 
 
+def named(*paths):
+    return joined(*(path.name.encode() + b"\n" + path.read_bytes() for path in paths))
+
+
 def seeds(scratch):
     paths = files.write_samples(scratch)
     for sample in files.SAMPLES:
         content = paths[sample.name].read_bytes()
-        yield "named", sample.name.encode() + b"\n" + content
+        yield "named", named(paths[sample.name])
         if sample.format != "raw":
             yield sample.format, content
     for pack in [gzip.compress, bz2.compress]:
@@ -74,6 +82,17 @@ def seeds(scratch):
     yield "tiff", files.tiff(scratch / "a.tif", VALUES > 60).read_bytes()
     for pixels in [VALUES[0].astype("u2"), FRAMES[0].astype("u1"), VALUES[0] > 60]:
         yield "png", files.png(scratch / "a.png", pixels).read_bytes()
+    for suffix in ["png", "tif"]:
+        pictures = [files.png(scratch / f"{k}.{suffix}", VALUES[:, :, k].astype("u1")) for k in range(1, 4)]
+        yield "folder", named(*pictures)
+    yield "folder", named(*(scratch / "series").iterdir())
+    for c in range(2):
+        data = "".join(f'<TiffData FirstC="{i}" PlaneCount="5"><UUID FileName="_{i}.tif"/></TiffData>' for i in (0, 1))
+        xml = f'<OME><Image><Pixels SizeX="7" SizeY="6" SizeZ="5" SizeC="2">{data}</Pixels></Image></OME>'
+        files.tiff(scratch / f"{c}.tif", description=xml if c else '<OME><BinaryOnly MetadataFile="_1.tif"/></OME>',
+                   metadata=None)
+    yield "folder", named(scratch / "0.tif", scratch / "1.tif")
+    yield "named", named(files.nifti(scratch / "a.img", kind="Nifti1Pair"), scratch / "a.hdr")
     for order in "CF":
         yield "points", files.npy(scratch / "a.npy", np.ones((4, 3), order=order)).read_bytes()
     for target, texts in TEXTS.items():

@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from grids import write_nrrd
+
 FLAT = ["--backend", "gl", "--fetch", "buffer", "--shading", "off"]
 SLAB = [*FLAT, "--transfer", "0:1,.5,0,.1", "--eye", "4.5,-30,4.5"]
 
@@ -104,11 +106,9 @@ def test_the_sample_count_has_a_colour_bar_that_matches_the_picture(splinecast, 
     assert pixels[31, 462].min() > 245
 
 
-def test_orientation_letters_follow_the_patient_not_the_file(splinecast, render, tmp_path):
+def test_orientation_letters_follow_the_patient_not_the_file(render, tmp_path):
     def seen_from(space, eye):
-        path = tmp_path / "empty.nrrd"
-        path.write_bytes(f"NRRD0004\ntype: uint8\ndimension: 3\nsizes: 1 1 1\nencoding: raw\nspace: {space}\n"
-                         "space directions: (1,0,0) (0,1,0) (0,0,1)\n\n\0".encode())
+        path = write_nrrd(tmp_path / "empty.nrrd", np.zeros((1, 1, 1)), space=space)
         return render(path, *FLAT, "--transfer", "0:0,0,0,0", "--size", "90x90", "--orientation", "--eye", eye)
     front = seen_from("RAS", "0,9,0")
     assert np.array_equal(front, seen_from("LPS", "0,-9,0"))

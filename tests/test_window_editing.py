@@ -125,6 +125,8 @@ def test_zoomed_slices_and_measurements_are_kept_in_the_scene(start, splinecast,
 
     assert "line" not in window.key("ctrl+z")["scene"]
     assert "slice-centre" not in window.key("r")["scene"] and window.numbers("slice-zoom") == 1
+    window.fill("Probe/Position/z", 1e30)
+    assert window.click("pane 3")["probe"]["value"] is None and np.isfinite(window.numbers("probe")).all()
 
 
 def test_frames_and_an_overlay(start, ball, tmp_path):

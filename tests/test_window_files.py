@@ -143,6 +143,8 @@ def test_an_orbit_is_saved_as_a_video_or_as_pictures(start, ball, tmp_path):
     save_orbit(window, "turn", "PNGs")
     turn = np.array([picture(path) for path in sorted(tmp_path.glob("turn_*.png"))])
     assert turn.shape == (3, 30, 40, 3) and largest_difference(turn[0], turn[1]) > 10
+    assert "Files/Replace" in save_orbit(window, "turn", "PNGs")["controls"]
+    window.key("Escape")
 
     save_orbit(window, "-i $(x) 5%d.v2", "MP4")
     video = tmp_path / "-i $(x) 5%d.v2.mp4"

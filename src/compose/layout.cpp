@@ -1,7 +1,7 @@
 #include "compose/layout.h"
 
 #include <algorithm>
-#include <glm/geometric.hpp>
+#include <glm/glm.hpp>
 
 #include "scene/camera.h"
 
@@ -33,6 +33,12 @@ Scene as_slice(Scene scene) {
   scene.atoms = scene.cell = false;
   scene.particles = {};
   return scene;
+}
+
+// A slice this far out shows nothing either way. Much further, its eye and its target would round to one point.
+glm::dvec3 within_reach(glm::dvec3 point, const Volume& volume) {
+  const double reach = 1e4 * glm::length(volume.spacing() * glm::dvec3(volume.dims));
+  return glm::clamp(point, volume.centre() - reach, volume.centre() + reach);
 }
 
 // Moves the camera across its view, until it looks at `point`.
@@ -81,8 +87,8 @@ std::vector<Pane> lay_out(const Scene& scene, const Volume& volume, glm::ivec2 s
   for (Pane& pane : slices) {
     Camera& camera = pane.scene.camera;
     const double aspect = static_cast<double>(pane.size.x) / pane.size.y;
-    camera = slice_camera(volume, pane.slice_axis, scene.crosshair, aspect, scene.repeat);
-    if (scene.slice_centre) centre_on(camera, *scene.slice_centre);
+    camera = slice_camera(volume, pane.slice_axis, within_reach(scene.crosshair, volume), aspect, scene.repeat);
+    if (scene.slice_centre) centre_on(camera, within_reach(*scene.slice_centre, volume));
     pixel_length = std::max(pixel_length, camera.ortho / pane.size.y);
   }
   for (Pane& pane : slices) pane.scene.camera.ortho = pixel_length * pane.size.y / scene.slice_zoom;

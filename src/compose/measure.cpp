@@ -23,7 +23,7 @@ void read_near(const Volume& volume, Filter filter, Edges edges, std::span<Readi
   const glm::dmat4 voxel_from_world = glm::inverse(volume.world_from_voxel);
   const glm::dvec3 first = voxel_from_world * glm::dvec4(readings.front().position, 1);
   const glm::dvec3 last = voxel_from_world * glm::dvec4(readings.back().position, 1);
-  if (glm::length(first) + glm::length(last) > farthest_voxel) return;
+  if (!(glm::length(first) + glm::length(last) < farthest_voxel)) return;
   glm::dvec3 low = glm::floor(glm::min(first, last) - prefilter_reach);
   glm::dvec3 high = glm::ceil(glm::max(first, last) + prefilter_reach);
   Volume part;

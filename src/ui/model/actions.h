@@ -71,6 +71,7 @@ struct FileRequest {
   std::function<Action(const std::string& path)> then;
   std::string suggestion;  // a name to save under; its extension is added to a name that has none, or does not suit
   bool (*suits)(const std::string& name) = nullptr;  // where only some extensions will do
+  bool numbered = false;                             // NAME_0000.png and so on may be written in its place
 };
 
 }  // namespace splinecast::ui

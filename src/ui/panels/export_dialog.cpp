@@ -72,9 +72,12 @@ void ExportDialog::draw(Context& context) {
     named.path = path;
     return named;
   };
-  work.file_request = {FileRequest::Kind::save, video ? "Save the video" : "Save the screenshot", save,
+  work.file_request = {FileRequest::Kind::save,
+                       video ? "Save the video" : "Save the screenshot",
+                       save,
                        work.stem() + (video ? orbit_extensions[format_] : ".png"),
-                       video ? is_orbit_name : is_picture_name};
+                       video ? is_orbit_name : is_picture_name,
+                       video};
 }
 
 }  // namespace splinecast::ui

@@ -162,8 +162,10 @@ std::optional<std::string> FileBrowser::accept(const FileRequest& request) {
   }
   if (request.kind == FileRequest::Kind::save) {
     if (request.suits ? !request.suits(path) : !path.has_extension()) path += fs::path(request.suggestion).extension();
-    if (fs::exists(path, ignored) && std::exchange(to_replace_, path) != path) {
-      warning_ = printable(path.filename().string()) + " exists. Replace it, or choose another name.";
+    const fs::path first_frame = path.parent_path() / (path.stem().string() + "_0000.png");
+    const fs::path& at_risk = request.numbered && fs::exists(first_frame, ignored) ? first_frame : path;
+    if (fs::exists(at_risk, ignored) && std::exchange(to_replace_, path) != path) {
+      warning_ = printable(at_risk.filename().string()) + " exists. Allow it to be replaced, or choose another name.";
       return std::nullopt;
     }
   }

@@ -1,9 +1,12 @@
-"""An OpenCL driver that runs out of memory, cannot build, or is lost, by tests/faults/failing_driver.cpp."""
+"""Drivers that run out of memory, cannot build, take long to, or are lost, by tests/faults/failing_driver.cpp."""
+import contextlib
+import subprocess
+
 import numpy as np
 import pytest
 
 from drawing import SLAB, along
-from window_driver import Window, virtual_display
+from window_driver import PATIENCE, Window, virtual_display
 
 pytestmark = pytest.mark.plain_build
 
@@ -23,25 +26,65 @@ def test_a_failed_allocation_falls_back_to_a_reduced_volume(studio, faulty, tmp_
     assert (drawn == 166).all()
 
 
-@pytest.mark.parametrize("fault, cause", [("build", "cannot build"), ("lost", "reset or lost")])
-def test_render_names_the_fault_and_keeps_the_old_picture(splinecast, studio, faulty, tmp_path, fault, cause):
+@pytest.mark.parametrize("backend, fault, cause", [
+    ("cl", "build", "cannot build"), ("cl", "lost", "reset or lost"), ("gl", "reset-in-kernel", "reset or lost")])
+def test_render_names_the_fault_and_keeps_the_old_picture(splinecast, studio, faulty, tmp_path, backend, fault, cause):
     (tmp_path / fault).touch()
     old = tmp_path / "old.png"
     old.write_bytes(b"old")
-    message = splinecast("render", studio.save(np.ones((4, 4, 4))), "--backend=cl", "--sharing=copy", "--fetch=buffer",
-                         "--size=4x4", "-o", old, env=faulty, status=1).stderr
+    message = splinecast("render", studio.save(np.ones((4, 4, 4))), "--backend", backend, "--sharing=copy",
+                         "--fetch=buffer", "--size=4x4", "-o", old, env=faulty, status=1).stderr
     assert cause in message and "--backend" in message
     assert old.read_bytes() == b"old"
 
 
-@pytest.mark.parametrize("fault, keys, cause", [("lost", ["x"], "lost"), ("build", ["v"], "cannot build")])
-def test_the_window_goes_on_with_the_scene(splinecast, studio, faulty, tmp_path, fault, keys, cause):
-    arguments = [studio.save(np.ones((8, 8, 8))), "--backend=cl", "--sharing=copy", "--fetch=buffer", "--refine=1",
-                 "--step=0.75", "--size=640x480", "--ui-scale=0.5"]
-    with virtual_display() as display, Window(splinecast.path, display, *arguments, env=faulty) as window:
-        window.sync()
-        (tmp_path / fault).touch()
-        window.xdotool("key", *keys)
-        state = window.wait(lambda state: state["notices"] and state["at_rest"])
-        assert cause in str(state["notices"])
-        assert state["scene"]["step"] == "0.75" and state["picture"]["samples"] > 0
+@pytest.fixture
+def open_window(splinecast, studio, faulty):
+    with contextlib.ExitStack() as stack:
+        def open_on(backend):
+            arguments = [studio.save(np.ones((8, 8, 8))), "--backend", backend, "--sharing=copy", "--fetch=buffer",
+                         "--refine=1", "--step=0.75", "--size=640x480", "--ui-scale=0.5", "--transfer=0:1,0,0,1"]
+            display = stack.enter_context(virtual_display())
+            window = stack.enter_context(Window(splinecast.path, display, *arguments, env=faulty))
+            window.sync()
+            return window
+        yield open_on
+
+
+@pytest.mark.parametrize("backend, fault, key, cause", [
+    ("cl", "lost", "x", "lost"), ("cl", "build", "v", "cannot build"), ("gl", "reset", "Pause", "lost"),
+    ("gl", "reset-in-kernel", "x", "lost")])
+def test_the_window_goes_on_with_the_scene(open_window, tmp_path, backend, fault, key, cause):
+    window = open_window(backend)
+    (tmp_path / fault).touch()
+    window.xdotool("key", key)
+    state = window.wait(lambda state: cause in str(state["notices"]) and state["at_rest"])
+    assert state["scene"]["step"] == "0.75"
+    window.dismiss_notices()
+    view = window.pixels("Viewport")
+    red, green, blue = view[len(view) // 2, view.shape[1] // 2]
+    assert red > 40 and green == blue == 0
+    assert window.quit() == 0
+
+
+def test_the_window_answers_while_a_kernel_compiles(open_window, tmp_path):
+    window = open_window("cl")
+    eye = window.state["scene"]["eye"]
+    (tmp_path / "slow").touch()
+    window.xdotool("key", "v")
+    window.wait(lambda state: "Compiling" in str(state["notices"]))
+    assert window.drag("Viewport", 20, 5, x=0.75, y=0.25, rest=False)["scene"]["eye"] != eye
+    (tmp_path / "slow").unlink()
+    assert not window.sync()["notices"]
+
+
+def test_quitting_while_a_kernel_compiles(open_window, tmp_path):
+    window = open_window("cl")
+    (tmp_path / "slow").touch()
+    window.xdotool("key", "v")
+    window.wait(lambda state: "Compiling" in str(state["notices"]))
+    window.xdotool("key", "ctrl+q")
+    subprocess.run(["sh", "-c", "while xdotool search --onlyvisible --class splinecast; do :; done"], env=window.env,
+                   capture_output=True, timeout=PATIENCE)
+    (tmp_path / "slow").unlink()
+    assert window.process.wait(PATIENCE) == 0 and "error" not in window.stderr()

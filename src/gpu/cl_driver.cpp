@@ -4,6 +4,7 @@
 
 #include <CL/opencl.hpp>
 #include <deque>
+#include <future>
 
 #include "base/error.h"
 #include "base/platform.h"
@@ -21,6 +22,7 @@ struct ClHandle final : Handle {
 
 struct ClKernel final : Kernel {
   mutable cl::Kernel kernel;
+  mutable bool launched = false;
 };
 
 cl_mem cl_object(const Memory& memory) { return static_cast<const ClHandle&>(*memory.handles.cl).memory(); }
@@ -63,7 +65,7 @@ class QueueDriver final : public ClDriver {
   std::unique_ptr<Kernel> compile(const KernelSpec& spec) override {
     auto kernel = std::make_unique<ClKernel>();
     cl_int error = CL_SUCCESS;
-    kernel->kernel = cl::Kernel(build_program(spec), "entry", &error);
+    compiling([&] { kernel->kernel = cl::Kernel(build_program(spec), "entry", &error); });
     if (error != CL_SUCCESS) fail_build(Api::cl, info_, spec, fmt::format("error {} from clCreateKernel", error));
     return kernel;
   }
@@ -148,6 +150,9 @@ class QueueDriver final : public ClDriver {
     check(queue_.flush(), doing);
     if (timed) timers_.push_back(std::move(event));
     if (timers_.size() > max_pending_timers) read_oldest_timer();
+    // PoCL makes a kernel's machine code at its first launch.
+    const bool first = !std::exchange(static_cast<const ClKernel&>(kernel).launched, true);
+    if (first && info_.software && while_compiling) compiling([&] { wait(); });
   }
 
   void write(const Memory& memory, std::span<const std::byte> bytes, size_t offset) override {
@@ -233,6 +238,13 @@ class QueueDriver final : public ClDriver {
     auto handle = std::make_unique<ClHandle>();
     handle->memory = memory;
     return handle;
+  }
+
+  void compiling(const std::function<void()>& work) const {
+    if (!while_compiling) return work();
+    std::future<void> result = std::async(std::launch::async, work);
+    wait_until([&] { return result.wait_for(std::chrono::seconds(0)) == std::future_status::ready; }, while_compiling);
+    result.get();
   }
 
   cl::Program build_program(const KernelSpec& spec) const {

@@ -158,6 +158,9 @@ Device::Device(const DeviceOptions& options) : state_(std::make_unique<State>())
     fail("--device {}: no such device. 'splinecast doctor' lists them.", options.device);
   }
   state.make_backends();
+  for (const Api api : {Api::gl, Api::cl}) {
+    if (has(api)) state.drivers()[api]->while_compiling = options.while_compiling;
+  }
 }
 
 Device::Device(ForeignQueue foreign) : state_(std::make_unique<State>()) {
@@ -214,6 +217,10 @@ Timing Device::present(const Texture& texture) {
 
 unsigned Device::gl_name(const Texture& texture) const {
   return texture && texture.memory().handles.gl ? GlDriver::name_of(texture.memory()) : 0;
+}
+
+void Device::check_gl() const {
+  if (state_->gl) state_->gl->check("drawing");
 }
 
 void Device::leave_thread() {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "field/options.h"
 #include "gpu/backend.h"
 
@@ -16,6 +18,9 @@ struct DeviceOptions {
   bool cl = true;
   std::string device;  // index or part of a name; empty for the best
   Sharing sharing = Sharing::automatic;
+  // Called now and then, on the caller's thread, while a kernel takes long to compile. It may draw with OpenGL, and
+  // may throw to abandon the work. Of the Device it may use only `gl_name` and `Backend::take`.
+  std::function<void()> while_compiling;
 };
 
 // The options that serve `field` with no window. An API that it will not use is not started.
@@ -60,6 +65,9 @@ class Device {
   Timing present(const Texture& texture);
   // The OpenGL name of a presented texture.
   unsigned gl_name(const Texture& texture) const;
+
+  // Fails where the caller's own OpenGL calls have failed, or the context is lost.
+  void check_gl() const;
 
   // Call this before another thread uses a headless Device: an OpenGL context belongs to one thread at a time.
   void leave_thread();

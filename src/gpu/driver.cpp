@@ -1,11 +1,21 @@
 #include "gpu/driver.h"
 
-#include <algorithm>
-#include <cctype>
+#include <thread>
 
 #include "base/error.h"
+#include "base/text.h"
+#include "base/timing.h"
 
 namespace splinecast::gpu {
+
+void wait_until(const std::function<bool()>& done, const std::function<void()>& meanwhile) {
+  constexpr double ms_between_calls = 60;
+  for (Stopwatch watch; !done(); std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
+    if (watch.ms() < ms_between_calls) continue;
+    meanwhile();
+    watch = {};
+  }
+}
 
 void fail_out_of_memory(const DeviceInfo& device, std::string_view doing) {
   throw Error(fmt::format("{} has no room for {}. Close other programs that use it, or set --max-memory lower.",
@@ -25,8 +35,7 @@ void fail_build(Api api, const DeviceInfo& device, const KernelSpec& spec, std::
 }
 
 bool contains_any_case(std::string_view text, std::string_view part) {
-  const auto same = [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); };
-  return std::search(text.begin(), text.end(), part.begin(), part.end(), same) != text.end();
+  return lowercase(text).find(lowercase(part)) != std::string::npos;
 }
 
 bool names_device(std::string_view wanted, size_t index, std::string_view name) {

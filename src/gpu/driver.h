@@ -42,7 +42,12 @@ class Driver {
   virtual void wait() = 0;
   // Waits for the kernels alone, and returns the sum of their own times so far.
   virtual double kernel_ms() = 0;
+
+  std::function<void()> while_compiling;  // see DeviceOptions
 };
+
+// Returns once `done`, and calls `meanwhile` every so often if that takes a while.
+void wait_until(const std::function<bool()>& done, const std::function<void()>& meanwhile);
 
 // Launches whose timers may be unread at once. Past that, the oldest is waited for.
 constexpr size_t max_pending_timers = 256;

@@ -177,7 +177,8 @@ std::unique_ptr<Kernel> GlDriver::compile(const KernelSpec& spec) {
   enter();
   auto kernel = std::make_unique<GlKernel>();
   kernel->context = context_.get();
-  kernel->program = build_gl_program(spec, info_);
+  kernel->program = build_gl_program(spec, *this);
+  check("building kernels/" + spec.file);
   return kernel;
 }
 

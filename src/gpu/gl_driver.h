@@ -18,6 +18,8 @@ class GlDriver final : public Driver {
   const SharingSupport& support() const { return support_; }
   std::unique_ptr<Handle> import(const Shape& shape, const ExternalAllocation& allocation);
   static unsigned name_of(const Memory& memory);
+  // Fails on the context's oldest error.
+  void check(std::string_view doing) const;
 
   const DeviceInfo& info() const override { return info_; }
   std::unique_ptr<Kernel> compile(const KernelSpec& spec) override;
@@ -33,7 +35,6 @@ class GlDriver final : public Driver {
 
  private:
   void enter() const;
-  void check(std::string_view doing) const;
   std::unique_ptr<Handle> create(const Shape& shape, unsigned imported);
   void bind(const KernelSpec& spec, std::span<Memory* const> memories) const;
   void run_compute(glm::ivec3 groups, glm::ivec3 group) const;

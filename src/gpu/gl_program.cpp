@@ -5,16 +5,16 @@
 #include <cstring>
 
 #include "base/platform.h"
-#include "gpu/driver.h"
 #include "gpu/program_cache.h"
 
 namespace splinecast::gpu {
 namespace {
 
-bool is_linked(GLuint program) {
-  GLint linked = GL_FALSE;
-  glGetProgramiv(program, GL_LINK_STATUS, &linked);
-  return linked == GL_TRUE;
+// A lost context gives no answer, and must end a wait.
+bool has_status(GLuint program, GLenum status) {
+  GLint reached = GL_TRUE;
+  glGetProgramiv(program, status, &reached);
+  return reached == GL_TRUE;
 }
 
 std::string gl_log(PFNGLGETSHADERINFOLOGPROC get, GLuint object) {
@@ -25,16 +25,15 @@ std::string gl_log(PFNGLGETSHADERINFOLOGPROC get, GLuint object) {
   return log;
 }
 
-// Returns the compiler's log.
-std::string attach_shader(GLuint program, GLenum stage, const std::string& source) {
+// The shader lives as long as the program.
+GLuint attach_shader(GLuint program, GLenum stage, const std::string& source) {
   const GLuint shader = glCreateShader(stage);
   const char* text = source.c_str();
   glShaderSource(shader, 1, &text, nullptr);
   glCompileShader(shader);
   glAttachShader(program, shader);
-  std::string log = gl_log(glGetShaderInfoLog, shader);
   glDeleteShader(shader);
-  return log;
+  return shader;
 }
 
 // A binary is stored after its format.
@@ -44,7 +43,7 @@ bool load_gl_binary(GLuint program, const std::string& stored) {
   std::memcpy(&format, stored.data(), sizeof format);
   glProgramBinary(program, format, stored.data() + sizeof format, static_cast<GLsizei>(stored.size() - sizeof format));
   glGetError();  // a driver may refuse any binary
-  return is_linked(program);
+  return has_status(program, GL_LINK_STATUS);
 }
 
 void store_gl_binary(GLuint program, const CachedProgram& cached) {
@@ -60,21 +59,23 @@ void store_gl_binary(GLuint program, const CachedProgram& cached) {
 
 }  // namespace
 
-unsigned build_gl_program(const KernelSpec& spec, const DeviceInfo& device) {
+unsigned build_gl_program(const KernelSpec& spec, const Driver& driver) {
   const std::string source = kernel_source(spec, Api::gl);
-  const CachedProgram cached(cache_directory(), device, source);
+  const CachedProgram cached(cache_directory(), driver.info(), source);
   const GLuint program = glCreateProgram();
   if (const auto stored = cached.load(); stored && load_gl_binary(program, *stored)) return program;
 
-  std::string log = attach_shader(program, spec.fragment ? GL_FRAGMENT_SHADER : GL_COMPUTE_SHADER, source);
-  if (spec.fragment)
-    log += attach_shader(program, GL_VERTEX_SHADER, expand_includes("shaders/cover.glsl", Api::gl, false));
+  const GLuint shader = attach_shader(program, spec.fragment ? GL_FRAGMENT_SHADER : GL_COMPUTE_SHADER, source);
+  if (spec.fragment) attach_shader(program, GL_VERTEX_SHADER, expand_includes("shaders/cover.glsl", Api::gl, false));
   glProgramParameteri(program, GL_PROGRAM_BINARY_RETRIEVABLE_HINT, GL_TRUE);
   glLinkProgram(program);
-  if (!is_linked(program)) {
-    log += gl_log(glGetProgramInfoLog, program);
+  if (driver.while_compiling && GLAD_GL_KHR_parallel_shader_compile) {
+    wait_until([&] { return has_status(program, GL_COMPLETION_STATUS_KHR); }, driver.while_compiling);
+  }
+  if (!has_status(program, GL_LINK_STATUS)) {
+    const std::string log = gl_log(glGetShaderInfoLog, shader) + gl_log(glGetProgramInfoLog, program);
     glDeleteProgram(program);
-    fail_build(Api::gl, device, spec, name_files_in_glsl_log(log));
+    fail_build(Api::gl, driver.info(), spec, name_files_in_glsl_log(log));
   }
   store_gl_binary(program, cached);
   return program;

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "gpu/backend.h"
+#include "gpu/driver.h"
 
 namespace splinecast::gpu {
 
 // The name of a linked program in the current context, from the cache on disk or else from source.
-unsigned build_gl_program(const KernelSpec& spec, const DeviceInfo& device);
+unsigned build_gl_program(const KernelSpec& spec, const Driver& driver);
 
 }  // namespace splinecast::gpu

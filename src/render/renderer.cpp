@@ -128,10 +128,14 @@ struct Renderer::State {
     }
 
     const glm::ivec3 size(canvas.targets.size, 1);
-    if (!canvas.picture || canvas.picture.spec().size != size) {
-      canvas.picture = device.make_texture({2, size, gpu::Format::rgba8});
+    if (canvas.picture && canvas.picture.spec().size == size) {
+      frame.resolve(canvas.picture);
+    } else {
+      // The last picture may be on show while the kernel compiles.
+      gpu::Texture resized = device.make_texture({2, size, gpu::Format::rgba8});
+      frame.resolve(resized);
+      canvas.picture = std::move(resized);
     }
-    frame.resolve(canvas.picture);
     add_timing(frame.stats, device.present(canvas.picture));
     add_timing(frame.stats, backend.finish());
     frame.stats.frame_ms += watch.ms();

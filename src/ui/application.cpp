@@ -14,6 +14,7 @@ namespace splinecast::ui {
 namespace {
 
 constexpr double progress_interval = 0.1;  // seconds between frames that only move a progress bar
+constexpr std::string_view compiling_notice = "Compiling for this device. The result is kept for the next time.";
 
 template <typename... Cases>
 struct Overloaded : Cases... {
@@ -40,14 +41,15 @@ Workspace first_workspace(const WindowOptions& options) {
 void run_window(const WindowOptions& options) { Application(options).run(); }
 
 Application::Application(const WindowOptions& options)
-    : options_(options),
-      work_(first_workspace(options)),
-      documents_(work_),
-      window_(options.size, options.scale),
-      graphics_(std::in_place, work_),
-      imgui_(window_) {
-  lay_out_interface(window_.input().unchanged());
+    : options_(options), work_(first_workspace(options)), documents_(work_), window_(options.size, options.scale) {
+  open_graphics();
   documents_.open(options.input, options.settings, options.save_scene);
+}
+
+void Application::open_graphics() {
+  graphics_.emplace(work_, [this] { stay_alive_while_compiling(); });
+  imgui_.emplace(window_);
+  lay_out_interface(window_.input().unchanged());
 }
 
 template <typename Work>
@@ -103,14 +105,20 @@ void Application::lay_out_interface(const Input& input) {
   work_.now = clock_.ms() / 1e3;
   work_.task = graphics_->task() ? graphics_->task() : documents_.task();
   guarded([&] { work_.measurements.follow(work_.scene, work_.volume, work_.overlay); });
-  imgui_.begin_frame(input, work_.now);
+  imgui_->begin_frame(input, work_.now);
   const Actions actions = interface_.draw(work_, input);
   graphics_->stage().show_annotations(work_);
   const bool editing = ImGui::IsAnyMouseDown() || work_.motion.moving() || work_.playback.frames;
-  imgui_.end_frame();
+  imgui_->end_frame();
 
   if (work_.drawable() && !editing) work_.history.record(work_.scene);
-  for (const Action& action : actions) guarded([&] { perform(action); });
+  for (const Action& action : actions) {
+    if (postponed_ && !std::holds_alternative<action::Quit>(action)) {
+      postponed_->push_back(action);
+    } else {
+      guarded([&] { perform(action); });
+    }
+  }
 }
 
 // ImGui takes a few frames to open a popup or move the focus. They cost little, since only the last is drawn.
@@ -153,24 +161,53 @@ bool Application::follow_notices() {
   return std::erase_if(work_.notices, [&](const Notice& notice) { return Workspace::expiry(notice) < work_.now; }) > 0;
 }
 
+void Application::stay_alive_while_compiling() {
+  if (!postponed_) {
+    postponed_.emplace();
+    work_.notify(Notice::Level::info, compiling_notice);
+  }
+  frame_owed_ = true;
+  window_.wait(0);
+  take_input();
+  if (window_.closing()) {
+    window_.hide();
+    throw Error("the window was closed", Error::Kind::cancelled);
+  }
+  present();
+  report(true);
+}
+
+void Application::recover_from(const Error& lost_device) {
+  documents_.keep_safe(true);
+  if (std::exchange(lost_device_, true)) {
+    fail("{}. The scene is kept, and will be offered at the next start", lost_device.what());
+  }
+  work_.scene.field.backend = BackendChoice::gl;
+  work_.alternate = false;
+  work_.comparison = {};
+  work_.sweep.reset();
+  // Whichever API reports a reset, it may have taken the window's context too.
+  imgui_.reset();
+  graphics_.reset();
+  window_.reopen();
+  open_graphics();
+  work_.notify(Notice::Level::error,
+               fmt::format("{}. The devices were opened again, and OpenGL draws.", lost_device.what()));
+}
+
 bool Application::advance_graphics() {
   const bool user_is_busy = work_.now - last_input_ < 0.5;
+  bool news = true;
   try {
-    return graphics_->advance(user_is_busy ? 12 : 40);
+    news = graphics_->advance(user_is_busy ? 12 : 40);
   } catch (const Error& error) {
-    documents_.keep_safe(true);
-    if (std::exchange(lost_device_, true)) {
-      fail("{}. The scene is kept, and will be offered at the next start", error.what());
-    }
-    work_.scene.field.backend = BackendChoice::gl;
-    work_.alternate = false;
-    work_.comparison = {};
-    work_.sweep.reset();
-    graphics_.emplace(work_);
-    work_.notify(Notice::Level::error,
-                 fmt::format("{}. The devices were opened again, and OpenGL draws.", error.what()));
-    return true;
+    if (error.kind() != Error::Kind::cancelled) recover_from(error);
   }
+  if (const auto actions = std::exchange(postponed_, std::nullopt)) {
+    std::erase_if(work_.notices, [](const Notice& notice) { return notice.text == compiling_notice; });
+    for (const Action& action : *actions) guarded([&] { perform(action); });
+  }
+  return news;
 }
 
 void Application::present() {
@@ -226,6 +263,7 @@ void Application::run() {
     news |= follow_files();
     frame_owed_ = first_volume && work_.volume;
     if (!frame_owed_) news |= advance_graphics();
+    if (window_.closing()) break;
     news |= follow_notices();
 
     const bool creeping = work_.task || documents_.loading() || (work_.sweep && work_.sweep->running) ||

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/error.h"
 #include "base/timing.h"
 #include "ui/frame_log.h"
 #include "ui/graphics/graphics.h"
@@ -24,6 +25,11 @@ class Application {
   bool follow_notices();
   bool advance_graphics();
 
+  void open_graphics();
+  void recover_from(const Error& lost_device);
+  // The panels go on working, and what they ask of the devices or of files waits.
+  void stay_alive_while_compiling();
+
   void lay_out_interface(const Input& input);
   void present();
   double seconds_to_wait() const;
@@ -42,10 +48,11 @@ class Application {
   Documents documents_;
   NativeWindow window_;
   std::optional<Graphics> graphics_;
-  ImguiSession imgui_;
+  std::optional<ImguiSession> imgui_;
   Interface interface_;
   Clockwork clockwork_;
 
+  std::optional<Actions> postponed_;  // while a kernel compiles
   LoopState loop_;
   double last_input_ = 0;
   double last_present_ = 0;

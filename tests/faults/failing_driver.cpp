@@ -1,9 +1,13 @@
 // Preloaded before the real drivers, this makes them fail while a file of the fault's name lies in $FAULT_FOLDER.
 #include <CL/cl.h>
+#include <EGL/egl.h>
+#include <GL/glcorearb.h>
 #include <dlfcn.h>
 #include <unistd.h>
 
+#include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <string>
 
 namespace {
@@ -21,9 +25,56 @@ Function* real(Function* /*ours*/, const char* name) {
   return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
 }
 
+using Address = void (*)();
+// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): a C function has nowhere else to keep it
+Address (*find_gl)(const char*) = nullptr;
+
+// A reset lasts as long as its context, so the context itself holds the mark: its dithering is off. As in a real
+// driver, only a context that asked is told; llvmpipe's GLX has no way to ask.
+GLenum error_after_reset() {
+  if (strikes_once("reset")) reinterpret_cast<PFNGLDISABLEPROC>(find_gl("glDisable"))(GL_DITHER);
+  const GLenum error = reinterpret_cast<PFNGLGETERRORPROC>(find_gl("glGetError"))();
+  if (reinterpret_cast<PFNGLISENABLEDPROC>(find_gl("glIsEnabled"))(GL_DITHER)) return error;
+  GLint strategy = 0;
+  reinterpret_cast<PFNGLGETINTEGERVPROC>(find_gl("glGetIntegerv"))(GL_RESET_NOTIFICATION_STRATEGY, &strategy);
+  const GLubyte* renderer = reinterpret_cast<PFNGLGETSTRINGPROC>(find_gl("glGetString"))(GL_RENDERER);
+  const bool told =
+      strategy == GL_LOSE_CONTEXT_ON_RESET || std::strstr(reinterpret_cast<const char*>(renderer), "llvmpipe");
+  return told ? GL_CONTEXT_LOST : error;
+}
+
+void dispatch_unless_reset(GLuint x, GLuint y, GLuint z) {
+  if (lasts("reset-in-kernel")) std::rename(flag("reset-in-kernel").c_str(), flag("reset").c_str());
+  reinterpret_cast<PFNGLDISPATCHCOMPUTEPROC>(find_gl("glDispatchCompute"))(x, y, z);
+}
+
+Address find_failing_gl(const char* name) {
+  if (std::strcmp(name, "glGetError") == 0) return reinterpret_cast<Address>(error_after_reset);
+  if (std::strcmp(name, "glDispatchCompute") == 0) return reinterpret_cast<Address>(dispatch_unless_reset);
+  return find_gl(name);
+}
+
 }  // namespace
 
 #pragma GCC visibility push(default)
+
+Address eglGetProcAddress(const char* procname) {
+  find_gl = real(eglGetProcAddress, "eglGetProcAddress");
+  return find_failing_gl(procname);
+}
+
+extern "C" Address glXGetProcAddressARB(const char* name) {
+  find_gl = real(glXGetProcAddressARB, "glXGetProcAddressARB");
+  return find_failing_gl(name);
+}
+
+// The program looks GLX's functions up in the loaded library. It is given this one, which links to that.
+void* dlopen(const char* file, int mode) noexcept {
+  Dl_info self{};
+  const bool looks_for_glx = file && std::strcmp(file, "libGLX.so.0") == 0 && (mode & RTLD_NOLOAD) != 0;
+  if (looks_for_glx && dladdr(reinterpret_cast<void*>(find_failing_gl), &self)) file = self.dli_fname;
+  return real(dlopen, "dlopen")(file, mode);
+}
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host_ptr, cl_int* errcode_ret) {
   constexpr size_t room = size_t{3} << 20;
@@ -36,6 +87,7 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void*
 
 cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id* device_list, const char* options,
                       void (*pfn_notify)(cl_program, void*), void* user_data) {
+  while (lasts("slow")) usleep(1000);
   if (lasts("build")) return CL_BUILD_PROGRAM_FAILURE;
   return real(clBuildProgram, "clBuildProgram")(program, num_devices, device_list, options, pfn_notify, user_data);
 }

@@ -13,6 +13,10 @@ Error::Kind kind_of(const std::exception& error) {
   return dynamic_cast<const std::bad_alloc*>(&error) ? Error::Kind::out_of_memory : Error::Kind::failure;
 }
 
+bool ends_all_work(const std::exception& error) {
+  return kind_of(error) == Error::Kind::device_lost || kind_of(error) == Error::Kind::cancelled;
+}
+
 constexpr std::string_view failure_prefix = "Cannot draw: ";
 
 void withdraw_failure_notice(Workspace& work) {
@@ -35,11 +39,12 @@ Hardware describe(gpu::Device& device) {
 
 }  // namespace
 
-Graphics::Graphics(Workspace& work)
+Graphics::Graphics(Workspace& work, std::function<void()> while_compiling)
     : work_(work),
       device_({.gl = gpu::DeviceOptions::Gl::current,
                .device = work.scene.field.device,
-               .sharing = work.scene.field.sharing}),
+               .sharing = work.scene.field.sharing,
+               .while_compiling = std::move(while_compiling)}),
       stage_(device_) {
   work.hardware = describe(device_);
   // A back end that is named and missing is an error.
@@ -83,8 +88,9 @@ void Graphics::fall_back(const std::exception& error) {
 }
 
 bool Graphics::advance_stage(double budget_ms) {
-  if (!can_draw()) return false;
   try {
+    device_.check_gl();
+    if (!can_draw()) return false;
     const Scene asked = work_.scene;
     const bool drawn = stage_.advance(work_, budget_ms);
     if (drawn && !work_.status.behind) {
@@ -94,7 +100,7 @@ bool Graphics::advance_stage(double budget_ms) {
     }
     return drawn;
   } catch (const std::exception& error) {
-    if (kind_of(error) == Error::Kind::device_lost) throw;
+    if (ends_all_work(error)) throw;
     fall_back(error);
     return true;
   }
@@ -137,7 +143,7 @@ bool Graphics::advance(double budget_ms) {
   try {
     exporter_ ? advance_export(budget_ms) : advance_sweep(budget_ms);
   } catch (const std::exception& error) {
-    if (kind_of(error) == Error::Kind::device_lost) throw;
+    if (ends_all_work(error)) throw;
     work_.notify(Notice::Level::error, error.what());
     exporter_ ? stop_export() : stop_sweep();
   }

@@ -9,10 +9,12 @@ namespace splinecast::ui {
 // The devices and all the work that the window gives them. Where a frame fails, it tells the user and falls back.
 class Graphics {
  public:
-  // Uses the calling thread's OpenGL context, and describes the hardware in `work`.
-  explicit Graphics(Workspace& work);
+  // Uses the calling thread's OpenGL context, and describes the hardware in `work`. `while_compiling` is as in
+  // gpu::DeviceOptions: it may edit `work` and show the stage.
+  Graphics(Workspace& work, std::function<void()> while_compiling);
 
-  // Works for about `budget_ms`. True if there is something new to show. Throws only where a device is lost.
+  // Works for about `budget_ms`. True if there is something new to show. Throws only where a device is lost,
+  // or `while_compiling` cancels.
   bool advance(double budget_ms);
   bool finished() const;
   // Whether `advance` has nothing to do just now.

@@ -128,7 +128,10 @@ void Stage::show(const Workspace& work, glm::ivec2 framebuffer) {
     const Rect rect{low, low + glm::vec2(work.panes[i].size)};
     const auto show_view = [&](const View& view, Rect clip) {
       const gpu::Texture& picture = view.canvas().picture();
-      if (picture) screen_.copy(device_.gl_name(picture), picture.spec().size, rect, clip);
+      if (!picture) return;
+      // OpenCL may hold it, in a frame that waits for the compiler.
+      device_.backend(gpu::Api::gl).take(picture);
+      screen_.copy(device_.gl_name(picture), picture.spec().size, rect, clip);
     };
     if (i == 0 && comparison_ == Comparison::View::difference && right_ && right_->difference.size().x > 0) {
       screen_.copy(right_->difference.gl_name(), right_->difference.size(), rect, rect);

@@ -41,13 +41,20 @@ NativeWindow::NativeWindow(glm::ivec2 size, float scale) : fixed_scale_(scale) {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, GLFW_LOSE_CONTEXT_ON_RESET);
   glfwWindowHint(GLFW_ALPHA_BITS, 0);
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, scale == 0);
   glfwWindowHintString(GLFW_X11_CLASS_NAME, "splinecast");
   glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "splinecast");
-  if (scale != 0) size = glm::round(glm::vec2(size) * scale);
+  for (const int shape : {GLFW_ARROW_CURSOR, GLFW_IBEAM_CURSOR, GLFW_HAND_CURSOR, GLFW_HRESIZE_CURSOR}) {
+    cursors_.push_back(glfwCreateStandardCursor(shape));
+  }
+  open(scale == 0 ? size : glm::ivec2(glm::round(glm::vec2(size) * scale)));
+}
+
+void NativeWindow::open(glm::ivec2 size) {
   window_ = glfwCreateWindow(size.x, size.y, "Splinecast", nullptr, nullptr);
   if (!window_) {
     fail(
@@ -58,10 +65,22 @@ NativeWindow::NativeWindow(glm::ivec2 size, float scale) : fixed_scale_(scale) {
   glfwSetWindowSizeLimits(window_, 240, 160, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwMakeContextCurrent(window_);
   glfwSwapInterval(1);
-  for (const int shape : {GLFW_ARROW_CURSOR, GLFW_IBEAM_CURSOR, GLFW_HAND_CURSOR, GLFW_HRESIZE_CURSOR}) {
-    cursors_.push_back(glfwCreateStandardCursor(shape));
-  }
   listen();
+}
+
+void NativeWindow::reopen() {
+  glm::ivec2 place(0);
+  glm::ivec2 points;
+  glfwGetWindowPos(window_, &place.x, &place.y);
+  glfwGetWindowSize(window_, &points.x, &points.y);
+  glfwDestroyWindow(window_);
+  input_ = {};
+  title_.clear();
+  cursor_ = Cursor::arrow;
+  damaged_ = true;
+  glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_FALSE);  // that size is already scaled
+  open(points);
+  glfwSetWindowPos(window_, place.x, place.y);
 }
 
 NativeWindow::~NativeWindow() = default;

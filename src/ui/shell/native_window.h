@@ -22,6 +22,9 @@ class NativeWindow {
   NativeWindow& operator=(const NativeWindow&) = delete;
   ~NativeWindow();
 
+  // A new window in this one's place, with a new OpenGL context. A context that was reset never works again.
+  void reopen();
+
   // Gathers events, waiting up to `seconds` for the first.
   void wait(double seconds);
   InputQueue& input() { return input_; }
@@ -50,6 +53,7 @@ class NativeWindow {
     ~Library();
   };
 
+  void open(glm::ivec2 size);
   void listen();
 
   Library library_;  // its end destroys the window and the cursors

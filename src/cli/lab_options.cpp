@@ -17,9 +17,15 @@ lab::BenchOptions given_lab_devices(const Arguments& arguments) {
       .device = arguments.text("device").value_or(""),
       .sharing = parse_name<Sharing>(arguments.text("sharing").value_or("auto"), "--sharing")};
   if (field.backend == BackendChoice::cpu) fail_usage("--backend cpu is for 'sample' and 'trace'; choose gl or cl");
-  lab::BenchOptions options{.device = gpu::headless_options(field)};
-  if (field.backend != BackendChoice::automatic)
-    options.backends = {field.backend == BackendChoice::gl ? gpu::Api::gl : gpu::Api::cl};
+  lab::BenchOptions options{.device = {.device = field.device, .sharing = field.sharing}};
+  if (field.backend == BackendChoice::automatic) return options;
+  const bool gl = field.backend == BackendChoice::gl;
+  options.backends = {gl ? gpu::Api::gl : gpu::Api::cl};
+  // The other API is started only for a route that is named.
+  if (field.sharing == Sharing::automatic) {
+    options.device.cl = !gl;
+    if (!gl) options.device.gl = gpu::DeviceOptions::Gl::none;
+  }
   return options;
 }
 

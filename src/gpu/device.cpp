@@ -128,14 +128,6 @@ struct Device::State {
   }
 };
 
-DeviceOptions headless_options(const FieldOptions& field) {
-  const bool both = field.backend == BackendChoice::automatic || field.sharing != Sharing::automatic;
-  return {.gl = both || field.backend == BackendChoice::gl ? DeviceOptions::Gl::headless : DeviceOptions::Gl::none,
-          .cl = both || field.backend == BackendChoice::cl,
-          .device = field.device,
-          .sharing = field.sharing};
-}
-
 Device::Device(const DeviceOptions& options) : state_(std::make_unique<State>()) {
   State& state = *state_;
   const bool wants_gl = options.gl != DeviceOptions::Gl::none;

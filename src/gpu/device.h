@@ -23,9 +23,6 @@ struct DeviceOptions {
   std::function<void()> while_compiling;
 };
 
-// The options that serve `field` with no window. An API that it will not use is not started.
-DeviceOptions headless_options(const FieldOptions& field);
-
 // A caller's own cl_command_queue, and with it its context and device.
 struct ForeignQueue {
   void* queue = nullptr;

@@ -73,7 +73,8 @@ def test_the_window_answers_while_a_kernel_compiles(open_window, tmp_path):
     (tmp_path / "slow").touch()
     window.xdotool("key", "v")
     window.wait(lambda state: "Compiling" in str(state["notices"]))
-    assert window.drag("Viewport", 20, 5, x=0.75, y=0.25, rest=False)["scene"]["eye"] != eye
+    window.drag("Viewport", 40, 5, rest=False)
+    assert "Compiling" in str(window.wait(lambda state: state["scene"]["eye"] != eye)["notices"])
     (tmp_path / "slow").unlink()
     assert not window.sync()["notices"]
 

@@ -166,13 +166,14 @@ void Application::stay_alive_while_compiling() {
     postponed_.emplace();
     work_.notify(Notice::Level::info, compiling_notice);
   }
-  frame_owed_ = true;
+  frame_owed_ = work_.status.behind = true;
   window_.wait(0);
   take_input();
   if (window_.closing()) {
     window_.hide();
     throw Error("the window was closed", Error::Kind::cancelled);
   }
+  clockwork_.advance(work_);
   present();
   report(true);
 }

@@ -12,6 +12,7 @@
 typedef float2 vec2;
 typedef float3 vec3;
 typedef float4 vec4;
+typedef int2 ivec2;
 typedef int3 ivec3;
 typedef int4 ivec4;
 typedef uint4 uvec4;
@@ -20,6 +21,7 @@ typedef uint4 uvec4;
 #define vec2(x, y) ((float2)(x, y))
 #define vec3(x, y, z) ((float3)(x, y, z))
 #define vec4(x, y, z, w) ((float4)(x, y, z, w))
+#define ivec2(x, y) ((int2)(x, y))
 #define ivec3(x, y, z) ((int3)(x, y, z))
 #define ivec4(x, y, z, w) ((int4)(x, y, z, w))
 #define uvec4(x, y, z, w) ((uint4)(x, y, z, w))

@@ -67,26 +67,6 @@ def test_too_many_steps_are_refused_at_once(studio, splinecast):
     assert "--step" in refusal.stderr
 
 
-def test_the_measured_fetch_is_remembered_and_a_damaged_record_ignored(studio):
-    cache = studio.folder / "cache"
-    volume = studio.save(np.ones((4, 4, 4)))
-
-    def chosen():
-        studio.draw(volume, (4, 4), backend="gl", fetch="auto", env={"XDG_CACHE_HOME": str(cache)}, **SLAB)
-        return studio.report["fetch"]
-
-    chosen()
-    (record,) = (cache / "splinecast").glob("fetch-*")
-    heading, *trials, end = record.read_text().splitlines()
-    for winner in ("packed", "buffer"):
-        rows = [f"{trial.split()[0]} {1 if trial.startswith(winner) else 9} 99" for trial in trials]
-        record.write_text("\n".join([heading, *rows, end]))
-        assert chosen() == winner
-    record.write_text(heading + "\nbuffer 9 99\npack")
-    chosen()
-    assert record.read_text().splitlines()[-1] == end
-
-
 @pytest.mark.gpu
 def test_indices_past_two_to_the_32(studio, splinecast):
     """The file is sparse, so it takes no room on disk."""

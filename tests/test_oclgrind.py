@@ -19,7 +19,8 @@ def simulate(tmp_path):
         log = tmp_path / "oclgrind.log"
         # Oclgrind 21.10 does not know the intrinsic that `restrict` leaves in an inlined function.
         simulator = ["oclgrind", "--check-api", "--build-options", "-Drestrict=", "--log", log]
-        done = subprocess.run([*simulator, *map(str, command)], capture_output=True, text=True, timeout=600)
+        done = subprocess.run([*simulator, *map(str, command)], capture_output=True, text=True, timeout=600,
+                              cwd=tmp_path)
         assert done.returncode == 0, done.stderr
         return done.stdout, log.read_text()
     return run
@@ -48,6 +49,9 @@ def test_the_simulator_sees_a_stray_write(simulate):
     "--fetch hardware --mode mip",
     "--fetch texture --filter linear",
     "--fetch buffer --mode iso --iso 0.5 --edge periodic",
+    "--fetch packed16 --overlay noise.npy --overlay-transfer 0.5:1,0,0,0;1:1,0,0,.5",
+    "--fetch buffer --particle-count 20 --particle-steps 3 --edge periodic --repeat 2x1x1",
+    "--fetch buffer --shading studio --crop 0,1,0.45,0.55,0.45,0.55 --ortho 2",
 ])
 def test_render(splinecast, simulate, noise, tmp_path, options):
     picture = tmp_path / "picture.png"

@@ -207,7 +207,7 @@ def test_split_difference_and_sweep(start, splinecast, ball, tmp_path):
     window.enter("speed")
     rows = list(csv.DictReader((tmp_path / "speed.csv").open()))
     assert {(row["backend"], row["fetch"]) for row in rows} == {
-        (backend, fetch) for backend in ("gl", "cl") for fetch in ("hardware", "texture", "buffer", "packed")}
+        (backend, fetch) for backend in ("gl", "cl") for fetch in ("hardware", "texture", "buffer", "packed", "packed16")}
     assert all(float(row["samples_per_second"]) > 0 for row in rows)
     window.click("Sweep/Save page…")
     window.key("Return")

@@ -28,6 +28,12 @@ FUNCTION float leave_cube(Walk walk, vec3 centre, float radius, float t) {
   return max(smallest((centre + walk.side * radius - walk.ray.origin) * walk.inverse), t * 1.000001f + 1e-4f);
 }
 
+// A block's range of values as fixed point may have rounded them. It holds 0 exactly, so air stays air.
+FUNCTION vec2 rounded_range(vec2 range, float quantum) {
+  float slack = range.x == 0.0f && range.y == 0.0f ? 0.0f : 4.0f * quantum;
+  return vec2(range.x - slack, range.y + slack);
+}
+
 FUNCTION vec3 block_of(vec3 p) { return floor((p + splat3(1.0f)) * (1.0f / float(BLOCK))); }
 FUNCTION vec3 block_centre(vec3 block) { return block * float(BLOCK) + splat3(0.5f * float(BLOCK) - 1.0f); }
 FUNCTION int block_index(ivec4 blocks, ivec3 block) { return (block.z * blocks.y + block.y) * blocks.x + block.x; }

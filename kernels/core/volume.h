@@ -1,6 +1,13 @@
 // The main volume's brick, at a point in the brick's own indices, at most a quarter of a voxel outside its box.
 #pragma once
 
+#include "core/choices.h"
+#include "core/fixed_point.h"
+
+#if FETCH == FETCH_PACKED16
+#define STORED_ROW float_row
+#endif
+
 #include "core/ray.h"
 #include "core/sampler.h"
 
@@ -9,11 +16,13 @@
 
 FUNCTION vec4 volume_as(RESOURCES, int kind, vec3 p) {
   vec3 corner = floor(p);
-  return sample_as(PASS, kind, xyz(params.volume.size), to_ivec3(corner), p - corner);
+  vec4 field = sample_as(PASS, kind, xyz(params.volume.size), to_ivec3(corner), p - corner);
+  return FETCH == FETCH_PACKED16 ? field * (params.quantum * (1.0f / FIXED_POINT_SHIFT)) : field;
 }
 
 FUNCTION vec4 volume_at(RESOURCES, vec3 p) { return volume_as(PASS, FILTER, p); }
-// Follows a ray. With KEEP_TAPS it holds a cell's taps until the ray leaves that cell.
+
+// Follows a ray. With KEEP_TAPS, which is for floats, it holds a cell's taps until the ray leaves that cell.
 #if KEEP_TAPS
 STRUCT(Cursor) {
   Taps taps;

@@ -58,7 +58,9 @@ STRUCT(FrameParams) {
   vec4 coarse_scale;  // w is the length of a cell; xyz are voxels per cell
   vec4 sequence;      // 0 to 1, new for each refinement
   Affine view_from_voxel;
-  float outside_value, particle_radius, unused0, unused1;
+  float outside_value, particle_radius;
+  float quantum;  // of the brick's fixed point, or 0 where it has none
+  float unused;
 };
 
 // Planes of `layers`, each one word a pixel. Depths are the bits of a float, which order as it does.

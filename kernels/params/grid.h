@@ -4,5 +4,6 @@
 STRUCT(GridParams) {
   ivec4 size;  // of the padded grid
   ivec4 items;
-  int axis, edge, first_plane, unused;
+  int axis, edge, first_plane;
+  float quanta_per_value;  // of fixed point
 };

@@ -27,7 +27,7 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   ivec4 blocks = params.volume.blocks;
   if (id.x >= blocks.x || id.y >= blocks.y || id.z >= blocks.z) return;
   int index = block_index(blocks, id);
-  vec2 range = bounds[index];
+  vec2 range = rounded_range(bounds[index], params.quantum);
   bool shows = false;
   if (MODE == MODE_ISO) {
     for (int i = 0; i < params.level_count; ++i) {

@@ -12,8 +12,9 @@ namespace splinecast {
 enum class Filter { cubic, catmull_rom, bspline, linear, nearest };
 SPLINECAST_NAMES(Filter, "cubic", "catmull-rom", "bspline", "linear", "nearest")
 
-enum class Fetch { automatic, hardware, texture, buffer, packed };
-SPLINECAST_NAMES(Fetch, "auto", "hardware", "texture", "buffer", "packed")
+enum class Fetch { automatic, hardware, texture, buffer, packed, packed16 };
+SPLINECAST_NAMES(Fetch, "auto", "hardware", "texture", "buffer", "packed", "packed16")
+inline bool is_textured(Fetch fetch) { return fetch == Fetch::hardware || fetch == Fetch::texture; }
 
 enum class Edge { natural, periodic, mirror };
 SPLINECAST_NAMES(Edge, "natural", "periodic", "mirror")

@@ -55,7 +55,7 @@ bool needs_device(const FieldOptions& options) {
 }
 
 Field::Field(const GridView& grid, const FieldOptions& options, const Workload& work) {
-  if (options.fetch != Fetch::automatic) require_compatible(options.filter, options.fetch);
+  require_compatible_for_points(options.filter, options.fetch);
   if (options.backend == BackendChoice::cpu && options.fetch == Fetch::hardware) {
     fail_usage("the fetch `hardware` needs a texture unit, and the back end `cpu` has none: choose `gl` or `cl`");
   }
@@ -76,7 +76,7 @@ Field::Field(const GridView& grid, const FieldOptions& options, const Workload& 
 
 Field::Field(const GridView& grid, const FieldOptions& options, std::unique_ptr<gpu::Device> device)
     : device_(std::move(device)) {
-  if (options.fetch != Fetch::automatic) require_compatible(options.filter, options.fetch);
+  require_compatible_for_points(options.filter, options.fetch);
   place_on(device_->backend(BackendChoice::automatic), grid, options, {});
 }
 

@@ -98,7 +98,7 @@ struct GridAccess {
 };
 
 GridAccess grid_access(const KernelExport& options) {
-  const bool image = options.fetch == Fetch::texture || options.fetch == Fetch::hardware;
+  const bool image = is_textured(options.fetch);
   const bool packed = options.fetch == Fetch::packed;
   constexpr std::string_view as_image = "one float channel, whose width is the array's last axis";
   if (options.language == Language::opencl) {
@@ -163,7 +163,7 @@ LargeVector<float> with_last_axis_fastest(const Volume& volume) {
 }  // namespace
 
 std::string exported_kernel(const KernelExport& options) {
-  require_compatible(options.filter, options.fetch);
+  require_compatible_for_points(options.filter, options.fetch);
   const gpu::Api api = options.language == Language::opencl ? gpu::Api::cl : gpu::Api::gl;
   gpu::KernelSpec spec;
   add_sampler(spec, options.filter, options.fetch);
@@ -184,7 +184,7 @@ std::string_view ExportedGrid::bytes() const {
 }
 
 ExportedGrid exported_grid(const Volume& volume, Filter filter, Fetch fetch, Edges edges) {
-  require_compatible(filter, fetch);
+  require_compatible_for_points(filter, fetch);
   // The sampler's fastest axis is the volume's z: see kernels/core/exported.h.
   const glm::ivec3 dims = volume.dims;
   const glm::ivec3 turned = glm::ivec3(dims.z, dims.y, dims.x) + 2 * grid_padding;

@@ -35,7 +35,7 @@ struct SamplingCase {
   BufferLayout layout = BufferLayout::linear;
 
   bool operator==(const SamplingCase&) const = default;
-  bool textured() const { return fetch == Fetch::hardware || fetch == Fetch::texture; }
+  bool textured() const { return is_textured(fetch); }
 };
 
 struct Factor {

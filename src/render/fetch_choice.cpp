@@ -13,7 +13,7 @@
 namespace splinecast {
 namespace {
 
-// The trial is smooth beside real scans, so it asks for more than the 45 dB that their pictures must keep.
+// A trial is one view, so it asks for more than the 45 dB that every picture must keep.
 constexpr double least_psnr = 55;
 constexpr double worthwhile_speedup = 1.1;
 
@@ -97,9 +97,7 @@ std::vector<FetchTrial> fetch_trials(gpu::Device& device, gpu::Backend& backend,
     std::error_code ignored;
     std::filesystem::create_directories(path.parent_path(), ignored);
     write_file(path, text + "end\n");
-  } catch (const Error&) {
-    // Without a cache, the next run measures again.
-    return trials;
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): without a cache, the next run measures again
   }
   return trials;
 }
@@ -113,6 +111,8 @@ FetchChoice choose_fetch(const std::vector<FetchTrial>& trials, const std::funct
     if (trial.psnr < least_psnr) {
       passed_over += fmt::format(" {} is faster than {}, but inexact ({:.0f} dB).", name(trial.fetch),
                                  name(best->fetch), trial.psnr);
+    } else if (trial.fetch == Fetch::packed && !affordable(trial.fetch) && affordable(Fetch::packed16)) {
+      return {Fetch::packed16};
     } else if (!affordable(trial.fetch)) {
       passed_over += fmt::format(" {} is faster than {}, but needs too much memory for this volume.", name(trial.fetch),
                                  name(best->fetch));
@@ -125,6 +125,14 @@ FetchChoice choose_fetch(const std::vector<FetchTrial>& trials, const std::funct
           ? "It needs the least memory, and no other that will do measured a tenth faster on this device."
           : fmt::format("It measured {:.1f} times as fast as buffer on this device.", trials.front().ms / best->ms);
   return {best->fetch, found + passed_over};
+}
+
+FetchChoice judge_fixed_point(double psnr) {
+  const bool holds = psnr >= least_psnr;
+  return {
+      holds ? Fetch::packed16 : Fetch::buffer,
+      fmt::format("packed measured fastest, but needs too much memory for this volume. In 16 bits it {} ({:.0f} dB).",
+                  holds ? "keeps this picture" : "would change this picture", std::min(psnr, 99.0))};
 }
 
 }  // namespace splinecast

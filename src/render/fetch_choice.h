@@ -22,6 +22,10 @@ struct FetchChoice {
 };
 
 // The fastest that keeps the picture and is `affordable`. One that needs more memory must be clearly faster.
+// Where only memory stands in the way of `packed`, it is `packed16`, subject to `judge_fixed_point`.
 FetchChoice choose_fetch(const std::vector<FetchTrial>& trials, const std::function<bool(Fetch)>& affordable);
+
+// `packed16` if the Scene's picture by it has a high enough PSNR, else `buffer`.
+FetchChoice judge_fixed_point(double psnr);
 
 }  // namespace splinecast

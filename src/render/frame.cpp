@@ -33,19 +33,18 @@ double longest_chord(const Box& box, const glm::dmat4& world_from_voxel) {
 
 bool is_empty(glm::ivec4 area) { return area.x >= area.z || area.y >= area.w; }
 
-void size_targets(gpu::Device& device, Targets& targets, glm::ivec2 size, bool with_history) {
-  const size_t pixels = voxel_count({size, 1});
-  targets.size = size;
-  // Memory is kept when the picture shrinks: a window switches between two sizes as its camera starts and stops.
-  const auto reserve = [&](gpu::Buffer& buffer, size_t bytes) {
-    if (buffer && buffer.bytes() >= bytes) return;
-    buffer = {};
-    buffer = device.make_buffer(bytes);
-  };
-  reserve(targets.rays, pixels * sizeof(glm::vec4));
-  reserve(targets.layers, pixels * LAYER_COUNT * sizeof(uint32_t));
-  reserve(targets.history, (with_history ? pixels : 1) * sizeof(glm::vec4));
-  reserve(targets.counts, COUNTERS * sizeof(uint32_t));
+PassChoices choose_passes(const FrameInputs& in, const Scene& scene) {
+  return {.mode = scene.mode,
+          .shading = projects(scene.mode) ? Shading::off : scene.shading,
+          .filter = scene.field.filter,
+          .fetch = in.fetch,
+          .holes = in.volume->volume().statistics.non_finite > 0,
+          .skip = scene.skip && scene.mode != Mode::xray && scene.mode != Mode::slice,
+          .gradient_opacity = scene.gradient_opacity > 0,
+          .knot_transfer = in.resources->knot_transfer,
+          .overlay = in.overlay != nullptr,
+          .overlay_filter = scene.overlay.filter,
+          .api = in.backend->api()};
 }
 
 }  // namespace
@@ -55,86 +54,17 @@ Frame::Frame(FrameInputs inputs, const Scene& scene, const Viewport& viewport, T
       targets_(&targets),
       transfer_(scene.transfer),
       gradient_opacity_(scene.gradient_opacity),
+      choices_(choose_passes(in_, scene)),
       params_(in_.resources->params) {
-  const Volume& volume = in_.volume->volume();
-  const SceneResources& resources = *in_.resources;
-  choices_ = {scene.mode,
-              projects(scene.mode) ? Shading::off : scene.shading,
-              scene.field.filter,
-              in_.fetch,
-              volume.statistics.non_finite > 0,
-              scene.skip && scene.mode != Mode::xray && scene.mode != Mode::slice,
-              scene.gradient_opacity > 0,
-              resources.knot_transfer,
-              in_.overlay != nullptr,
-              scene.overlay.filter,
-              in_.backend->api()};
-
-  const double steps = longest_chord(resources.drawn, volume.world_from_voxel) / resources.step + 2;
-  if (steps > most_steps_per_ray && scene.mode != Mode::slice) {
-    fail("{}: a ray would take {:.3g} steps, and the limit is {}; raise --step", volume.name, steps,
-         most_steps_per_ray);
-  }
-  const bool capped = in_.backend->api() == gpu::Api::gl && in_.backend->info().software;
-  steps_per_stretch_ = scene.mode == Mode::slice ? 1e30 : capped ? software_gl_stretch : usual_stretch;
-  if (capped && resources.knot_transfer) steps_per_stretch_ /= 8;
-  stretches_ = static_cast<size_t>(std::ceil(steps / steps_per_stretch_));
-
-  const int refinement = viewport.refinement;
-  const glm::ivec2 size = viewport.tile_size == glm::ivec2(0) ? viewport.size : viewport.tile_size;
-  outline_.view = FrameView(scene.camera, volume.world_from_voxel, resources.with_solids, resources.step, viewport.size,
-                            glm::dvec2(spread_evenly(refinement, 3), spread_evenly(refinement, 1)) - 0.5);
-  outline_.tile = {viewport.tile_origin, size};
-  outline_.projection = projects(scene.mode);
-  outline_.has_solids = resources.atoms || resources.cell || in_.swarm || scene.mode == Mode::iso;
-  size_targets(*in_.device, targets, size, refinement > 0);
-
-  params_.view = outline_.view.block();
-  params_.view.jitter = static_cast<float>(glm::fract(spread_evenly(refinement, 2) + 0.5));
-
-  params_.tile = outline_.tile;
-  params_.has_solids = outline_.has_solids;
-  params_.history_weight = refinement > 0 ? 1.0f / static_cast<float>(refinement) : 0.0f;
-  params_.sequence = {spread_evenly(refinement, 4), spread_evenly(refinement, 5), spread_evenly(refinement, 0), 0};
-  // The more particles there are, the smaller each is drawn.
-  params_.particle_radius *= static_cast<float>(0.05 / std::cbrt(std::max(scene.particles.count, 200)));
-  const glm::dvec3 coarse_scale(params_.coarse_scale);
-  params_.coarse_from_view = language::rows_of(
-      glm::scale(glm::translate(glm::dmat4(1), 1.0 - resources.drawn.low / coarse_scale), 1.0 / coarse_scale) *
-      outline_.view.voxel_from_view());
-  if (in_.overlay) {
-    const Volume& second = in_.overlay->volume();
-    const Brick& brick = in_.overlay->bricks().front();
-    overlay_from_voxel_ = brick.from_voxel * glm::inverse(second.world_from_voxel) *
-                          world_from_other_world(second, volume) * volume.world_from_voxel;
-    params_.overlay = grid_block(*in_.overlay, brick, overlay_from_voxel_, volume.world_from_voxel,
-                                 scene.overlay.transfer, resources.step);
-  }
+  cut_rays(scene.mode);
+  aim(scene, viewport);
+  if (in_.overlay) place_overlay(scene.overlay.transfer);
 
   std::vector<Piece> all = pieces(scene);
-  if (choices_.shading == Shading::studio && !resources.extinction) plan_studio(all);
+  if (choices_.shading == Shading::studio && !in_.resources->extinction) plan_studio(all);
   std::erase_if(all, [](const Piece& piece) { return is_empty(piece.area); });
-
-  // One pass over each pixel, the usual frame, needs no clearing.
-  params_.resume = outline_.has_solids || all.size() > 1 || stretches_ > 1;
-  outline_.area = params_.resume ? glm::ivec4(0, 0, size) : all.empty() ? glm::ivec4(0) : all[0].area;
-  params_.area = outline_.area;
-  steps_.push_back(
-      {1, 0, [this, size](size_t) {
-         in_.backend->fill(targets_->counts, 0);
-         if (!params_.resume) return;
-         in_.backend->run(in_.backend->build(clear_kernel()), {size, 1}, params_, {&targets_->rays, &targets_->layers});
-       }});
-  if (in_.swarm) plan_particles(scene.particles);
-  for (const bool paint : {false, true}) {
-    for (const gpu::Buffer* spheres : {&resources.atoms, &resources.cell}) {
-      if (*spheres) plan_spheres(*spheres, static_cast<int>(spheres->bytes() / sizeof(Sphere)), false, paint);
-    }
-    if (!in_.swarm) continue;
-    for (const glm::dvec3& shift : repeat_shifts(scene.repeat, volume.dims)) {
-      plan_spheres(in_.swarm->spheres(), in_.swarm->sphere_count(), true, paint, shift);
-    }
-  }
+  plan_clearing(all);
+  plan_solids(scene);
 
   // An overlay that is blended with iso-surfaces is a medium of its own in front of them.
   const bool veil = scene.mode == Mode::iso && in_.overlay && scene.overlay.mode == OverlayMode::blend;
@@ -146,7 +76,81 @@ Frame::Frame(FrameInputs inputs, const Scene& scene, const Viewport& viewport, T
     medium.mode = Mode::composite;
     for (const Piece& piece : all) plan_march(piece, medium, true);
   }
-  for (const Step& step : steps_) launches_planned_ += step.launches;
+}
+
+void Frame::cut_rays(Mode mode) {
+  const Volume& volume = in_.volume->volume();
+  const double steps = longest_chord(in_.resources->drawn, volume.world_from_voxel) / in_.resources->step + 2;
+  if (steps > most_steps_per_ray && mode != Mode::slice) {
+    fail("{}: a ray would take {:.3g} steps, and the limit is {}; raise --step", volume.name, steps,
+         most_steps_per_ray);
+  }
+  const bool capped = in_.backend->api() == gpu::Api::gl && in_.backend->info().software;
+  steps_per_stretch_ = mode == Mode::slice ? 1e30 : capped ? software_gl_stretch : usual_stretch;
+  if (capped && in_.resources->knot_transfer) steps_per_stretch_ /= 8;
+  stretches_ = static_cast<size_t>(std::ceil(steps / steps_per_stretch_));
+}
+
+void Frame::aim(const Scene& scene, const Viewport& viewport) {
+  const SceneResources& resources = *in_.resources;
+  const int refinement = viewport.refinement;
+  const glm::ivec2 size = viewport.tile_size == glm::ivec2(0) ? viewport.size : viewport.tile_size;
+  outline_.view =
+      FrameView(scene.camera, in_.volume->volume().world_from_voxel, resources.with_solids, resources.step,
+                viewport.size, glm::dvec2(spread_evenly(refinement, 3), spread_evenly(refinement, 1)) - 0.5);
+  outline_.tile = {viewport.tile_origin, size};
+  outline_.projection = projects(scene.mode);
+  outline_.has_solids = resources.atoms || resources.cell || in_.swarm || scene.mode == Mode::iso;
+  targets_->resize(*in_.device, size, refinement > 0);
+
+  params_.view = outline_.view.block();
+  params_.view.jitter = static_cast<float>(glm::fract(spread_evenly(refinement, 2) + 0.5));
+  params_.tile = outline_.tile;
+  params_.has_solids = outline_.has_solids;
+  params_.history_weight = refinement > 0 ? 1.0f / static_cast<float>(refinement) : 0.0f;
+  params_.sequence = {spread_evenly(refinement, 4), spread_evenly(refinement, 5), spread_evenly(refinement, 0), 0};
+  const glm::dvec3 coarse_scale(params_.coarse_scale);
+  params_.coarse_from_view = language::rows_of(
+      glm::scale(glm::translate(glm::dmat4(1), 1.0 - resources.drawn.low / coarse_scale), 1.0 / coarse_scale) *
+      outline_.view.voxel_from_view());
+}
+
+void Frame::place_overlay(const Transfer& transfer) {
+  const Volume& volume = in_.volume->volume();
+  const Volume& second = in_.overlay->volume();
+  const Brick& brick = in_.overlay->bricks().front();
+  overlay_from_voxel_ = brick.from_voxel * glm::inverse(second.world_from_voxel) *
+                        world_from_other_world(second, volume) * volume.world_from_voxel;
+  params_.overlay =
+      grid_block(*in_.overlay, brick, overlay_from_voxel_, volume.world_from_voxel, transfer, in_.resources->step);
+}
+
+// One pass over each pixel, the usual frame, clears only the counts.
+void Frame::plan_clearing(const std::vector<Piece>& visible) {
+  params_.resume = outline_.has_solids || visible.size() > 1 || stretches_ > 1;
+  outline_.area = params_.resume ? glm::ivec4(0, 0, targets_->size) : visible.empty() ? glm::ivec4(0) : visible[0].area;
+  params_.area = outline_.area;
+  launches.add(1, 0, [this](size_t) {
+    in_.backend->fill(targets_->counts, 0);
+    if (!params_.resume) return;
+    in_.backend->run(in_.backend->build(clear_kernel()), {targets_->size, 1}, params_,
+                     {&targets_->rays, &targets_->layers});
+  });
+}
+
+void Frame::plan_solids(const Scene& scene) {
+  // The more particles there are, the smaller each is drawn.
+  params_.particle_radius *= static_cast<float>(0.05 / std::cbrt(std::max(scene.particles.count, 200)));
+  if (in_.swarm) plan_particles(scene.particles);
+  for (const bool paint : {false, true}) {
+    for (const gpu::Buffer* spheres : {&in_.resources->atoms, &in_.resources->cell}) {
+      if (*spheres) plan_spheres(*spheres, static_cast<int>(spheres->bytes() / sizeof(Sphere)), false, paint);
+    }
+    if (!in_.swarm) continue;
+    for (const glm::dvec3& shift : repeat_shifts(scene.repeat, in_.volume->volume().dims)) {
+      plan_spheres(in_.swarm->spheres(), in_.swarm->sphere_count(), true, paint, shift);
+    }
+  }
 }
 
 std::vector<Frame::Piece> Frame::pieces(const Scene& scene) const {
@@ -183,10 +187,10 @@ void Frame::plan_particles(const Particles& particles) {
   // However few the particles, their steps follow one another.
   const double per_step = std::max(particles.count, 10000);
   const auto batch = static_cast<int>(std::clamp<double>(in_.samples_per_launch / per_step, 1, missing));
-  steps_.push_back({static_cast<size_t>((missing - 1) / batch + 1), batch * per_step, [=, this](size_t) {
-                      const int taken = in_.swarm->steps();
-                      in_.swarm->advance_to(*in_.backend, taken + std::min(batch, particles.steps - taken));
-                    }});
+  launches.add(static_cast<size_t>((missing - 1) / batch + 1), batch * per_step, [=, this](size_t) {
+    const int taken = in_.swarm->steps();
+    in_.swarm->advance_to(*in_.backend, taken + std::min(batch, particles.steps - taken));
+  });
 }
 
 void Frame::plan_spheres(const gpu::Buffer& spheres, int count, bool particles, bool paint, glm::dvec3 shift) {
@@ -195,10 +199,10 @@ void Frame::plan_spheres(const gpu::Buffer& spheres, int count, bool particles, 
   params.sphere_count = count;
   // An atom may fill the picture; the others are a few pixels wide.
   params.lanes = &spheres == &in_.resources->atoms ? 256 : 1;
-  steps_.push_back({1, 1.0 * count * params.lanes, [=, this, &spheres](size_t) {
-                      in_.backend->run(in_.backend->build(spheres_kernel(choices_.shading, particles, paint)),
-                                       {count * params.lanes, 1, 1}, params, {&targets_->layers, &spheres});
-                    }});
+  launches.add(1, 1.0 * count * params.lanes, [=, this, &spheres](size_t) {
+    in_.backend->run(in_.backend->build(spheres_kernel(choices_.shading, particles, paint)),
+                     {count * params.lanes, 1, 1}, params, {&targets_->layers, &spheres});
+  });
 }
 
 void Frame::plan_studio(const std::vector<Piece>& all) {
@@ -206,19 +210,19 @@ void Frame::plan_studio(const std::vector<Piece>& all) {
   const auto coarse = std::make_shared<gpu::Buffer>(in_.device->make_buffer(voxel_count(size) * sizeof(float)));
   in_.backend->fill(*coarse, 0);
   for (const Piece& piece : all) {
-    steps_.push_back({1, 4.0 * static_cast<double>(voxel_count(size)), [=, this](size_t) {
-                        const gpu::Resource& grid = in_.volume->storage(*in_.backend, *piece.brick, Fetch::buffer);
-                        in_.backend->run(in_.backend->build(extinction_kernel(choices_)), size, params_for(piece),
-                                         {coarse.get(), &in_.resources->extras, &grid});
-                      }});
+    launches.add(1, 4.0 * static_cast<double>(voxel_count(size)), [=, this](size_t) {
+      const gpu::Resource& grid = in_.volume->storage(*in_.backend, *piece.brick, Fetch::buffer);
+      in_.backend->run(in_.backend->build(extinction_kernel(choices_)), size, params_for(piece),
+                       {coarse.get(), &in_.resources->extras, &grid});
+    });
   }
-  steps_.push_back({1, 0, [=, this](size_t) {
-                      gpu::Texture texture = in_.device->make_texture({3, size, gpu::Format::r32f});
-                      const gpu::Buffer smooth = in_.device->make_buffer(coarse->bytes());
-                      in_.backend->run(in_.backend->build(smooth_kernel()), size, params_, {coarse.get(), &smooth});
-                      in_.backend->copy(smooth, texture);
-                      in_.resources->extinction = std::move(texture);
-                    }});
+  launches.add(1, 0, [=, this](size_t) {
+    gpu::Texture texture = in_.device->make_texture({3, size, gpu::Format::r32f});
+    const gpu::Buffer smooth = in_.device->make_buffer(coarse->bytes());
+    in_.backend->run(in_.backend->build(smooth_kernel()), size, params_, {coarse.get(), &smooth});
+    in_.backend->copy(smooth, texture);
+    in_.resources->extinction = std::move(texture);
+  });
 }
 
 const gpu::Buffer& Frame::block_map(const Piece& piece, const PassChoices& choices, language::FrameParams params) {
@@ -229,7 +233,7 @@ const gpu::Buffer& Frame::block_map(const Piece& piece, const PassChoices& choic
   if (projects(choices.mode)) return bounds;
 
   DistanceMap& map = choices.mode == Mode::iso ? brick.to_surface : brick.to_medium;
-  if (map.distances && map.stamp == in_.resources->stamp) return map.distances;
+  if (map.distances && map.stamp == in_.resources->stamp && map.quantum == params.quantum) return map.distances;
   map.stamp = 0;
   if (!map.distances) map.distances = in_.device->make_buffer(voxel_count(brick.blocks()) * sizeof(int));
   const gpu::Buffer& overlay_bounds =
@@ -239,6 +243,7 @@ const gpu::Buffer& Frame::block_map(const Piece& piece, const PassChoices& choic
               {&map.distances, &bounds, &overlay_bounds, &in_.resources->extras, &in_.resources->table});
   in_.volume->spread_distances(backend, brick, map);
   map.stamp = in_.resources->stamp;
+  map.quantum = params.quantum;
   return map.distances;
 }
 
@@ -258,6 +263,7 @@ void Frame::plan_march(const Piece& piece, const PassChoices& choices, bool over
     const gpu::Resource& overlay = choices.overlay
                                        ? in_.overlay->storage(backend, in_.overlay->bricks().front(), Fetch::buffer)
                                        : in_.placeholders->buffer;
+    params.quantum = piece.brick->grid->quantum();
     const gpu::Buffer& map = block_map(piece, choices, params);
 
     const int top = piece.area.y + static_cast<int>(launch % bands) * rows;
@@ -271,23 +277,7 @@ void Frame::plan_march(const Piece& piece, const PassChoices& choices, bool over
   };
   // Sending a brick to the device is slow enough to count as a launch of its own.
   const double upload = piece.brick->grid ? 0 : in_.samples_per_launch;
-  steps_.push_back({stretches_ * bands, std::max(per_row * std::min(rows, size.y), upload), queue});
-}
-
-double Frame::share_done() const {
-  return static_cast<double>(launches_done_) / static_cast<double>(launches_planned_);
-}
-
-double Frame::queue_next() {
-  const Step& step = steps_.front();
-  const double samples = step.samples;
-  step.queue(next_launch_);
-  ++launches_done_;
-  if (++next_launch_ == step.launches) {
-    steps_.pop_front();
-    next_launch_ = 0;
-  }
-  return samples;
+  launches.add(stretches_ * bands, std::max(per_row * std::min(rows, size.y), upload), queue);
 }
 
 void Frame::resolve(const gpu::Texture& picture) {

@@ -1,21 +1,11 @@
 #pragma once
 
-#include <deque>
-#include <functional>
-
 #include "forces/swarm.h"
+#include "render/launch_queue.h"
 #include "render/scene_resources.h"
+#include "render/targets.h"
 
 namespace splinecast {
-
-// A Canvas's memory for each pixel. See kernels/params/frame.h.
-struct Targets {
-  glm::ivec2 size{0};
-  gpu::Buffer rays;
-  gpu::Buffer layers;
-  gpu::Buffer history;
-  gpu::Buffer counts;
-};
 
 // What is needed to read a finished frame's Targets.
 struct FrameOutline {
@@ -51,17 +41,14 @@ class Frame {
   Frame(const Frame&) = delete;
   Frame& operator=(const Frame&) = delete;
 
-  bool marched() const { return steps_.empty(); }
-  double share_done() const;
-  // Queues the next launch, and returns the most samples that it may take.
-  double queue_next();
-  // Once `marched`.
+  // Once `launches` is empty.
   void resolve(const gpu::Texture& picture);
 
   const FrameInputs& inputs() const { return in_; }
   const FrameOutline& outline() const { return outline_; }
   const PassChoices& choices() const { return choices_; }
 
+  LaunchQueue launches;
   FrameStats stats;
 
  private:
@@ -72,13 +59,12 @@ class Frame {
     Box box;
     glm::ivec4 area{0};
   };
-  // `queue(i)` queues launch i of `launches`.
-  struct Step {
-    size_t launches = 1;
-    double samples = 0;
-    std::function<void(size_t)> queue;
-  };
 
+  void cut_rays(Mode mode);
+  void aim(const Scene& scene, const Viewport& viewport);
+  void place_overlay(const Transfer& transfer);
+  void plan_clearing(const std::vector<Piece>& visible);
+  void plan_solids(const Scene& scene);
   std::vector<Piece> pieces(const Scene& scene) const;
   language::FrameParams params_for(const Piece& piece) const;
   void plan_particles(const Particles& particles);
@@ -98,10 +84,6 @@ class Frame {
   glm::dmat4 overlay_from_voxel_{1};
   size_t stretches_ = 1;
   double steps_per_stretch_ = 0;
-  std::deque<Step> steps_;
-  size_t next_launch_ = 0;
-  size_t launches_done_ = 0;
-  size_t launches_planned_ = 0;
 };
 
 }  // namespace splinecast

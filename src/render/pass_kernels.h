@@ -35,6 +35,4 @@ gpu::KernelSpec spheres_kernel(Shading shading, bool particles, bool paint);
 // Slots: picture, history, rays, layers, extras, extinction.
 gpu::KernelSpec resolve_kernel(const PassChoices& choices);
 
-inline bool projects(Mode mode) { return mode != Mode::composite && mode != Mode::samples && mode != Mode::iso; }
-
 }  // namespace splinecast

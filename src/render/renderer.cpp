@@ -1,12 +1,12 @@
 #include "render/renderer.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "base/error.h"
 #include "base/timing.h"
 #include "render/canvas_state.h"
-#include "render/volume_store.h"
+#include "render/fixed_point_check.h"
+#include "render/scene_cache.h"
 
 namespace splinecast {
 namespace {
@@ -16,7 +16,6 @@ constexpr double longest_launch_ms = 100;
 // Assumed until a frame has been measured.
 constexpr double slowest_gpu_samples_per_ms = 1e6;
 constexpr double slowest_cpu_samples_per_ms = 2e4;
-constexpr size_t kept_scenes = 4;
 
 void add_timing(FrameStats& stats, const gpu::Timing& timing) {
   stats.kernel_ms += timing.kernel_ms;
@@ -27,59 +26,9 @@ void add_timing(FrameStats& stats, const gpu::Timing& timing) {
 }  // namespace
 
 struct Renderer::State {
-  struct KeptScene {
-    Scene key;
-    int height = 0;
-    std::weak_ptr<ResidentVolume> volume;
-    std::weak_ptr<ResidentVolume> overlay;
-    std::shared_ptr<SceneResources> resources;
-  };
-  struct KeptSwarm {
-    Particles release;
-    Filter filter = Filter::cubic;
-    Edges edges{};
-    std::shared_ptr<Swarm> swarm;
-  };
   using Workload = std::tuple<gpu::Api, Mode, Filter, Fetch, bool>;
 
-  explicit State(gpu::Device& used) : device(used), store(used) {}
-
-  std::shared_ptr<SceneResources> resources_for(const Scene& scene, const VolumeStore::Lease& lease,
-                                                gpu::Backend& backend, int height) {
-    // Only the cell's lines depend on the picture's size.
-    if (!scene.cell || !lease.volume->volume().cell) height = 0;
-    Scene key = resources_key(scene);
-    auto found = std::ranges::find_if(scenes, [&](const KeptScene& kept) {
-      return kept.height == height && kept.volume.lock() == lease.volume && kept.overlay.lock() == lease.overlay &&
-             kept.key == key;
-    });
-    if (found == scenes.end()) {
-      auto made = std::make_shared<SceneResources>(device, backend, scene, *lease.volume, lease.overlay.get(), height);
-      if (scenes.size() == kept_scenes) scenes.pop_back();
-      found = scenes.insert(scenes.end(), {std::move(key), height, lease.volume, lease.overlay, std::move(made)});
-    }
-    std::rotate(scenes.begin(), found, found + 1);
-    return scenes.front().resources;
-  }
-
-  // Particles only go forwards, so an earlier step means a new release. Two are kept, for a split view.
-  std::shared_ptr<Swarm> swarm_for(const Scene& scene, const VolumeStore::Lease& lease, gpu::Backend& backend) {
-    if (scene.mode == Mode::slice || scene.mode == Mode::samples) return nullptr;
-    Particles release = scene.particles;
-    release.steps = 0;
-    std::erase_if(swarms, [&](const KeptSwarm& kept) {
-      return kept.release != release || kept.edges != scene.field.edges || kept.swarm->steps() > scene.particles.steps;
-    });
-    if (release.count == 0) return nullptr;
-    const auto found = std::ranges::find(swarms, scene.field.filter, &KeptSwarm::filter);
-    if (found != swarms.end()) return found->swarm;
-    if (swarms.size() == 2) swarms.erase(swarms.begin());
-    const size_t in_use =
-        lease.bytes + (lease.overlay ? lease.overlay->plan().bytes(lease.overlay->edges(), Fetch::buffer) : 0);
-    swarms.push_back({release, scene.field.filter, scene.field.edges,
-                      std::make_shared<Swarm>(device, backend, lease.volume->volume(), scene.field, release, in_use)});
-    return swarms.back().swarm;
-  }
+  explicit State(gpu::Device& used) : device(used), store(used), cache(used) {}
 
   double& samples_per_ms(const gpu::Backend& backend, const Scene& scene, Fetch fetch, bool overlay) {
     const double slowest = backend.info().software ? slowest_cpu_samples_per_ms : slowest_gpu_samples_per_ms;
@@ -95,11 +44,18 @@ struct Renderer::State {
       placeholders = {device.make_buffer(16), device.make_texture({3, glm::ivec3(2), gpu::Format::r32f})};
     }
     FrameInputs inputs{&device,      &backend,      &placeholders,
-                       lease.volume, lease.overlay, resources_for(scene, lease, backend, canvas.viewport.size.y)};
-    inputs.swarm = swarm_for(scene, lease, backend);
+                       lease.volume, lease.overlay, cache.resources(scene, lease, backend, canvas.viewport.size.y)};
+    inputs.swarm = cache.swarm(scene, lease, backend);
     inputs.fetch = lease.fetch.fetch;
     inputs.samples_per_launch =
         longest_launch_ms * samples_per_ms(backend, scene, inputs.fetch, lease.overlay != nullptr);
+    if (inputs.fetch == Fetch::packed16 && scene.field.fetch == Fetch::automatic) {
+      std::optional<double>& psnr = inputs.resources->fixed_point_psnr;
+      if (!psnr)
+        psnr = fixed_point_psnr(inputs, scene, static_cast<double>(canvas.viewport.size.x) / canvas.viewport.size.y);
+      lease.fetch = judge_fixed_point(*psnr);
+      inputs.fetch = lease.fetch.fetch;
+    }
     canvas.frame = std::make_unique<Frame>(std::move(inputs), scene, canvas.viewport, canvas.targets);
     canvas.frame->stats = {.api = backend.api(),
                            .fetch = lease.fetch.fetch,
@@ -115,9 +71,9 @@ struct Renderer::State {
     gpu::Backend& backend = *frame.inputs().backend;
     // Handing over before the first kernel and before the wait costs less than between them.
     if (canvas.picture) backend.take(canvas.picture);
-    for (double queued = 0; !frame.marched();) {
-      queued += frame.queue_next();
-      if (frame.marched() || queued < frame.inputs().samples_per_launch / 2) continue;
+    for (double queued = 0; !frame.launches.empty();) {
+      queued += frame.launches.queue_next();
+      if (frame.launches.empty() || queued < frame.inputs().samples_per_launch / 2) continue;
       add_timing(frame.stats, backend.finish());
       queued = 0;
       if (watch.ms() >= budget_ms) {
@@ -146,10 +102,8 @@ struct Renderer::State {
   void conclude(CanvasState& canvas) {
     const std::unique_ptr<Frame> frame = std::move(canvas.frame);
     gpu::Backend& backend = *frame->inputs().backend;
-    std::array<uint32_t, COUNTERS> counts{};
-    backend.read(canvas.targets.counts, gpu::writable_bytes_of(counts));
     canvas.stats = std::move(frame->stats);
-    canvas.stats.samples = std::accumulate(counts.begin(), counts.end(), uint64_t{0});
+    canvas.stats.samples = canvas.targets.samples(backend);
     if (const auto& swarm = frame->inputs().swarm) {
       const SwarmEnergy energy = swarm->energy(backend);
       canvas.stats.particle_energy = {energy.kinetic, energy.potential};
@@ -174,7 +128,7 @@ struct Renderer::State {
         // The last picture stays on show.
         if (canvas.picture && error.kind() != Error::Kind::device_lost) device.present(canvas.picture);
         if (error.kind() != Error::Kind::out_of_memory || !store.shrink()) throw;
-        scenes.clear();
+        cache.drop_resources();
       }
     }
   }
@@ -182,8 +136,7 @@ struct Renderer::State {
   gpu::Device& device;
   VolumeStore store;
   Placeholders placeholders;
-  std::vector<KeptScene> scenes;  // the last used first
-  std::vector<KeptSwarm> swarms;
+  SceneCache cache;
   std::map<Workload, double> rates;
 };
 
@@ -191,7 +144,7 @@ Renderer::Renderer(gpu::Device& device) : state_(std::make_unique<State>(device)
 Renderer::~Renderer() = default;
 
 void Renderer::set_volumes(std::shared_ptr<const Volume> volume, std::shared_ptr<const Volume> overlay) {
-  if (!state_->store.holds(volume.get())) state_->swarms.clear();
+  if (!state_->store.holds(volume.get())) state_->cache.drop_swarms();
   state_->store.set_volumes(std::move(volume), std::move(overlay));
 }
 
@@ -214,7 +167,7 @@ bool Renderer::advance(Canvas& canvas, double budget_ms) {
 const FrameStats& Renderer::draw(const Scene& scene, const Viewport& viewport, Canvas& canvas,
                                  const Progress& progress) {
   start(scene, viewport, canvas);
-  while (!advance(canvas, longest_launch_ms)) progress(canvas.state_->frame->share_done());
+  while (!advance(canvas, longest_launch_ms)) progress(canvas.state_->frame->launches.share_done());
   return canvas.stats();
 }
 

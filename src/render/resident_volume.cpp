@@ -72,9 +72,7 @@ void ResidentVolume::spread_distances(gpu::Backend& backend, const Brick& brick,
 
 void ResidentVolume::keep_only(Fetch fetch) {
   for (Brick& brick : bricks_) {
-    if (!brick.grid) continue;
-    if (fetch != Fetch::packed) brick.grid->release(Fetch::packed);
-    if (fetch == Fetch::packed || fetch == Fetch::buffer) brick.grid->release(Fetch::texture);
+    if (brick.grid) brick.grid->keep_only(fetch);
   }
 }
 

@@ -9,6 +9,7 @@ namespace splinecast {
 struct DistanceMap {
   gpu::Buffer distances;
   uint64_t stamp = 0;
+  float quantum = 0;
 };
 
 // One part of a volume. What it holds on the device is made when it is first used.

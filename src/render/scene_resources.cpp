@@ -50,18 +50,6 @@ void size_coarse_grid(language::FrameParams& params, const Volume& volume, const
 
 }  // namespace
 
-Scene resources_key(Scene scene) {
-  scene.camera = {};
-  scene.particles = {};
-  scene.crosshair = {};
-  scene.annotations = {};
-  scene.layout = {};
-  scene.refine = 1;
-  scene.field.backend = {};
-  scene.field.fetch = {};
-  return scene;
-}
-
 SceneResources::SceneResources(gpu::Device& device, gpu::Backend& backend, const Scene& scene,
                                const ResidentVolume& resident, const ResidentVolume* overlay, int height) {
   const Volume& volume = resident.volume();

@@ -20,15 +20,14 @@ struct SceneResources {
   bool knot_transfer = false;
   uint64_t stamp = 0;  // changes with what decides which blocks can be seen
 
+  std::optional<double> fixed_point_psnr;  // dB, once it has been measured
+
   gpu::Buffer extras;
   gpu::Buffer table;
   gpu::Buffer atoms;
   gpu::Buffer cell;
   gpu::Texture extinction;  // the studio's coarse grid, once a frame has filled it
 };
-
-// `scene` without what SceneResources does not depend on.
-Scene resources_key(Scene scene);
 
 // `from_voxel` takes the main volume's voxels to the indices of `brick`, which belongs to `resident`.
 language::Grid grid_block(const ResidentVolume& resident, const Brick& brick, const glm::dmat4& from_voxel,

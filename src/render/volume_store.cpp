@@ -7,7 +7,8 @@
 namespace splinecast {
 
 void VolumeStore::set_volumes(std::shared_ptr<const Volume> volume, std::shared_ptr<const Volume> overlay) {
-  if (volume != volume_ || overlay != overlay_) residents_.clear();
+  if (volume == volume_ && overlay == overlay_) return;
+  residents_.clear();
   if (overlay != overlay_) resident_overlay_.reset();
   volume_ = std::move(volume);
   overlay_ = std::move(overlay);
@@ -35,16 +36,21 @@ FetchChoice VolumeStore::choose(const Scene& scene, gpu::Backend& backend, const
   const FieldOptions& field = scene.field;
   require_compatible(field.filter, field.fetch);
   if (scene.mode == Mode::iso) {
-    const bool textured = field.fetch == Fetch::texture || field.fetch == Fetch::hardware;
-    return {textured ? Fetch::texture : Fetch::buffer, "Iso-surfaces need each cell's own coefficients."};
+    return {is_textured(field.fetch) ? Fetch::texture : Fetch::buffer,
+            "Iso-surfaces need each cell's own coefficients."};
   }
+  const bool holes = volume_->statistics.non_finite > 0;
+  if (field.fetch == Fetch::packed16 && holes)
+    return {Fetch::packed, "Fixed point cannot mark samples that are not finite."};
   if (field.fetch != Fetch::automatic) return {field.fetch, "It was asked for."};
   if (scene.mode == Mode::slice) return {Fetch::buffer, "A slice takes too few samples to gain from another."};
 
   std::vector<FetchTrial>& trials = trials_[{backend.api(), field.filter}];
   if (trials.empty()) trials = fetch_trials(*device_, backend, field.filter);
-  return choose_fetch(
-      trials, [&](Fetch fetch) { return grid_bytes(volume_->dims + 2 * grid_padding, fetch) <= limits.memory / 2; });
+  return choose_fetch(trials, [&](Fetch fetch) {
+    return grid_bytes(volume_->dims + 2 * grid_padding, fetch) <= limits.memory / 2 &&
+           !(holes && fetch == Fetch::packed16);
+  });
 }
 
 std::shared_ptr<ResidentVolume> VolumeStore::lease_overlay(const Scene& scene, BrickLimits limits) {

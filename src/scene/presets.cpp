@@ -58,8 +58,7 @@ WindowLevel middle_slice_range(const Survey& survey) {
 }
 
 Transfer transfer_of(const Look& look, const Survey& survey, Mode mode) {
-  const bool flat = mode == Mode::mip || mode == Mode::minip || mode == Mode::xray || mode == Mode::slice;
-  Transfer transfer{flat ? look.ramp : look.medium, look.opacity_length};
+  Transfer transfer{projects(mode) ? look.ramp : look.medium, look.opacity_length};
   const bool is_grey = look.is_scan();
   if (is_grey && mode == Mode::mip && survey.values.high() > transfer.knots[1].value)
     transfer.knots[1].value = survey.values.high();

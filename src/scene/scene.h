@@ -45,6 +45,8 @@ struct Camera {
 // `samples` is `composite`, coloured by each pixel's sample count.
 enum class Mode { composite, mip, minip, xray, iso, slice, samples };
 SPLINECAST_NAMES(Mode, "composite", "mip", "minip", "xray", "iso", "slice", "samples")
+// Whether each ray gives one value, shown in the transfer function's colour alone.
+inline bool projects(Mode mode) { return mode != Mode::composite && mode != Mode::samples && mode != Mode::iso; }
 
 enum class Shading { off, headlight, studio };
 SPLINECAST_NAMES(Shading, "off", "headlight", "studio")

@@ -236,7 +236,8 @@ void add_field_settings(TableBuilder& table) {
             "bspline smooths and never overshoots. nearest is for labels.");
   table.add("fetch", choices<Fetch>(), FIELD(field.fetch),
             "How the device reads the grid. auto, the default, is the fastest here. hardware uses the texture unit's "
-            "coarse weights; the others are exact. packed takes four times the memory.");
+            "coarse weights. packed16, for pictures only, rounds to 16 bits. The others are exact. packed takes four "
+            "times the memory, and packed16 twice.");
   table.add("edge", choices<Edge>(), FIELD(field.edges),
             "How the field goes on past the walls; give three, with commas, for one on each axis. Default natural, "
             "or periodic where the file says so.");

@@ -152,7 +152,7 @@ void filter_and_fetch_lists(Controls& ui, Method& method, bool labelled) {
   auto fetches = explained<Fetch>(
       {"The fastest on this device.", "The texture unit's own filtering, with its coarse weights. Not for Catmull-Rom.",
        "Unfiltered reads of the 3D texture, with float weights.", "Reads of a plain buffer, with float weights.",
-       "Four neighbours a read, for four times the memory."});
+       "Four neighbours a read, for four times the memory.", "As packed, in 16-bit fixed point and half its memory."});
   for (size_t i = 0; i < fetches.size(); ++i) fetches[i].enabled = compatible(method.filter, static_cast<Fetch>(i));
   if (!labelled) ImGui::SameLine();
   if (const auto chosen =

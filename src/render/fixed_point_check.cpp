@@ -1,0 +1,26 @@
+#include "render/fixed_point_check.h"
+
+#include "base/picture_difference.h"
+
+namespace splinecast {
+
+double fixed_point_psnr(FrameInputs inputs, const Scene& scene, double aspect) {
+  constexpr double side = 64;
+  const glm::ivec2 size(glm::clamp(side * glm::sqrt(glm::dvec2(aspect, 1 / aspect)), 1.0, side * side));
+  const gpu::Texture picture = inputs.device->make_texture({2, {size, 1}, gpu::Format::rgba8});
+  Targets targets;
+  inputs.swarm.reset();
+  const auto draw = [&](Fetch fetch) {
+    inputs.fetch = fetch;
+    Frame frame(inputs, scene, {size}, targets);
+    while (!frame.launches.empty()) frame.launches.queue_next();
+    frame.resolve(picture);
+    Image image{size, std::vector<uint8_t>(picture.bytes())};
+    inputs.backend->read(picture, gpu::writable_bytes_of(image.pixels));
+    return image;
+  };
+  const Image rounded = draw(Fetch::packed16);
+  return picture_difference(draw(Fetch::buffer), rounded).psnr;
+}
+
+}  // namespace splinecast

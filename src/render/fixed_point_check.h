@@ -1,0 +1,11 @@
+// Whether 16 bits will do depends on the volume and the transfer function, so it is measured on the Scene itself.
+#pragma once
+
+#include "render/frame.h"
+
+namespace splinecast {
+
+// The PSNR in dB of `packed16` against `buffer`, over a few thousand rays of a view with this `aspect`.
+double fixed_point_psnr(FrameInputs inputs, const Scene& scene, double aspect);
+
+}  // namespace splinecast

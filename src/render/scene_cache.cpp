@@ -1,0 +1,62 @@
+#include "render/scene_cache.h"
+
+#include <algorithm>
+
+namespace splinecast {
+namespace {
+
+constexpr size_t kept_scenes = 4;
+constexpr size_t kept_swarms = 2;  // for a split view
+
+// `scene` without what SceneResources does not depend on.
+Scene resources_key(Scene scene) {
+  scene.camera = {};
+  scene.particles = {};
+  scene.crosshair = {};
+  scene.annotations = {};
+  scene.layout = {};
+  scene.refine = 1;
+  scene.field.backend = {};
+  scene.field.fetch = {};
+  return scene;
+}
+
+}  // namespace
+
+std::shared_ptr<SceneResources> SceneCache::resources(const Scene& scene, const VolumeStore::Lease& lease,
+                                                      gpu::Backend& backend, int height) {
+  // Only the cell's lines depend on the picture's size.
+  if (!scene.cell || !lease.volume->volume().cell) height = 0;
+  Scene key = resources_key(scene);
+  auto found = std::ranges::find_if(scenes_, [&](const KeptScene& kept) {
+    return kept.height == height && kept.volume.lock() == lease.volume && kept.overlay.lock() == lease.overlay &&
+           kept.key == key;
+  });
+  if (found == scenes_.end()) {
+    auto made = std::make_shared<SceneResources>(*device_, backend, scene, *lease.volume, lease.overlay.get(), height);
+    if (scenes_.size() == kept_scenes) scenes_.pop_back();
+    found = scenes_.insert(scenes_.end(), {std::move(key), height, lease.volume, lease.overlay, std::move(made)});
+  }
+  std::rotate(scenes_.begin(), found, found + 1);
+  return scenes_.front().resources;
+}
+
+std::shared_ptr<Swarm> SceneCache::swarm(const Scene& scene, const VolumeStore::Lease& lease, gpu::Backend& backend) {
+  if (scene.mode == Mode::slice || scene.mode == Mode::samples) return nullptr;
+  Particles release = scene.particles;
+  release.steps = 0;
+  // Particles only go forwards, so an earlier step means a new release.
+  std::erase_if(swarms_, [&](const KeptSwarm& kept) {
+    return kept.release != release || kept.edges != scene.field.edges || kept.swarm->steps() > scene.particles.steps;
+  });
+  if (release.count == 0) return nullptr;
+  const auto found = std::ranges::find(swarms_, scene.field.filter, &KeptSwarm::filter);
+  if (found != swarms_.end()) return found->swarm;
+  if (swarms_.size() == kept_swarms) swarms_.erase(swarms_.begin());
+  swarms_.push_back(
+      {release, scene.field.filter, scene.field.edges,
+       std::make_shared<Swarm>(*device_, backend, lease.volume->volume(), scene.field, release, lease.bytes)});
+  return swarms_.back().swarm;
+}
+
+}  // namespace splinecast

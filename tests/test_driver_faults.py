@@ -1,12 +1,11 @@
 """Drivers that run out of memory, cannot build, take long to, or are lost, by tests/faults/failing_driver.cpp."""
-import contextlib
 import subprocess
 
 import numpy as np
 import pytest
 
 from drawing import SLAB, along
-from window_driver import PATIENCE, Window, virtual_display
+from window_driver import PATIENCE
 
 pytestmark = pytest.mark.plain_build
 
@@ -14,8 +13,7 @@ pytestmark = pytest.mark.plain_build
 @pytest.fixture
 def faulty(splinecast, tmp_path):
     """The environment in which a file named after a fault, in tmp_path, brings it on."""
-    return {"LD_PRELOAD": str(splinecast.path.with_name("libfailing_driver.so")), "FAULT_FOLDER": str(tmp_path),
-            "XDG_STATE_HOME": str(tmp_path / "state")}
+    return {"LD_PRELOAD": str(splinecast.path.with_name("libfailing_driver.so")), "FAULT_FOLDER": str(tmp_path)}
 
 
 def test_a_failed_allocation_falls_back_to_a_reduced_volume(studio, faulty, tmp_path):
@@ -39,16 +37,9 @@ def test_render_names_the_fault_and_keeps_the_old_picture(splinecast, studio, fa
 
 
 @pytest.fixture
-def open_window(splinecast, studio, faulty):
-    with contextlib.ExitStack() as stack:
-        def open_on(backend):
-            arguments = [studio.save(np.ones((8, 8, 8))), "--backend", backend, "--sharing=copy", "--fetch=buffer",
-                         "--refine=1", "--step=0.75", "--size=640x480", "--ui-scale=0.5", "--transfer=0:1,0,0,1"]
-            display = stack.enter_context(virtual_display())
-            window = stack.enter_context(Window(splinecast.path, display, *arguments, env=faulty))
-            window.sync()
-            return window
-        yield open_on
+def open_window(start, studio, faulty):
+    return lambda backend: start(studio.save(np.ones((8, 8, 8))), "--backend", backend, "--sharing=copy",
+                                 "--fetch=buffer", "--refine=1", "--step=0.75", "--transfer=0:1,0,0,1", env=faulty)
 
 
 @pytest.mark.parametrize("backend, fault, key, cause", [

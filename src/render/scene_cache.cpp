@@ -53,9 +53,10 @@ std::shared_ptr<Swarm> SceneCache::swarm(const Scene& scene, const VolumeStore::
   const auto found = std::ranges::find(swarms_, scene.field.filter, &KeptSwarm::filter);
   if (found != swarms_.end()) return found->swarm;
   if (swarms_.size() == kept_swarms) swarms_.erase(swarms_.begin());
-  swarms_.push_back(
-      {release, scene.field.filter, scene.field.edges,
-       std::make_shared<Swarm>(*device_, backend, lease.volume->volume(), scene.field, release, lease.bytes)});
+  const size_t in_use =
+      lease.bytes + (lease.overlay ? lease.overlay->plan().bytes(lease.overlay->edges(), Fetch::buffer) : 0);
+  swarms_.push_back({release, scene.field.filter, scene.field.edges,
+                     std::make_shared<Swarm>(*device_, backend, lease.volume->volume(), scene.field, release, in_use)});
   return swarms_.back().swarm;
 }
 

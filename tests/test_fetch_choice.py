@@ -47,7 +47,7 @@ def test_16_bits_stand_in_for_packed_only_where_they_keep_the_picture(studio):
     holed = noise.copy()
     holed[0, 0, 0] = np.nan
     # Half of this holds the grid with 8 more bytes a voxel, and not with 16.
-    for samples, offset, fetch, why in [(noise, 0, "packed16", "keeps"), (noise + 4000, 4000, "buffer", "would change"),
+    for samples, offset, fetch, why in [(noise, 0, "packed16", "keep"), (noise + 4000, 4000, "buffer", "would change"),
                                         (holed, 0, "buffer", "too much memory")]:
         scene = {"transfer": f"{offset}:0,0,1,0;{offset + 2}:1,1,0,.5", "eye": (90, -70, 60), "max_memory": "3600K"}
         volume = studio.save(samples)

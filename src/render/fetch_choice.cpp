@@ -15,7 +15,10 @@ namespace {
 
 // A trial is one view, so it asks for more than the 45 dB that every picture must keep.
 constexpr double least_psnr = 55;
+constexpr double identical_psnr = 99;  // in place of infinity
 constexpr double worthwhile_speedup = 1.1;
+// Past 512^3, voxels are smaller than a usual picture's pixels. Rays then share few reads, and bytes decide the time.
+constexpr size_t most_voxels_for_packed = size_t{1} << 27;
 
 // Waves with about six samples to a period, thin enough that rays run their whole length.
 std::pair<std::shared_ptr<Volume>, Scene> trial_scene(int side) {
@@ -62,7 +65,8 @@ std::vector<FetchTrial> measure_fetches(gpu::Device& device, gpu::Backend& backe
     double fastest = renderer.draw(scene, viewport, canvas).kernel_ms;
     for (int i = 0; i < 3; ++i) fastest = std::min(fastest, renderer.draw(scene, viewport, canvas).kernel_ms);
     if (trials.empty()) exact = canvas.read();
-    trials.push_back({fetch, std::max(fastest, 1e-6), std::min(picture_difference(exact, canvas.read()).psnr, 99.0)});
+    trials.push_back(
+        {fetch, std::max(fastest, 1e-6), std::min(picture_difference(exact, canvas.read()).psnr, identical_psnr)});
   }
   return trials;
 }
@@ -102,18 +106,27 @@ std::vector<FetchTrial> fetch_trials(gpu::Device& device, gpu::Backend& backend,
   return trials;
 }
 
-FetchChoice choose_fetch(const std::vector<FetchTrial>& trials, const std::function<bool(Fetch)>& affordable) {
+FetchChoice choose_fetch(const std::vector<FetchTrial>& trials, const FetchDemand& demand) {
+  const auto fits = [&](Fetch fetch) { return grid_bytes(demand.dims + 2 * grid_padding, fetch) <= demand.memory; };
   const FetchTrial* best = &trials.front();
   std::string passed_over;
   // They come in order of the memory that they need.
   for (const FetchTrial& trial : trials) {
     if (trial.ms * worthwhile_speedup > best->ms) continue;
+    const bool large = !fits(trial.fetch) || voxel_count(demand.dims) > most_voxels_for_packed;
+    if (trial.fetch == Fetch::packed && large && fits(Fetch::packed16)) {
+      const double psnr = std::min(demand.fixed_point_psnr.value_or(identical_psnr), identical_psnr);
+      if (psnr >= least_psnr) {
+        return {Fetch::packed16, fmt::format("packed measured fastest on this device. The volume is large, and 16 bits "
+                                             "keep this picture ({:.0f} dB).",
+                                             psnr)};
+      }
+      passed_over += " packed16 would change this picture.";
+    }
     if (trial.psnr < least_psnr) {
       passed_over += fmt::format(" {} is faster than {}, but inexact ({:.0f} dB).", name(trial.fetch),
                                  name(best->fetch), trial.psnr);
-    } else if (trial.fetch == Fetch::packed && !affordable(trial.fetch) && affordable(Fetch::packed16)) {
-      return {Fetch::packed16};
-    } else if (!affordable(trial.fetch)) {
+    } else if (!fits(trial.fetch)) {
       passed_over += fmt::format(" {} is faster than {}, but needs too much memory for this volume.", name(trial.fetch),
                                  name(best->fetch));
     } else {
@@ -125,14 +138,6 @@ FetchChoice choose_fetch(const std::vector<FetchTrial>& trials, const std::funct
           ? "It needs the least memory, and no other that will do measured a tenth faster on this device."
           : fmt::format("It measured {:.1f} times as fast as buffer on this device.", trials.front().ms / best->ms);
   return {best->fetch, found + passed_over};
-}
-
-FetchChoice judge_fixed_point(double psnr) {
-  const bool holds = psnr >= least_psnr;
-  return {
-      holds ? Fetch::packed16 : Fetch::buffer,
-      fmt::format("packed measured fastest, but needs too much memory for this volume. In 16 bits it {} ({:.0f} dB).",
-                  holds ? "keeps this picture" : "would change this picture", std::min(psnr, 99.0))};
 }
 
 }  // namespace splinecast

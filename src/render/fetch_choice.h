@@ -1,7 +1,7 @@
 // `--fetch auto`: the candidates are timed on a small scene, once for each device, driver, API and filter.
 #pragma once
 
-#include <functional>
+#include <optional>
 
 #include "gpu/device.h"
 
@@ -21,11 +21,15 @@ struct FetchChoice {
   std::string reason;
 };
 
-// The fastest that keeps the picture and is `affordable`. One that needs more memory must be clearly faster.
-// Where only memory stands in the way of `packed`, it is `packed16`, subject to `judge_fixed_point`.
-FetchChoice choose_fetch(const std::vector<FetchTrial>& trials, const std::function<bool(Fetch)>& affordable);
+struct FetchDemand {
+  glm::ivec3 dims{0};  // the volume's
+  size_t memory = 0;   // bytes that its grid may take
+  // In dB, of the Scene's picture by `packed16`. While it is not known, that fetch is taken to keep the picture.
+  std::optional<double> fixed_point_psnr;
+};
 
-// `packed16` if the Scene's picture by it has a high enough PSNR, else `buffer`.
-FetchChoice judge_fixed_point(double psnr);
+// The fastest that keeps the picture and fits. One that needs more memory must be clearly faster. `packed16` stands in
+// for `packed` on a large volume.
+FetchChoice choose_fetch(const std::vector<FetchTrial>& trials, const FetchDemand& demand);
 
 }  // namespace splinecast

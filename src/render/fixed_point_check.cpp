@@ -4,12 +4,12 @@
 
 namespace splinecast {
 
-double fixed_point_psnr(FrameInputs inputs, const Scene& scene, double aspect) {
-  constexpr double side = 64;
-  const glm::ivec2 size(glm::clamp(side * glm::sqrt(glm::dvec2(aspect, 1 / aspect)), 1.0, side * side));
+double fixed_point_psnr(FrameInputs inputs, const Scene& scene, glm::ivec2 size) {
+  constexpr double rays = 4096;
+  size = glm::ceil(glm::dvec2(size) * std::sqrt(rays / size.x / size.y));
   const gpu::Texture picture = inputs.device->make_texture({2, {size, 1}, gpu::Format::rgba8});
   Targets targets;
-  inputs.swarm.reset();
+
   const auto draw = [&](Fetch fetch) {
     inputs.fetch = fetch;
     Frame frame(inputs, scene, {size}, targets);

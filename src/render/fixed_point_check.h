@@ -5,7 +5,7 @@
 
 namespace splinecast {
 
-// The PSNR in dB of `packed16` against `buffer`, over a few thousand rays of a view with this `aspect`.
-double fixed_point_psnr(FrameInputs inputs, const Scene& scene, double aspect);
+// The PSNR in dB of `packed16` against `buffer`, over a few thousand rays of a picture of `size`.
+double fixed_point_psnr(FrameInputs inputs, const Scene& scene, glm::ivec2 size);
 
 }  // namespace splinecast

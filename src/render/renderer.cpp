@@ -35,27 +35,34 @@ struct Renderer::State {
     return rates.try_emplace({backend.api(), scene.mode, scene.field.filter, fetch, overlay}, slowest).first->second;
   }
 
-  void plan(CanvasState& canvas) {
-    const Scene& scene = canvas.scene;
-    gpu::Backend& backend = device.backend(scene.field.backend);
-    VolumeStore::Lease lease = store.lease(scene, backend);
-    const Stopwatch watch;
+  // With no particles.
+  FrameInputs inputs_for(const CanvasState& canvas, const VolumeStore::Lease& lease, gpu::Backend& backend) {
     if (!placeholders.buffer) {
       placeholders = {device.make_buffer(16), device.make_texture({3, glm::ivec3(2), gpu::Format::r32f})};
     }
-    FrameInputs inputs{&device,      &backend,      &placeholders,
-                       lease.volume, lease.overlay, cache.resources(scene, lease, backend, canvas.viewport.size.y)};
-    inputs.swarm = cache.swarm(scene, lease, backend);
-    inputs.fetch = lease.fetch.fetch;
-    inputs.samples_per_launch =
-        longest_launch_ms * samples_per_ms(backend, scene, inputs.fetch, lease.overlay != nullptr);
-    if (inputs.fetch == Fetch::packed16 && scene.field.fetch == Fetch::automatic) {
-      std::optional<double>& psnr = inputs.resources->fixed_point_psnr;
-      if (!psnr)
-        psnr = fixed_point_psnr(inputs, scene, static_cast<double>(canvas.viewport.size.x) / canvas.viewport.size.y);
-      lease.fetch = judge_fixed_point(*psnr);
-      inputs.fetch = lease.fetch.fetch;
+    const double rate = samples_per_ms(backend, canvas.scene, lease.fetch.fetch, lease.overlay != nullptr);
+    return {.device = &device,
+            .backend = &backend,
+            .placeholders = &placeholders,
+            .volume = lease.volume,
+            .overlay = lease.overlay,
+            .resources = cache.resources(canvas.scene, lease, backend, canvas.viewport.size.y),
+            .fetch = lease.fetch.fetch,
+            .samples_per_launch = longest_launch_ms * rate};
+  }
+
+  void plan(CanvasState& canvas) {
+    const Scene& scene = canvas.scene;
+    gpu::Backend& backend = device.backend(scene.field.backend);
+    std::optional<double>& psnr = cache.fixed_point_psnr(scene);
+    VolumeStore::Lease lease = store.lease(scene, backend, psnr);
+    const Stopwatch watch;
+    if (!psnr && lease.fetch.fetch == Fetch::packed16 && scene.field.fetch == Fetch::automatic) {
+      psnr = fixed_point_psnr(inputs_for(canvas, lease, backend), scene, canvas.viewport.size);
+      lease = store.lease(scene, backend, psnr);
     }
+    FrameInputs inputs = inputs_for(canvas, lease, backend);
+    inputs.swarm = cache.swarm(scene, lease, backend);
     canvas.frame = std::make_unique<Frame>(std::move(inputs), scene, canvas.viewport, canvas.targets);
     canvas.frame->stats = {.api = backend.api(),
                            .fetch = lease.fetch.fetch,
@@ -144,7 +151,7 @@ Renderer::Renderer(gpu::Device& device) : state_(std::make_unique<State>(device)
 Renderer::~Renderer() = default;
 
 void Renderer::set_volumes(std::shared_ptr<const Volume> volume, std::shared_ptr<const Volume> overlay) {
-  if (!state_->store.holds(volume.get())) state_->cache.drop_swarms();
+  if (!state_->store.holds(volume.get())) state_->cache.drop_all();
   state_->store.set_volumes(std::move(volume), std::move(overlay));
 }
 

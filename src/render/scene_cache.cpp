@@ -41,6 +41,14 @@ std::shared_ptr<SceneResources> SceneCache::resources(const Scene& scene, const 
   return scenes_.front().resources;
 }
 
+std::optional<double>& SceneCache::fixed_point_psnr(const Scene& scene) {
+  Scene key = resources_key(scene);
+  const auto found = std::ranges::find_if(psnrs_, [&](const auto& kept) { return kept.first == key; });
+  if (found != psnrs_.end()) return found->second;
+  if (psnrs_.size() == kept_scenes) psnrs_.pop_front();
+  return psnrs_.emplace_back(std::move(key), std::nullopt).second;
+}
+
 std::shared_ptr<Swarm> SceneCache::swarm(const Scene& scene, const VolumeStore::Lease& lease, gpu::Backend& backend) {
   if (scene.mode == Mode::slice || scene.mode == Mode::samples) return nullptr;
   Particles release = scene.particles;

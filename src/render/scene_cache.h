@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "forces/swarm.h"
 #include "render/scene_resources.h"
 #include "render/volume_store.h"
@@ -17,8 +19,12 @@ class SceneCache {
   // Null where the Scene shows no particles.
   std::shared_ptr<Swarm> swarm(const Scene& scene, const VolumeStore::Lease& lease, gpu::Backend& backend);
 
+  // As in FetchDemand, for the caller to fill in. It holds for any camera.
+  std::optional<double>& fixed_point_psnr(const Scene& scene);
+
   void drop_resources() { scenes_.clear(); }
-  void drop_swarms() { swarms_.clear(); }
+  // For a new main volume.
+  void drop_all() { *this = SceneCache(*device_); }
 
  private:
   struct KeptScene {
@@ -38,6 +44,7 @@ class SceneCache {
   gpu::Device* device_;
   std::vector<KeptScene> scenes_;  // the last used first
   std::vector<KeptSwarm> swarms_;
+  std::deque<std::pair<Scene, std::optional<double>>> psnrs_;
 };
 
 }  // namespace splinecast

@@ -20,8 +20,6 @@ struct SceneResources {
   bool knot_transfer = false;
   uint64_t stamp = 0;  // changes with what decides which blocks can be seen
 
-  std::optional<double> fixed_point_psnr;  // dB, once it has been measured
-
   gpu::Buffer extras;
   gpu::Buffer table;
   gpu::Buffer atoms;

@@ -32,7 +32,7 @@ BrickLimits VolumeStore::limits(const FieldOptions& options) const {
   return least;
 }
 
-FetchChoice VolumeStore::choose(const Scene& scene, gpu::Backend& backend, const BrickLimits& limits) {
+FetchChoice VolumeStore::choose(const Scene& scene, gpu::Backend& backend, FetchDemand demand) {
   const FieldOptions& field = scene.field;
   require_compatible(field.filter, field.fetch);
   if (scene.mode == Mode::iso) {
@@ -47,10 +47,8 @@ FetchChoice VolumeStore::choose(const Scene& scene, gpu::Backend& backend, const
 
   std::vector<FetchTrial>& trials = trials_[{backend.api(), field.filter}];
   if (trials.empty()) trials = fetch_trials(*device_, backend, field.filter);
-  return choose_fetch(trials, [&](Fetch fetch) {
-    return grid_bytes(volume_->dims + 2 * grid_padding, fetch) <= limits.memory / 2 &&
-           !(holes && fetch == Fetch::packed16);
-  });
+  if (holes) demand.fixed_point_psnr = 0;
+  return choose_fetch(trials, demand);
 }
 
 std::shared_ptr<ResidentVolume> VolumeStore::lease_overlay(const Scene& scene, BrickLimits limits) {
@@ -68,14 +66,15 @@ std::shared_ptr<ResidentVolume> VolumeStore::lease_overlay(const Scene& scene, B
   return resident_overlay_;
 }
 
-VolumeStore::Lease VolumeStore::lease(const Scene& scene, gpu::Backend& backend) {
+VolumeStore::Lease VolumeStore::lease(const Scene& scene, gpu::Backend& backend,
+                                      std::optional<double> fixed_point_psnr) {
   if (!volume_) fail("there is no volume to draw");
   const FieldOptions& field = scene.field;
   BrickLimits room = limits(field);
   const double room_mb = static_cast<double>(room.memory) / 1e6;
   Lease lease{.overlay = lease_overlay(scene, room)};
   if (lease.overlay) room.memory -= lease.overlay->plan().bytes(lease.overlay->edges(), Fetch::buffer);
-  lease.fetch = choose(scene, backend, room);
+  lease.fetch = choose(scene, backend, {volume_->dims, room.memory / 2, fixed_point_psnr});
 
   const Crop crop = scene.repeat == glm::ivec3(1) ? scene.crop : Crop{};
   const BrickPlan plan = plan_bricks(volume_->dims, crop, field.edges, lease.fetch.fetch, room);

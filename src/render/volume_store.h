@@ -22,13 +22,14 @@ class VolumeStore {
 
   void set_volumes(std::shared_ptr<const Volume> volume, std::shared_ptr<const Volume> overlay);
   bool holds(const Volume* volume) const { return volume_.get() == volume; }
-  Lease lease(const Scene& scene, gpu::Backend& backend);
+  // `fixed_point_psnr` is as in FetchDemand.
+  Lease lease(const Scene& scene, gpu::Backend& backend, std::optional<double> fixed_point_psnr);
   // After a failed allocation: frees all, and plans for less from now on. False if there is no less to try.
   bool shrink();
 
  private:
   BrickLimits limits(const FieldOptions& options) const;
-  FetchChoice choose(const Scene& scene, gpu::Backend& backend, const BrickLimits& limits);
+  FetchChoice choose(const Scene& scene, gpu::Backend& backend, FetchDemand demand);
   std::shared_ptr<ResidentVolume> lease_overlay(const Scene& scene, BrickLimits limits);
 
   gpu::Device* device_;

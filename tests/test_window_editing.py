@@ -1,5 +1,6 @@
 """Editing, measuring and comparing in the window."""
 import csv
+import itertools
 import shlex
 
 import numpy as np
@@ -206,8 +207,8 @@ def test_split_difference_and_sweep(start, splinecast, ball, tmp_path):
     window.click("Sweep/Save CSV…")
     window.enter("speed")
     rows = list(csv.DictReader((tmp_path / "speed.csv").open()))
-    assert {(row["backend"], row["fetch"]) for row in rows} == {
-        (backend, fetch) for backend in ("gl", "cl") for fetch in ("hardware", "texture", "buffer", "packed", "packed16")}
+    fetches = ("hardware", "texture", "buffer", "packed", "packed16")
+    assert {(row["backend"], row["fetch"]) for row in rows} == set(itertools.product(("gl", "cl"), fetches))
     assert all(float(row["samples_per_second"]) > 0 for row in rows)
     window.click("Sweep/Save page…")
     window.key("Return")

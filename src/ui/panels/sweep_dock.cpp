@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "base/text.h"
+#include "lab/comparison.h"
 #include "lab/report.h"
 #include "ui/panels/panels.h"
 
@@ -80,7 +81,7 @@ void sweep_dock(Context& context, Rect& room) {
   if (!context.work.sweep) return;
   const Sweep& sweep = *context.work.sweep;
   // While it runs there is room for all that may come, so that the picture is not resized at each result.
-  const size_t to_come = context.work.hardware.has_both() ? 8 : 4;
+  const size_t to_come = lab::ComparisonOptions().fetches.size() * (context.work.hardware.has_both() ? 2 : 1);
   const size_t rows = std::max(sweep.running ? to_come : 0, sweep.run.results.size() + sweep.run.skipped.size());
   const Dock dock("sweep", room, 62 + 18 * static_cast<float>(rows));
   const Controls::Scope scope(context.ui, "Sweep");

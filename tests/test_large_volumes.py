@@ -1,4 +1,4 @@
-"""Volumes past a device's limits, and the remembered choice of fetch."""
+"""Volumes past a device's limits."""
 import os
 
 import numpy as np

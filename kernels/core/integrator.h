@@ -2,13 +2,12 @@
 // for the hardware fetch `sample_as`, as core/sampler.h has them.
 #pragma once
 
+#include "core/extremes.h"
 #include "core/taps.h"
 #include "params/particles.h"
 
 // In voxels a step. Beyond this a float no longer tells which cell a particle reaches.
 #define RUNAWAY_STRIDE 1e6f
-
-FUNCTION float largest(vec3 v) { return max(v.x, max(v.y, v.z)); }
 
 // The walls, as fractions counted from the particle's cell. A periodic axis has them out of reach.
 FUNCTION vec3 low_wall(Motion motion, ivec3 cell) {

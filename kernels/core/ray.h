@@ -1,6 +1,8 @@
 // Rays, boxes and pixels.
 #pragma once
 
+#include "core/extremes.h"
+
 #define FAR 1e30f
 
 STRUCT(Ray) { vec3 origin, direction; };
@@ -8,8 +10,6 @@ STRUCT(Ray) { vec3 origin, direction; };
 FUNCTION vec3 map_direction(Affine m, vec3 v) { return vec3(dot(xyz(m.x), v), dot(xyz(m.y), v), dot(xyz(m.z), v)); }
 FUNCTION vec3 map_point(Affine m, vec3 p) { return map_direction(m, p) + vec3(m.x.w, m.y.w, m.z.w); }
 FUNCTION vec3 point_at(Ray ray, float t) { return ray.origin + ray.direction * t; }
-FUNCTION float smallest(vec3 v) { return min(v.x, min(v.y, v.z)); }
-FUNCTION float largest(vec3 v) { return max(v.x, max(v.y, v.z)); }
 
 FUNCTION Ray map_ray(Affine m, Ray ray) {
   Ray mapped;

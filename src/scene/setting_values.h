@@ -1,0 +1,180 @@
+// The types of a Scene's fields, from typed text and to JSON.
+#pragma once
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "base/text.h"
+#include "base/words.h"
+#include "scene/settings.h"
+#include "scene/transfer.h"
+
+namespace splinecast::setting_values {
+
+using Json = nlohmann::ordered_json;
+
+struct Limits {
+  double low = -INFINITY;
+  double high = INFINITY;
+};
+// What is left of a double's range in a kernel's floats, with room for squares of lengths.
+constexpr Limits any_float{-1e30, 1e30};
+constexpr Limits positive{1e-30, 1e30};
+constexpr Limits not_negative{0, 1e30};
+constexpr Limits zero_to_one{0, 1};
+
+inline bool is_none(std::string_view text) { return trim(text).empty() || lowercase(trim(text)) == "none"; }
+
+// With commas or blanks between them, or semicolons, which allow decimal commas.
+inline std::vector<std::string_view> list_items(std::string_view text, std::string_view separators = ",()[]") {
+  return split_words(text, text.find(';') == text.npos ? separators : ";()[]");
+}
+
+// Each type of field has a pair: `take` reads typed text, and `give` makes JSON.
+
+inline void take(std::string_view text, Limits limits, double& field) {
+  field = number_within(text, limits.low, limits.high);
+}
+inline void take(std::string_view text, Limits limits, int& field) {
+  field = static_cast<int>(integer_within(text, limits.low, limits.high));
+}
+inline void take(std::string_view text, Limits limits, size_t& field) {
+  field = integer_within(text, limits.low, limits.high);
+}
+inline void take(std::string_view text, Limits /*limits*/, std::string& field) { field = text; }
+
+inline void take(std::string_view text, Limits /*limits*/, bool& field) {
+  const auto state = typed_switch(text);
+  if (!state) fail_usage("{} is neither on nor off", excerpt(text));
+  field = *state;
+}
+
+template <typename Enum>
+requires std::is_enum_v<Enum>
+void take(std::string_view text, Limits /*limits*/, Enum& field) {
+  const auto index = find_name(names_of(field), trim(text));
+  if (!index) fail_usage("{} is not one of {}", excerpt(text), joined(names_of(field), ", "));
+  field = static_cast<Enum>(*index);
+}
+
+template <int N, typename Number>
+void take(std::string_view text, Limits limits, glm::vec<N, Number>& field) {
+  const auto items = list_items(text, std::is_integral_v<Number> ? ",xX()[]" : ",()[]");
+  if (items.size() != N) fail_usage("{} has {} numbers, and needs {}", excerpt(text), items.size(), N);
+  for (int i = 0; i < N; ++i) take(items[i], limits, field[i]);
+}
+
+inline void take(std::string_view text, Limits limits, std::vector<double>& field) {
+  field.clear();
+  if (is_none(text)) return;
+  for (const std::string_view item : list_items(text)) take(item, limits, field.emplace_back());
+}
+
+inline void take(std::string_view text, Limits limits, std::vector<glm::dvec4>& planes) {
+  planes.clear();
+  for (const std::string_view item : split_at(text, ";")) {
+    if (is_none(item)) continue;
+    take(item, limits, planes.emplace_back());
+    if (glm::dvec3(planes.back()) == glm::dvec3(0)) fail_usage("the normal of {} is zero", excerpt(item));
+  }
+}
+
+inline void take(std::string_view text, Limits limits, Edges& edges) {
+  const auto items = list_items(text);
+  if (items.size() != 1 && items.size() != 3) fail_usage("{}: give one edge, or one for each axis", excerpt(text));
+  for (size_t axis = 0; axis < 3; ++axis) take(items[axis % items.size()], limits, edges[axis]);
+}
+
+inline void take(std::string_view text, Limits limits, Crop& crop) {
+  std::vector<double> ends;
+  take(text, limits, ends);
+  if (ends.size() != 6) fail_usage("{} has {} numbers, and needs 6", excerpt(text), ends.size());
+  crop = {{ends[0], ends[2], ends[4]}, {ends[1], ends[3], ends[5]}};
+  for (int axis = 0; axis < 3; ++axis) {
+    if (crop.low[axis] >= crop.high[axis]) fail_usage("nothing lies from {} to {}", crop.low[axis], crop.high[axis]);
+  }
+}
+
+inline void take(std::string_view text, Limits limits, Segment& line) {
+  std::vector<double> ends;
+  take(text, limits, ends);
+  if (ends.size() != 6) fail_usage("{} has {} numbers, and needs 6", excerpt(text), ends.size());
+  line = {{ends[0], ends[1], ends[2]}, {ends[3], ends[4], ends[5]}};
+}
+
+// Presets and files wait for make_scene, which has the volume.
+inline void take(std::string_view text, Limits /*limits*/, std::vector<Knot>& knots) {
+  if (transfer_form(text) == TransferForm::knots) knots = parse_knots(text);
+}
+
+template <typename Value>
+void take(std::string_view text, Limits limits, std::optional<Value>& field) {
+  if (lowercase(trim(text)) == "none") return field.reset();
+  take(text, limits, field.emplace());
+}
+
+template <typename Number>
+requires std::is_arithmetic_v<Number> Json give(Number field) { return field; }
+
+template <typename Enum>
+requires std::is_enum_v<Enum> Json give(Enum field) { return name(field); }
+
+template <int N, typename Number>
+Json give(const glm::vec<N, Number>& field) {
+  return std::vector<Number>(&field.x, &field.x + N);
+}
+
+inline Json give(const std::string& field) { return field.empty() ? Json() : Json(field); }
+inline Json give(const Knot& knot) { return {knot.value, knot.rgba.r, knot.rgba.g, knot.rgba.b, knot.rgba.a}; }
+inline Json give(const Crop& crop) {
+  return {crop.low.x, crop.high.x, crop.low.y, crop.high.y, crop.low.z, crop.high.z};
+}
+inline Json give(const Segment& line) {
+  return {line.from.x, line.from.y, line.from.z, line.to.x, line.to.y, line.to.z};
+}
+
+inline Json give(const Edges& edges) {
+  if (std::ranges::count(edges, edges[0]) == 3) return give(edges[0]);
+  return {name(edges[0]), name(edges[1]), name(edges[2])};
+}
+
+template <typename Item>
+Json give(const std::vector<Item>& items) {
+  Json list;
+  for (const Item& item : items) list.push_back(give(item));
+  return list;
+}
+
+template <typename Value>
+Json give(const std::optional<Value>& field) {
+  return field ? give(*field) : Json();
+}
+
+// Also `white`, `black` and `#rrggbb`.
+inline glm::dvec3 typed_colour(std::string_view text) {
+  const std::string word = lowercase(trim(text));
+  if (word == "white" || word == "black") return glm::dvec3(word == "white" ? 1 : 0);
+  unsigned bits = 0;
+  if (word.size() == 7 && word[0] == '#' && std::from_chars(&word[1], &word[7], bits, 16).ptr == &word[7]) {
+    return glm::dvec3(bits >> 16, (bits >> 8) & 255, bits & 255) / 255.0;
+  }
+  glm::dvec3 colour;
+  take(text, zero_to_one, colour);
+  return colour;
+}
+
+// A count of bytes, with or without K, M, G or T, which go up by 1024.
+inline size_t typed_bytes(std::string_view text) {
+  const std::string word = lowercase(text);
+  const size_t suffix = std::min(word.find_first_of("kmgtb"), word.size());
+  const std::string_view unit = trim(std::string_view(word).substr(suffix));
+  const size_t power = unit.empty() ? 0 : std::string_view("bkmgt").find(unit[0]);
+  if (unit.size() > 1 && unit.substr(1) != "b" && unit.substr(1) != "ib") fail_usage("{} is not a size", excerpt(text));
+  const double bytes = number_within(word.substr(0, suffix), 0, 1e15) * std::pow(1024, power);
+  if (bytes > 0 && bytes < 1024) fail_usage("{} is under a kilobyte; give a unit, as in 512M or 2G", excerpt(text));
+  return static_cast<size_t>(std::min(bytes, 0x1p52));
+}
+
+}  // namespace splinecast::setting_values

@@ -30,7 +30,8 @@ Scene scene_over_volume(const Settings& settings, const Volume& volume) {
 }
 
 // What the settings leave out of the camera comes from the default view.
-Camera chosen_camera(const Settings& settings, const Scene& scene, const Volume& volume, double aspect) {
+Camera chosen_camera(const Settings& settings, const Scene& scene, const Survey& survey, double aspect) {
+  const Volume& volume = survey.volume;
   const Camera& given = scene.camera;
   Camera camera = default_camera(volume, aspect, scene.repeat);
   camera.fov = given.fov;
@@ -42,7 +43,7 @@ Camera chosen_camera(const Settings& settings, const Scene& scene, const Volume&
   const auto is_given = [&](const char* key) { return settings.contains(key); };
   if (has_automatic_transfer(settings) && !(scene.cell && volume.cell) &&
       std::ranges::none_of(std::array{"eye", "target", "up", "fov"}, is_given)) {
-    camera = opening_camera(volume, aspect, scene.repeat);
+    camera = opening_camera(survey, aspect, scene.repeat);
   }
   camera.ortho = given.ortho;
   if (settings.contains("target")) {
@@ -53,7 +54,7 @@ Camera chosen_camera(const Settings& settings, const Scene& scene, const Volume&
   return settings.contains("up") ? camera : with_usable_up(camera);
 }
 
-void choose_overlay(Scene& scene, const Settings& settings, const Volume& volume, const Volume& overlay) {
+void choose_overlay(Scene& scene, const Settings& settings, const Survey& main, const Survey& overlay) {
   const std::string text = text_or(settings, "overlay-transfer", "auto");
   const TransferForm form = transfer_form(text);
   Transfer transfer = scene.overlay.transfer;
@@ -63,25 +64,25 @@ void choose_overlay(Scene& scene, const Settings& settings, const Volume& volume
     const bool labels = (preset == 0 ? automatic_preset(overlay) : preset_names()[preset]) == "labels";
     if (labels && !settings.contains("overlay-filter")) scene.overlay.filter = Filter::nearest;
     if (preset == 0) {
-      transfer = overlay_transfer(volume, overlay, scene.overlay.mode, scene.iso);
+      transfer = overlay_transfer(main, overlay, scene.overlay.mode, scene.iso);
     } else {
       transfer = preset_transfer(text, overlay, Mode::composite);
-      transfer.opacity_length *= glm::length(world_from_other_world(volume, overlay)[0]);
+      transfer.opacity_length *= glm::length(world_from_other_world(main.volume, overlay.volume)[0]);
     }
   }
   if (settings.contains("overlay-opacity-length")) transfer.opacity_length = scene.overlay.transfer.opacity_length;
   scene.overlay.transfer = transfer;
 }
 
-void choose_mode(Scene& scene, const Settings& settings, const Volume& volume, const Volume* overlay) {
+void choose_mode(Scene& scene, const Settings& settings, const Survey& main, const std::optional<Survey>& overlay) {
   const bool automatic = has_automatic_transfer(settings);
   const bool mode_is_open = !settings.contains("mode");
   if (mode_is_open && !scene.iso.empty()) scene.mode = Mode::iso;
   if (overlay && !settings.contains("overlay-mode") && (scene.mode == Mode::iso || (automatic && mode_is_open))) {
-    scene.overlay.mode = default_overlay(volume, *overlay).mode;
+    scene.overlay.mode = default_overlay(main, *overlay).mode;
   }
   if (!mode_is_open || !scene.iso.empty()) return;
-  if (automatic && !settings.contains("eye")) scene.mode = default_mode(volume);
+  if (automatic && !settings.contains("eye")) scene.mode = default_mode(main);
   if (overlay && scene.overlay.mode == OverlayMode::colour) scene.mode = Mode::iso;
 }
 
@@ -99,31 +100,33 @@ Source volume_source(const Settings& settings) { return scene_over_volume(settin
 Source overlay_source(const Settings& settings) { return scene_over_volume(settings, {}).overlay.source; }
 
 Scene make_scene(const Settings& settings, const Volume& volume, const Volume* overlay, double aspect) {
+  const Survey survey(volume);
+  const std::optional<Survey> second = overlay ? std::optional<Survey>(std::in_place, *overlay) : std::nullopt;
   Scene scene = scene_over_volume(settings, volume);
-  scene.particles = default_particles(volume);
+  scene.particles = default_particles(survey);
   scene.crosshair = scene.probe.value_or(volume.centre());
   // Around a molecule, a cell is only the box of the calculation.
   scene.cell = !volume.cell || std::ranges::count(scene.field.edges, Edge::periodic) > 0;
   apply_settings(scene, settings);
   if (scene.slice_zoom != 1 && !scene.slice_centre) scene.slice_centre = scene.crosshair;
-  scene.camera = chosen_camera(settings, scene, volume, aspect);
-  choose_mode(scene, settings, volume, overlay);
+  scene.camera = chosen_camera(settings, scene, survey, aspect);
+  choose_mode(scene, settings, survey, second);
 
   const Scene typed = scene;
   const std::string text = text_or(settings, "transfer", "auto");
   const TransferForm form = transfer_form(text);
   if (form == TransferForm::file) scene.transfer = read_transfer(text);
-  if (form == TransferForm::preset) apply_preset(scene, text, volume);
+  if (form == TransferForm::preset) apply_preset(scene, text, survey);
   if (overlay && scene.overlay.mode == OverlayMode::blend && has_automatic_transfer(settings)) {
-    scene.transfer = see_through(scene.transfer, volume);
+    scene.transfer = see_through(scene.transfer, survey);
   }
   if (settings.contains("opacity-length")) scene.transfer.opacity_length = typed.transfer.opacity_length;
   if (settings.contains("filter")) scene.field.filter = typed.field.filter;
   if (settings.contains("grey-slices")) scene.grey_slices = typed.grey_slices;
   if (!typed.iso.empty() || scene.mode != Mode::iso) scene.iso = typed.iso;
-  if (scene.iso.empty() && scene.mode == Mode::iso) scene.iso = default_iso_levels(volume);
+  if (scene.iso.empty() && scene.mode == Mode::iso) scene.iso = default_iso_levels(survey);
 
-  if (overlay) choose_overlay(scene, settings, volume, *overlay);
+  if (second) choose_overlay(scene, settings, survey, *second);
   validate(scene);
   return scene;
 }

@@ -50,25 +50,22 @@ std::vector<Knot> painting_knots(const Survey& main, const Survey& second, const
 
 }  // namespace
 
-Overlay default_overlay(const Volume& volume, const Volume& overlay) {
-  const Look main = look_of(Preset::automatic, Survey(volume));
-  const Preset kind = preset_for(Survey(overlay));
+Overlay default_overlay(const Survey& main, const Survey& overlay) {
+  const Look look = look_of(Preset::automatic, main);
+  const Preset kind = preset_for(overlay);
   const bool is_signed = kind == Preset::potential || kind == Preset::orbital;
   const bool paints =
-      main.preset == Preset::cloud ? is_signed : kind == Preset::potential && main.preset == Preset::density;
+      look.preset == Preset::cloud ? is_signed : kind == Preset::potential && look.preset == Preset::density;
   const OverlayMode mode = paints ? OverlayMode::colour : OverlayMode::blend;
   return {.mode = mode,
           .filter = kind == Preset::labels ? Filter::nearest : Filter::cubic,
-          .transfer = overlay_transfer(volume, overlay, mode, main.levels)};
+          .transfer = overlay_transfer(main, overlay, mode, look.levels)};
 }
 
-Transfer overlay_transfer(const Volume& volume, const Volume& overlay, OverlayMode mode,
-                          const std::vector<double>& iso) {
-  const Survey main(volume);
-  const Survey second(overlay);
-  Look look = look_of(Preset::automatic, second);
+Transfer overlay_transfer(const Survey& main, const Survey& overlay, OverlayMode mode, const std::vector<double>& iso) {
+  Look look = look_of(Preset::automatic, overlay);
   if (mode == OverlayMode::colour) {
-    look.medium = painting_knots(main, second, look, iso);
+    look.medium = painting_knots(main, overlay, look, iso);
   } else if (look.preset == Preset::mri || look.preset == Preset::density) {
     // Hot colours set it apart from the first volume.
     const double last = static_cast<double>(look.medium.size() - 1);
@@ -79,10 +76,9 @@ Transfer overlay_transfer(const Volume& volume, const Volume& overlay, OverlayMo
   return {look.medium, rounded_to_figures(main.size / 100, 3)};
 }
 
-Transfer see_through(Transfer transfer, const Volume& volume) {
+Transfer see_through(Transfer transfer, const Survey& survey) {
   // Light that crosses half the box is dimmed by no more than this.
   constexpr double most_depth = 0.9;
-  const Survey survey(volume);
   const auto& values = survey.values.values();
   double sum = 0;
   for (const float value : values) sum -= std::log1p(-std::min(transfer.at(value).a, 0.999));

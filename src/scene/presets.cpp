@@ -78,21 +78,19 @@ Transfer transfer_of(const Look& look, const Survey& survey, Mode mode) {
 
 Names preset_names() { return names_of(Preset{}); }
 
-std::string_view automatic_preset(const Volume& volume) { return name(preset_for(Survey(volume))); }
+std::string_view automatic_preset(const Survey& survey) { return name(preset_for(survey)); }
 
-Mode default_mode(const Volume& volume) {
-  if (!axis_of_few_slices(volume)) return Mode::composite;
+Mode default_mode(const Survey& survey) {
+  if (!axis_of_few_slices(survey.volume)) return Mode::composite;
   // A middle slice with nothing in it would pass for a blank picture.
-  return middle_slice_range(Survey(volume)).window > 0 ? Mode::slice : Mode::mip;
+  return middle_slice_range(survey).window > 0 ? Mode::slice : Mode::mip;
 }
 
-Transfer preset_transfer(std::string_view preset, const Volume& volume, Mode mode) {
-  const Survey survey(volume);
+Transfer preset_transfer(std::string_view preset, const Survey& survey, Mode mode) {
   return transfer_of(look_of(parse_name<Preset>(trim(preset), "preset"), survey), survey, mode);
 }
 
-void apply_preset(Scene& scene, std::string_view preset, const Volume& volume) {
-  const Survey survey(volume);
+void apply_preset(Scene& scene, std::string_view preset, const Survey& survey) {
   const Look look = look_of(parse_name<Preset>(trim(preset), "preset"), survey);
   scene.transfer = transfer_of(look, survey, scene.mode);
   scene.iso = look.levels;
@@ -104,11 +102,10 @@ void apply_preset(Scene& scene, std::string_view preset, const Volume& volume) {
   }
 }
 
-std::vector<double> default_iso_levels(const Volume& volume) {
-  return look_of(Preset::automatic, Survey(volume)).levels;
-}
+std::vector<double> default_iso_levels(const Survey& survey) { return look_of(Preset::automatic, survey).levels; }
 
-Camera opening_camera(const Volume& volume, double aspect, glm::ivec3 repeat) {
+Camera opening_camera(const Survey& survey, double aspect, glm::ivec3 repeat) {
+  const Volume& volume = survey.volume;
   Camera whole = default_camera(volume, aspect, repeat);
   if (const auto axis = axis_of_few_slices(volume); axis && volume.dims[*axis] % 2 == 0) {
     // Onto a slice, from between two.
@@ -118,7 +115,6 @@ Camera opening_camera(const Volume& volume, double aspect, glm::ivec3 repeat) {
   }
   if (volume.periodic || repeat != glm::ivec3(1) || slab_normal(volume)) return whole;
 
-  const Survey survey(volume);
   const Transfer transfer{look_of(Preset::automatic, survey).medium};
   const ViewAxes view = view_axes(whole);
   const double pad = glm::length(volume.spacing());

@@ -133,7 +133,7 @@ void Documents::adopt(const Loaded& loaded) {
   }
   if (request.purpose == Purpose::open) adopt_scene(loaded);
   if (request.purpose == Purpose::overlay) {
-    work_.scene.overlay = default_overlay(*loaded.volume.volume, *loaded.overlay.volume);
+    work_.scene.overlay = default_overlay(*loaded.volume.survey, *loaded.overlay.survey);
     work_.scene.overlay.source = request.overlay;
   }
   for (const auto& [held, read] : {std::pair{&work_.volume, &loaded.volume}, {&work_.overlay, &loaded.overlay}}) {

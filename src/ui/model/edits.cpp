@@ -24,9 +24,9 @@ void refit_preset(Workspace& work) {
 
 Transfer fitted_preset(const Workspace& work) {
   const Scene& scene = work.scene;
-  const Transfer transfer = preset_transfer(work.preset, *work.volume.volume, scene.mode);
+  const Transfer transfer = preset_transfer(work.preset, *work.volume.survey, scene.mode);
   const bool holds_overlay = !scene.overlay.source.input.empty() && scene.overlay.mode == OverlayMode::blend;
-  return holds_overlay ? see_through(transfer, *work.volume.volume) : transfer;
+  return holds_overlay ? see_through(transfer, *work.volume.survey) : transfer;
 }
 
 void alternate_backends(Workspace& work, bool on) {
@@ -43,7 +43,7 @@ void switch_backend(Workspace& work, gpu::Api api) {
 }
 
 void choose_preset(Workspace& work, std::string_view preset) {
-  apply_preset(work.scene, preset, *work.volume.volume);
+  apply_preset(work.scene, preset, *work.volume.survey);
   work.preset = preset;
   work.scene.transfer = work.preset_as_chosen = fitted_preset(work);
 }
@@ -52,15 +52,15 @@ void choose_mode(Workspace& work, Mode mode) {
   Scene& scene = work.scene;
   scene.mode = mode;
   refit_preset(work);
-  if (mode == Mode::iso && scene.iso.empty()) scene.iso = default_iso_levels(*work.volume.volume);
+  if (mode == Mode::iso && scene.iso.empty()) scene.iso = default_iso_levels(*work.volume.survey);
 }
 
 void choose_overlay_mode(Workspace& work, OverlayMode mode) {
   Scene& scene = work.scene;
   scene.overlay.mode = mode;
   choose_mode(work, mode == OverlayMode::colour ? Mode::iso : scene.mode);
-  if (mode == OverlayMode::blend) scene.transfer = see_through(scene.transfer, *work.volume.volume);
-  scene.overlay.transfer = overlay_transfer(*work.volume.volume, *work.overlay.volume, mode, scene.iso);
+  if (mode == OverlayMode::blend) scene.transfer = see_through(scene.transfer, *work.volume.survey);
+  scene.overlay.transfer = overlay_transfer(*work.volume.survey, *work.overlay.survey, mode, scene.iso);
 }
 
 void remove_overlay(Workspace& work) {
@@ -80,7 +80,7 @@ void choose_comparison(Workspace& work, Comparison::View view) {
 void reset_view(Workspace& work) {
   const bool orthographic = work.scene.camera.ortho > 0;
   work.motion.stop();
-  work.scene.camera = opening_camera(*work.volume.volume, work.aspect(), work.scene.repeat);
+  work.scene.camera = opening_camera(*work.volume.survey, work.aspect(), work.scene.repeat);
   if (orthographic && work.scene.camera.ortho == 0) toggle_projection(work);
   work.scene.slice_zoom = 1;
   work.scene.slice_centre.reset();

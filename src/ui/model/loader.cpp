@@ -43,7 +43,7 @@ std::variant<Layer, Question> read_layer(const LoadRequest& request, bool overla
   }
   if (auto question = question_about(request, overlay, progress.part(0, 0))) return *question;
   auto volume = std::make_shared<const Volume>(read_volume(source.input, source.options, progress, index.get()));
-  return Layer{source, volume, std::make_shared<const Distribution>(*volume), volume->frames > 1 ? index : nullptr};
+  return Layer{source, volume, std::make_shared<const Survey>(*volume), volume->frames > 1 ? index : nullptr};
 }
 
 std::variant<Loaded, Question> load(const LoadRequest& request, const std::vector<Layer>& known,

@@ -9,8 +9,8 @@
 
 #include "io/probe.h"
 #include "io/seek_index.h"
-#include "scene/histogram.h"
 #include "scene/settings.h"
+#include "scene/survey.h"
 
 namespace splinecast::ui {
 
@@ -18,7 +18,7 @@ namespace splinecast::ui {
 struct Layer {
   Source source;
   std::shared_ptr<const Volume> volume;
-  std::shared_ptr<const Distribution> distribution;
+  std::shared_ptr<const Survey> survey;
   std::shared_ptr<io::SeekIndex> index;  // shared by the frames of a series
 
   explicit operator bool() const { return volume != nullptr; }

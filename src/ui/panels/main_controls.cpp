@@ -56,7 +56,7 @@ void backend_switch(Context& context) {
 void iso_levels(Context& context) {
   Controls& ui = context.ui;
   std::vector<double>& levels = context.work.scene.iso;
-  const Distribution& values = *context.work.volume.distribution;
+  const Distribution& values = context.work.volume.survey->values;
   // A density falls through several powers of ten, and its usual levels are in the lowest.
   const bool steep = values.low() > -values.high() / 100 && values.quantile(0.75) < values.high() / 20;
   const Range range = range_for("iso", steep ? values.high() / 1e4 : values.low(), values.high(), steep);

@@ -65,7 +65,7 @@ void transfer_controls(Context& context, TransferGraph& graph, bool of_overlay) 
   Transfer& transfer = of_overlay ? work.scene.overlay.transfer : work.scene.transfer;
   const Layer& layer = of_overlay ? work.overlay : work.volume;
   const bool surfaces = !of_overlay && work.scene.mode == Mode::iso;
-  graph.draw(ui, transfer, layer.distribution, surfaces ? work.scene.iso : std::vector<double>());
+  graph.draw(ui, transfer, {layer.survey, &layer.survey->values}, surfaces ? work.scene.iso : std::vector<double>());
   knot_fields(ui, graph, transfer);
   window_and_level(ui, transfer, graph);
   std::vector<Choice> maps = Controls::choices_of(colour_map_names());
@@ -78,7 +78,7 @@ void transfer_controls(Context& context, TransferGraph& graph, bool of_overlay) 
   ui.slider("Length", transfer.opacity_length, range_for("opacity-length", finest / 10, 2 * work.scene_size(), true),
             "The depth, in world units, over which a knot's opacity is absorbed. Longer is more transparent.");
   if (!of_overlay) {
-    const double steep = (layer.distribution->high() - layer.distribution->low()) / finest / 4;
+    const double steep = (layer.survey->values.high() - layer.survey->values.low()) / finest / 4;
     ui.slider("Edges", work.scene.gradient_opacity, range_for("gradient-opacity", 0, steep),
               help_for("gradient-opacity"));
   }

@@ -28,10 +28,13 @@ Volume scan(const std::function<double(glm::dvec3)>& field) {
   return volume;
 }
 
+std::string_view preset_of(const Volume& volume) { return automatic_preset(Survey(volume)); }
+Transfer transfer_of(const Volume& volume) { return preset_transfer("auto", Survey(volume), Mode::composite); }
+
 void expect_same_look(const Volume& one, const Volume& other, double scale, double tolerance) {
-  EXPECT_EQ(automatic_preset(one), automatic_preset(other));
-  const Transfer expected = preset_transfer("auto", one, Mode::composite);
-  const Transfer found = preset_transfer("auto", other, Mode::composite);
+  EXPECT_EQ(preset_of(one), preset_of(other));
+  const Transfer expected = transfer_of(one);
+  const Transfer found = transfer_of(other);
   ASSERT_EQ(found.knots.size(), expected.knots.size());
   const double range = expected.knots.back().value - expected.knots.front().value;
   for (size_t i = 0; i < found.knots.size(); ++i) {
@@ -41,13 +44,12 @@ void expect_same_look(const Volume& one, const Volume& other, double scale, doub
 }
 
 TEST(Presets, KindIsToldFromTheValues) {
-  EXPECT_EQ(automatic_preset(scan(head)), "mri");
-  EXPECT_EQ(automatic_preset(scan(lobes)), "orbital");
-  EXPECT_EQ(automatic_preset(scan([](glm::dvec3 i) { return 2e4 * lobes(i); })), "orbital");
-  EXPECT_EQ(automatic_preset(scan(atlas)), "labels");
-  EXPECT_EQ(automatic_preset(scan([](glm::dvec3 i) { return head(i) < 50 ? head(i) - 1000 : 10 * head(i) - 840; })),
-            "ct");
-  EXPECT_NE(automatic_preset(scan([](glm::dvec3 i) { return i.x; })), "labels");
+  EXPECT_EQ(preset_of(scan(head)), "mri");
+  EXPECT_EQ(preset_of(scan(lobes)), "orbital");
+  EXPECT_EQ(preset_of(scan([](glm::dvec3 i) { return 2e4 * lobes(i); })), "orbital");
+  EXPECT_EQ(preset_of(scan(atlas)), "labels");
+  EXPECT_EQ(preset_of(scan([](glm::dvec3 i) { return head(i) < 50 ? head(i) - 1000 : 10 * head(i) - 840; })), "ct");
+  EXPECT_NE(preset_of(scan([](glm::dvec3 i) { return i.x; })), "labels");
 }
 
 TEST(Presets, IgnoreScaleOutliersAndStorageOrder) {
@@ -63,7 +65,7 @@ TEST(Presets, IgnoreScaleOutliersAndStorageOrder) {
 
 TEST(Presets, ShowConstantAndNearlyEmptyVolumes) {
   const auto opacity_at = [](double value, const std::function<double(glm::dvec3)>& field) {
-    return preset_transfer("auto", volume_from({10, 10, 10}, field), Mode::composite).at(value).a;
+    return transfer_of(volume_from({10, 10, 10}, field)).at(value).a;
   };
   EXPECT_GT(opacity_at(1, [](glm::dvec3 i) { return i == glm::dvec3(9) ? 1e6 : 1; }), 0.1);
   EXPECT_GT(opacity_at(-3, [](glm::dvec3 /*i*/) { return -3; }), 0.1);

@@ -1,7 +1,7 @@
 // Preloaded before the real drivers, this makes them fail while a file of the fault's name lies in $FAULT_FOLDER.
 #include <CL/cl.h>
 #include <EGL/egl.h>
-#include <GL/glcorearb.h>
+#include <GL/glx.h>
 #include <dlfcn.h>
 #include <unistd.h>
 
@@ -30,16 +30,16 @@ using Address = void (*)();
 Address (*find_gl)(const char*) = nullptr;
 
 // A reset lasts as long as its context, so the context itself holds the mark: its dithering is off. As in a real
-// driver, only a context that asked is told; llvmpipe's GLX has no way to ask.
+// driver, only a context that asked is told, unless it had no way to ask.
 GLenum error_after_reset() {
-  if (strikes_once("reset")) reinterpret_cast<PFNGLDISABLEPROC>(find_gl("glDisable"))(GL_DITHER);
-  const GLenum error = reinterpret_cast<PFNGLGETERRORPROC>(find_gl("glGetError"))();
-  if (reinterpret_cast<PFNGLISENABLEDPROC>(find_gl("glIsEnabled"))(GL_DITHER)) return error;
+  if (strikes_once("reset")) glDisable(GL_DITHER);
+  const GLenum error = glGetError();
+  if (glIsEnabled(GL_DITHER)) return error;
   GLint strategy = 0;
-  reinterpret_cast<PFNGLGETINTEGERVPROC>(find_gl("glGetIntegerv"))(GL_RESET_NOTIFICATION_STRATEGY, &strategy);
-  const GLubyte* renderer = reinterpret_cast<PFNGLGETSTRINGPROC>(find_gl("glGetString"))(GL_RENDERER);
-  const bool told =
-      strategy == GL_LOSE_CONTEXT_ON_RESET || std::strstr(reinterpret_cast<const char*>(renderer), "llvmpipe");
+  glGetIntegerv(GL_RESET_NOTIFICATION_STRATEGY, &strategy);
+  Display* display = glXGetCurrentDisplay();
+  const bool could_ask = !display || std::strstr(glXQueryExtensionsString(display, 0), "create_context_robustness");
+  const bool told = strategy == GL_LOSE_CONTEXT_ON_RESET || !could_ask;
   return told ? GL_CONTEXT_LOST : error;
 }
 
@@ -63,9 +63,9 @@ Address eglGetProcAddress(const char* procname) {
   return find_failing_gl(procname);
 }
 
-extern "C" Address glXGetProcAddressARB(const char* name) {
-  find_gl = real(glXGetProcAddressARB, "glXGetProcAddressARB");
-  return find_failing_gl(name);
+Address glXGetProcAddressARB(const GLubyte* name) {
+  find_gl = reinterpret_cast<decltype(find_gl)>(real(glXGetProcAddressARB, "glXGetProcAddressARB"));
+  return find_failing_gl(reinterpret_cast<const char*>(name));
 }
 
 // The program looks GLX's functions up in the loaded library. It is given this one, which links to that.

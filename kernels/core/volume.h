@@ -14,15 +14,18 @@
 // Labels have no gradient, so the trilinear one lights them.
 #define SMOOTH_FILTER (FILTER == FILTER_NEAREST ? FILTER_LINEAR : FILTER)
 
+FUNCTION vec4 in_values(RESOURCES, vec4 field) {
+  return FETCH == FETCH_PACKED16 ? field * params.value_per_word : field;
+}
+
 FUNCTION vec4 volume_as(RESOURCES, int kind, vec3 p) {
   vec3 corner = floor(p);
-  vec4 field = sample_as(PASS, kind, xyz(params.volume.size), to_ivec3(corner), p - corner);
-  return FETCH == FETCH_PACKED16 ? field * (params.quantum * (1.0f / FIXED_POINT_SHIFT)) : field;
+  return in_values(PASS, sample_as(PASS, kind, xyz(params.volume.size), to_ivec3(corner), p - corner));
 }
 
 FUNCTION vec4 volume_at(RESOURCES, vec3 p) { return volume_as(PASS, FILTER, p); }
 
-// Follows a ray. With KEEP_TAPS, which is for floats, it holds a cell's taps until the ray leaves that cell.
+// Follows a ray. With KEEP_TAPS it holds a cell's taps until the ray leaves that cell.
 #if KEEP_TAPS
 STRUCT(Cursor) {
   Taps taps;
@@ -36,7 +39,7 @@ FUNCTION Cursor moved_to(RESOURCES, Cursor cursor, vec3 p) {
     cursor.taps = load_taps(PASS, xyz(params.volume.size), to_ivec3(corner));
   }
   cursor.corner = corner;
-  cursor.field = sample_taps(FILTER, cursor.taps, p - corner);
+  cursor.field = in_values(PASS, sample_taps(FILTER, cursor.taps, p - corner));
   return cursor;
 }
 #else

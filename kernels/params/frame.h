@@ -59,8 +59,8 @@ STRUCT(FrameParams) {
   vec4 sequence;      // 0 to 1, new for each refinement
   Affine view_from_voxel;
   float outside_value, particle_radius;
-  float quantum;  // of the brick's fixed point, or 0 where it has none
-  float unused;
+  float quantum;         // of the brick's fixed point, or 0 where it has none
+  float value_per_word;  // quantum / 65,536. A compiler that reorders the two factors would overflow
 };
 
 // Planes of `layers`, each one word a pixel. Depths are the bits of a float, which order as it does.

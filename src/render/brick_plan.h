@@ -7,6 +7,9 @@
 
 namespace splinecast {
 
+// Past 512^3, voxels are smaller than a usual picture's pixels. Rays then share few reads, and bytes decide the time.
+inline bool is_large(glm::ivec3 dims) { return voxel_count(dims) > size_t{1} << 27; }
+
 // Samples low to high - 1 of the reduced grid.
 struct SampleRange {
   glm::ivec3 low{0};

@@ -7,6 +7,7 @@
 #include "base/atomic_file.h"
 #include "base/error.h"
 #include "base/picture_difference.h"
+#include "render/brick_plan.h"
 #include "render/renderer.h"
 #include "sampler/device_grid.h"
 
@@ -17,8 +18,8 @@ namespace {
 constexpr double least_psnr = 55;
 constexpr double identical_psnr = 99;  // in place of infinity
 constexpr double worthwhile_speedup = 1.1;
-// Past 512^3, voxels are smaller than a usual picture's pixels. Rays then share few reads, and bytes decide the time.
-constexpr size_t most_voxels_for_packed = size_t{1} << 27;
+// Past about 800^3, any packed form has more bytes than it saves in reads.
+constexpr size_t most_voxels_for_packing = size_t{1} << 29;
 
 // Waves with about six samples to a period, thin enough that rays run their whole length.
 std::pair<std::shared_ptr<Volume>, Scene> trial_scene(int side) {
@@ -113,7 +114,11 @@ FetchChoice choose_fetch(const std::vector<FetchTrial>& trials, const FetchDeman
   // They come in order of the memory that they need.
   for (const FetchTrial& trial : trials) {
     if (trial.ms * worthwhile_speedup > best->ms) continue;
-    const bool large = !fits(trial.fetch) || voxel_count(demand.dims) > most_voxels_for_packed;
+    if (trial.fetch == Fetch::packed && voxel_count(demand.dims) > most_voxels_for_packing) {
+      passed_over += " packed is faster only on smaller volumes.";
+      continue;
+    }
+    const bool large = !fits(trial.fetch) || is_large(demand.dims);
     if (trial.fetch == Fetch::packed && large && fits(Fetch::packed16)) {
       const double psnr = std::min(demand.fixed_point_psnr.value_or(identical_psnr), identical_psnr);
       if (psnr >= least_psnr) {

@@ -44,7 +44,8 @@ PassChoices choose_passes(const FrameInputs& in, const Scene& scene) {
           .knot_transfer = in.resources->knot_transfer,
           .overlay = in.overlay != nullptr,
           .overlay_filter = scene.overlay.filter,
-          .api = in.backend->api()};
+          .api = in.backend->api(),
+          .large = is_large(in.volume->plan().region.count())};
 }
 
 }  // namespace
@@ -187,7 +188,7 @@ void Frame::plan_particles(const Particles& particles) {
   // However few the particles, their steps follow one another.
   const double per_step = std::max(particles.count, 10000);
   const auto batch = static_cast<int>(std::clamp<double>(in_.samples_per_launch / per_step, 1, missing));
-  launches.add(static_cast<size_t>((missing - 1) / batch + 1), batch * per_step, [=, this](size_t) {
+  launches.add((missing - 1) / batch + 1, batch * per_step, [=, this](size_t) {
     const int taken = in_.swarm->steps();
     in_.swarm->advance_to(*in_.backend, taken + std::min(batch, particles.steps - taken));
   });
@@ -264,6 +265,7 @@ void Frame::plan_march(const Piece& piece, const PassChoices& choices, bool over
                                        ? in_.overlay->storage(backend, in_.overlay->bricks().front(), Fetch::buffer)
                                        : in_.placeholders->buffer;
     params.quantum = piece.brick->grid->quantum();
+    params.value_per_word = params.quantum / 65536;
     const gpu::Buffer& map = block_map(piece, choices, params);
 
     const int top = piece.area.y + static_cast<int>(launch % bands) * rows;

@@ -18,6 +18,7 @@ struct PassChoices {
   bool overlay = false;
   Filter overlay_filter = Filter::cubic;
   gpu::Api api = gpu::Api::gl;
+  bool large = false;  // see is_large
 };
 
 // Slots: rays, layers, counts, extras, table, block_map, overlay_grid, grid.

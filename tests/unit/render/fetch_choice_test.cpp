@@ -17,6 +17,7 @@ TEST(FetchChoice, SizeMemoryAndThePictureDecideBetweenTheTwoPackedForms) {
   EXPECT_EQ(chosen(512, 1, 80), Fetch::buffer);
   EXPECT_EQ(chosen(640, 40, 80), Fetch::packed16);
   EXPECT_EQ(chosen(640, 40, 50), Fetch::packed);
+  EXPECT_EQ(chosen(1024, 40, 80), Fetch::buffer);
 }
 
 }  // namespace

@@ -11,8 +11,8 @@ constexpr int longest_distance = 24;
 gpu::Slot reads(const char* name, const char* element) { return {name, gpu::Slot::Kind::read_buffer, element}; }
 gpu::Slot writes(const char* name, const char* element) { return {name, gpu::Slot::Kind::write_buffer, element}; }
 
-// Keeping a cell's taps takes 64 registers. That pays where reads are dear: in a texture, and in GLSL's buffers of //
-// floats and on a large volume.
+// Keeping a cell's taps takes 64 registers. That pays where reads of floats are dear: in a texture, in GLSL's buffers,
+// and on a large volume.
 bool keeps_taps(const PassChoices& choices) {
   const bool marches = choices.mode != Mode::iso && choices.mode != Mode::slice;
   if (!marches || choices.overlay || choices.filter >= Filter::linear) return false;

@@ -73,7 +73,8 @@ def test_opening_while_loading_and_quitting_in_mid_load(start, ball, ramp):
     window = start(ball, *QUICK, size="480x400")
 
     def open_words(name):
-        return ["key", "--delay", 0, "ctrl+o", *[{".": "period", ":": "colon"}.get(c, c) for c in name], "Return"]
+        # GLFW drops a second press of one key within a millisecond, and `o` comes twice.
+        return ["key", "--delay", 3, "ctrl+o", *[{".": "period", ":": "colon"}.get(c, c) for c in name], "Return"]
 
     window.xdotool(*open_words("example:phantom"), *open_words(ramp.name))
     assert "ramp.nrrd" in window.sync()["title"]

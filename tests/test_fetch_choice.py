@@ -56,6 +56,15 @@ def test_16_bits_stand_in_for_packed_only_where_they_keep_the_picture(studio):
         assert drawn.mean() > 10 and picture.psnr(drawn, studio.draw(volume, backend="cl", **scene)) >= 50
 
 
+def test_a_distant_view_does_not_hide_what_16_bits_would_change(studio):
+    record = Record(studio, "cl")
+    record.declare_fastest("packed")
+    volume = studio.save(smooth_noise((44, 44, 44)) + 1500)
+    for eye in ((90, -70, 60), (700, -700, 600)):
+        studio.draw(volume, **record.options, transfer="1500:0,0,1,0;1502:1,1,0,.5", eye=eye, max_memory="3600K")
+        assert studio.report["fetch"] == "buffer"
+
+
 @on_both
 @pytest.mark.parametrize("scale", [1, 1e-20, 1e30])
 def test_16_bits_hold_whole_numbers_exactly_at_any_scale(studio, backend, scale):

@@ -120,11 +120,11 @@ FetchChoice choose_fetch(const std::vector<FetchTrial>& trials, const FetchDeman
     }
     const bool large = !fits(trial.fetch) || is_large(demand.dims);
     if (trial.fetch == Fetch::packed && large && fits(Fetch::packed16)) {
-      const double psnr = std::min(demand.fixed_point_psnr.value_or(identical_psnr), identical_psnr);
-      if (psnr >= least_psnr) {
-        return {Fetch::packed16, fmt::format("packed measured fastest on this device. The volume is large, and 16 bits "
-                                             "keep this picture ({:.0f} dB).",
-                                             psnr)};
+      const std::optional<double>& psnr = demand.fixed_point_psnr;
+      if (!psnr || *psnr >= least_psnr) {
+        return {Fetch::packed16,
+                "packed measured fastest on this device. The volume is large, and 16 bits keep this picture" +
+                    (psnr ? fmt::format(" ({:.0f} dB).", std::min(*psnr, identical_psnr)) : ".")};
       }
       passed_over += " packed16 would change this picture.";
     }

@@ -15,7 +15,7 @@ constexpr double most_steps_per_ray = 1 << 22;
 // With the loops within a step, this stays below llvmpipe's cap of 65,535 iterations.
 constexpr double software_gl_stretch = 2048;
 constexpr double usual_stretch = 16384;
-constexpr int band_rows = 16;  // a multiple of the march's work-group
+constexpr int band_rows = 32;  // a multiple of the march's work-group
 
 // Evenly spread in any run of refinements, and the middle for the first: steps are powers of the root of x^7 = x + 1.
 double spread_evenly(int refinement, int dimension) {

@@ -30,6 +30,7 @@ gpu::KernelSpec frame_kernel(const std::string& name, std::vector<gpu::Slot> slo
 gpu::KernelSpec march_kernel(const PassChoices& choices) {
   const bool projection = projects(choices.mode);
   const bool medium = !projection && choices.mode != Mode::iso;
+  const int group_rows = medium && choices.api == gpu::Api::gl ? 32 : 16;  // each API's fastest, as measured
   gpu::KernelSpec spec = frame_kernel(
       projection ? "project"
       : medium   ? "composite"
@@ -45,7 +46,7 @@ gpu::KernelSpec march_kernel(const PassChoices& choices) {
        {"KNOT_TRANSFER", medium && choices.knot_transfer},
        {"OVERLAY", choices.overlay},
        {"OVERLAY_FILTER", choices.overlay ? static_cast<int>(choices.overlay_filter) : 0}},
-      {4, 16, 1});
+      {4, group_rows, 1});
   add_sampler(spec, choices.filter, choices.fetch);
   return spec;
 }

@@ -86,14 +86,8 @@ gpu::KernelSpec DeviceSampler::kernel_spec(std::string file, std::string header,
   return spec;
 }
 
-void DeviceSampler::reserve(gpu::Buffer& buffer, size_t bytes) {
-  if (buffer && buffer.bytes() >= bytes) return;
-  buffer = {};
-  buffer = device_->make_buffer(bytes);
-}
-
 void DeviceSampler::upload(const Points& points) {
-  reserve(points_, points.count * sizeof(glm::dvec3));
+  device_->reserve(points_, points.count * sizeof(glm::dvec3));
   if (doubles() && points.doubles != nullptr) {
     return backend_->write(points_, std::as_bytes(std::span(points.doubles, 3 * points.count)));
   }
@@ -118,7 +112,7 @@ size_t DeviceSampler::sample(const Points& points, const SampleSink& sink) {
   for (size_t first = 0; first < points.count; first += batch) {
     const Points some = points.part(first, std::min(batch, points.count - first));
     upload(some);
-    reserve(results_, some.count * sizeof(Sample));
+    device_->reserve(results_, some.count * sizeof(Sample));
     // Crossing the bus takes longer than sampling in any order does.
     queue({&points_, some.count, form == POINTS_DOUBLE, some.coordinates}, form, results_, Binning::never);
     results.resize(some.count);
@@ -185,9 +179,9 @@ void DeviceSampler::queue_binned(const DevicePoints& points, int form, const gpu
   params.bin_capacity = bins.capacity;
   const bool world = points.coordinates == Coordinates::world;
   params.nearby = 4 * static_cast<float>(world ? std::cbrt(std::abs(glm::determinant(geometry_.world_from_voxel))) : 1);
-  reserve(bin_sizes_, voxel_count(bins.counts) * sizeof(uint32_t));
-  reserve(records_, bins.places() * sizeof(glm::uvec4));
-  reserve(places_, batch * sizeof(int));
+  device_->reserve(bin_sizes_, voxel_count(bins.counts) * sizeof(uint32_t));
+  device_->reserve(records_, bins.places() * sizeof(glm::uvec4));
+  device_->reserve(places_, batch * sizeof(int));
 
   const gpu::Kernel& file = backend_->build(filing_spec(*this, form));
   const gpu::Kernel& sample_bins = backend_->build(bins_spec(*this));

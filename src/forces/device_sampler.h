@@ -66,7 +66,6 @@ class DeviceSampler {
   void queue(const DevicePoints& points, int form, const gpu::Buffer& results, Binning binning);
   std::optional<Bins> plan_bins(size_t points, Binning binning) const;
   void queue_binned(const DevicePoints& points, int form, const gpu::Buffer& results, const Bins& bins);
-  void reserve(gpu::Buffer& buffer, size_t bytes);
 
   gpu::Device* device_;
   gpu::Backend* backend_;

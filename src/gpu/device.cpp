@@ -187,6 +187,12 @@ Buffer Device::make_buffer(size_t bytes) {
   return Buffer(state_->exchange->allocate({bytes}));
 }
 
+void Device::reserve(Buffer& buffer, size_t bytes) {
+  if (buffer && buffer.bytes() >= bytes) return;
+  buffer = {};  // freed first, so that the two need not fit together
+  buffer = make_buffer(bytes);
+}
+
 Texture Device::make_texture(const TextureSpec& spec) {
   state_->require_an_api();
   TextureSpec whole = spec;

@@ -55,6 +55,8 @@ class Device {
   // route, fail that way at the resource's first use.
   Buffer make_buffer(size_t bytes);
   Texture make_texture(const TextureSpec& spec);
+  // Replaces `buffer`, contents and all, where it holds fewer than `bytes`.
+  void reserve(Buffer& buffer, size_t bytes);
   // A caller's own cl_mem, from the context of the ForeignQueue. It is retained, not copied.
   Buffer wrap_buffer(void* cl_buffer);
 

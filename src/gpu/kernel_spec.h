@@ -11,6 +11,7 @@ namespace splinecast::gpu {
 
 enum class Api { gl, cl };
 SPLINECAST_NAMES(Api, "gl", "cl")
+inline Api other(Api api) { return api == Api::gl ? Api::cl : Api::gl; }
 inline std::string_view title(Api api) { return api == Api::gl ? "OpenGL" : "OpenCL"; }
 
 // A resource as the kernel sees it, under `name`. kernels/README.md shows how each kind is read or written.

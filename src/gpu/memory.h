@@ -18,8 +18,6 @@ struct PerApi {
   const T& operator[](Api api) const { return api == Api::gl ? gl : cl; }
 };
 
-inline Api other(Api api) { return api == Api::gl ? Api::cl : Api::gl; }
-
 struct Shape {
   size_t bytes = 0;
   std::optional<TextureSpec> texture;  // empty for a buffer

@@ -10,15 +10,10 @@ namespace splinecast {
 void Targets::resize(gpu::Device& device, glm::ivec2 new_size, bool with_history) {
   size = new_size;
   const size_t pixels = voxel_count({size, 1});
-  const auto reserve = [&](gpu::Buffer& buffer, size_t bytes) {
-    if (buffer && buffer.bytes() >= bytes) return;
-    buffer = {};
-    buffer = device.make_buffer(bytes);
-  };
-  reserve(rays, pixels * sizeof(glm::vec4));
-  reserve(layers, pixels * LAYER_COUNT * sizeof(uint32_t));
-  reserve(history, (with_history ? pixels : 1) * sizeof(glm::vec4));
-  reserve(counts, COUNTERS * sizeof(uint32_t));
+  device.reserve(rays, pixels * sizeof(glm::vec4));
+  device.reserve(layers, pixels * LAYER_COUNT * sizeof(uint32_t));
+  device.reserve(history, (with_history ? pixels : 1) * sizeof(glm::vec4));
+  device.reserve(counts, COUNTERS * sizeof(uint32_t));
 }
 
 uint64_t Targets::samples(gpu::Backend& backend) const {

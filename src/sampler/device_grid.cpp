@@ -61,7 +61,6 @@ DeviceGrid::DeviceGrid(gpu::Device& device, gpu::Backend& backend, std::span<con
     : device_(&device),
       size_(dims + 2 * grid_padding),
       filter_(filter),
-
       plain_(device.make_buffer(voxel_count(size_) * sizeof(float))) {
   if (has_holes || std::max({dims.x, dims.y, dims.z}) > longest_device_line) {
     backend.write(plain_, gpu::bytes_of(make_spline_grid(samples, dims, filter, edges).coefficients));

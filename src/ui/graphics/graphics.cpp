@@ -57,7 +57,7 @@ bool Graphics::waiting() const { return !exporter_ && !sweep_ && (!can_draw() ||
 
 void Graphics::fall_back(const std::exception& error) {
   Scene& scene = work_.scene;
-  const gpu::Api other = other_api(work_.api());
+  const gpu::Api other = gpu::other(work_.api());
   const bool may_help = kind_of(error) != Error::Kind::usage;
   std::string next_step;
   if (work_.comparison.view != Comparison::View::off || work_.alternate) {

@@ -56,7 +56,7 @@ void Stage::follow(Workspace& work) {
 
 bool Stage::advance_main_view(Workspace& work, double budget_ms) {
   std::optional<gpu::Api> measure_on;
-  if (alternating_) measure_on = work.status.stats ? other_api(work.status.stats->api) : work.api();
+  if (alternating_) measure_on = work.status.stats ? gpu::other(work.status.stats->api) : work.api();
   const bool drawn = views_[0].advance(renderer_, budget_ms, work.now, measure_on);
   work.status = views_[0].status();
   if (!drawn) return false;

@@ -6,7 +6,6 @@
 namespace splinecast::ui {
 
 inline BackendChoice choice_of(gpu::Api api) { return api == gpu::Api::gl ? BackendChoice::gl : BackendChoice::cl; }
-inline gpu::Api other_api(gpu::Api api) { return api == gpu::Api::gl ? gpu::Api::cl : gpu::Api::gl; }
 
 // One way of sampling the volume.
 struct Method {

@@ -102,7 +102,7 @@ void add_view_commands(Workspace& work, CommandTable& table) {
   table.end_group();
 
   Command& backend = table.add("Switch back end", {'B'}, "Draw the same view with the other of OpenGL and OpenCL.",
-                               [&] { switch_backend(work, other_api(work.api())); });
+                               [&] { switch_backend(work, gpu::other(work.api())); });
   backend.enabled = true;
   Command& compare = table.add("Compare back ends", {'C'}, "Draw with OpenGL and OpenCL in turn, and plot both.",
                                [&] { alternate_backends(work, !work.alternate); });

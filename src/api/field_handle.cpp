@@ -51,7 +51,7 @@ void describe_field(splinecast_field& handle, const Volume& volume, const FieldO
                                      {"unit", volume.unit},
                                      {"frames", volume.frames},
                                      {"filter", name(options.filter)},
-                                     {"edge", {name(options.edges[0]), name(options.edges[1]), name(options.edges[2])}},
+                                     {"edge", edge_names(options.edges)},
                                      {"backend", handle.field->backend_name()},
                                      {"device", handle.field->device_name()},
                                      {"fetch", name(handle.field->fetch())}};

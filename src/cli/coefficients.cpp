@@ -33,7 +33,7 @@ void run_coefficients(const Arguments& arguments) {
   const ExportedGrid grid = exported_grid(volume, options.filter, fetch, options.edges);
   write_exported_grid(output, grid);
 
-  const std::array edges{name(options.edges[0]), name(options.edges[1]), name(options.edges[2])};
+  const std::array edges = edge_names(options.edges);
   if (!arguments.has("json")) {
     return note(fmt::format("{}: for dims {}, {}, {} and `splinecast kernel --filter {} --fetch {} --edge {}`", output,
                             volume.dims.x, volume.dims.y, volume.dims.z, name(options.filter), name(fetch),

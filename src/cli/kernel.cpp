@@ -23,7 +23,7 @@ void run_kernel(const Arguments& arguments) {
     print_json(nlohmann::ordered_json{{"language", name(options.language)},
                                       {"filter", name(options.filter)},
                                       {"fetch", name(options.fetch)},
-                                      {"edge", {name(field.edges[0]), name(field.edges[1]), name(field.edges[2])}},
+                                      {"edge", edge_names(field.edges)},
                                       {"source", source}});
   } else if (output == "-") {
     print_line(std::string_view(source).substr(0, source.size() - 1));

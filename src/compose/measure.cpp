@@ -64,8 +64,7 @@ Reading read_field(const Volume& volume, Filter filter, Edges edges, glm::dvec3 
 }
 
 double read_overlay(const Volume& volume, const Volume& overlay, Filter filter, glm::dvec3 position) {
-  Edges edges;
-  edges.fill(overlay.periodic ? Edge::periodic : Edge::natural);
+  const Edges edges = default_edges(overlay.periodic);
   return read_field(overlay, filter, edges, world_from_other_world(overlay, volume) * glm::dvec4(position, 1)).value;
 }
 

@@ -19,6 +19,13 @@ inline bool is_textured(Fetch fetch) { return fetch == Fetch::hardware || fetch 
 enum class Edge { natural, periodic, mirror };
 SPLINECAST_NAMES(Edge, "natural", "periodic", "mirror")
 using Edges = std::array<Edge, 3>;  // by the grid's axes
+inline Edges default_edges(bool periodic) {
+  const Edge edge = periodic ? Edge::periodic : Edge::natural;
+  return {edge, edge, edge};
+}
+inline std::array<std::string_view, 3> edge_names(Edges edges) {
+  return {name(edges[0]), name(edges[1]), name(edges[2])};
+}
 
 enum class BackendChoice { automatic, gl, cl, cpu };
 SPLINECAST_NAMES(BackendChoice, "auto", "gl", "cl", "cpu")

@@ -56,8 +56,7 @@ std::shared_ptr<ResidentVolume> VolumeStore::lease_overlay(const Scene& scene, B
   if (scene.overlay.transfer.knots.empty()) fail("the overlay's transfer function has no knots");
   limits.memory /= 3;
   limits.one_brick = true;
-  Edges edges{};
-  edges.fill(overlay_->periodic ? Edge::periodic : Edge::natural);
+  const Edges edges = default_edges(overlay_->periodic);
   const BrickPlan plan = plan_bricks(overlay_->dims, {}, edges, Fetch::buffer, limits);
   if (!resident_overlay_ || resident_overlay_->filter() != scene.overlay.filter ||
       !resident_overlay_->plan().serves(plan)) {

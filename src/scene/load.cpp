@@ -24,7 +24,7 @@ bool has_automatic_transfer(const Settings& settings) {
 
 Scene scene_over_volume(const Settings& settings, const Volume& volume) {
   Scene scene;
-  scene.field.edges.fill(volume.periodic ? Edge::periodic : Edge::natural);
+  scene.field.edges = default_edges(volume.periodic);
   apply_settings(scene, settings);
   return scene;
 }

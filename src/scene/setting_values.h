@@ -137,7 +137,7 @@ inline Json give(const Segment& line) {
 
 inline Json give(const Edges& edges) {
   if (std::ranges::count(edges, edges[0]) == 3) return give(edges[0]);
-  return {name(edges[0]), name(edges[1]), name(edges[2])};
+  return edge_names(edges);
 }
 
 template <typename Item>

@@ -21,7 +21,7 @@ void crystal_section(Context& context) {
   bool periodic = all_periodic;
   Controls::row("Edges");
   if (ui.toggle("Periodic", periodic, "Treat the box as a unit cell, whose field goes on through its walls.")) {
-    scene.field.edges.fill(periodic ? Edge::periodic : Edge::natural);
+    scene.field.edges = default_edges(periodic);
   }
   glm::ivec3 repeat = scene.repeat;
   ui.triple("Repeat", repeat, 1, static_cast<int>(setting("repeat").high), help_for("repeat"));

@@ -72,6 +72,13 @@ inline void take(std::string_view text, Limits limits, std::vector<double>& fiel
   for (const std::string_view item : list_items(text)) take(item, limits, field.emplace_back());
 }
 
+inline std::vector<double> six_numbers(std::string_view text, Limits limits) {
+  std::vector<double> numbers;
+  take(text, limits, numbers);
+  if (numbers.size() != 6) fail_usage("{} has {} numbers, and needs 6", excerpt(text), numbers.size());
+  return numbers;
+}
+
 inline void take(std::string_view text, Limits limits, std::vector<glm::dvec4>& planes) {
   planes.clear();
   for (const std::string_view item : split_at(text, ";")) {
@@ -88,9 +95,7 @@ inline void take(std::string_view text, Limits limits, Edges& edges) {
 }
 
 inline void take(std::string_view text, Limits limits, Crop& crop) {
-  std::vector<double> ends;
-  take(text, limits, ends);
-  if (ends.size() != 6) fail_usage("{} has {} numbers, and needs 6", excerpt(text), ends.size());
+  const std::vector<double> ends = six_numbers(text, limits);
   crop = {{ends[0], ends[2], ends[4]}, {ends[1], ends[3], ends[5]}};
   for (int axis = 0; axis < 3; ++axis) {
     if (crop.low[axis] >= crop.high[axis]) fail_usage("nothing lies from {} to {}", crop.low[axis], crop.high[axis]);
@@ -98,9 +103,7 @@ inline void take(std::string_view text, Limits limits, Crop& crop) {
 }
 
 inline void take(std::string_view text, Limits limits, Segment& line) {
-  std::vector<double> ends;
-  take(text, limits, ends);
-  if (ends.size() != 6) fail_usage("{} has {} numbers, and needs 6", excerpt(text), ends.size());
+  const std::vector<double> ends = six_numbers(text, limits);
   line = {{ends[0], ends[1], ends[2]}, {ends[3], ends[4], ends[5]}};
 }
 

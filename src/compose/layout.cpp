@@ -8,17 +8,6 @@
 namespace splinecast {
 namespace {
 
-// So that moving a mark, or the slices, does not make the window draw a pane again.
-Scene without_figure(Scene scene) {
-  scene.crosshair = {};
-  scene.slice_zoom = 1;
-  scene.slice_centre.reset();
-  scene.annotations = {};
-  scene.probe.reset();
-  scene.line.reset();
-  return scene;
-}
-
 Scene as_slice(Scene scene) {
   scene.mode = Mode::slice;
   if (scene.grey_slices) {
@@ -71,6 +60,7 @@ bool Pane::shows(glm::dvec3 point, const Volume& volume) const {
 }
 
 std::vector<Pane> lay_out(const Scene& scene, const Volume& volume, glm::ivec2 size) {
+  // So that moving a mark, or the slices, does not make the window draw a pane again.
   const Scene view = without_figure(scene);
   if (scene.layout == Layout::single || size.x < 2 || size.y < 2) return {{.size = size, .scene = view}};
 

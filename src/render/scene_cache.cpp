@@ -12,13 +12,11 @@ constexpr size_t kept_swarms = 2;  // for a split view
 Scene resources_key(Scene scene) {
   scene.camera = {};
   scene.particles = {};
-  scene.crosshair = {};
-  scene.annotations = {};
   scene.layout = {};
   scene.refine = 1;
   scene.field.backend = {};
   scene.field.fetch = {};
-  return scene;
+  return without_figure(std::move(scene));
 }
 
 }  // namespace
@@ -61,8 +59,7 @@ std::shared_ptr<Swarm> SceneCache::swarm(const Scene& scene, const VolumeStore::
   const auto found = std::ranges::find(swarms_, scene.field.filter, &KeptSwarm::filter);
   if (found != swarms_.end()) return found->swarm;
   if (swarms_.size() == kept_swarms) swarms_.erase(swarms_.begin());
-  const size_t in_use =
-      lease.bytes + (lease.overlay ? lease.overlay->plan().bytes(lease.overlay->edges(), Fetch::buffer) : 0);
+  const size_t in_use = lease.bytes + lease.overlay_bytes();
   swarms_.push_back({release, scene.field.filter, scene.field.edges,
                      std::make_shared<Swarm>(*device_, backend, lease.volume->volume(), scene.field, release, in_use)});
   return swarms_.back().swarm;

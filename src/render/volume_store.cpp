@@ -72,7 +72,7 @@ VolumeStore::Lease VolumeStore::lease(const Scene& scene, gpu::Backend& backend,
   BrickLimits room = limits(field);
   const double room_mb = static_cast<double>(room.memory) / 1e6;
   Lease lease{.overlay = lease_overlay(scene, room)};
-  if (lease.overlay) room.memory -= lease.overlay->plan().bytes(lease.overlay->edges(), Fetch::buffer);
+  room.memory -= lease.overlay_bytes();
   lease.fetch = choose(scene, backend, {volume_->dims, room.memory / 2, fixed_point_psnr});
 
   const Crop crop = scene.repeat == glm::ivec3(1) ? scene.crop : Crop{};

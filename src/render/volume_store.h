@@ -16,6 +16,8 @@ class VolumeStore {
     FetchChoice fetch;
     size_t bytes = 0;
     std::string notice;
+
+    size_t overlay_bytes() const { return overlay ? overlay->plan().bytes(overlay->edges(), Fetch::buffer) : 0; }
   };
 
   explicit VolumeStore(gpu::Device& device) : device_(&device) {}

@@ -139,4 +139,15 @@ struct Scene {
   bool operator==(const Scene&) const = default;
 };
 
+// Without the marks, and the placing of the slices, which the raycaster does not read.
+inline Scene without_figure(Scene scene) {
+  scene.crosshair = {};
+  scene.slice_zoom = 1;
+  scene.slice_centre.reset();
+  scene.annotations = {};
+  scene.probe.reset();
+  scene.line.reset();
+  return scene;
+}
+
 }  // namespace splinecast

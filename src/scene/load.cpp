@@ -74,7 +74,7 @@ void choose_overlay(Scene& scene, const Settings& settings, const Survey& main, 
   scene.overlay.transfer = transfer;
 }
 
-void choose_mode(Scene& scene, const Settings& settings, const Survey& main, const std::optional<Survey>& overlay) {
+void choose_mode(Scene& scene, const Settings& settings, const Survey& main, const Survey* overlay) {
   const bool automatic = has_automatic_transfer(settings);
   const bool mode_is_open = !settings.contains("mode");
   if (mode_is_open && !scene.iso.empty()) scene.mode = Mode::iso;
@@ -100,8 +100,12 @@ Source volume_source(const Settings& settings) { return scene_over_volume(settin
 Source overlay_source(const Settings& settings) { return scene_over_volume(settings, {}).overlay.source; }
 
 Scene make_scene(const Settings& settings, const Volume& volume, const Volume* overlay, double aspect) {
-  const Survey survey(volume);
   const std::optional<Survey> second = overlay ? std::optional<Survey>(std::in_place, *overlay) : std::nullopt;
+  return make_scene(settings, Survey(volume), second ? &*second : nullptr, aspect);
+}
+
+Scene make_scene(const Settings& settings, const Survey& survey, const Survey* overlay, double aspect) {
+  const Volume& volume = survey.volume;
   Scene scene = scene_over_volume(settings, volume);
   scene.particles = default_particles(survey);
   scene.crosshair = scene.probe.value_or(volume.centre());
@@ -110,7 +114,7 @@ Scene make_scene(const Settings& settings, const Volume& volume, const Volume* o
   apply_settings(scene, settings);
   if (scene.slice_zoom != 1 && !scene.slice_centre) scene.slice_centre = scene.crosshair;
   scene.camera = chosen_camera(settings, scene, survey, aspect);
-  choose_mode(scene, settings, survey, second);
+  choose_mode(scene, settings, survey, overlay);
 
   const Scene typed = scene;
   const std::string text = text_or(settings, "transfer", "auto");
@@ -126,7 +130,7 @@ Scene make_scene(const Settings& settings, const Volume& volume, const Volume* o
   if (!typed.iso.empty() || scene.mode != Mode::iso) scene.iso = typed.iso;
   if (scene.iso.empty() && scene.mode == Mode::iso) scene.iso = default_iso_levels(survey);
 
-  if (second) choose_overlay(scene, settings, survey, *second);
+  if (overlay) choose_overlay(scene, settings, survey, *overlay);
   validate(scene);
   return scene;
 }

@@ -6,6 +6,7 @@
 #include "base/progress.h"
 #include "field/volume.h"
 #include "scene/settings.h"
+#include "scene/survey.h"
 
 namespace splinecast {
 
@@ -33,6 +34,8 @@ Source volume_source(const Settings& settings);
 Source overlay_source(const Settings& settings);
 // With no settings, the look of a file that has just been opened. `overlay` may be null.
 Scene make_scene(const Settings& settings, const Volume& volume, const Volume* overlay, double aspect);
+// The same, for a caller that has surveyed the volumes.
+Scene make_scene(const Settings& settings, const Survey& survey, const Survey* overlay, double aspect);
 
 // Fails as wrong usage, with the cause, where `scene` cannot be drawn.
 void validate(const Scene& scene);

@@ -56,7 +56,7 @@ std::variant<Loaded, Question> load(const LoadRequest& request, const std::vecto
     (overlay ? loaded.overlay : loaded.volume) = std::get<Layer>(read);
   }
   if (request.purpose == LoadRequest::Purpose::open) {
-    loaded.scene = make_scene(request.settings, *loaded.volume.volume, loaded.overlay.volume.get(), request.aspect);
+    loaded.scene = make_scene(request.settings, *loaded.volume.survey, loaded.overlay.survey.get(), request.aspect);
     loaded.scene.source = request.volume;
     loaded.scene.overlay.source = request.overlay;
   }

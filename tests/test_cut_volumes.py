@@ -34,11 +34,14 @@ def vtk(mode, data):
     return head.encode() + b"".join(b"SCALARS %b char\n%b\n" % (name, data) for name in [b"a", b"b"])
 
 
-def vti():
-    extent = '"0 255 0 255 0 255"'
-    return (f'<VTKFile type="ImageData"><ImageData WholeExtent={extent}><Piece Extent={extent}><PointData>'
-            '<DataArray type="Int8" format="ascii">').encode() + TEXT + (
-                b"</DataArray></PointData></Piece></ImageData></VTKFile>")
+def vti(planes=(256, ), text=PLANE):
+    """With a piece for each count of planes. The file holds 256 planes, whatever those add up to."""
+    content = f'<VTKFile type="ImageData"><ImageData WholeExtent="0 255 0 255 0 {sum(planes) - 1}">'.encode()
+    for first, count in zip(np.cumsum([0, *planes]), planes):
+        content += (f'<Piece Extent="0 255 0 255 {first} {first + count - 1}"><PointData>'
+                    '<DataArray type="Int8" format="ascii">').encode()
+        content += text * min(count, 256 - first) + b"</DataArray></PointData></Piece>"
+    return content + b"</ImageData></VTKFile>"
 
 
 def packed(content):
@@ -67,6 +70,7 @@ CONTENTS = {
     "ascii.vtk": lambda: vtk("ASCII", TEXT),
     "binary.vtk": lambda: vtk("BINARY", BYTES),
     "a.vti": vti,
+    "pieces.vti": lambda: vti([64] * 4),
 }
 
 
@@ -85,9 +89,65 @@ def test_whole_is_read_and_cut_is_refused(splinecast, read, tmp_path, name):
     path.unlink()
 
 
+def dicom_lacking_a_frame(path, recode, kind):
+    import pydicom
+    data = pydicom.dcmread(recode(files.dicom(path, np.frombuffer(BYTES, "u1").reshape(SHAPE).astype(kind))))
+    data.NumberOfFrames = 257
+    data.save_as(path)
+    return path.read_bytes()
+
+
+def tiff_lacking_a_page(path):
+    description = "ImageJ=1.53\nimages=257\nslices=257\n"
+    return files.tiff(path, np.frombuffer(BYTES, "u1").reshape(SHAPE).astype("f4"), description=description,
+                      metadata=None).read_bytes()
+
+
+LONGER_CUBE = CUBE.replace(b"256", b"257", 1)
+WIDE_PLANE = PLANE.replace(b" ", b"    ")  # as text, the grid is larger than as floats
+# Each is whole, and its header promises one slice more.
+FALSE_HEADERS = {
+    "a.cube": lambda path: LONGER_CUBE + TEXT,
+    "a.cube.gz": lambda path: packed(LONGER_CUBE + TEXT),
+    "a.cube.bz2": lambda path: bz2.compress(LONGER_CUBE) + 256 * bz2.compress(PLANE),
+    "gzip.nrrd": lambda path: nrrd("gzip").replace(b"256", b"257", 1) + packed(BYTES),
+    "bzip2.nrrd": lambda path: nrrd("bzip2").replace(b"256", b"257", 1) + 64 * bz2.compress(
+        np.random.default_rng(0).integers(0, 4, len(BYTES) // 64, "u1").tobytes()),
+    "a.mha": lambda path: metaimage().replace(SIZES.encode(), b"256 256 257"),
+    "a.vti": lambda path: vti([257], WIDE_PLANE),
+    "a.vti.gz": lambda path: packed(vti([257], WIDE_PLANE)),
+    "pieces.vti": lambda path: vti([64, 64, 64, 65], WIDE_PLANE),
+    "a.tif.gz": lambda path: packed(tiff_lacking_a_page(path)),
+    "a.png": lambda path: files.png_claiming(4096, 4097, (b"\0" + BYTES[:4096]) * 4096),
+    "deflated.dcm": lambda path: dicom_lacking_a_frame(path, files.deflated_dicom, "u4"),
+    "a.dcm.gz": lambda path: packed(dicom_lacking_a_frame(path, lambda same: same, "u4")),
+    "jpeg2000.dcm": lambda path: dicom_lacking_a_frame(path, files.jpeg2000, "u1"),
+}
+
+
+@pytest.mark.parametrize("name", FALSE_HEADERS)
+def test_a_whole_file_whose_header_promises_more(read, tmp_path, name):
+    path = written(tmp_path / name, FALSE_HEADERS[name](tmp_path / name))
+    read.refuses_within(GRID_MB, path, because="Not enough image data" if name == "a.png" else "cut short")
+    path.unlink()
+
+
 @pytest.mark.parametrize("name", ["a.cube.gz", "gzip.nrrd"])
 def test_a_cut_after_the_last_sample(read, tmp_path, name):
     read.refuses_within(GRID_MB, written(tmp_path / name, CONTENTS[name]()[:-3]), because="cut short")
+
+
+@pytest.mark.parametrize("joined", [packed, lambda content: packed(content[:1000]) + packed(content[1000:])])
+def test_a_surplus_past_the_limit(read, tmp_path, joined):
+    noise = np.random.default_rng(0).integers(0, 4, 20_000_000, "u1").tobytes()
+    read.refuses_within(GRID_MB, written(tmp_path / "a.nrrd", nrrd("gzip") + joined(BYTES + noise)), because="bytes")
+
+
+def test_a_second_large_array_is_no_surplus(splinecast, tmp_path):
+    head = files.dx_header("type byte rank 0 lsb binary data follows").replace("7 6 5", SIZES).encode()
+    noise = np.random.default_rng(0).integers(0, 4, 20_000_000, "u1").tobytes()
+    content = head + BYTES + b"\nobject 4 class array type byte binary data follows\n" + noise
+    assert_holds_the_rows(splinecast, written(tmp_path / "a.dx.gz", packed(content)))
 
 
 @pytest.mark.parametrize("line_end", [b"\n", b"\r\n", b"\r"])

@@ -24,14 +24,6 @@ def resized(path, offset, form, sizes=HUGE):
     return content
 
 
-def png_claiming(width, height):
-    def chunk(kind, data):
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
-
-    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 0, 0, 0, 1)) + chunk(
-        b"IDAT", zlib.compress(bytes(99)))
-
-
 def tiff_claiming(path):
     import tifffile
     with tifffile.TiffFile(files.tiff(path, VALUES[0], metadata=None), mode="r+") as file:
@@ -92,7 +84,7 @@ CASES = [
      lambda path: files.npy(path, VALUES).read_bytes().replace(b"(7, 6, 5), }         ", b"(1500, 1500, 1500), }"),
      "cut short"),
     ("a.tif", tiff_claiming, "cut short"),
-    ("a.png", lambda path: png_claiming(40000, 40000), "cut short"),
+    ("a.png", lambda path: files.png_claiming(40000, 40000, bytes(99), interlaced=True), "cut short"),
     ("a.dcm", lambda path: files.dicom(path, VALUES.T, Rows=20000, Columns=20000).read_bytes(), "cut short"),
     ("b.dcm", nested_dicom, "DICOM"),
     ("c.dcm", endless_dicom_text, "cut short"),

@@ -140,3 +140,34 @@ def test_vti_in_pieces(read, tmp_path):
                      for low, high in [(3, 6), (0, 3)])
     text = f'<VTKFile type="ImageData"><ImageData WholeExtent="0 6 0 5 0 4">{pieces}</ImageData></VTKFile>'
     read(written(tmp_path / "a.vti", text)).check(VALUES, np.eye(4))
+
+
+def long_vti(text):
+    return ('<VTKFile type="ImageData">\n<ImageData WholeExtent="0 99 0 99 0 1"><Piece Extent="0 99 0 99 0 1">\n'
+            f'<PointData><DataArray type="Int32" format="ascii">{text}</DataArray></PointData></Piece></ImageData>'
+            "</VTKFile>")
+
+
+@pytest.mark.parametrize("dress", [
+    lambda text: f"<![CDATA[{text}]]>",
+    lambda text: text.replace("0\n", "0&#13;\n", 3).replace("9999\n", "9999&#10;"),
+    lambda text: text + '<InformationKey name="a">' + " " * 9000 + "</InformationKey>" + " " * 9000,
+], ids=["cdata", "entities", "children"])
+def test_long_vti_text_among_markup(read, tmp_path, dress):
+    values = np.arange(20000)
+    read(written(tmp_path / "a.vti", long_vti(dress(numbers(values, 1))))).check(values.reshape(2, 100, 100).T)
+
+
+def test_long_vti_comments_that_begin_and_end_anywhere(read, tmp_path):
+    comments = "".join(f"<!--{'x' * (4097 + 7 * (n % 5))}-->" for n in range(2100))
+    values = np.arange(20000)
+    read(written(tmp_path / "a.vti", long_vti(comments + numbers(values)))).check(values.reshape(2, 100, 100).T)
+
+
+def test_lines_are_counted_through_long_vti_text(read, tmp_path):
+    text = "1\n" * 20000
+    read.refuses(written(tmp_path / "a.vti", long_vti(text[:-2] + "x")), because="line 20002:")
+    read.refuses(written(tmp_path / "a.vti", long_vti(text + "</a>")), because="line 20003: the XML is damaged")
+    other = f'<DataArray type="Int32" NumberOfComponents="3" format="ascii">{text}</DataArray>'
+    read.refuses(written(tmp_path / "a.vti", long_vti("x " * 20000).replace("<PointData>", "<PointData>" + other)),
+                 because="line 20003:")

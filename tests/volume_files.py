@@ -213,6 +213,14 @@ def recoded(path, *command):
     return path
 
 
+def deflated_dicom(path):
+    import pydicom
+    data = pydicom.dcmread(path)
+    data.file_meta.TransferSyntaxUID = pydicom.uid.DeflatedExplicitVRLittleEndian
+    data.save_as(path)
+    return path
+
+
 def jpeg2000(path, parts=1, offsets=True, **options):
     """Compresses a DICOM file's frames without loss, each into `parts` fragments."""
     import pydicom
@@ -233,6 +241,14 @@ def tiff(path, pixels=VALUES.T, **options):
     import tifffile
     tifffile.imwrite(path, pixels, **{"photometric": "minisblack", **options})
     return path
+
+
+def png_claiming(width, height, rows, interlaced=False):
+    def chunk(kind, data):
+        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+    head = chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 0, 0, 0, interlaced))
+    return b"\x89PNG\r\n\x1a\n" + head + chunk(b"IDAT", zlib.compress(rows, 1)) + chunk(b"IEND", b"")
 
 
 def png(path, pixels):

@@ -12,7 +12,7 @@ bool is_compressed(Stream& stream);
 Stream decompress(Stream source, SeekIndex* index = nullptr);
 // The file's content, decompressed if it begins as gzip or bzip2 does.
 Stream open_stream(const std::filesystem::path& path, const Progress& progress = {}, SeekIndex* index = nullptr);
-// The same for a format that is not read from front to back: a compressed file is inflated into memory.
+// The same for a format that is not read from front to back.
 std::shared_ptr<const File> open_whole(const std::filesystem::path& path, const Progress& progress = {});
 
 }  // namespace splinecast::io

@@ -75,7 +75,7 @@ class DataFile {
   }
   DataFile(const DataFile&) = delete;
 
-  void rehearse() const { text_ ? rehearse_text(*text_, count_) : rehearse_binary(stream_, bytes_); }
+  void rehearse() const { text_ ? rehearse_text(*text_, count_) : rehearse_binary(stream_, {bytes_}); }
   void close(Volume& volume) {
     if (text_) note_overflows(volume, *text_);
     text_ ? check_end(volume, *text_) : check_end(volume, stream_);

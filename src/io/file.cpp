@@ -21,13 +21,6 @@ File::File(const std::filesystem::path& path) {
   if (descriptor_ < 0) fail("cannot open: {}", std::generic_category().message(errno));
 }
 
-std::shared_ptr<const File> File::in_memory(std::string bytes) {
-  std::shared_ptr<File> file(new File);
-  file->size_ = bytes.size();
-  file->bytes_ = std::move(bytes);
-  return file;
-}
-
 File::~File() {
   if (descriptor_ >= 0) close(descriptor_);
 }
@@ -41,7 +34,10 @@ std::string File::identity() const {
 
 size_t File::read_at(uint64_t offset, char* bytes, size_t count) const {
   count = offset < size_ ? std::min<uint64_t>(count, size_ - offset) : 0;
-  if (descriptor_ < 0) return count == 0 ? 0 : bytes_.copy(bytes, count, offset);
+  if (stand_in_) {
+    stand_in_(offset, bytes, count);
+    return count;
+  }
   for (size_t done = 0; done < count;) {
     const ssize_t got = pread(descriptor_, bytes + done, count - done, static_cast<off_t>(offset + done));
     if (got == 0) fail("the file became shorter while it was read");

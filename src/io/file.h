@@ -2,7 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <memory>
+#include <functional>
 #include <string>
 
 namespace splinecast::io {
@@ -11,23 +11,23 @@ namespace splinecast::io {
 class File {
  public:
   explicit File(const std::filesystem::path& path);
-  // Stands in for a file that had to be inflated.
-  static std::shared_ptr<const File> in_memory(std::string bytes);
+  // Stands in for a file that has to be inflated. `read` is asked only for bytes within `size`.
+  using Reader = std::function<void(uint64_t offset, char* bytes, size_t count)>;
+  File(uint64_t size, Reader read) : stand_in_(std::move(read)), size_(size) {}
   File(const File&) = delete;
   File& operator=(const File&) = delete;
   ~File();
 
   uint64_t size() const { return size_; }
+  bool is_on_disk() const { return !stand_in_; }
   // The same text for the same file on disk, until it changes.
   std::string identity() const;
   // Reads fewer than `count` bytes only at the end of the file. Threads may share one File.
   size_t read_at(uint64_t offset, char* bytes, size_t count) const;
 
  private:
-  File() = default;
-
   int descriptor_ = -1;
-  std::string bytes_;
+  Reader stand_in_;
   uint64_t size_ = 0;
 };
 

@@ -107,6 +107,14 @@ void read_transposed(Volume& volume, const FrameReader& reader) {
   }
 }
 
+uint64_t drain_surplus(Stream& stream) {
+  const uint64_t surplus = stream.drain(max_surplus_bytes);
+  if (!stream.file() && surplus > max_surplus_bytes) {
+    fail("the data inflates to more than the limit of {} bytes past what the header describes", max_surplus_bytes);
+  }
+  return surplus;
+}
+
 // A reader that goes on by itself from where another is.
 struct TextFork {
   explicit TextFork(const TextReader& other) : stream(other.stream()), text(other, stream) {}
@@ -144,11 +152,11 @@ Values text_values(TextReader& text, uint64_t count, double scale) {
   return [&text, scale](float* samples, size_t wanted) { text.samples(samples, wanted, scale); };
 }
 
-void rehearse_binary(const Stream& stream, uint64_t bytes) {
-  if (!stream.doubts({bytes})) return;
+void rehearse_binary(const Stream& stream, Promise promise) {
+  if (!stream.doubts(promise)) return;
   Stream fork = stream;
-  fork.skip(bytes);
-  fork.drain(max_surplus_bytes);
+  fork.skip(promise.bytes);
+  promise.exact ? drain_surplus(fork) : fork.drain(max_surplus_bytes);
 }
 
 void rehearse_text(const TextReader& text, uint64_t count) {
@@ -229,9 +237,9 @@ void read_frame(Volume& volume, const Layout& layout, const Request& request, co
 }
 
 void read_binary_frame(Volume& volume, const Layout& layout, const Request& request, Stream& stream,
-                       const Encoding& encoding) {
+                       const Encoding& encoding, bool is_last) {
   const Values values = binary_values(stream, encoding, layout.value_count());
-  if (layout.is_large()) rehearse_binary(stream, layout.value_count() * width_of(encoding.type));
+  if (layout.is_large()) rehearse_binary(stream, {layout.value_count() * width_of(encoding.type), is_last});
   read_frame(volume, layout, request, values);
 }
 
@@ -270,10 +278,7 @@ void PendingFrame::move_to(Volume& volume) {
 
 void check_end(Volume& volume, Stream& stream) {
   const bool only_line_end = stream.peek(3).size() < 3 && trim(stream.peek(3)).empty();
-  const uint64_t surplus = stream.drain(max_surplus_bytes);
-  if (!stream.file() && surplus > max_surplus_bytes) {
-    fail("the data inflates to more than the limit of {} bytes past what the header describes", max_surplus_bytes);
-  }
+  const uint64_t surplus = drain_surplus(stream);
   if (!only_line_end) volume.warnings.push_back(fmt::format("{} bytes after the last sample are ignored", surplus));
 }
 

@@ -17,7 +17,7 @@ Values binary_values(Stream& stream, const Encoding& encoding, uint64_t count);
 Values text_values(TextReader& text, uint64_t count, double scale = 1);
 
 // These refuse a stream that ends too soon, in a pass of their own that keeps nothing, where there is doubt.
-void rehearse_binary(const Stream& stream, uint64_t bytes);
+void rehearse_binary(const Stream& stream, Promise promise);
 void rehearse_text(const TextReader& text, uint64_t count);
 
 struct Layout {
@@ -42,9 +42,9 @@ void read_frame(Volume& volume, const Layout& layout, int frame, const Values& v
 
 // The frame that `request` asks for, and the later ones if it has a receiver for them.
 void read_frame(Volume& volume, const Layout& layout, const Request& request, const Values& values);
-// The same for values that lie in one run, which is rehearsed if it is large.
+// The same for values that lie in one run, which is rehearsed if it is large. Other data may follow unless `is_last`.
 void read_binary_frame(Volume& volume, const Layout& layout, const Request& request, Stream& stream,
-                       const Encoding& encoding);
+                       const Encoding& encoding, bool is_last = true);
 void read_text_frame(Volume& volume, const Layout& layout, const Request& request, TextReader& text);
 
 // One grid of a file that may hold more. A large one is passed over, and read only when the rest has proved whole.

@@ -24,11 +24,13 @@ void Stream::require(uint64_t count) const {
 
 void Stream::read(void* bytes, size_t count) {
   const uint64_t end = position() + count;
-  for (size_t done = 0; done < count;) {
-    const size_t got = read_some(static_cast<char*>(bytes) + done, count - done);
-    if (got == 0) fail_short(end);
-    done += got;
-  }
+  if (read_up_to(static_cast<char*>(bytes), count) < count) fail_short(end);
+}
+
+size_t Stream::read_up_to(char* bytes, size_t count) {
+  size_t done = 0;
+  for (size_t got = 1; got > 0 && done < count; done += got) got = read_some(bytes + done, count - done);
+  return done;
 }
 
 std::string Stream::read(size_t count) {
@@ -94,5 +96,7 @@ void Stream::refill(size_t count) {
 void Stream::fail_short(uint64_t wanted_end) const {
   fail("the file is cut short: its data ends after {} bytes, where at least {} are needed", position(), wanted_end);
 }
+
+void refuse_cut_compression() { fail("the file is cut short: its compressed data stops before its end"); }
 
 }  // namespace splinecast::io

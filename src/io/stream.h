@@ -14,7 +14,7 @@ namespace splinecast::io {
 // What a header says of a stream's length.
 struct Promise {
   uint64_t bytes = 0;
-  bool exact = true;  // of text, only the least is known
+  bool exact = true;  // or else the least: of text, or where other data may follow
 };
 
 // Bytes read from front to back, out of a file or a decoder. It knows the most that it can still hold, so a header's
@@ -49,8 +49,11 @@ class Stream {
   void read(void* bytes, size_t count);
   std::string read(size_t count);
   void skip(uint64_t count);
+  // Returns how many it read: fewer than `count` only at the end.
+  size_t read_up_to(char* bytes, size_t count);
 
   // Whether a promise about the bytes that are left is worth a pass of its own over them, to see if it is kept.
+  // Where the end of a compressed file shows that it is not, this refuses the file.
   bool doubts(Promise rest) const {
     return decoder_.doubts ? decoder_.doubts({position() + rest.bytes, rest.exact}) : !rest.exact;
   }
@@ -62,8 +65,8 @@ class Stream {
 
   uint64_t position() const { return pulled_ - (buffer_.size() - used_); }
   uint64_t most_left() const { return most_bytes_ - std::min(most_bytes_, position()); }
-  // Null unless the bytes are those of a file, at the same positions.
-  const File* file() const { return file_.get(); }
+  // Null unless the bytes are those of a file on disk, at the same positions, which is cheap to read in any order.
+  const File* file() const { return file_ && file_->is_on_disk() ? file_.get() : nullptr; }
 
  private:
   size_t read_some(char* bytes, size_t count);
@@ -79,5 +82,7 @@ class Stream {
   LargeVector<char> buffer_;
   size_t used_ = 0;
 };
+
+[[noreturn]] void refuse_cut_compression();
 
 }  // namespace splinecast::io

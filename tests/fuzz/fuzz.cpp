@@ -7,6 +7,9 @@
 #include "api/option_text.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "io/compression.h"
+#include "io/deflate_probe.h"
+#include "io/gzip.h"
 #include "io/point_reader.h"
 #include "io/probe.h"
 #include "io/read_volume.h"
@@ -21,6 +24,7 @@ namespace splinecast {
 namespace {
 
 constexpr const char* main_file = "input/main";
+constexpr const char* counted_file = "counted";
 
 // Empties the folder, and divides an input into the contents of its files.
 std::vector<std::string_view> begin_files(std::string_view input) {
@@ -84,8 +88,9 @@ std::string write_named_files(std::string_view input) {
 
 // Whatever can be parsed must be passed over to the same place, or a whole file could be taken for a cut one.
 void compare_counting_with_parsing(std::string_view input) {
+  std::ofstream(counted_file, std::ios::binary) << input;
   const auto end_after = [&](size_t count, float* samples) {
-    io::Stream stream(io::File::in_memory(std::string(input)));
+    io::Stream stream(counted_file);
     io::TextReader text(stream);
     if (input.size() % 2 == 0) text.allow_commas();
     try {
@@ -100,6 +105,22 @@ void compare_counting_with_parsing(std::string_view input) {
     const auto end = end_after(count, samples.data());
     if (end.first > 0) return require(end == end_after(count, nullptr));
   }
+}
+
+// The probes look only at long files, so the input is repeated. What they prove must agree with decoding it all.
+void compare_probing_with_inflating(std::string_view input) {
+  if (!io::is_gzip(input)) return;
+  std::string content;
+  while (content.size() < 300'000) content += input;
+  content.resize(content.size() - (input.size() % 2 == 0 ? 0 : input.size() / 3));
+  write_files(content);
+  const io::File file(main_file);
+  const io::DeflateEnd end = io::find_deflate_end(file, 0, 8);
+  io::has_later_gzip_member(file, 0);
+  require(end.offset.value_or(0) + 8 <= std::max<uint64_t>(file.size(), 8));
+  constexpr uint64_t most_bytes = 1 << 24;
+  // Cut data makes this throw.
+  if (end.cut) require(io::open_stream(main_file).drain(most_bytes) > most_bytes);
 }
 
 void use_settings(const Settings& settings) {
@@ -123,6 +144,7 @@ void run_target(const std::string& target, std::string_view input) {
     return use_settings(settings);
   }
   if (target == "counting") return compare_counting_with_parsing(input);
+  if (target == "probing") return compare_probing_with_inflating(input);
   if (target == "named" || target == "folder") {
     const std::string first = write_named_files(input);
     read_frames(target == "folder" ? "input" : first, {});

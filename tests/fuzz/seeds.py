@@ -62,6 +62,15 @@ def seeds(scratch):
         yield "nifti", pack(files.nifti(scratch / "a.nii", np.ones((40, 40, 20, 8), "u1")).read_bytes())
         yield "chgcar", pack(paths["spin.CHGCAR"].read_bytes())
         yield "points", pack(b"x,y,z\n1,2,3\n")
+        yield "tiff", pack(files.tiff(scratch / "a.tif", np.ones((9, 160, 160), "u1")).read_bytes())
+        yield "dicom", pack(files.dicom(scratch / "a.dcm", np.ones((9, 160, 160), "u1")).read_bytes())
+        yield "vti", pack(paths["ascii.vti"].read_bytes().replace(b"1 1 1 ", b" " * 4000 + b"1 1 1 "))
+    blocks = files.nifti(scratch / "a.nii", np.arange(250_000).astype("u1").reshape(50, 50, 50, 2))
+    yield "nifti", bz2.compress(blocks.read_bytes(), 1)
+    yield "dicom", files.deflated_dicom(files.dicom(scratch / "a.dcm", np.ones((9, 160, 160), "u1"))).read_bytes()
+    yield "vti", paths["ascii.vti"].read_bytes().replace(b"</DataArray>", b"\n" * 4000 + b"</DataArray>")
+    for count in range(9000, 9004):
+        yield "probing", gzip.compress(np.random.default_rng(0).integers(0, 16, count, "u1").tobytes())
     # Long enough to be counted, not parsed, where they are passed over.
     many = "1.0E-1 -2.5-3.5\r\n" * 900
     yield "cube", f"\n\n0 0 0 0\n3 1 0 0\n30 0 1 0\n30 0 0 1\n{many}".encode()

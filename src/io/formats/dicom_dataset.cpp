@@ -1,9 +1,9 @@
 #include "io/formats/dicom_dataset.h"
 
+#include <dcmtk/dcmdata/dccodec.h>
 #include <dcmtk/dcmdata/dcdicent.h>
 #include <dcmtk/dcmdata/dcdict.h>
-#include <dcmtk/dcmdata/dcistrmb.h>
-#include <dcmtk/dcmdata/dcistrmf.h>
+#include <dcmtk/dcmdata/dcpixel.h>
 #include <dcmtk/dcmdata/dcrledrg.h>
 #include <dcmtk/dcmdata/dcsequen.h>
 #include <dcmtk/dcmjpeg/djdecode.h>
@@ -14,6 +14,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "io/compression.h"
+#include "io/formats/dicom_stream.h"
 #include "io/input_limits.h"
 #include "io/samples.h"
 
@@ -56,8 +57,6 @@ void supply_dicom_dictionary() {
   dcmDataDict.wrunlock();
 }
 
-constexpr size_t max_dicom_stack_bytes = 128 << 10;  // hundreds of levels
-
 // DCMTK keeps its codecs, dictionary and log in globals of its own.
 void prepare_dcmtk() {
   static std::once_flag once;
@@ -72,42 +71,6 @@ void prepare_dcmtk() {
   });
 }
 
-// DCMTK follows nested sequences by recursion and inflates deflated data sets, both without a limit. It asks for the
-// stream's status at each element, which is where this stops it.
-template <typename Source>
-class BoundedDicomStream : public Source {
- public:
-  using Source::Source;
-
-  OFCondition status() const override {
-    if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) + max_dicom_stack_bytes < stack_start_) {
-      return {0, 1, OF_error, "its sequences are nested past the limit"};
-    }
-    if (std::cmp_greater(this->tell(), most_bytes_)) return {0, 2, OF_error, "it inflates past the limit"};
-    return Source::status();
-  }
-
-  OFCondition load(DcmFileFormat& file, uint64_t size) {
-    stack_start_ = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-    most_bytes_ = std::max(max_whole_bytes, size * max_whole_ratio);
-    file.transferInit();
-    const OFCondition result = file.read(*this);
-    file.transferEnd();
-    return result;
-  }
-
- private:
-  uintptr_t stack_start_ = 0;
-  uint64_t most_bytes_ = UINT64_MAX;
-};
-
-OFCondition load_inflated_dicom(const std::string& bytes, DcmFileFormat& file) {
-  BoundedDicomStream<DcmInputBufferStream> buffer;
-  buffer.setBuffer(bytes.data(), static_cast<offile_off_t>(bytes.size()));
-  buffer.setEos();
-  return buffer.load(file, bytes.size());
-}
-
 int dicom_count(DcmDataset& data, const DcmTagKey& tag, int absent) {
   const double value = dicom_number(&data, tag, absent);
   return value >= 0 && value <= INT32_MAX ? static_cast<int>(value) : 0;
@@ -117,14 +80,10 @@ int dicom_count(DcmDataset& data, const DcmTagKey& tag, int absent) {
 
 uint64_t load_dicom(const std::filesystem::path& path, DcmFileFormat& file) {
   prepare_dcmtk();
-  Stream stream(path);
-  const bool compressed = is_compressed(stream);
-  if (compressed) stream = Stream(open_whole(path));
-  const uint64_t size = stream.most_left();
-  const OFCondition status = compressed ? load_inflated_dicom(stream.read(size), file)
-                                        : BoundedDicomStream<DcmInputFileStream>(path.c_str()).load(file, size);
+  const auto source = open_whole(path);
+  const OFCondition status = parse_dicom(source, file);
   if (status.bad()) fail("the DICOM file is cut short or damaged: {}", status.text());
-  return size;
+  return source->size();
 }
 
 std::string dicom_text(DcmItem* item, const DcmTagKey& tag, bool deep) {
@@ -165,6 +124,14 @@ std::vector<DcmItem*> dicom_items(DcmItem* item, const DcmTagKey& sequence) {
   return items;
 }
 
+bool is_jpeg2000(const DcmXfer& syntax) {
+  return syntax.getXfer() == EXS_JPEG2000LosslessOnly || syntax.getXfer() == EXS_JPEG2000;
+}
+
+bool can_decode(const DcmXfer& syntax) {
+  return is_jpeg2000(syntax) || DcmCodecList::canChangeCoding(syntax.getXfer(), EXS_LittleEndianExplicit);
+}
+
 DicomPixels describe_dicom_pixels(DcmDataset& data, uint64_t file_bytes) {
   DicomPixels pixels{dicom_count(data, DCM_Columns, 0), dicom_count(data, DCM_Rows, 0),
                      std::max(dicom_count(data, DCM_NumberOfFrames, 1), 1), dicom_count(data, DCM_SamplesPerPixel, 1)};
@@ -187,7 +154,14 @@ DicomPixels describe_dicom_pixels(DcmDataset& data, uint64_t file_bytes) {
   if (!syntax.isEncapsulated() && pixels.channels > 1 &&
       dicom_text(&data, DCM_PhotometricInterpretation).ends_with("_422"))
     fail("colour with shared chroma (4:2:2) is not supported");
-  if (syntax.isEncapsulated() ? bytes / max_image_ratio > file_bytes : bytes > pixels.element->getLengthField()) {
+  auto* compressed = dynamic_cast<DcmPixelData*>(pixels.element);
+  if (syntax.isEncapsulated() && compressed)
+    compressed->getEncapsulatedRepresentation(syntax.getXfer(), nullptr, pixels.fragments);
+  // Each frame has a fragment or more, after the table of offsets.
+  const bool lacks_frames =
+      pixels.fragments && can_decode(syntax) && std::cmp_less_equal(pixels.fragments->card(), pixels.frames);
+  if (syntax.isEncapsulated() ? lacks_frames || bytes / max_image_ratio > file_bytes
+                              : bytes > pixels.element->getLengthField()) {
     fail("the file is cut short: its pixel data cannot hold {} x {} x {} pixels", pixels.columns, pixels.rows,
          pixels.frames);
   }

@@ -3,6 +3,7 @@
 
 #include <dcmtk/dcmdata/dcdeftag.h>
 #include <dcmtk/dcmdata/dcfilefo.h>
+#include <dcmtk/dcmdata/dcpixseq.h>
 
 #include <filesystem>
 #include <string>
@@ -22,6 +23,10 @@ std::vector<double> dicom_numbers(DcmItem* item, const DcmTagKey& tag, bool deep
 double dicom_number(DcmItem* item, const DcmTagKey& tag, double absent);
 std::vector<DcmItem*> dicom_items(DcmItem* item, const DcmTagKey& sequence);
 
+bool is_jpeg2000(const DcmXfer& syntax);
+// Of a syntax with compressed pixels.
+bool can_decode(const DcmXfer& syntax);
+
 // How the pixels are stored.
 struct DicomPixels {
   int columns = 0;
@@ -32,6 +37,7 @@ struct DicomPixels {
   int high_bit = 0;
   ScalarType type = ScalarType::uint16;
   DcmElement* element = nullptr;
+  DcmPixelSequence* fragments = nullptr;  // null where the pixels are not compressed
 
   size_t frame_bytes() const { return width_of(type) * columns * rows * channels; }
 };

@@ -1,7 +1,5 @@
 #include <dcmtk/dcmdata/dccodec.h>
 #include <dcmtk/dcmdata/dcfcache.h>
-#include <dcmtk/dcmdata/dcpixel.h>
-#include <dcmtk/dcmdata/dcpixseq.h>
 #include <dcmtk/dcmdata/dcpxitem.h>
 
 #include "base/error.h"
@@ -32,7 +30,7 @@ class DicomDecoder {
   explicit DicomDecoder(const std::filesystem::path& path)
       : pixels_(describe_dicom_pixels(*file_.getDataset(), load_dicom(path, file_))),
         syntax_(data().getOriginalXfer()) {
-    if (syntax_.isEncapsulated()) find_fragments();
+    if (syntax_.isEncapsulated()) check_compression();
     if (pixels_.frame_bytes() >= UINT32_MAX)
       fail("a frame of {} bytes is more than DICOM allows", pixels_.frame_bytes());
     frame_.resize(pixels_.frame_bytes() + pixels_.frame_bytes() % 2);
@@ -45,12 +43,13 @@ class DicomDecoder {
     if (index < next_) return frame_.data();
     // Where a compressed frame begins may be known only from the one before it.
     Uint32 start = 0;
-    if (!fragments_ ||
-        (index > next_ && DcmCodec::determineStartFragment(index, pixels_.frames, fragments_, start).good())) {
+    if (!pixels_.fragments ||
+        (index > next_ && DcmCodec::determineStartFragment(index, pixels_.frames, pixels_.fragments, start).good())) {
       next_ = index;
       fragment_ = start;
     }
-    for (; next_ <= index; ++next_) !fragments_ ? copy() : is_jpeg2000() ? decode_jpeg2000_frame() : decompress();
+    for (; next_ <= index; ++next_)
+      !pixels_.fragments ? copy() : is_jpeg2000(syntax_) ? decode_jpeg2000_frame() : decompress();
     if (pixels_.bits_stored < 8 * static_cast<int>(width_of(pixels_.type)) && name(pixels_.type)[0] != 'f') {
       if (width_of(pixels_.type) == 1) keep_stored_bits<uint8_t>(pixels_, frame_);
       if (width_of(pixels_.type) == 2) keep_stored_bits<uint16_t>(pixels_, frame_);
@@ -60,32 +59,26 @@ class DicomDecoder {
   }
 
   bool planar() {
-    return pixels_.channels > 1 && !is_jpeg2000() && dicom_number(&data(), DCM_PlanarConfiguration, 0) == 1;
+    return pixels_.channels > 1 && !is_jpeg2000(syntax_) && dicom_number(&data(), DCM_PlanarConfiguration, 0) == 1;
   }
 
  private:
   DcmDataset& data() { return *file_.getDataset(); }
 
-  bool is_jpeg2000() const {
-    return syntax_.getXfer() == EXS_JPEG2000LosslessOnly || syntax_.getXfer() == EXS_JPEG2000;
-  }
-
-  void find_fragments() {
-    if (!is_jpeg2000() && !DcmCodecList::canChangeCoding(syntax_.getXfer(), EXS_LittleEndianExplicit)) {
+  void check_compression() const {
+    if (!can_decode(syntax_)) {
       fail("the compression \"{}\" is not supported, only JPEG, JPEG-LS, JPEG 2000 and RLE; decompress the files first",
            syntax_.getXferName());
     }
-    auto* element = dynamic_cast<DcmPixelData*>(pixels_.element);
-    if (!element || element->getEncapsulatedRepresentation(syntax_.getXfer(), nullptr, fragments_).bad())
-      fail("the pixels are not compressed as the transfer syntax says");
+    if (!pixels_.fragments) fail("the pixels are not compressed as the transfer syntax says");
   }
 
   // A frame's fragments run to the next that begins a picture. Fragment 0 is the table of offsets.
   void decode_jpeg2000_frame() {
     std::string bytes;
-    for (fragment_ = std::max(fragment_, Uint32{1}); fragment_ < fragments_->card(); ++fragment_) {
+    for (fragment_ = std::max(fragment_, Uint32{1}); fragment_ < pixels_.fragments->card(); ++fragment_) {
       DcmPixelItem* item = nullptr;
-      check(fragments_->getItem(item, fragment_));
+      check(pixels_.fragments->getItem(item, fragment_));
       std::string part(item->getLength(), '\0');
       if (!part.empty()) check(item->getPartialValue(part.data(), 0, part.size(), &cache_));
       if (!bytes.empty() && next_ + 1 < pixels_.frames && begins_as_jpeg2000(part)) break;
@@ -118,7 +111,6 @@ class DicomDecoder {
   DcmFileFormat file_;
   DicomPixels pixels_;
   DcmXfer syntax_;
-  DcmPixelSequence* fragments_ = nullptr;  // null where the pixels are not compressed
   DcmFileCache cache_;
   LargeVector<char> frame_;
   int next_ = 0;

@@ -108,7 +108,7 @@ Volume read_dx(const Request& request) {
 
   if (header.binary) {
     text.line();
-    read_binary_frame(volume, layout, request, stream, header.encoding);
+    read_binary_frame(volume, layout, request, stream, header.encoding, false);
   } else {
     read_text_frame(volume, layout, request, text);
     if (parse_number(text.word())) text.fail("there are more samples than the header describes");

@@ -74,7 +74,8 @@ void check_png_chunks(const std::filesystem::path& path) {
   }
 }
 
-Volume read_png_file(const Request& request) {
+// With `keep` off, the rows are decoded and dropped.
+Volume decode_png(const Request& request, bool keep) {
   Stream stream = open_stream(request);
   PngDecoder decoder(stream);
   Layout layout;
@@ -98,7 +99,10 @@ Volume read_png_file(const Request& request) {
   });
   if (stored_row_bytes * layout.dims.y / max_deflate_ratio > stream.most_left())
     fail("the file is cut short: it cannot hold {} x {} pixels", layout.dims.x, layout.dims.y);
-  if (layout.is_large()) check_png_chunks(request.path);
+  if (keep && layout.is_large()) check_png_chunks(request.path);
+  // Whole chunks may still hold too few rows. Only a picture this large is worth decoding twice for that.
+  if (keep && layout.value_count() > 2 * max_unrehearsed_values)
+    decode_png({request.path, request.options, request.progress.part(0, 0)}, false);
 
   const Encoding encoding{wide ? ScalarType::uint16 : ScalarType::uint8, std::endian::big};
   Volume volume{.stored_type = std::string(name(encoding.type)), .unit = "voxel"};
@@ -109,9 +113,9 @@ Volume read_png_file(const Request& request) {
   decoder.call([&](png_structp png, png_infop /*info*/) {
     for (int pass = 1; pass <= passes; ++pass) {
       for (int y = 0; y < volume.dims.y; ++y) {
-        char* row = &rows[passes > 1 ? y * row_bytes : 0];
+        char* row = keep ? &rows[passes > 1 ? y * row_bytes : 0] : nullptr;
         png_read_row(png, reinterpret_cast<png_bytep>(row), nullptr);
-        if (pass == passes)
+        if (keep && pass == passes)
           decode(encoding, row + volume.frame * width_of(encoding.type), volume.dims.x,
                  &volume.samples[volume.index(0, y, 0)], channels);
       }
@@ -120,6 +124,8 @@ Volume read_png_file(const Request& request) {
   });
   return volume;
 }
+
+Volume read_png_file(const Request& request) { return decode_png(request, true); }
 
 Volume read_png(const Request& request) {
   return is_directory(request.path) ? read_slice_folder(request, {".png", read_png_file, check_png_chunks})

@@ -33,7 +33,7 @@ void unpack_bits(const char* bytes, const PageShape& shape, size_t first, size_t
 
 }  // namespace
 
-// libtiff reads through these callbacks, so a file in memory serves too, and its errors stay with their file.
+// libtiff reads through these callbacks, so an inflated file serves too, and its errors stay with their file.
 struct TiffFile::Handle {
   std::shared_ptr<const File> file;
   uint64_t position = 0;

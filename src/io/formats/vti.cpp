@@ -3,13 +3,11 @@
 
 #include "base/text.h"
 #include "io/formats/vti_data.h"
+#include "io/formats/vti_markup.h"
 #include "io/formats/vtk.h"
-#include "io/formats/xml.h"
 
 namespace splinecast::io {
 namespace {
-
-bool has_vti_signature(std::string_view head) { return head.find('<') < 8 && head.find("<VTKFile") != head.npos; }
 
 struct VtiExtent {
   glm::i64vec3 first{0};
@@ -24,13 +22,11 @@ VtiExtent vti_extent(pugi::xml_node element, std::string_view name) {
 class VtiReader {
  public:
   explicit VtiReader(const Request& request)
-      : request_(request), file_(open_whole(request.path, request.progress.part(0, 0))) {
-    read_markup();
-    parse_xml(markup_, document_);
-  }
+      : request_(request),
+        markup_(open_whole(request.path, request.progress.part(0, 0)), request.progress.part(0, 0)) {}
 
   Volume read() {
-    const pugi::xml_node root = xml_child(document_, "VTKFile");
+    const pugi::xml_node root = markup_.root();
     const pugi::xml_node image = xml_child(root, "ImageData");
     const Fields file = xml_attributes(root);
     if (!image) fail("the VTK file's type is {}; only ImageData is a volume", excerpt(file.text("type")));
@@ -43,7 +39,7 @@ class VtiReader {
     const VtkArray array = choose_array(pieces.empty() ? pugi::xml_node() : pieces[0], volume);
     const VtiExtent whole = vti_extent(image, "WholeExtent");
     if (pieces.size() == 1 && vti_extent(pieces[0], "Extent").points == whole.points) {
-      read_piece(pieces[0], array, volume, request_.progress);
+      read_piece(open_piece(pieces[0], array, request_.progress), volume);
     } else {
       join_pieces(pieces, whole, array, volume);
     }
@@ -60,30 +56,6 @@ class VtiReader {
   }
 
  private:
-  // Appended data is not XML. It begins after the first underscore in its element, where the markup is closed off.
-  void read_markup() {
-    constexpr std::string_view tag = "<AppendedData";
-    Stream stream(file_, request_.progress.part(0, 0));
-    if (!has_vti_signature(stream.peek(1024))) fail("not a VTK XML file: it does not begin with <VTKFile>");
-    constexpr size_t tail_bytes = 1 << 16;
-    Stream tail(file_);
-    tail.skip(file_->size() - std::min<uint64_t>(file_->size(), tail_bytes));
-    if (tail.peek(tail_bytes).find("</VTKFile") == markup_.npos)
-      fail("the file is cut short: it does not end with </VTKFile>");
-    markup_.reserve(std::min(file_->size(), physical_memory_bytes() / 2) + 64);
-    size_t element = markup_.npos;
-    for (std::string_view block; !(block = stream.peek(1)).empty(); stream.consume(block.size())) {
-      const size_t searched = markup_.size() - std::min(markup_.size(), tag.size());
-      markup_ += block;
-      if (element == markup_.npos) element = markup_.find(tag, searched);
-      const size_t underscore = element == markup_.npos ? element : markup_.find('_', std::max(element, searched));
-      if (underscore == markup_.npos) continue;
-      appended_at_ = underscore + 1;
-      markup_.replace(underscore, markup_.npos, "</AppendedData></VTKFile>");
-      return;
-    }
-  }
-
   static std::vector<std::pair<VtkArray, pugi::xml_node>> arrays_of(pugi::xml_node piece) {
     std::vector<std::pair<VtkArray, pugi::xml_node>> arrays;
     for (const bool on_cells : {false, true}) {
@@ -111,19 +83,15 @@ class VtiReader {
     return *best;
   }
 
-  static Stream inline_text(pugi::xml_node element, const Progress& progress) {
-    std::string_view text;
-    for (const pugi::xml_node child : element.children())
-      text = std::max(text, std::string_view(child.value()), [](auto a, auto b) { return a.size() < b.size(); });
-    return Stream({[text, progress, used = size_t{0}](char* bytes, size_t count) mutable {
-                     const size_t given = text.copy(bytes, count, used);
-                     progress(static_cast<double>(used += given) / static_cast<double>(text.size() + 1));
-                     return given;
-                   },
-                   text.size()});
-  }
+  // The values of one piece, open at the first.
+  struct PieceValues {
+    Layout layout;
+    Encoding encoding;
+    Stream stream;
+    std::optional<size_t> first_line;  // where they are text
+  };
 
-  void read_piece(pugi::xml_node piece, const VtkArray& wanted, Volume& volume, const Progress& progress) const {
+  PieceValues open_piece(pugi::xml_node piece, const VtkArray& wanted, const Progress& progress) const {
     const auto arrays = arrays_of(piece);
     const auto found = std::ranges::find_if(arrays, [&](const auto& entry) {
       return entry.first.name == wanted.name && entry.first.on_cells == wanted.on_cells &&
@@ -134,50 +102,67 @@ class VtiReader {
     const Fields fields = xml_attributes(element);
     const Layout layout = vtk_layout(vti_extent(piece, "Extent").points, wanted);
     const Encoding encoding{*find_scalar_type(fields.text("type")), packing_.order};
-    volume.stored_type = name(encoding.type);
 
     const std::string format = fields.text("format", "ascii");
-    Stream stream = format == "appended" ? Stream(file_, progress) : inline_text(element, progress);
-    if (format == "ascii") {
-      TextReader text(stream, 1 + std::count(markup_.begin(), markup_.begin() + element.offset_debug(), '\n'));
-      read_text_frame(volume, layout, request_, text);
-      return check_end(volume, text);
-    }
+    auto stream = format == "appended" ? markup_.appended_data(progress) : markup_.text_of(element, progress);
+    if (!stream) fail("the file has no <AppendedData> for the array {}", excerpt(wanted.name));
+    if (format == "ascii") return {layout, encoding, std::move(*stream), markup_.line_of(element)};
     if (format == "appended") {
-      if (appended_at_ == 0) fail("the file has no <AppendedData> for the array {}", excerpt(wanted.name));
       if (fields.integer("offset", 0) < 0) fields.refuse("offset", "is negative");
-      stream.skip(appended_at_ + fields.integer("offset", 0));
+      stream->skip(fields.integer("offset", 0));
     } else if (format != "binary") {
       fields.refuse("format", "is not ascii, binary or appended");
     }
-    if (format == "binary" || appended_base64_) stream = from_base64(std::move(stream));
-    stream = open_vti_array(std::move(stream), packing_, layout.value_count() * width_of(encoding.type));
-    read_binary_frame(volume, layout, request_, stream, encoding);
+    if (format == "binary" || appended_base64_) stream = from_base64(std::move(*stream));
+    return {layout, encoding,
+            open_vti_array(std::move(*stream), packing_, layout.value_count() * width_of(encoding.type))};
+  }
+
+  void read_piece(PieceValues values, Volume& volume) const {
+    volume.stored_type = name(values.encoding.type);
+    if (!values.first_line)
+      return read_binary_frame(volume, values.layout, request_, values.stream, values.encoding, false);
+    TextReader text(values.stream, *values.first_line);
+    read_text_frame(volume, values.layout, request_, text);
+    check_end(volume, text);
+  }
+
+  // Before memory is spent on any.
+  void check_pieces(const std::vector<pugi::xml_node>& pieces, const VtiExtent& whole, const VtkArray& array) const {
+    const Layout layout = vtk_layout(whole.points, array);
+    const uint64_t due = layout.value_count();
+    uint64_t held = 0;
+    for (const pugi::xml_node piece : pieces) {
+      const glm::i64vec3 first = vti_extent(piece, "Extent").first - whole.first;
+      PieceValues values = open_piece(piece, array, request_.progress.part(0, 0));
+      const uint64_t count = values.layout.value_count();
+      if (glm::any(glm::lessThan(first, glm::i64vec3(0))) ||
+          glm::any(glm::greaterThan(first + values.layout.dims, layout.dims))) {
+        fail("a piece reaches outside the WholeExtent");
+      }
+      held += count;
+      // Neighbours share only their faces.
+      if (held > 8 * due) fail("the pieces overlap");
+      if (values.first_line) {
+        rehearse_text(TextReader(values.stream, *values.first_line), count);
+      } else {
+        values.stream.require(count * width_of(values.encoding.type));
+      }
+    }
+    if (held < due) fail("the pieces do not fill the WholeExtent");
   }
 
   void join_pieces(const std::vector<pugi::xml_node>& pieces, const VtiExtent& whole, const VtkArray& array,
                    Volume& volume) const {
-    const Layout layout = vtk_layout(whole.points, array);
-    std::vector<std::pair<glm::ivec3, Volume>> parts;
-    uint64_t held = 0;
-    for (const pugi::xml_node piece : pieces) {
-      const glm::i64vec3 first = vti_extent(piece, "Extent").first - whole.first;
-      Volume part;
-      read_piece(piece, array, part, part_of(request_.progress, parts.size(), pieces.size()));
-      if (glm::any(glm::lessThan(first, glm::i64vec3(0))) ||
-          glm::any(glm::greaterThan(first + glm::i64vec3(part.dims), layout.dims))) {
-        fail("a piece reaches outside the WholeExtent");
-      }
-      held += part.samples.size();
-      // Neighbours share only their faces.
-      if (held > 8 * layout.value_count()) fail("the pieces overlap");
-      volume.stored_type = part.stored_type;
-      parts.emplace_back(first, std::move(part));
-    }
-    if (held * array.components < layout.value_count()) fail("the pieces do not fill the WholeExtent");
-    allocate_frame(volume, layout, request_.options.frame);
+    check_pieces(pieces, whole, array);
+    allocate_frame(volume, vtk_layout(whole.points, array), request_.options.frame);
     std::ranges::fill(volume.samples, NAN);
-    for (const auto& [first, part] : parts) {
+    for (size_t i = 0; i < pieces.size(); ++i) {
+      const glm::ivec3 first = vti_extent(pieces[i], "Extent").first - whole.first;
+      Volume part;
+      read_piece(open_piece(pieces[i], array, part_of(request_.progress, i, pieces.size())), part);
+      volume.stored_type = part.stored_type;
+      volume.warnings.insert(volume.warnings.end(), part.warnings.begin(), part.warnings.end());
       for (int z = 0; z < part.dims.z; ++z) {
         for (int y = 0; y < part.dims.y; ++y) {
           std::copy_n(&part.samples[part.index(0, y, z)], part.dims.x,
@@ -188,11 +173,8 @@ class VtiReader {
   }
 
   const Request& request_;
-  std::shared_ptr<const File> file_;
-  std::string markup_;
-  pugi::xml_document document_;
+  VtiMarkup markup_;
   VtiPacking packing_;
-  uint64_t appended_at_ = 0;
   bool appended_base64_ = false;
 };
 

@@ -96,7 +96,7 @@ Stream open_vti_blocks(Stream source, const VtiPacking& packing, uint64_t bytes)
     used += given;
     return given;
   };
-  return Stream({std::move(pull), bytes});
+  return Stream({std::move(pull), bytes, [](Promise) { return false; }});  // the table has vouched for them
 }
 
 }  // namespace

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from grids import write_nrrd
-from volume_files import nifti
+from volume_files import npy
 from window_fixtures import PLAIN, QUICK, SLAB, ball_values, largest_difference, picture, unit
 
 
@@ -131,7 +131,7 @@ def test_zoomed_slices_and_measurements_are_kept_in_the_scene(start, splinecast,
 
 
 def test_frames_and_an_overlay(start, ball, tmp_path):
-    movie = nifti(tmp_path / "movie.nii", np.stack([ball_values(), np.zeros((16, 16, 16))], axis=3), np.eye(4))
+    movie = npy(tmp_path / "movie.npy", np.stack([ball_values(), np.zeros((16, 16, 16))], axis=3))
     window = start(movie, *QUICK, *PLAIN, size="800x400")
     x, y = window.point("Viewport")
     assert window.pixels()[y, x].max() > 50

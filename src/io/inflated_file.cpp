@@ -19,7 +19,7 @@ class InflatedParts {
   uint64_t survey(const Progress& progress) {
     const uint64_t limit = std::max(max_whole_bytes, most_inflated(packed_->size(), max_whole_ratio));
     Stream stream = open(progress);
-    stream.doubts({0, false});
+    stream.doubts({0, false});  // refuses a cut that shows at the end
     while (read_part(stream).bytes.size() == part_bytes && stream.position() <= limit) {
     }
     if (stream.position() > limit)

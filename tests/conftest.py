@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 from pathlib import Path
 
@@ -38,6 +39,12 @@ def private_folders(tmp_path_factory):
     """Keeps the tests out of the user's own caches, and keeps compiled kernels from one run to the next."""
     os.environ["XDG_CACHE_HOME"] = os.environ.get("SPLINECAST_TEST_CACHE", str(PROGRAM.parent / "test-cache"))
     os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def heeded_ctrl_c():
+    """A shell's background job ignores Ctrl+C, and so would the programs that the tests start."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

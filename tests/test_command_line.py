@@ -96,8 +96,7 @@ def test_no_output_replaces_the_volume(splinecast, tmp_path, command):
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_orbit_leaves_nothing(splinecast, tmp_path, stop):
     command = [splinecast.path, "render", *TINY, "--size", "300x300", "--orbit", "10000", "-o", tmp_path / "o.png"]
-    run = subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL))
-    with run:
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as run:
         while run.poll() is None and not list(tmp_path.glob(".draft-*/*")):
             time.sleep(0.02)
         run.send_signal(stop)

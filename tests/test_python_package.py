@@ -142,11 +142,9 @@ def test_trace_in_a_uniform_field(package, backend):
 
 def test_other_threads_run_during_a_trace_and_ctrl_c_ends_it(package):
     field = package.Field(np.zeros((2, 2, 2)))
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
         threading.Timer(0.2, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
         field.trace([0, 0, 0], dt=1, steps=10 ** 15)
-    signal.signal(signal.SIGINT, before)
 
 
 def test_a_pickled_field_is_built_once_in_a_process(package):

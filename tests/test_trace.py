@@ -172,8 +172,7 @@ def test_ctrl_c_leaves_the_old_output_and_no_draft(splinecast, tmp_path):
     (tmp_path / "in.csv").write_text("1,1,1\n")
     (tmp_path / "out.csv").write_text("old")
     command = [splinecast.path, "trace", volume, "--particles", "in.csv", "--dt=1", "--steps=1e12", "-o", "out.csv"]
-    with subprocess.Popen(command, cwd=tmp_path,
-                          preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as run:
+    with subprocess.Popen(command, cwd=tmp_path) as run:
         while run.poll() is None and len(list(tmp_path.iterdir())) == 3:
             time.sleep(0.01)
         run.send_signal(signal.SIGINT)

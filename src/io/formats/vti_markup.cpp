@@ -24,8 +24,9 @@ MarkupPiece survey_piece(std::string_view ahead) {
   uint16_t lines = 0;
   uint8_t special = 0;
   for (size_t at = 0; at < markup_piece_bytes; ++at) lines += ahead[at] == '\n';
-  for (size_t at = 0; at < markup_piece_bytes + margin; ++at)
-    special |= (ahead[at] == '<') | (ahead[at] == '>') | (ahead[at] == '&') | (ahead[at] == '"') | (ahead[at] == '\'');
+  for (const char sign : std::string_view("<>&\"'")) {
+    for (size_t at = 0; at < markup_piece_bytes + margin; ++at) special |= ahead[at] == sign;
+  }
   return {lines, special == 0};
 }
 

@@ -159,6 +159,8 @@ void run_target(const std::string& target, std::string_view input) {
     });
   } else if (target == "transfer") {
     check_knots(read_transfer(main_file).knots);
+  } else if (target == "compressed") {  // its inputs are slow, and would starve a format's own target
+    read_frames(main_file, {});
   } else if (target == "bench") {
     lab::to_csv(lab::read_run(main_file));
   } else {

@@ -58,15 +58,15 @@ def seeds(scratch):
             yield sample.format, content
     for pack in [gzip.compress, bz2.compress]:
         yield "named", b"7x6x5.raw.gz\n" + pack(VALUES.tobytes())
-        yield "nifti", pack(paths["one.nii"].read_bytes())
-        yield "nifti", pack(files.nifti(scratch / "a.nii", np.ones((40, 40, 20, 8), "u1")).read_bytes())
+        yield "compressed", pack(paths["one.nii"].read_bytes())
+        yield "compressed", pack(files.nifti(scratch / "a.nii", np.ones((40, 40, 20, 8), "u1")).read_bytes())
         yield "chgcar", pack(paths["spin.CHGCAR"].read_bytes())
         yield "points", pack(b"x,y,z\n1,2,3\n")
         yield "tiff", pack(files.tiff(scratch / "a.tif", np.ones((9, 160, 160), "u1")).read_bytes())
         yield "dicom", pack(files.dicom(scratch / "a.dcm", np.ones((9, 160, 160), "u1")).read_bytes())
         yield "vti", pack(paths["ascii.vti"].read_bytes().replace(b"1 1 1 ", b" " * 4000 + b"1 1 1 "))
     blocks = files.nifti(scratch / "a.nii", np.arange(250_000).astype("u1").reshape(50, 50, 50, 2))
-    yield "nifti", bz2.compress(blocks.read_bytes(), 1)
+    yield "compressed", bz2.compress(blocks.read_bytes(), 1)
     yield "dicom", files.deflated_dicom(files.dicom(scratch / "a.dcm", np.ones((9, 160, 160), "u1"))).read_bytes()
     yield "vti", paths["ascii.vti"].read_bytes().replace(b"</DataArray>", b"\n" * 4000 + b"</DataArray>")
     for count in range(9000, 9004):

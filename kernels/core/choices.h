@@ -1,4 +1,4 @@
-// The values of Filter, Fetch and Edge in src/field/options.h.
+// The values of Filter, Fetch and Edge in src/data/options.h.
 #pragma once
 
 #define FILTER_CUBIC 0

@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(splinecast_api SHARED ${sources})
 add_library(splinecast::splinecast ALIAS splinecast_api)
-target_link_libraries(splinecast_api PRIVATE splinecast_compose splinecast_forces splinecast_scene splinecast_warnings)
+target_link_libraries(splinecast_api PRIVATE splinecast_figure splinecast_dynamics splinecast_document splinecast_warnings)
 target_include_directories(splinecast_api PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 # Hidden visibility alone would still export the standard library's templates.
 target_link_options(splinecast_api PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map

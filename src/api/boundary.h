@@ -7,7 +7,7 @@
 #include <mutex>
 
 #include "base/error.h"
-#include "field/volume.h"
+#include "data/volume.h"
 #include "gpu/device.h"
 #include "splinecast.h"
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
-#include "base/parallel.h"
 #include "base/words.h"
 #include "io/input_limits.h"
+#include "platform/parallel.h"
 
 namespace splinecast::api {
 namespace {

@@ -3,8 +3,8 @@
 #include <array>
 #include <span>
 
-#include "field/volume.h"
-#include "io/scalar_type.h"
+#include "data/scalar_type.h"
+#include "data/volume.h"
 #include "splinecast.h"
 
 namespace splinecast::api {

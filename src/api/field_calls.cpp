@@ -1,6 +1,6 @@
 // Sampling and tracing.
 #include "api/field_handle.h"
-#include "forces/tracer.h"
+#include "dynamics/tracer.h"
 
 namespace splinecast::api {
 namespace {

@@ -6,7 +6,7 @@
 #include "api/caller_array.h"
 #include "api/option_text.h"
 #include "base/words.h"
-#include "scene/load.h"
+#include "document/load.h"
 
 namespace splinecast::api {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "api/boundary.h"
-#include "forces/field.h"
+#include "spline/field.h"
 
 struct splinecast_field {
   std::unique_ptr<splinecast::Field> field;

@@ -4,8 +4,8 @@
 #include "api/option_text.h"
 #include "base/text.h"
 #include "base/words.h"
-#include "compose/composer.h"
-#include "io/read_volume.h"
+#include "figure/composer.h"
+#include "io/volumes/read_volume.h"
 #include "scene/camera.h"
 
 struct splinecast_renderer {

@@ -2,12 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/atomic_file.h"
 #include "base/words.h"
 #include "cli/console.h"
 #include "cli/lab_options.h"
 #include "cli/scene_options.h"
 #include "lab/report.h"
+#include "platform/atomic_file.h"
 
 namespace splinecast::cli {
 namespace {

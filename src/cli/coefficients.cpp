@@ -1,12 +1,12 @@
 #include <nlohmann/json.hpp>
 
-#include "base/atomic_file.h"
 #include "base/text.h"
 #include "base/words.h"
 #include "cli/console.h"
 #include "cli/scene_options.h"
-#include "forces/kernel_export.h"
 #include "io/npy.h"
+#include "platform/atomic_file.h"
+#include "spline/kernel_export.h"
 
 namespace splinecast::cli {
 namespace {

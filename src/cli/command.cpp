@@ -1,7 +1,7 @@
 #include "cli/command.h"
 
 #include "base/words.h"
-#include "field/examples.h"
+#include "data/examples.h"
 
 namespace splinecast::cli {
 

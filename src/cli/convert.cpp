@@ -5,9 +5,9 @@
 #include "base/text.h"
 #include "cli/console.h"
 #include "cli/scene_options.h"
-#include "forces/resample.h"
-#include "io/read_volume.h"
-#include "io/volume_writer.h"
+#include "io/volumes/read_volume.h"
+#include "io/writers/volume_writer.h"
+#include "spline/resample.h"
 
 namespace splinecast::cli {
 namespace {

@@ -4,8 +4,8 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "cli/command.h"
-#include "forces/field.h"
-#include "io/point_writer.h"
+#include "io/tables/point_writer.h"
+#include "spline/field.h"
 
 namespace splinecast::cli {
 

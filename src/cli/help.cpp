@@ -4,8 +4,8 @@
 
 #include "base/text.h"
 #include "base/words.h"
-#include "field/examples.h"
-#include "scene/presets.h"
+#include "data/examples.h"
+#include "document/presets.h"
 
 namespace splinecast::cli {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "cli/console.h"
 #include "cli/scene_options.h"
-#include "field/elements.h"
+#include "data/elements.h"
 
 namespace splinecast::cli {
 namespace {

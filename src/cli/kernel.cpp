@@ -1,9 +1,9 @@
 #include <nlohmann/json.hpp>
 
-#include "base/atomic_file.h"
 #include "cli/console.h"
 #include "cli/scene_options.h"
-#include "forces/kernel_export.h"
+#include "platform/atomic_file.h"
+#include "spline/kernel_export.h"
 
 namespace splinecast::cli {
 namespace {

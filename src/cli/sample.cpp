@@ -4,7 +4,7 @@
 #include "cli/console.h"
 #include "cli/field_results.h"
 #include "cli/scene_options.h"
-#include "io/point_reader.h"
+#include "io/tables/point_reader.h"
 
 namespace splinecast::cli {
 namespace {

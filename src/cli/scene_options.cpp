@@ -2,7 +2,7 @@
 
 #include "base/words.h"
 #include "cli/console.h"
-#include "compose/composer.h"
+#include "figure/composer.h"
 #include "scene/scene_file.h"
 
 namespace splinecast::cli {

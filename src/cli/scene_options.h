@@ -4,7 +4,7 @@
 #include <glm/vec2.hpp>
 
 #include "cli/command.h"
-#include "scene/load.h"
+#include "document/load.h"
 
 namespace splinecast::cli {
 

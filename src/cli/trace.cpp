@@ -4,9 +4,9 @@
 #include "cli/console.h"
 #include "cli/field_results.h"
 #include "cli/scene_options.h"
-#include "forces/tracer.h"
-#include "forces/trajectory.h"
-#include "io/point_reader.h"
+#include "dynamics/tracer.h"
+#include "dynamics/trajectory.h"
+#include "io/tables/point_reader.h"
 
 namespace splinecast::cli {
 namespace {

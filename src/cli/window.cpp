@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "cli/console.h"
 #include "cli/scene_options.h"
-#include "field/examples.h"
+#include "data/examples.h"
 
 namespace splinecast::cli {
 namespace {

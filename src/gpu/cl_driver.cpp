@@ -7,8 +7,8 @@
 #include <future>
 
 #include "base/error.h"
-#include "base/platform.h"
 #include "gpu/program_cache.h"
+#include "platform/system.h"
 
 namespace splinecast::gpu {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gpu/driver.h"
-#include "gpu/platform/external_memory.h"
+#include "gpu/external_memory.h"
 
 namespace splinecast::gpu {
 

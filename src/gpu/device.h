@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "field/options.h"
+#include "data/options.h"
 #include "gpu/backend.h"
 
 namespace splinecast::gpu {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/large_vector.h"
 #include "gpu/driver.h"
+#include "platform/large_vector.h"
 
 namespace splinecast::gpu {
 

@@ -3,8 +3,8 @@
 #include <deque>
 
 #include "gpu/driver.h"
-#include "gpu/platform/external_memory.h"
-#include "gpu/platform/gl_context.h"
+#include "gpu/external_memory.h"
+#include "gpu/gl_context.h"
 
 namespace splinecast::gpu {
 

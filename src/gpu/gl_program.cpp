@@ -4,8 +4,8 @@
 
 #include <cstring>
 
-#include "base/platform.h"
 #include "gpu/program_cache.h"
+#include "platform/system.h"
 
 namespace splinecast::gpu {
 namespace {

@@ -1,7 +1,7 @@
 // Choosing the route by which OpenGL and OpenCL share memory.
 #pragma once
 
-#include "field/options.h"
+#include "data/options.h"
 #include "gpu/exchange.h"
 
 namespace splinecast::gpu {

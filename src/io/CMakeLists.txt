@@ -15,7 +15,7 @@ foreach(part dcmjpeg dcmjpls dcmdata oflog ofstd)
   list(APPEND dcmtk_libraries ${DCMTK_${part}})
 endforeach()
 
-splinecast_layer(io PUBLIC splinecast_field
+splinecast_layer(io PUBLIC splinecast_data
                  PRIVATE BZip2::BZip2 LibLZMA::LibLZMA PkgConfig::ISAL PkgConfig::LZ4 PkgConfig::OPENJPEG PNG::PNG
                          pugixml TIFF::TIFF ZLIB::ZLIB ${dcmtk_libraries})
 target_include_directories(splinecast_io SYSTEM PRIVATE ${DCMTK_HEADERS})

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "io/scalar_type.h"
-#include "io/stream.h"
+#include "data/scalar_type.h"
+#include "io/streams/stream.h"
 
 namespace splinecast::io {
 

@@ -1,1 +1,1 @@
-splinecast_layer(lab PUBLIC splinecast_gpu splinecast_scene splinecast_render PRIVATE splinecast_sampler splinecast_forces)
+splinecast_layer(lab PUBLIC splinecast_document splinecast_render PRIVATE splinecast_dynamics)

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "base/progress.h"
+#include "document/load.h"
 #include "lab/results.h"
 #include "lab/sampling_case.h"
-#include "scene/load.h"
 
 namespace splinecast::lab {
 

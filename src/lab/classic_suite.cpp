@@ -1,8 +1,8 @@
 // An 8^3 RGBA32F texture, read 2,000 times by each item: first as it was reported, then without each flaw in turn.
 #include "base/error.h"
-#include "forces/cpu_sampler.h"
 #include "lab/bench.h"
 #include "lab/walker.h"
+#include "spline/cpu_sampler.h"
 
 namespace splinecast::lab {
 namespace {

@@ -6,8 +6,8 @@
 #include "base/picture_difference.h"
 #include "base/timing.h"
 #include "lab/measurement.h"
-#include "sampler/device_grid.h"
 #include "scene/camera.h"
+#include "spline/device_grid.h"
 
 namespace splinecast::lab {
 

@@ -4,7 +4,7 @@
 #include <numbers>
 
 #include "base/timing.h"
-#include "forces/tracer.h"
+#include "dynamics/tracer.h"
 #include "lab/bench.h"
 #include "lab/measurement.h"
 

@@ -6,7 +6,7 @@
 #include "lab/measurement.h"
 #include "lab/open_route.h"
 #include "lab/texels.h"
-#include "sampler/device_grid.h"
+#include "spline/device_grid.h"
 
 namespace splinecast::lab {
 namespace {

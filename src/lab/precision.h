@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "base/progress.h"
-#include "field/volume.h"
+#include "data/volume.h"
 #include "lab/bench.h"
 
 namespace splinecast::lab {

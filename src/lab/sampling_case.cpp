@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/words.h"
-#include "sampler/device_grid.h"
+#include "spline/device_grid.h"
 
 namespace splinecast::lab {
 namespace {

@@ -5,7 +5,7 @@
 #include <glm/vec2.hpp>
 #include <vector>
 
-#include "field/options.h"
+#include "data/options.h"
 #include "gpu/resources.h"
 
 namespace splinecast::lab {

@@ -1,9 +1,9 @@
 #include "lab/sampling_work.h"
 
 #include "base/error.h"
-#include "base/platform.h"
 #include "lab/texels.h"
-#include "sampler/device_grid.h"
+#include "platform/system.h"
+#include "spline/device_grid.h"
 
 namespace splinecast::lab {
 namespace {

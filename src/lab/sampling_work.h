@@ -1,8 +1,8 @@
 #pragma once
 
-#include "forces/cpu_sampler.h"
 #include "lab/sampling_case.h"
 #include "lab/walker.h"
+#include "spline/cpu_sampler.h"
 
 namespace splinecast::lab {
 

@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "base/large_vector.h"
 #include "gpu/resources.h"
+#include "platform/large_vector.h"
 
 namespace splinecast::lab {
 

@@ -1,1 +1,1 @@
-splinecast_layer(render PUBLIC splinecast_scene splinecast_gpu PRIVATE splinecast_sampler splinecast_forces)
+splinecast_layer(render PUBLIC splinecast_scene splinecast_spline PRIVATE splinecast_dynamics)

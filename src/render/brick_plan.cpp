@@ -4,8 +4,8 @@
 #include <limits>
 
 #include "base/error.h"
-#include "base/parallel.h"
-#include "sampler/device_grid.h"
+#include "platform/parallel.h"
+#include "spline/device_grid.h"
 
 namespace splinecast {
 namespace {

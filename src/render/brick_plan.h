@@ -1,7 +1,7 @@
 // How a volume is cut up and, where it must be, reduced to fit a device.
 #pragma once
 
-#include "field/volume.h"
+#include "data/volume.h"
 #include "gpu/backend.h"
 #include "render/view.h"
 

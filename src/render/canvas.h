@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "base/image.h"
-#include "field/options.h"
+#include "data/options.h"
 #include "gpu/device.h"
 
 namespace splinecast {

@@ -4,12 +4,12 @@
 #include <fstream>
 #include <glm/glm.hpp>
 
-#include "base/atomic_file.h"
 #include "base/error.h"
 #include "base/picture_difference.h"
+#include "platform/atomic_file.h"
 #include "render/brick_plan.h"
 #include "render/renderer.h"
-#include "sampler/device_grid.h"
+#include "spline/device_grid.h"
 
 namespace splinecast {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "forces/swarm.h"
+#include "dynamics/swarm.h"
 #include "render/launch_queue.h"
 #include "render/scene_resources.h"
 #include "render/targets.h"

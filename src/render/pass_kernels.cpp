@@ -1,6 +1,6 @@
 #include "render/pass_kernels.h"
 
-#include "sampler/device_grid.h"
+#include "spline/device_grid.h"
 
 namespace splinecast {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/progress.h"
-#include "field/volume.h"
+#include "data/volume.h"
 #include "render/canvas.h"
 #include "scene/scene.h"
 

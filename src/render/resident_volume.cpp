@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <glm/ext/matrix_transform.hpp>
 
-#include "sampler/grid_params.h"
+#include "spline/grid_params.h"
 
 namespace splinecast {
 

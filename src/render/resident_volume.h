@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/brick_plan.h"
-#include "sampler/device_grid.h"
+#include "spline/device_grid.h"
 
 namespace splinecast {
 

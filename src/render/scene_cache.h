@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "forces/swarm.h"
+#include "dynamics/swarm.h"
 #include "render/scene_resources.h"
 #include "render/volume_store.h"
 

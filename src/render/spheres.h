@@ -1,7 +1,7 @@
 // Atoms and the cell's edges as kernels/passes/spheres.h reads them.
 #pragma once
 
-#include "field/volume.h"
+#include "data/volume.h"
 #include "render/view.h"
 
 namespace splinecast {

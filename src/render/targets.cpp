@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "field/volume.h"
+#include "data/volume.h"
 #include "render/frame_params.h"
 
 namespace splinecast {

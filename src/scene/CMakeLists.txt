@@ -1,1 +1,1 @@
-splinecast_layer(scene PUBLIC splinecast_io)
+splinecast_layer(scene PUBLIC splinecast_data)

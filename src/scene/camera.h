@@ -3,7 +3,7 @@
 #include <glm/vec2.hpp>
 #include <optional>
 
-#include "field/volume.h"
+#include "data/volume.h"
 #include "scene/scene.h"
 
 namespace splinecast {

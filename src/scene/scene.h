@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
-#include "field/options.h"
-#include "io/read_options.h"
+#include "data/options.h"
+#include "data/read_options.h"
 
 namespace splinecast {
 

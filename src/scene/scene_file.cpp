@@ -3,9 +3,9 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "base/atomic_file.h"
 #include "base/text.h"
 #include "base/words.h"
+#include "platform/atomic_file.h"
 #include "scene/json_file.h"
 #include "scene/transfer.h"
 

@@ -1,5 +1,4 @@
 // A row for each of a Scene's settings.
-#include "scene/presets.h"
 #include "scene/setting_values.h"
 
 namespace splinecast {

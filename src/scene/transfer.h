@@ -9,6 +9,11 @@
 
 namespace splinecast {
 
+enum class Preset { automatic, ct, ct_bone, ct_lung, mri, density, cloud, potential, orbital, labels, grey };
+SPLINECAST_NAMES(Preset, "auto", "ct", "ct-bone", "ct-lung", "mri", "density", "cloud", "potential", "orbital",
+                 "labels", "grey")
+inline Names preset_names() { return names_of(Preset{}); }
+
 // "value:r,g,b,a;..." as people type it. Fails as wrong usage, naming the knot.
 std::vector<Knot> parse_knots(std::string_view text);
 // Fails as wrong usage where knots are missing, unsorted or outside 0 to 1.

@@ -3,12 +3,11 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "base/atomic_file.h"
 #include "base/numbers.h"
 #include "base/text.h"
 #include "base/words.h"
+#include "platform/atomic_file.h"
 #include "scene/json_file.h"
-#include "scene/presets.h"
 #include "scene/scene_file.h"
 #include "scene/transfer.h"
 

@@ -4,10 +4,10 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "base/atomic_file.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "scene/load.h"
+#include "document/load.h"
+#include "platform/atomic_file.h"
 #include "scene/transfer.h"
 
 namespace splinecast::ui {

@@ -6,9 +6,9 @@
 #include <fstream>
 
 #include "base/picture_difference.h"
+#include "document/load.h"
 #include "lab/open_route.h"
 #include "render/renderer.h"
-#include "scene/load.h"
 
 namespace splinecast {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "io/picture.h"
+#include "io/images/picture.h"
 #include "scene/camera.h"
 #include "scene/scene_file.h"
 

@@ -3,8 +3,8 @@
 #include <atomic>
 #include <future>
 
-#include "compose/composer.h"
-#include "io/video.h"
+#include "figure/composer.h"
+#include "io/images/video.h"
 #include "ui/model/workspace.h"
 
 namespace splinecast::ui {

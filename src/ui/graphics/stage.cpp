@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "compose/annotations.h"
-#include "scene/load.h"
+#include "document/load.h"
+#include "figure/annotations.h"
 #include "ui/model/edits.h"
 #include "ui/shell/imgui_versions.h"
 #include "ui/widgets/painter.h"

@@ -1,10 +1,10 @@
 #include "ui/model/documents.h"
 
 #include "base/error.h"
-#include "base/platform.h"
 #include "base/text.h"
-#include "scene/load.h"
-#include "scene/presets.h"
+#include "document/load.h"
+#include "document/presets.h"
+#include "platform/system.h"
 #include "scene/scene_file.h"
 #include "ui/model/edits.h"
 #include "ui/model/recent_files.h"

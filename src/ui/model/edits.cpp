@@ -8,8 +8,8 @@
 #include <glm/trigonometric.hpp>
 #include <utility>
 
+#include "document/presets.h"
 #include "scene/camera.h"
-#include "scene/presets.h"
 
 namespace splinecast::ui {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "io/read_volume.h"
-#include "scene/load.h"
+#include "document/load.h"
+#include "io/volumes/read_volume.h"
 
 namespace splinecast::ui {
 namespace {

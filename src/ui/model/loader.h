@@ -7,10 +7,10 @@
 #include <memory>
 #include <variant>
 
-#include "io/probe.h"
-#include "io/seek_index.h"
+#include "data/survey.h"
+#include "io/streams/seek_index.h"
+#include "io/volumes/probe.h"
 #include "scene/settings.h"
-#include "scene/survey.h"
 
 namespace splinecast::ui {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compose/measure.h"
+#include "figure/measure.h"
 #include "ui/model/loader.h"
 
 namespace splinecast::ui {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "field/options.h"
+#include "data/options.h"
 #include "gpu/kernel_spec.h"
 
 namespace splinecast::ui {

@@ -2,8 +2,8 @@
 
 #include <fstream>
 
-#include "base/atomic_file.h"
-#include "base/platform.h"
+#include "platform/atomic_file.h"
+#include "platform/system.h"
 
 namespace splinecast::ui {
 namespace {

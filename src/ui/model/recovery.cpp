@@ -7,7 +7,7 @@
 
 #include <random>
 
-#include "base/platform.h"
+#include "platform/system.h"
 #include "scene/scene_file.h"
 
 namespace splinecast::ui {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/picture_difference.h"
-#include "compose/layout.h"
+#include "figure/layout.h"
 #include "lab/results.h"
 #include "ui/model/actions.h"
 #include "ui/model/camera_motion.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compose/annotations.h"
+#include "figure/annotations.h"
 #include "ui/model/workspace.h"
 #include "ui/shell/input.h"
 #include "ui/widgets/containers.h"

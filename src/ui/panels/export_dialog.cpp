@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "compose/composer.h"
-#include "io/video.h"
+#include "figure/composer.h"
+#include "io/images/video.h"
 
 namespace splinecast::ui {
 namespace {

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "base/text.h"
-#include "io/probe.h"
+#include "io/volumes/probe.h"
 #include "scene/scene_file.h"
 #include "ui/shell/imgui_versions.h"
 

@@ -3,10 +3,10 @@
 #include <glm/geometric.hpp>
 
 #include "base/text.h"
-#include "sampler/device_grid.h"
+#include "document/look.h"
+#include "document/presets.h"
 #include "scene/camera.h"
-#include "scene/look.h"
-#include "scene/presets.h"
+#include "spline/device_grid.h"
 #include "ui/model/edits.h"
 #include "ui/panels/panels.h"
 

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "base/text.h"
-#include "io/scalar_type.h"
+#include "data/scalar_type.h"
 #include "ui/panels/panels.h"
 
 namespace splinecast::ui {

@@ -2,7 +2,7 @@
 #include <filesystem>
 
 #include "base/text.h"
-#include "field/examples.h"
+#include "data/examples.h"
 #include "ui/panels/commands.h"
 #include "ui/panels/panels.h"
 

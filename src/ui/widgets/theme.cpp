@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/embedded.h"
-#include "compose/font.h"
+#include "figure/font.h"
 #include "ui/shell/imgui_versions.h"
 
 namespace splinecast {

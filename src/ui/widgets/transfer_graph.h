@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/histogram.h"
+#include "data/histogram.h"
 #include "scene/scene.h"
 #include "ui/widgets/controls.h"
 

@@ -4,10 +4,10 @@
 #include <future>
 
 #include "base/error.h"
-#include "io/probe.h"
-#include "io/read_volume.h"
-#include "io/seek_index.h"
-#include "io/volume_writer.h"
+#include "io/streams/seek_index.h"
+#include "io/volumes/probe.h"
+#include "io/volumes/read_volume.h"
+#include "io/writers/volume_writer.h"
 
 namespace splinecast {
 namespace {

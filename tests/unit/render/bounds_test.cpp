@@ -2,8 +2,8 @@
 
 #include <random>
 
-#include "forces/cpu_sampler.h"
 #include "render/resident_volume.h"
+#include "spline/cpu_sampler.h"
 
 namespace splinecast {
 namespace {

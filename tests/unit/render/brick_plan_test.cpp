@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "sampler/device_grid.h"
+#include "spline/device_grid.h"
 
 namespace splinecast {
 namespace {

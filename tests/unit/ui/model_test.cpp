@@ -4,8 +4,8 @@
 #include <glm/geometric.hpp>
 #include <random>
 
-#include "compose/measure.h"
-#include "forces/cpu_sampler.h"
+#include "figure/measure.h"
+#include "spline/cpu_sampler.h"
 #include "ui/model/camera_motion.h"
 #include "ui/model/history.h"
 #include "ui/shell/input.h"

@@ -1,0 +1,1 @@
+splinecast_layer(data PUBLIC splinecast_platform)

@@ -1,0 +1,105 @@
+#include "data/survey.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <glm/glm.hpp>
+#include <set>
+
+#include "base/numbers.h"
+
+namespace splinecast {
+
+Survey::Survey(const Volume& surveyed)
+    : volume(surveyed),
+      values(surveyed),
+      size(std::cbrt(std::abs(glm::determinant(volume.world_from_voxel)) *
+                     static_cast<double>(voxel_count(volume.dims)))) {}
+
+double Survey::quantile_above(double floor, double share) const {
+  const double start = values.share_below(std::nextafter(floor, INFINITY));
+  const double value = values.quantile(glm::mix(start, 1.0, share));
+  return value > floor ? std::min(value, values.high()) : values.high();
+}
+
+double Survey::threshold(double from, double to) const {
+  constexpr int bins = 251;
+  const std::vector<float> shares = values.histogram(from, to, bins);
+  glm::dvec2 all(0);  // weight and first moment
+  for (int bin = 0; bin < bins; ++bin) all += glm::dvec2(1, bin) * static_cast<double>(shares[bin]);
+  glm::dvec2 below(0);
+  double best = 0;
+  double middle = bins / 2.0;
+  for (int bin = 0; bin + 1 < bins; ++bin) {
+    below += glm::dvec2(1, bin) * static_cast<double>(shares[bin]);
+    const glm::dvec2 above = all - below;
+    if (below.x < 1e-9 || above.x < 1e-9) continue;
+    const double between = below.x * above.x * std::pow(above.y / above.x - below.y / below.x, 2);
+    if (between <= best) continue;
+    best = between;
+    middle = (above.y / above.x + below.y / below.x + 1) / 2;
+  }
+  return glm::mix(from, to, middle / bins);
+}
+
+double Survey::level_enclosing(double share, double zero, int power) const {
+  std::vector<double> distances;
+  double sum = 0;
+  for (const double value : values.values()) {
+    distances.push_back(std::abs(std::clamp(value, values.low(), values.high()) - zero));
+    sum += std::pow(distances.back(), power);
+  }
+  std::ranges::sort(distances, std::greater());
+  double left = share * sum;
+  for (const double distance : distances) {
+    left -= std::pow(distance, power);
+    if (left <= 0) return distance;
+  }
+  return distances.back();
+}
+
+double Survey::neutral() const {
+  const bool straddles =
+      values.quantile(0.02) <= 0 && values.quantile(0.98) >= 0 && values.low() < 0 && values.high() > 0;
+  return straddles && (!volume.periodic || volume.quantity == Quantity::orbital) ? 0 : values.quantile(0.5);
+}
+
+bool Survey::has_labels() const {
+  int pairs = 0;
+  int equal = 0;
+  std::set<double> labels;
+  for (const glm::ivec3& voxel : scattered_voxels(volume, 1 << 15)) {
+    const double value = value_at(voxel);
+    if (!std::isfinite(value) || value == 0) continue;
+    if (value != std::floor(value) || value < 0) return false;
+    labels.insert(value);
+    for (int side = 0; side < 6; ++side) {
+      glm::ivec3 next = voxel;
+      next[side / 2] += side % 2 * 2 - 1;
+      if (next != glm::clamp(next, glm::ivec3(0), volume.dims - 1) || value == values.commonest()) continue;
+      ++pairs;
+      equal += value_at(next) == value ? 1 : 0;
+    }
+  }
+  // A ramp along one axis has two thirds of its neighbours equal. A single region is a mask, better drawn smooth.
+  return labels.size() >= 2 && labels.size() <= 4096 && equal > 0.72 * pairs;
+}
+
+bool Survey::has_hounsfield_units() const {
+  const auto within = [&](double from, double to) { return values.share_below(to) - values.share_below(from); };
+  const double between = within(-600, -300);
+  const double air = within(-1050, -750);
+  const double water = within(-150, 150);
+  return std::min(air, water) > std::max(0.02, 1.5 * between) && within(-1900, -1200) < 0.2 * air;
+}
+
+bool Survey::is_signed() const {
+  const double lesser = std::min(-values.low(), values.high());
+  return lesser > 0.3 * std::max(-values.low(), values.high()) && std::abs(values.quantile(0.5)) < 0.3 * lesser;
+}
+
+double rounded_to_figures(double number, int figures) {
+  return *parse_number(fmt::format("{:.{}g}", std::clamp(number, 1e-30, 1e30), figures));
+}
+
+}  // namespace splinecast

@@ -1,0 +1,37 @@
+// What can be told about a volume from its values, for choosing a look.
+#pragma once
+
+#include "data/histogram.h"
+
+namespace splinecast {
+
+struct Survey {
+  explicit Survey(const Volume& surveyed);
+
+  double value_at(glm::ivec3 voxel) const { return volume.samples[volume.index(voxel.x, voxel.y, voxel.z)]; }
+
+  // The value that `share` of those above `floor` lie below; `values.high()` at most.
+  double quantile_above(double floor, double share) const;
+  // The value that best parts those from `from` to `to` into two classes (Otsu's method).
+  double threshold(double from, double to) const;
+  // The distance from `zero` beyond which lies `share` of the sum of all distances raised to `power`.
+  double level_enclosing(double share, double zero, int power) const;
+  // A diverging field's zero: 0 itself where most values are near it, else the median.
+  double neutral() const;
+
+  // Regions of one whole number each.
+  bool has_labels() const;
+  // Peaks for air and for water, with little between.
+  bool has_hounsfield_units() const;
+  // Tails on both sides of a bulk near 0.
+  bool is_signed() const;
+
+  const Volume& volume;
+  Distribution values;
+  double size = 1;  // the edge of a cube as large as the box, in world units
+};
+
+// `number` is positive. The result is within what a setting may hold.
+double rounded_to_figures(double number, int figures);
+
+}  // namespace splinecast

@@ -1,0 +1,1 @@
+splinecast_layer(document PUBLIC splinecast_scene splinecast_io)

@@ -1,0 +1,43 @@
+// From what a user names to a Scene with its volumes: defaults from the volume, then the scene file, then `given`.
+#pragma once
+
+#include <memory>
+
+#include "base/progress.h"
+#include "data/survey.h"
+#include "data/volume.h"
+#include "scene/settings.h"
+
+namespace splinecast {
+
+struct LoadedField {
+  Volume volume;
+  FieldOptions options;
+};
+
+struct LoadedScene {
+  Scene scene;
+  std::shared_ptr<const Volume> volume;
+  std::shared_ptr<const Volume> overlay;  // may be null
+};
+
+// `input` is a volume or a saved scene. Warnings are in the volumes. `aspect` is the view's width over its height.
+LoadedScene load_scene(const std::string& input, const Settings& given, double aspect, const Progress& progress = {});
+// For sampling: no choice is made from the values, and no overlay is read.
+LoadedField load_field(const std::string& input, const Settings& given, const Progress& progress = {});
+
+// The steps of load_scene, for a caller that has the volumes or asks for a missing one.
+
+// `given` over the scene file, if `input` is one. The keys `input` and `overlay` then name the volumes.
+Settings gather_settings(const std::string& input, const Settings& given);
+Source volume_source(const Settings& settings);
+Source overlay_source(const Settings& settings);
+// With no settings, the look of a file that has just been opened. `overlay` may be null.
+Scene make_scene(const Settings& settings, const Volume& volume, const Volume* overlay, double aspect);
+// The same, for a caller that has surveyed the volumes.
+Scene make_scene(const Settings& settings, const Survey& survey, const Survey* overlay, double aspect);
+
+// Fails as wrong usage, with the cause, where `scene` cannot be drawn.
+void validate(const Scene& scene);
+
+}  // namespace splinecast

@@ -1,0 +1,235 @@
+#include "document/look.h"
+
+#include <algorithm>
+#include <glm/glm.hpp>
+
+#include "scene/colour_map.h"
+
+namespace splinecast {
+namespace {
+
+std::vector<Knot> grey_ramp(double from, double to) { return {{from, {0, 0, 0, 1}}, {to, {1, 1, 1, 1}}}; }
+
+// Values are Hounsfield units: air is -1000, water 0, vessels with contrast agent about 200, bone above 300.
+Look ct_look(Preset preset) {
+  if (preset == Preset::ct_bone) {
+    return {.medium = {{-400, {0, 0, 0, 0}},
+                       {160, {0.6, 0.48, 0.36, 0}},
+                       {280, {0.95, 0.88, 0.74, 0.8}},
+                       {1000, {1, 1, 0.95, 0.98}}},
+            .ramp = grey_ramp(-400, 1400),
+            .levels = {300}};
+  }
+  if (preset == Preset::ct_lung) {
+    return {.medium = {{-1000, {0, 0, 0, 0}},
+                       {-900, {0.15, 0.3, 0.55, 0}},
+                       {-750, {0.4, 0.65, 0.9, 0.04}},
+                       {-500, {1, 0.75, 0.7, 0.25}},
+                       {-300, {1, 0.85, 0.8, 0}},
+                       {150, {1, 1, 1, 0}}},
+            .ramp = grey_ramp(-1350, 150),
+            .levels = {-500}};
+  }
+  // Skin and lungs are a blue glass around vessels and bone.
+  return {.medium = {{-1000, {0, 0, 0, 0}},
+                     {-700, {0.2, 0.4, 0.65, 0}},
+                     {-450, {0.45, 0.7, 1, 0.2}},
+                     {-200, {0.2, 0.22, 0.3, 0}},
+                     {100, {0.62, 0.16, 0.13, 0}},
+                     {190, {0.95, 0.24, 0.17, 0.55}},
+                     {270, {1, 0.5, 0.35, 0.6}},
+                     {340, {1, 0.92, 0.8, 0.9}},
+                     {1000, {1, 1, 0.96, 0.99}}},
+          .ramp = grey_ramp(-500, 800),
+          .levels = {300}};
+}
+
+// An object in a darker background.
+Look solid_look(const Survey& survey, Preset preset) {
+  const Distribution& values = survey.values;
+  const double low = values.low();
+  double edge = survey.threshold(low, values.high());
+  // A map's background is noise about its median, which the threshold must clear.
+  if (survey.volume.quantity == Quantity::density_map)
+    edge = std::max(edge, std::min(values.quantile(0.88), glm::mix(edge, values.high(), 0.5)));
+  const double top = survey.quantile_above(edge, 0.99);
+  const double floor = std::clamp(values.quantile(values.share_below(edge) / 2), low, edge);
+  const double start = glm::mix(floor, edge, preset == Preset::mri ? 0.7 : 0.88);
+  const double body = glm::mix(edge, top, 0.4);
+  const bool flesh = preset == Preset::mri;
+  return {.medium = {{floor, {0, 0, 0, 0}},
+                     {start, flesh ? glm::dvec4(0.55, 0.32, 0.25, 0) : glm::dvec4(0.2, 0.48, 0.72, 0)},
+                     {edge, flesh ? glm::dvec4(0.86, 0.64, 0.54, 0.5) : glm::dvec4(0.4, 0.74, 0.92, 0.85)},
+                     {body, flesh ? glm::dvec4(0.98, 0.85, 0.75, 0.95) : glm::dvec4(0.75, 0.92, 0.97, 0.97)},
+                     {top, {1, 1, 0.95, 0.98}}},
+          .ramp = grey_ramp(low, top),
+          .levels = {edge}};
+}
+
+// Values that span decades, as an electron density's do. The levels go by the share of the whole that they enclose,
+// which does not depend on how much vacuum the box holds; in a crystal, which has none, by the share of the space.
+Look cloud_look(const Survey& survey) {
+  struct Shell {
+    double enclosed, space_below, opacity;
+  };
+  constexpr Shell shells[] = {{0.97, 0.6, 0},    {0.9, 0.78, 0.03}, {0.7, 0.88, 0.1},
+                              {0.45, 0.95, 0.3}, {0.2, 0.985, 0.7}, {0.05, 0.997, 0.9}};
+  const double low = survey.values.low();
+  Look look{.medium = {{low, {0, 0, 0, 0}}}};
+  for (const auto& [enclosed, space_below, opacity] : shells) {
+    const double by_share = survey.level_enclosing(enclosed, low, 1) + low;
+    const double value = std::clamp(std::max(by_share, survey.values.quantile(space_below)), low, survey.values.high());
+    look.medium.push_back(
+        {value, {colour_at("ember", 0.3 + 0.115 * static_cast<double>(look.medium.size())), opacity}});
+  }
+  look.ramp = look.medium;
+  look.levels = {look.medium[2].value};
+  return look;
+}
+
+// Lobes of both signs about a neutral value. An orbital's levels are equal and opposite; a potential's suit each side.
+Look signed_look(const Survey& survey, Preset preset) {
+  const Distribution& values = survey.values;
+  const bool orbital = preset == Preset::orbital;
+  const double zero = orbital ? 0 : survey.neutral();
+  // The share of the box that each sign's lobes fill. A crystal has no vacuum, and its deep wells get more than the
+  // shallow rise between them.
+  const double lean =
+      std::clamp(std::sqrt(std::abs(zero - values.low()) / (std::abs(values.high() - zero) + 1e-300)), 0.4, 2.5);
+  const glm::dvec2 filled = survey.volume.periodic ? 0.07 * glm::dvec2(lean, 1 / lean) : glm::dvec2(0.025);
+  glm::dvec2 reach(zero - values.quantile(filled[0]), values.quantile(1 - filled[1]) - zero);
+  if (orbital)
+    reach = glm::dvec2(std::max({survey.level_enclosing(0.75, 0, 2), -values.quantile(0.08), values.quantile(0.92)}));
+  // A side that the field barely has stays empty, rather than showing its noise.
+  const double widest = std::max(reach[0], reach[1]);
+  reach = glm::max(reach, widest > 0 ? 0.05 * widest : (values.high() - values.low()) / 4);
+
+  // Chemists draw a negative potential red.
+  const std::string_view map = orbital ? "blue-red" : "red-blue";
+  // Each row is a share of the reach, a strength of colour and an opacity. Atoms show through the lobes around them.
+  const double inside = survey.volume.atoms.empty() ? 0.6 : 0.07;
+  const glm::dvec3 shells[] = {{0.6, 0.3, 0}, {0.92, 0.6, 0.01}, {1, 0.75, 0.5}, {1.15, 0.85, inside}, {2, 1, inside}};
+  Look look{.medium = {{zero, {colour_at(map, 0.5), 0}}}, .levels = {zero - reach[0], zero + reach[1]}};
+  for (const glm::dvec3& shell : shells) {
+    look.medium.insert(look.medium.begin(), {zero - shell.x * reach[0], {colour_at(map, 0.5 - shell.y / 2), shell.z}});
+    look.medium.push_back({zero + shell.x * reach[1], {colour_at(map, 0.5 + shell.y / 2), shell.z}});
+  }
+  look.ramp = look.medium;
+  return look;
+}
+
+Look labels_look(const Survey& survey) {
+  std::vector<float> labels = survey.values.values();
+  for (float& label : labels) label = std::round(label);
+  // Small regions may have been missed, so every small number gets its colour.
+  const double last = std::min({survey.values.high() + 8, survey.volume.statistics.max, 255.0});
+  for (int label = 0; label <= last; ++label) labels.push_back(static_cast<float>(label));
+  std::ranges::sort(labels);
+  labels.erase(std::unique(labels.begin(), labels.end()), labels.end());
+  labels.resize(std::min<size_t>(labels.size(), 4096));
+
+  Look look{.levels = {0.5}};
+  for (size_t i = 0; i < labels.size(); ++i) {
+    const auto rgba =
+        labels[i] == 0 ? glm::dvec4(0) : glm::dvec4(label_colour(std::llround(std::fmod(labels[i], 1e9))), 0.95);
+    look.medium.push_back({i == 0 ? labels[i] - 0.5 : look.medium.back().value, rgba});
+    look.medium.push_back({i + 1 == labels.size() ? labels[i] + 0.5 : labels[i] / 2.0 + labels[i + 1] / 2.0, rgba});
+  }
+  look.ramp = look.medium;
+  return look;
+}
+
+Look grey_look(const Survey& survey) {
+  const double low = survey.values.low();
+  const double high = survey.values.high();
+  Look look{.medium = {{low, {0, 0, 0, 0}}, {high, {1, 1, 1, 0.2}}},
+            .ramp = grey_ramp(low, high),
+            .levels = {(low + high) / 2}};
+  // A volume that is all one negative value would otherwise be clear and black.
+  if (high == 0 && survey.values.quantile(0.99) == low) {
+    std::swap(look.medium[0].rgba, look.medium[1].rgba);
+    std::swap(look.ramp[0].rgba, look.ramp[1].rgba);
+  }
+  return look;
+}
+
+// Five figures of the knots' span, so that saved scenes and copied commands can be read.
+void round_values(std::vector<Knot>& knots, std::vector<double>* levels) {
+  const double span = knots.back().value - knots.front().value;
+  if (!(span > 1e-20 && span < 1e20)) return;
+  const double per_unit = std::pow(10, 4 - std::floor(std::log10(span)));
+  const auto rounded = [&](double value) { return std::round(value * per_unit) / per_unit; };
+  for (Knot& knot : knots) knot.value = rounded(knot.value);
+  if (levels) std::ranges::transform(*levels, levels->begin(), rounded);
+}
+
+}  // namespace
+
+std::vector<Knot> colour_ramp(std::string_view map, double from, double to) {
+  std::vector<Knot> knots;
+  for (int i = 0; i <= 8; ++i) knots.push_back({from + (to - from) * (i / 8.0), {colour_at(map, i / 8.0), 1}});
+  return knots;
+}
+
+Preset preset_for(const Survey& survey) {
+  const Volume& volume = survey.volume;
+  const Distribution& values = survey.values;
+  if (volume.quantity == Quantity::labels) return Preset::labels;
+  if (values.commonest() != 0 && values.quantile(0.002) == values.quantile(0.998) && values.low() * values.high() == 0)
+    return Preset::grey;
+  switch (volume.quantity) {
+    case Quantity::orbital:
+      return Preset::orbital;
+    case Quantity::potential:
+      return Preset::potential;
+    case Quantity::density_map:
+      return Preset::density;
+    case Quantity::mri:
+      return Preset::mri;
+    case Quantity::ct:
+      if (values.low() < -50 && values.high() > 250 && values.high() < 1e5) return Preset::ct;
+      break;
+    default:
+      break;
+  }
+  if (!volume.atoms.empty() || volume.quantity == Quantity::electron_density) {
+    if (survey.is_signed()) return Preset::orbital;
+    return values.low() < -0.1 * values.high() ? Preset::potential : Preset::cloud;
+  }
+  if (survey.has_hounsfield_units() && values.high() > 250) return Preset::ct;
+  if (survey.has_labels()) return Preset::labels;
+  if (survey.is_signed()) return Preset::orbital;
+  return volume.space == Space::none ? Preset::density : Preset::mri;
+}
+
+Look look_of(Preset preset, const Survey& survey) {
+  if (preset == Preset::automatic) preset = preset_for(survey);
+  Look look = [&] {
+    switch (preset) {
+      case Preset::ct:
+      case Preset::ct_bone:
+      case Preset::ct_lung:
+        return ct_look(preset);
+      case Preset::mri:
+      case Preset::density:
+        return solid_look(survey, preset);
+      case Preset::cloud:
+        return cloud_look(survey);
+      case Preset::potential:
+      case Preset::orbital:
+        return signed_look(survey, preset);
+      case Preset::labels:
+        return labels_look(survey);
+      default:
+        return grey_look(survey);
+    }
+  }();
+  look.preset = preset;
+  look.opacity_length = rounded_to_figures(survey.size / 100, 3);
+  if (preset == Preset::labels) return look;
+  round_values(look.medium, &look.levels);
+  round_values(look.ramp, nullptr);
+  return look;
+}
+
+}  // namespace splinecast

@@ -1,0 +1,2 @@
+splinecast_layer(dynamics PUBLIC splinecast_spline splinecast_scene PRIVATE splinecast_io)
+target_compile_options(splinecast_dynamics PRIVATE ${HOST_KERNEL_OPTIONS})

@@ -1,1 +1,0 @@
-splinecast_layer(field PUBLIC splinecast_base)

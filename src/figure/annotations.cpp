@@ -1,0 +1,336 @@
+#include "figure/annotations.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+#include <glm/glm.hpp>
+
+#include "base/text.h"
+#include "figure/layout.h"
+#include "figure/measure.h"
+#include "prelude.h"
+#include "scene/camera.h"
+
+namespace splinecast::language {
+using std::log2;
+#include "core/heat.h"
+}  // namespace splinecast::language
+
+namespace splinecast {
+namespace {
+
+constexpr glm::dvec4 axis_colours[] = {{0.95, 0.36, 0.32, 1}, {0.3, 0.75, 0.35, 1}, {0.33, 0.58, 1, 1}};
+constexpr glm::dvec3 point_colour(0.3, 0.75, 1);
+constexpr glm::dvec3 line_colour(0.44, 0.85, 0.6);
+
+// The largest of 1, 2 or 5 times a power of ten that is at most `limit`.
+double round_number_within(double limit) {
+  const double power = std::pow(10, std::floor(std::log10(limit)));
+  return power * (limit >= 5 * power ? 5 : limit >= 2 * power ? 2 : 1);
+}
+
+std::string number_label(double value, int figures = 6) {
+  return fmt::format("{}{:.{}g}", value < 0 ? "\u2212" : "", std::abs(value), figures);
+}
+
+std::string length_label(double length, const Volume& volume) {
+  return with_unit(number_label(length, 4), length_symbol(volume)) + (volume.unit == "voxel" && length != 1 ? "s" : "");
+}
+
+std::string probe_label(const Scene& scene, const Volume& volume, const Volume* overlay) {
+  const double value = read_field(volume, scene.field.filter, scene.field.edges, *scene.probe).value;
+  const std::string label = std::isfinite(value) ? with_unit(number_label(value, 5), volume.value_unit) : "no value";
+  const double second = overlay ? read_overlay(volume, *overlay, scene.overlay.filter, *scene.probe) : NAN;
+  return label + (std::isfinite(second) ? ", overlay " + with_unit(number_label(second, 5), overlay->value_unit) : "");
+}
+
+// What a colour bar shows. Places along it are shares, from 0 at its foot to 1 at its head.
+struct ColourScale {
+  std::string title;
+  std::function<glm::dvec3(double)> colour_at;
+  // Places and labels from the foot up, for a bar that is so many ems high.
+  std::function<std::vector<std::pair<double, std::string>>(double)> ticks;
+};
+
+ColourScale scale_of_values(const Transfer& transfer, const std::string& unit) {
+  const double least = transfer.knots.front().value;
+  const double most = transfer.knots.back().value;
+  const auto ticks = [=](double ems) {
+    std::vector<std::pair<double, std::string>> all;
+    const double step = round_number_within((most - least) / std::clamp(ems / 3.5, 1.5, 3.0));
+    for (double i = std::ceil(least / step); most > least && i * step <= most + 1e-9 * step && all.size() < 12; ++i) {
+      all.emplace_back((i * step - least) / (most - least), number_label(i * step));
+    }
+    return all;
+  };
+  return {unit.substr(0, 16),
+          [&transfer, least, most](double share) { return glm::dvec3(transfer.at(glm::mix(least, most, share))); },
+          ticks};
+}
+
+ColourScale scale_of_sample_counts() {
+  const auto ticks = [](double ems) {
+    std::vector<std::pair<double, std::string>> all;
+    for (const int count : ems > 8 ? std::vector{0, 3, 10, 30, 100} : std::vector{0, 15}) {
+      all.emplace_back(std::log2(count + 1) / 8, std::to_string(count));
+    }
+    all.emplace_back(1, "\u2265255");
+    return all;
+  };
+  const auto colour_at = [](double share) {
+    return glm::dvec3(language::heat(static_cast<float>(std::exp2(8 * share) - 1)));
+  };
+  return {"samples a pixel", colour_at, ticks};
+}
+
+// Draws on one pane.
+class Annotator {
+ public:
+  Annotator(const Pane& pane, double em, std::vector<Patch>& patches)
+      : pane_(pane), low_(pane.origin), high_(pane.origin + pane.size), em_(em), patches_(patches) {
+    const bool light =
+        pane.scene.mode != Mode::samples && glm::dot(pane.scene.background, {0.2126, 0.7152, 0.0722}) > 0.5;
+    ink_ = {glm::dvec3(light ? 0.08 : 0.94), 1};
+    rim_ = {glm::dvec3(light ? 1 : 0), 0.55};
+  }
+
+  void orientation(Space space) {
+    const ViewAxes view = view_axes(pane_.scene.camera);
+    for (const glm::dvec2 side : {glm::dvec2(1, 0), glm::dvec2(-1, 0), glm::dvec2(0, 1), glm::dvec2(0, -1)}) {
+      const glm::dvec3 ras = ras_from(space) * (view.right * side.x - view.up * side.y);
+      int axes[] = {0, 1, 2};
+      std::ranges::sort(axes, {}, [&](int axis) { return -std::abs(ras[axis]); });
+      std::string letters;
+      for (const int axis : axes) {
+        if (std::abs(ras[axis]) > 0.4) letters += (ras[axis] > 0 ? "RAS" : "LPI")[axis];
+      }
+      const glm::dvec2 half(text_width(letters, em_) / 2 + 0.3 * em_, 0.7 * em_);
+      const glm::dvec2 at = (low_ + high_) / 2.0 + side * ((high_ - low_) / 2.0 - half - 0.3 * em_);
+      PatchPainter painter(at - half, at + half, em_);
+      painter.text(letters, at, 0.5, ink_);
+      keep(painter);
+    }
+  }
+
+  void axis_marker() {
+    const ViewAxes view = view_axes(pane_.scene.camera);
+    const double arm = 2 * em_;
+    const glm::dvec2 centre(low_.x + 3.6 * em_, high_.y - 3.6 * em_);
+    PatchPainter painter(centre - 3.4 * em_, centre + 3.4 * em_, em_);
+    int axes[] = {0, 1, 2};
+    std::ranges::sort(axes, {}, [&](int axis) { return -view.forward[axis]; });
+    for (const int axis : axes) {
+      const glm::dvec2 direction(view.right[axis], -view.up[axis]);
+      painter.line(centre, centre + direction * arm, em_ / 7, axis_colours[axis]);
+      if (glm::length(direction) < 0.15) continue;
+      painter.text(std::string(1, "xyz"[axis]), centre + direction * arm + glm::normalize(direction) * (0.65 * em_),
+                   0.5, axis_colours[axis]);
+    }
+    keep(painter);
+  }
+
+  void scale_bar(const Volume& volume) {
+    const double pixel_length = view_height(pane_.scene.camera) / pane_.size.y;
+    const double length = round_number_within(pixel_length * std::min(0.25 * pane_.size.x, 14 * em_));
+    const std::string label = length_label(length, volume);
+    const double pixels = length / pixel_length;
+    const double width = std::max(pixels, text_width(label, em_));
+    if (!std::isfinite(pixels)) return;
+    const glm::dvec2 end = glm::round(high_ - glm::dvec2(1.2 * em_ + (width - pixels) / 2, 1.2 * em_));
+    PatchPainter painter(high_ - glm::dvec2(width + 2 * em_, 3.2 * em_), high_ - 0.5 * em_, em_);
+    painter.box(end - glm::dvec2(pixels, std::round(em_ / 5)), end, ink_);
+    painter.text(label, end - glm::dvec2(pixels / 2, em_), 0.5, ink_);
+    keep(painter);
+  }
+
+  // At the pane's right edge, or `slot` bars to the left of it.
+  void colour_bar(const ColourScale& scale, int slot = 0) {
+    const double top = std::round(low_.y + 2.8 * em_);
+    const double bottom = std::round(std::min(top + 13 * em_, (low_.y + high_.y) / 2 - em_));
+    if (bottom - top < em_) return;
+    const auto ticks = scale.ticks((bottom - top) / em_);
+    double width = text_width(scale.title, em_);
+    for (const auto& tick : ticks) width = std::max(width, text_width(tick.second, em_) + 1.6 * em_);
+
+    const double right = std::round(high_.x - 1.2 * em_ - slot * 7 * em_);
+    const double left = right - std::round(0.9 * em_);
+    PatchPainter painter({right - width - em_, top - 2.2 * em_}, {right + em_ / 2, bottom + em_}, em_);
+    for (int y = static_cast<int>(top); y < bottom; ++y) {
+      painter.box({left, y}, {right, y + 1}, {scale.colour_at((bottom - y - 0.5) / (bottom - top)), 1});
+    }
+    painter.box({left - hair(), top}, {left, bottom}, ink_);
+    for (const auto& [share, text] : ticks) {
+      const double y = glm::mix(bottom, top, share);
+      const double row = std::clamp(std::floor(y), top, bottom - hair());
+      painter.box({left - 0.35 * em_, row}, {left, row + hair()}, ink_);
+      painter.text(text, {left - 0.6 * em_, y}, 1, ink_);
+    }
+    painter.text(scale.title, {right, top - 1.4 * em_}, 1, ink_);
+    keep(painter);
+  }
+
+  // With a gap, so that the point itself stays in sight.
+  void crosshair(glm::dvec3 point) {
+    const auto pixel = pixel_of(pane_.scene.camera, pane_.size, point);
+    if (!pixel) return;
+    const double width = hair();
+    const glm::dvec2 centre = glm::floor(low_ + *pixel - (width - 1) / 2);
+    for (int along = 0; along < 2; ++along) {
+      for (const bool before : {true, false}) {
+        glm::dvec2 from = centre;
+        glm::dvec2 to = centre + width;
+        from[along] = std::max(low_[along] + 2 * em_, before ? 0 : centre[along] + width + 0.5 * em_);
+        to[along] = std::min(high_[along] - 2 * em_, before ? centre[along] - 0.5 * em_ : high_[along]);
+        rule(from, to, {point_colour, 0.7});
+      }
+    }
+  }
+
+  void probe(glm::dvec3 point, const std::string& text, const Volume& volume) {
+    if (!pane_.shows(point, volume)) return;
+    spot(point, point_colour);
+    label(point, text, {-1, -1});
+  }
+
+  // Faint and bare in a slice that it does not lie in.
+  void measured_line(const Segment& line, const Volume& volume) {
+    const auto ends = pane_.pixels_of(line);
+    if (!ends || line.from == line.to) return;
+    const bool whole = pane_.shows(line.from, volume) && pane_.shows(line.to, volume);
+    long_line(low_ + ends->front(), low_ + ends->back(), whole ? 1 : 0.35);
+    if (!whole) return;
+    spot(line.from, glm::dvec3(1));
+    spot(line.to, line_colour);
+    const glm::dvec2 along = ends->back() - ends->front();
+    label((line.from + line.to) / 2.0, length_label(glm::distance(line.from, line.to), volume),
+          {1, along.x * along.y < 0 ? 1 : -1});
+  }
+
+  // Along the edges that the pane shares with those above it and to its left.
+  void borders() {
+    const double width = hair();
+    constexpr glm::dvec4 grey(0.5, 0.5, 0.5, 0.6);
+    if (low_.x > 0) rule(low_, {low_.x + width, high_.y}, grey);
+    if (low_.y > 0) rule(low_, {high_.x, low_.y + width}, grey);
+  }
+
+ private:
+  double hair() const { return std::max(1.0, std::round(em_ / 16)); }
+
+  // In the picture's pixels. Empty where the point is out of the pane's sight.
+  std::optional<glm::dvec2> place_of(glm::dvec3 point) const {
+    const auto pixel = pixel_of(pane_.scene.camera, pane_.size, point);
+    if (!pixel || *pixel != glm::clamp(*pixel, glm::dvec2(0), high_ - low_)) return std::nullopt;
+    return low_ + *pixel;
+  }
+
+  PatchPainter within_pane(glm::dvec2 from, glm::dvec2 to) const {
+    return {glm::clamp(from, low_, high_), glm::clamp(to, low_, high_), em_};
+  }
+
+  void spot(glm::dvec3 point, glm::dvec3 colour) {
+    const auto at = place_of(point);
+    if (!at) return;
+    PatchPainter painter = within_pane(*at - em_, *at + em_);
+    painter.line(*at, *at, 0.75 * em_, {0, 0, 0, 0.8});
+    painter.line(*at, *at, 0.55 * em_, {colour, 1});
+    patches_.push_back(painter.take());
+  }
+
+  // On a plate, which lies off the point towards `side`.
+  void label(glm::dvec3 point, const std::string& text, glm::dvec2 side) {
+    const auto at = place_of(point);
+    if (!at) return;
+    const glm::dvec2 half(text_width(text, em_) / 2 + 0.4 * em_, 0.7 * em_);
+    const glm::dvec2 wanted = *at + (half + 0.4 * em_) * side;
+    const glm::dvec2 centre = glm::min(glm::max(wanted, low_ + half), high_ - half);
+    PatchPainter painter = within_pane(centre - half, centre + half);
+    painter.box(centre - half, centre + half, {glm::dvec3(rim_), 0.7});
+    painter.text(text, centre, 0.5, ink_);
+    patches_.push_back(painter.take());
+  }
+
+  // In short stretches, so that the patches grow with its length and not with the square of it.
+  void long_line(glm::dvec2 from, glm::dvec2 to, double opacity) {
+    const int along = std::abs(to.x - from.x) >= std::abs(to.y - from.y) ? 0 : 1;
+    if (from[along] > to[along]) std::swap(from, to);
+    if (from[along] == to[along]) return;
+    const double width = em_ / 8;
+    const int stretch = static_cast<int>(8 * em_);
+    for (int start = pane_.origin[along]; start < high_[along]; start += stretch) {
+      if (start + stretch < from[along] || start > to[along]) continue;
+      const glm::dvec2 first = glm::mix(from, to, (start - from[along]) / (to[along] - from[along]));
+      const glm::dvec2 last = glm::mix(from, to, (start + stretch - from[along]) / (to[along] - from[along]));
+      glm::dvec2 low = glm::min(first, last) - 3 * width;
+      glm::dvec2 high = glm::max(first, last) + 3 * width;
+      low[along] = start;
+      high[along] = start + stretch;
+      PatchPainter painter = within_pane(low, high);
+      painter.line(from, to, 2.2 * width, {0, 0, 0, 0.35 * opacity});
+      painter.line(from, to, width, {line_colour, opacity});
+      patches_.push_back(painter.take());
+    }
+  }
+
+  void rule(glm::dvec2 from, glm::dvec2 to, glm::dvec4 colour) {
+    from = glm::max(from, low_);
+    to = glm::min(to, high_);
+    if (!(from.x < to.x && from.y < to.y)) return;
+    PatchPainter painter(from, to, em_);
+    painter.box(from, to, colour);
+    patches_.push_back(painter.take());
+  }
+
+  void keep(PatchPainter& painter) {
+    painter.rim(rim_);
+    patches_.push_back(painter.take());
+  }
+
+  const Pane& pane_;
+  glm::dvec2 low_;
+  glm::dvec2 high_;
+  double em_;
+  std::vector<Patch>& patches_;
+  glm::dvec4 ink_{0};
+  glm::dvec4 rim_{0};
+};
+
+}  // namespace
+
+std::vector<Patch> annotate(const Scene& scene, const Volume& volume, const Volume* overlay, glm::ivec2 size) {
+  const double em = std::max(11.0, std::min(size.x, size.y) / 48.0);
+  const Annotations& wanted = scene.annotations;
+  std::vector<Patch> patches;
+  for (const Pane& pane : lay_out(scene, volume, size)) {
+    Annotator annotator(pane, em, patches);
+    annotator.borders();
+    if (pane.slice_axis >= 0) annotator.crosshair(scene.crosshair);
+    if (wanted.orientation && volume.space != Space::none) annotator.orientation(volume.space);
+    if (wanted.scale_bar) annotator.scale_bar(volume);
+    if (wanted.axes && (pane.slice_axis < 0 || volume.space == Space::none)) annotator.axis_marker();
+    if (scene.line) annotator.measured_line(*scene.line, volume);
+    if (pane.slice_axis >= 0) continue;
+    // In the slices a label would hide what is being probed, and the crosshair marks the place.
+    if (scene.probe) annotator.probe(*scene.probe, probe_label(scene, volume, overlay), volume);
+    if (scene.mode == Mode::samples) {
+      annotator.colour_bar(scale_of_sample_counts());
+    } else if (wanted.colour_bar) {
+      const bool painted = overlay && scene.overlay.mode == OverlayMode::colour && scene.mode == Mode::iso;
+      if (!painted) annotator.colour_bar(scale_of_values(scene.transfer, volume.value_unit));
+      if (overlay) annotator.colour_bar(scale_of_values(scene.overlay.transfer, overlay->value_unit), painted ? 0 : 1);
+    }
+  }
+  return patches;
+}
+
+std::string length_symbol(const Volume& volume) {
+  if (volume.unit == "unspecified") return "";
+  return volume.unit == "um" ? "\u00b5m" : volume.unit == "angstrom" ? "\u00c5" : printable(volume.unit);
+}
+
+std::string with_unit(const std::string& text, const std::string& unit) {
+  return unit.empty() ? text : text + " " + unit;
+}
+
+}  // namespace splinecast

@@ -1,0 +1,158 @@
+#include "figure/composer.h"
+
+#include <algorithm>
+#include <array>
+#include <glm/common.hpp>
+#include <utility>
+
+#include "base/error.h"
+#include "base/timing.h"
+#include "figure/annotations.h"
+
+namespace splinecast {
+namespace {
+
+// Larger panes are drawn in tiles, so that device memory does not grow with the picture.
+constexpr int largest_whole_pane = 4096;
+constexpr int tile_side = 2048;
+
+struct Tile {
+  size_t pane = 0;
+  glm::ivec2 origin{0};  // within the pane
+  glm::ivec2 size{0};
+};
+
+void append_tiles(size_t pane, glm::ivec2 size, std::vector<Tile>& tiles) {
+  const int side = std::max(size.x, size.y) <= largest_whole_pane ? largest_whole_pane : tile_side;
+  for (int y = 0; y < size.y; y += side) {
+    for (int x = 0; x < size.x; x += side) tiles.push_back({pane, {x, y}, glm::min(size - glm::ivec2(x, y), side)});
+  }
+}
+
+void paste(const Image& part, glm::ivec2 origin, Image& whole) {
+  const size_t row = size_t{4} * part.size.x;
+  for (int y = 0; y < part.size.y; ++y) {
+    std::copy_n(&part.pixels[row * y], row,
+                &whole.pixels[(static_cast<size_t>(origin.y + y) * whole.size.x + origin.x) * 4]);
+  }
+}
+
+void accumulate(FrameStats& total, const FrameStats& frame) {
+  total.samples += frame.samples;
+  total.kernel_ms += frame.kernel_ms;
+  total.handover_ms += frame.handover_ms;
+  total.copy_ms += frame.copy_ms;
+  total.frame_ms += frame.frame_ms;
+  if (total.notice.empty()) total.notice = frame.notice;
+}
+
+}  // namespace
+
+std::unique_ptr<gpu::Device> open_headless_device(const FieldOptions& options) {
+  if (options.backend == BackendChoice::cpu) fail_usage("the cpu back end only samples and traces; draw with gl or cl");
+  const auto open = [&](bool cl) {
+    return std::make_unique<gpu::Device>(
+        gpu::DeviceOptions{.cl = cl, .device = options.device, .sharing = options.sharing});
+  };
+  if (options.sharing != Sharing::automatic || options.backend == BackendChoice::cl) return open(true);
+  if (options.backend == BackendChoice::gl) return open(false);
+  // OpenCL is slow to start, and `auto` takes it only where OpenGL has no real GPU.
+  if (options.device.empty()) {
+    auto device = open(false);
+    if (device->has(gpu::Api::gl) && !device->backend(gpu::Api::gl).info().software) return device;
+  }
+  return open(true);
+}
+
+struct Composer::State {
+  Renderer& renderer;
+  std::array<Canvas, 4> canvases;  // by pane
+
+  LoadedScene loaded;
+  std::vector<Pane> panes;
+  std::vector<Tile> tiles;
+  bool keep_pixels = true;
+
+  size_t tile = 0;
+  int frames_done = 0;  // of this tile
+  bool under_way = false;
+  Image picture;
+  FrameStats stats;
+
+  const Pane& pane() const { return panes[tiles[tile].pane]; }
+  Canvas& canvas() { return canvases[tiles[tile].pane]; }
+
+  void start_frame() {
+    const int refinement = pane().scene.refine > 1 ? frames_done + 1 : 0;
+    renderer.start(pane().scene, {pane().size, tiles[tile].origin, tiles[tile].size, refinement}, canvas());
+  }
+
+  void finish_frame() {
+    if (tile == 0 && frames_done == 0) {
+      stats = canvas().stats();
+    } else {
+      accumulate(stats, canvas().stats());
+    }
+    if (++frames_done < pane().scene.refine) return;
+    if (keep_pixels) paste(canvas().read(), pane().origin + tiles[tile].origin, picture);
+    frames_done = 0;
+    if (++tile < tiles.size() || !keep_pixels) return;
+    for (const Patch& patch : annotate(loaded.scene, *loaded.volume, loaded.overlay.get(), picture.size))
+      blend(patch, picture);
+  }
+};
+
+Composer::Composer(Renderer& renderer) : state_(new State{renderer}) {}
+Composer::~Composer() = default;
+
+void Composer::start(const LoadedScene& loaded, glm::ivec2 size, bool keep_pixels) {
+  if (size != glm::clamp(size, 1, max_picture_side)) {
+    fail_usage("a picture of {} x {} is outside the limits: each side is from 1 to {}", size.x, size.y,
+               max_picture_side);
+  }
+  validate(loaded.scene);
+  State& state = *state_;
+  state.loaded = loaded;
+  state.panes = lay_out(loaded.scene, *loaded.volume, size);
+  state.tiles.clear();
+  for (size_t i = 0; i < state.panes.size(); ++i) append_tiles(i, state.panes[i].size, state.tiles);
+  state.keep_pixels = keep_pixels;
+  state.tile = 0;
+  state.frames_done = 0;
+  state.under_way = false;
+  state.picture = keep_pixels ? Image{size, std::vector<uint8_t>(size_t{4} * size.x * size.y)} : Image{};
+}
+
+bool Composer::advance(double budget_ms) {
+  State& state = *state_;
+  const Stopwatch clock;
+  while (state.tile < state.tiles.size()) {
+    if (!std::exchange(state.under_way, true)) state.start_frame();
+    if (!state.renderer.advance(state.canvas(), std::max(budget_ms - clock.ms(), 0.0))) return false;
+    state.under_way = false;
+    state.finish_frame();
+    if (clock.ms() >= budget_ms) break;
+  }
+  return state.tile == state.tiles.size();
+}
+
+double Composer::share_done() const {
+  const State& state = *state_;
+  if (state.tile == state.tiles.size()) return 1;
+  const double of_tile = static_cast<double>(state.frames_done) / state.pane().scene.refine;
+  return (static_cast<double>(state.tile) + of_tile) / static_cast<double>(state.tiles.size());
+}
+
+const FrameStats& Composer::stats() const { return state_->stats; }
+
+Image Composer::take_picture() { return std::move(state_->picture); }
+
+Image Composer::draw(const LoadedScene& loaded, glm::ivec2 size, const Progress& progress, bool keep_pixels) {
+  constexpr double ms_between_reports = 200;
+  start(loaded, size, keep_pixels);
+  while (!advance(ms_between_reports)) progress(share_done());
+  progress(1);
+  return take_picture();
+}
+
+}  // namespace splinecast

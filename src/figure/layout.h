@@ -1,0 +1,27 @@
+// The views that make up a picture. The window and `render` both go by these, so they give the same pixels.
+#pragma once
+
+#include <array>
+#include <glm/vec2.hpp>
+
+#include "data/volume.h"
+#include "scene/scene.h"
+
+namespace splinecast {
+
+struct Pane {
+  glm::ivec2 origin{0};  // from the picture's top left
+  glm::ivec2 size{0};
+  int slice_axis = -1;  // as for slice_camera; -1 for the 3D view
+  Scene scene;          // for the Renderer. It holds nothing that is only drawn over the picture.
+
+  // The ends of as much of `line` as lies before the eye, in the pane's pixels.
+  std::optional<std::array<glm::dvec2, 2>> pixels_of(Segment line) const;
+  // False for a point that is off a slice's plane.
+  bool shows(glm::dvec3 point, const Volume& volume) const;
+};
+
+// The 3D view first. Together they cover the picture, with no gaps.
+std::vector<Pane> lay_out(const Scene& scene, const Volume& volume, glm::ivec2 size);
+
+}  // namespace splinecast

@@ -1,0 +1,39 @@
+// The field at a point and along a line, from the CPU sampler.
+#pragma once
+
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include "data/volume.h"
+#include "scene/scene.h"
+
+namespace splinecast {
+
+// NaN outside the box.
+struct Reading {
+  glm::dvec3 position{0};
+  double value = NAN;
+  glm::dvec3 gradient{NAN};  // per world unit
+};
+
+Reading read_field(const Volume& volume, Filter filter, Edges edges, glm::dvec3 position);
+// `position` is in the world of `volume`.
+double read_overlay(const Volume& volume, const Volume& overlay, Filter filter, glm::dvec3 position);
+
+struct Profile {
+  Filter filter = Filter::cubic;
+  std::vector<Reading> readings;  // evenly from one end to the other
+
+  double distance(size_t i) const;
+  // Minus the derivative along the line.
+  double force(size_t i) const;
+};
+
+Profile read_profile(const Volume& volume, Filter filter, Edges edges, const Segment& line);
+// Along the scene's line: `linear`, then the scene's filter or `cubic`. Empty where there is no line of any length.
+std::vector<Profile> read_profiles(const Scene& scene, const Volume& volume);
+// The profiles are of one line.
+std::string profiles_as_csv(const std::vector<Profile>& profiles);
+
+}  // namespace splinecast

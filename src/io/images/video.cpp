@@ -1,0 +1,194 @@
+#include "io/images/video.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <optional>
+#include <random>
+
+#include "base/text.h"
+#include "base/words.h"
+#include "io/images/picture.h"
+
+namespace splinecast {
+namespace {
+
+// ffmpeg, fed raw frames. It talks through a socket, which unlike a pipe can be written without risking SIGPIPE.
+class Ffmpeg {
+ public:
+  explicit Ffmpeg(std::vector<std::string> words) {
+    int ends[2] = {-1, -1};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+      fail("cannot start ffmpeg: {}", std::strerror(errno));
+    socket_ = ends[0];
+    std::vector<char*> arguments;
+    arguments.reserve(words.size() + 1);
+    for (std::string& word : words) arguments.push_back(word.data());
+    arguments.push_back(nullptr);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+      posix_spawn_file_actions_adddup2(&actions, ends[1], stream);
+    if (posix_spawnp(&process_, arguments[0], &actions, nullptr, arguments.data(), environ) != 0) process_ = 0;
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+  }
+  Ffmpeg(const Ffmpeg&) = delete;
+  Ffmpeg& operator=(const Ffmpeg&) = delete;
+  ~Ffmpeg() {
+    if (running()) {
+      kill(process_, SIGKILL);
+      wait_for_exit();
+    }
+    close(socket_);
+  }
+
+  bool running() const { return process_ != 0; }
+
+  // False once ffmpeg has stopped listening.
+  bool feed(std::span<const uint8_t> bytes) {
+    while (!bytes.empty()) {
+      listen(MSG_DONTWAIT);
+      const ssize_t sent = send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+      if (sent < 0 && errno != EINTR) return false;
+      if (sent > 0) bytes = bytes.subspan(sent);
+    }
+    return true;
+  }
+
+  // Ends the input. True if ffmpeg then succeeds.
+  bool finish() {
+    shutdown(socket_, SHUT_WR);
+    listen(0);
+    return wait_for_exit() == 0;
+  }
+
+  std::string_view messages() const { return trim(messages_); }
+
+ private:
+  void listen(int flags) {
+    char buffer[1024];
+    for (ssize_t count = 0; (count = recv(socket_, buffer, sizeof buffer, flags)) > 0;) {
+      if (messages_.size() < sizeof buffer) messages_.append(buffer, count);
+    }
+  }
+
+  int wait_for_exit() {
+    int status = -1;
+    while (waitpid(process_, &status, 0) < 0 && errno == EINTR) continue;
+    process_ = 0;
+    return status;
+  }
+
+  int socket_ = -1;
+  pid_t process_ = 0;
+  std::string messages_;
+};
+
+std::vector<std::string> ffmpeg_words(const std::filesystem::path& draft, glm::ivec2 size, int frames_per_second) {
+  std::vector<std::string> words = {"ffmpeg",
+                                    "-loglevel",
+                                    "error",
+                                    "-y",
+                                    "-f",
+                                    "rawvideo",
+                                    "-pixel_format",
+                                    "rgba",
+                                    "-video_size",
+                                    fmt::format("{}x{}", size.x, size.y),
+                                    "-framerate",
+                                    std::to_string(frames_per_second),
+                                    "-i",
+                                    "pipe:0"};
+  if (lowercase(draft.extension().string()) == ".gif") {
+    words.insert(words.end(), {"-vf", "split[a][b];[a]palettegen[p];[b][p]paletteuse"});
+  } else {
+    // Players want 4:2:0, which needs even sides.
+    words.insert(words.end(),
+                 {"-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2", "-pix_fmt", "yuv420p", "-crf", "18", "-q:v", "2"});
+  }
+  // The prefix keeps a name from being taken for an option or a protocol.
+  words.push_back("file:" + draft.string());
+  return words;
+}
+
+}  // namespace
+
+bool is_video(const std::filesystem::path& path) {
+  static constexpr std::string_view extensions[] = {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".gif"};
+  return find_name(extensions, path.extension().string()).has_value();
+}
+
+struct FrameWriter::State {
+  std::filesystem::path path;
+  std::optional<AtomicFile> video;
+  std::optional<Ffmpeg> ffmpeg;
+  std::filesystem::path drafts;  // a folder, where pictures wait for `commit`
+  int frames = 0;
+
+  std::filesystem::path picture_path(std::string_view number) const {
+    return path.parent_path() / fmt::format("{}_{}.png", path.stem().string(), number);
+  }
+  [[noreturn]] void fail_with_ffmpeg() const { fail("{}: ffmpeg failed: {}", path.string(), ffmpeg->messages()); }
+
+  ~State() {
+    std::error_code ignored;
+    if (!drafts.empty()) std::filesystem::remove_all(drafts, ignored);
+  }
+};
+
+FrameWriter::FrameWriter(const std::filesystem::path& path, glm::ivec2 size, int frames_per_second)
+    : state_(std::make_unique<State>()) {
+  State& state = *state_;
+  state.path = path;
+  if (is_video(path)) {
+    state.video.emplace(path);
+    if (state.video->draft_path().empty()) fail("{}: a video needs a regular file", path.string());
+    if (state.ffmpeg.emplace(ffmpeg_words(state.video->draft_path(), size, frames_per_second)).running()) return;
+    state.ffmpeg.reset();
+    state.video.reset();
+  }
+  const auto drafts = path.parent_path() / fmt::format(".draft-{:08x}", std::random_device()());
+  std::error_code error;
+  if (!std::filesystem::create_directory(drafts, error)) fail("{}: cannot write: {}", path.string(), error.message());
+  state.drafts = drafts;
+}
+
+FrameWriter::~FrameWriter() = default;
+
+bool FrameWriter::writes_video() const { return state_->ffmpeg.has_value(); }
+
+std::string FrameWriter::description() const {
+  return (writes_video() ? state_->path : state_->picture_path("%04d")).string();
+}
+
+void FrameWriter::add(const Image& frame) {
+  State& state = *state_;
+  if (!writes_video()) {
+    about(description(), [&] { write_png(state.drafts / std::to_string(state.frames++), frame); });
+  } else if (!state.ffmpeg->feed(frame.pixels)) {
+    state.ffmpeg->finish();
+    state.fail_with_ffmpeg();
+  }
+}
+
+void FrameWriter::commit() {
+  State& state = *state_;
+  if (writes_video()) {
+    if (!state.ffmpeg->finish()) state.fail_with_ffmpeg();
+    state.video->commit();
+  }
+  for (int frame = 0; frame < state.frames; ++frame) {
+    const auto path = state.picture_path(fmt::format("{:04}", frame));
+    std::error_code error;
+    std::filesystem::rename(state.drafts / std::to_string(frame), path, error);
+    if (error) fail("{}: cannot write: {}", path.string(), error.message());
+  }
+}
+
+}  // namespace splinecast

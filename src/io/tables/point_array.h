@@ -1,0 +1,34 @@
+#pragma once
+
+#include "data/scalar_type.h"
+#include "io/streams/stream.h"
+#include "io/tables/point_reader.h"
+
+namespace splinecast::io {
+
+// The rows of a .npy array, read a batch at a time.
+class PointArray {
+ public:
+  // `stream` is at the signature, and must outlive this.
+  PointArray(Stream& stream, TableKind kind);
+
+  // Leaves `batch` empty at the end.
+  void read(PointBatch& batch, size_t most_rows);
+  const std::vector<std::string>& warnings() const { return warnings_; }
+
+ private:
+  std::string column_bytes(size_t field, size_t rows);
+
+  Stream& stream_;
+  uint64_t rows_ = 1;
+  uint64_t fields_ = 0;
+  uint64_t next_row_ = 0;
+  Encoding encoding_;
+  bool by_columns_ = false;
+  ColumnMap columns_;
+  std::vector<std::string> warnings_;
+  uint64_t data_start_ = 0;
+  std::string all_data_;  // of an array stored by columns, in a stream that cannot seek
+};
+
+}  // namespace splinecast::io

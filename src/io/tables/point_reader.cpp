@@ -1,0 +1,65 @@
+#include "io/tables/point_reader.h"
+
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+
+#include "base/words.h"
+#include "io/npy.h"
+#include "io/streams/compression.h"
+#include "io/tables/point_array.h"
+#include "io/tables/point_text.h"
+
+namespace splinecast::io {
+namespace {
+
+constexpr size_t batch_rows = 1 << 16;
+
+Stream pipe_stream(const std::shared_ptr<std::FILE>& pipe, const Progress& progress) {
+  const auto pull = [pipe, progress](char* bytes, size_t count) {
+    const size_t got = std::fread(bytes, 1, count, pipe.get());
+    const int cause = errno;
+    progress(-1);  // Ctrl+C ends the read, and is noticed here
+    if (std::ferror(pipe.get()) != 0) fail("cannot read: {}", std::generic_category().message(cause));
+    return got;
+  };
+  constexpr uint64_t endless = uint64_t{1} << 42;
+  Stream stream(Stream::Decoder{pull, endless});
+  return is_compressed(stream) ? decompress(std::move(stream)) : std::move(stream);
+}
+
+Stream table_stream(const std::string& path, const Progress& progress) {
+  if (path == "-" || path == "/dev/stdin") return pipe_stream({stdin, [](std::FILE*) {}}, progress);
+  if (std::error_code error; !std::filesystem::is_fifo(path, error)) return open_stream(path, progress);
+  std::FILE* pipe = std::fopen(path.c_str(), "rb");
+  if (pipe == nullptr) fail("cannot open: {}", std::generic_category().message(errno));
+  return pipe_stream({pipe, [](std::FILE* file) { std::fclose(file); }}, progress);
+}
+
+}  // namespace
+
+std::string table_name(const std::string& path) { return path == "-" ? "standard input" : path; }
+
+std::vector<std::string> read_point_table(const std::string& path, TableKind kind, const BatchReceiver& receive,
+                                          const Progress& progress) {
+  const auto named = [&](const auto& step) { return about(table_name(path), step); };
+  Stream stream = named([&] { return table_stream(path, progress); });
+  std::optional<PointArray> array;
+  std::optional<PointText> text;
+  named([&] {
+    has_npy_signature(stream.peek(8)) ? void(array.emplace(stream, kind)) : void(text.emplace(stream, kind));
+  });
+
+  bool any = false;
+  for (PointBatch batch;; any = true) {
+    named([&] { array ? array->read(batch, batch_rows) : text->read(batch, batch_rows); });
+    if (batch.places.empty()) break;
+    receive(batch);
+  }
+  std::vector<std::string> warnings = text ? text->warnings() : array->warnings();
+  if (!any) warnings.emplace_back("the table has no rows");
+  for (std::string& warning : warnings) warning = fmt::format("{}: {}", table_name(path), warning);
+  return warnings;
+}
+
+}  // namespace splinecast::io

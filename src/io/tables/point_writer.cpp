@@ -1,0 +1,119 @@
+#include "io/tables/point_writer.h"
+
+#include <cerrno>
+#include <cfloat>
+#include <charconv>
+#include <cmath>
+#include <system_error>
+
+#include "base/error.h"
+#include "io/npy.h"
+#include "platform/parallel.h"
+
+namespace splinecast::io {
+namespace {
+
+constexpr size_t most_held_bytes = 16 << 20;
+
+void write_all(std::FILE* file, std::string_view bytes, std::string_view what) {
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file) != bytes.size() || std::fflush(file) != 0) {
+    fail("{}: cannot write: {}", what, std::generic_category().message(errno));
+  }
+}
+
+}  // namespace
+
+void append_number(std::string& text, double value, bool single) {
+  if (std::isnan(value)) {
+    text += "nan";
+    return;
+  }
+  char digits[32];
+  const bool as_float = single && std::abs(value) >= FLT_MIN && std::abs(value) <= FLT_MAX;
+  // Adding 0 turns -0 into 0.
+  const std::to_chars_result end = as_float ? std::to_chars(digits, std::end(digits), static_cast<float>(value))
+                                            : std::to_chars(digits, std::end(digits), value + 0.0);
+  text.append(digits, end.ptr - digits);
+}
+
+PointWriter::PointWriter(const std::string& path, Form form, std::vector<OutputColumn> columns)
+    : form_(form), columns_(std::move(columns)) {
+  if (!path.empty()) file_.emplace(path);
+  if (form_ == Form::npy) put(npy_start());
+  if (form_ == Form::json) put("[");
+  for (size_t i = 0; i < columns_.size() && form_ == Form::csv; ++i) {
+    put(fmt::format("{}{}", columns_[i].name, i + 1 < columns_.size() ? ',' : '\n'));
+  }
+}
+
+std::string PointWriter::npy_start() const {
+  const int64_t shape[] = {static_cast<int64_t>(rows_), static_cast<int64_t>(columns_.size())};
+  return npy_header(ScalarType::float64, shape);
+}
+
+void PointWriter::append_rows(std::string& text, std::span<const double> numbers, bool first) const {
+  const bool json = form_ == Form::json;
+  for (size_t at = 0; at < numbers.size(); first = false) {
+    if (json) text += first ? "\n    [" : ",\n    [";
+    for (const OutputColumn& column : columns_) {
+      const double value = numbers[at++];
+      if (json && !std::isfinite(value)) {
+        text += "null";
+      } else {
+        append_number(text, value, column.single);
+      }
+      text += ',';
+    }
+    text.back() = json ? ']' : '\n';
+  }
+}
+
+void PointWriter::write(std::span<const double> numbers) {
+  const size_t width = columns_.size();
+  const size_t rows = numbers.size() / width;
+  if (form_ == Form::npy) {
+    put({reinterpret_cast<const char*>(numbers.data()), numbers.size_bytes()});
+  } else {
+    constexpr size_t piece_rows = 1 << 12;
+    std::vector<std::string> pieces(rows / piece_rows + 1);
+    parallel_for(rows, piece_rows, [&](size_t begin, size_t end) {
+      std::string text;
+      append_rows(text, numbers.subspan(begin * width, (end - begin) * width), rows_ + begin == 0);
+      pieces[begin / piece_rows] = std::move(text);
+    });
+    for (const std::string& piece : pieces) put(piece);
+  }
+  rows_ += rows;
+}
+
+void PointWriter::put(std::string_view bytes) {
+  if (file_) return file_->write(bytes);
+  held_ += bytes;
+  if (held_.size() < most_held_bytes) return;
+  if (!spool_) spool_.reset(std::tmpfile());
+  if (!spool_)
+    fail("cannot make a temporary file for the table: {}; name an output file", std::generic_category().message(errno));
+  write_all(spool_.get(), held_, "the table's temporary file");
+  held_.clear();
+}
+
+void PointWriter::commit(std::string_view before, std::string_view after) {
+  if (form_ == Form::json) put("\n  ]");
+  if (file_) {
+    if (form_ == Form::npy) file_->write_at(0, npy_start());
+    return file_->commit();
+  }
+  constexpr std::string_view output = "standard output";
+  write_all(stdout, before, output);
+  if (spool_) {
+    std::rewind(spool_.get());
+    std::string block(1 << 20, '\0');
+    while (const size_t got = std::fread(block.data(), 1, block.size(), spool_.get()))
+      write_all(stdout, {block.data(), got}, output);
+    if (std::ferror(spool_.get()) != 0) fail("cannot read the table's temporary file back");
+  }
+  write_all(stdout, held_, output);
+  write_all(stdout, after, output);
+}
+
+}  // namespace splinecast::io

@@ -1,0 +1,1 @@
+splinecast_layer(platform PUBLIC splinecast_base Threads::Threads)

@@ -1,1 +1,0 @@
-splinecast_layer(sampler PUBLIC splinecast_gpu splinecast_field)

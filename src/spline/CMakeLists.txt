@@ -1,0 +1,4 @@
+splinecast_layer(spline PUBLIC splinecast_gpu)
+# The first two let the compiler fuse multiply-adds and round whole vectors. No vector crosses a library's boundary.
+set(HOST_KERNEL_OPTIONS -ffp-contract=fast -fno-trapping-math -Wno-psabi CACHE INTERNAL "")
+target_compile_options(splinecast_spline PRIVATE ${HOST_KERNEL_OPTIONS})

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "gpu/device.h"
+#include "spline/spline_grid.h"
+
+namespace splinecast {
+
+// A SplineGrid on the device. Each fetch's storage is made when it is first asked for, and serves both back ends.
+class DeviceGrid {
+ public:
+  // Pads and prefilters on the device. `samples` has the first axis fastest.
+  DeviceGrid(gpu::Device& device, gpu::Backend& backend, std::span<const float> samples, glm::ivec3 dims, Filter filter,
+             Edges edges, bool has_holes);
+
+  glm::ivec3 size() const { return size_; }  // padded
+  Filter filter() const { return filter_; }
+
+  // What to bind to the slot that `add_sampler` adds.
+  const gpu::Resource& storage(gpu::Backend& backend, Fetch fetch);
+  // The step between the numbers that `packed16` holds, a power of 2. It is 0 until that storage is first made.
+  float quantum() const { return quantum_; }
+  // Frees the storage of other fetches, but for the plain buffer.
+  void keep_only(Fetch fetch);
+
+ private:
+  void run_packing(gpu::Backend& backend, Fetch fetch, bool measure, const gpu::Buffer& rows) const;
+  float finest_quantum(gpu::Backend& backend) const;
+  gpu::Device* device_;
+  glm::ivec3 size_;
+  Filter filter_;
+  gpu::Buffer plain_;
+  gpu::Buffer packed_;
+  gpu::Buffer packed16_;
+  float quantum_ = 0;
+  gpu::Texture texture_;
+};
+
+// Appends the slot `grid` and the defines that kernels/core/sampler.h needs. `fetch` is not `automatic`.
+void add_sampler(gpu::KernelSpec& spec, Filter filter, Fetch fetch);
+
+// Fails as wrong usage where the two do not go together.
+void require_compatible(Filter filter, Fetch fetch);
+bool compatible(Filter filter, Fetch fetch);
+// The same where the values themselves are wanted, not a picture.
+void require_compatible_for_points(Filter filter, Fetch fetch);
+
+// Device memory of a DeviceGrid of padded `size` that serves `fetch`.
+size_t grid_bytes(glm::ivec3 size, Fetch fetch);
+// Whether that grid is within the device's limits on one texture or buffer, and its indices within 32 bits.
+bool within_limits(const gpu::DeviceInfo& info, glm::ivec3 size, Fetch fetch);
+
+}  // namespace splinecast

@@ -1,0 +1,202 @@
+#include "spline/device_sampler.h"
+
+#include <climits>
+
+#include "base/error.h"
+#include "spline/device_blocks.h"
+
+namespace splinecast {
+namespace {
+
+constexpr size_t most_batch_points = 1 << 20;
+constexpr size_t batch_bytes_per_point = sizeof(glm::dvec3) + sizeof(Sample);
+// Points that are binned together. The more, the more often each tap is used while it is in the cache.
+constexpr size_t most_binned_points = 1 << 24;
+
+host_kernels::Location locate_on_host(const host_kernels::Placement& placement, glm::dvec3 point) {
+  return host_kernels::locate(placement, point.x, point.y, point.z);
+}
+
+host_kernels::PointParams point_params(const GridGeometry& geometry, Coordinates coordinates) {
+  return {.placement = host_kernels::placement_of(geometry, coordinates),
+          .world_gradient = host_kernels::world_gradient_of(geometry),
+          .size = {geometry.padded_size(), 0}};
+}
+
+gpu::Slot reading(const char* name, const char* element) { return {name, gpu::Slot::Kind::read_buffer, element}; }
+gpu::Slot writing(const char* name, const char* element) { return {name, gpu::Slot::Kind::write_buffer, element}; }
+
+void add_point_input(gpu::KernelSpec& spec, int form) {
+  spec.defines["POINTS"] = form;
+  spec.slots.push_back(reading("points", form == POINTS_DOUBLE ? "double" : "float"));
+}
+
+gpu::KernelSpec points_spec(const DeviceSampler& field, int form, bool binned) {
+  gpu::KernelSpec spec = field.kernel_spec("passes/sample_points.h", "params/points.h", "PointParams");
+  add_point_input(spec, form);
+  spec.defines["BINNED"] = binned;
+  spec.slots.push_back(writing("results", "vec4"));
+  if (binned) spec.slots.insert(spec.slots.end(), {reading("records", "vec4"), reading("places", "int")});
+  return spec;
+}
+
+gpu::KernelSpec filing_spec(const DeviceSampler& field, int form) {
+  gpu::KernelSpec spec{"passes/bin_points.h",          "params/points.h",        "PointParams", {},
+                       {{"DOUBLES", field.doubles()}}, {force_group_items, 1, 1}};
+  add_point_input(spec, form);
+  spec.slots.insert(spec.slots.end(),
+                    {writing("bin_sizes", "uint"), writing("records", "uvec4"), writing("places", "int")});
+  return spec;
+}
+
+gpu::KernelSpec bins_spec(const DeviceSampler& field) {
+  gpu::KernelSpec spec = field.kernel_spec("passes/sample_bins.h", "params/points.h", "PointParams");
+  spec.slots.insert(spec.slots.end(), {reading("bin_sizes", "uint"), writing("records", "uvec4")});
+  return spec;
+}
+
+}  // namespace
+
+struct DeviceSampler::Bins {
+  glm::ivec3 shift{0};
+  glm::ivec3 counts{0};
+  int capacity = 0;
+
+  size_t places() const { return voxel_count(counts) * capacity; }
+};
+
+DeviceSampler::DeviceSampler(gpu::Device& device, gpu::Backend& backend, const GridView& grid, const Options& options)
+    : device_(&device),
+      backend_(&backend),
+      geometry_(grid.geometry),
+      options_(options),
+      grid_(device, backend, grid.samples, geometry_.dims, options.filter, geometry_.edges, grid.has_holes) {
+  options_.use_doubles = options.use_doubles && backend.info().doubles;
+  storage(backend);
+}
+
+gpu::KernelSpec DeviceSampler::kernel_spec(std::string file, std::string header, std::string params_type) const {
+  gpu::KernelSpec spec{.file = std::move(file),
+                       .header = std::move(header),
+                       .params_type = std::move(params_type),
+                       .defines = {{"DOUBLES", doubles()}},
+                       .group = {force_group_items, 1, 1}};
+  // The two differ only in their coefficients, so they share their kernels.
+  add_sampler(spec, options_.filter == Filter::bspline ? Filter::cubic : options_.filter, options_.fetch);
+  return spec;
+}
+
+void DeviceSampler::upload(const Points& points) {
+  device_->reserve(points_, points.count * sizeof(glm::dvec3));
+  if (doubles() && points.doubles != nullptr) {
+    return backend_->write(points_, std::as_bytes(std::span(points.doubles, 3 * points.count)));
+  }
+  if (doubles()) return backend_->write(points_, std::as_bytes(std::span(points.floats, 3 * points.count)));
+
+  const host_kernels::Placement placement = host_kernels::placement_of(geometry_, points.coordinates);
+  std::vector<glm::vec3> located(2 * points.count);
+  for (size_t i = 0; i < points.count; ++i) {
+    const host_kernels::Location at = locate_on_host(placement, points[i]);
+    located[2 * i] = at.cell;
+    located[2 * i + 1] = at.inside ? glm::vec3(at.t.x, at.t.y, at.t.z) : glm::vec3(-1);
+  }
+  backend_->write(points_, gpu::bytes_of(located));
+}
+
+size_t DeviceSampler::sample(const Points& points, const SampleSink& sink) {
+  const size_t batch = std::clamp<size_t>(options_.spare_bytes / batch_bytes_per_point, 1, most_batch_points);
+  const int form = !doubles() ? POINTS_LOCATED : points.doubles != nullptr ? POINTS_DOUBLE : POINTS_FLOAT;
+  const host_kernels::Placement placement = host_kernels::placement_of(geometry_, points.coordinates);
+  std::vector<Sample> results;
+  size_t outside = 0;
+  for (size_t first = 0; first < points.count; first += batch) {
+    const Points some = points.part(first, std::min(batch, points.count - first));
+    upload(some);
+    device_->reserve(results_, some.count * sizeof(Sample));
+    // Crossing the bus takes longer than sampling in any order does.
+    queue({&points_, some.count, form == POINTS_DOUBLE, some.coordinates}, form, results_, Binning::never);
+    results.resize(some.count);
+    backend_->read(results_, gpu::writable_bytes_of(results));
+    for (size_t i = 0; i < some.count; ++i) {
+      sink.put(first + i, results[i]);
+      if (std::isnan(results[i].value) && !locate_on_host(placement, some[i]).inside) ++outside;
+    }
+  }
+  return outside;
+}
+
+void DeviceSampler::sample(const DevicePoints& points, const gpu::Buffer& results, Binning binning) {
+  if (points.count > INT_MAX / 3)
+    fail_usage("{} points are too many for one call; the limit is {}", points.count, INT_MAX / 3);
+  if (points.doubles && !doubles())
+    fail_usage("{} has no double precision: give the points as floats", backend_->info().name);
+  if (points.count == 0) return;
+  if (points.buffer->bytes() < points.count * (points.doubles ? sizeof(glm::dvec3) : sizeof(glm::vec3))) {
+    fail_usage("a buffer of {} bytes is too small for {} points", points.buffer->bytes(), points.count);
+  }
+  if (results.bytes() < points.count * sizeof(Sample)) {
+    fail_usage("a buffer of {} bytes is too small for {} results", results.bytes(), points.count);
+  }
+  queue(points, points.doubles ? POINTS_DOUBLE : POINTS_FLOAT, results, binning);
+}
+
+std::optional<DeviceSampler::Bins> DeviceSampler::plan_bins(size_t points, Binning binning) const {
+  // Bins pay where the grid is too large for the cache, and the points are dense enough to share taps.
+  constexpr size_t cached_cells = size_t{1} << 21;
+  const size_t cells = voxel_count(geometry_.dims);
+  const bool pays =
+      !backend_->info().software && options_.filter < Filter::linear && cells > cached_cells && points >= cells / 8;
+  if (binning == Binning::never || (binning == Binning::automatic && !pays)) return std::nullopt;
+
+  Bins bins;
+  // Long where memory is, so that a warp's points share cache lines.
+  bins.shift = options_.fetch == Fetch::packed ? glm::ivec3(1, 5, 2) : glm::ivec3(5, 2, 1);
+  const glm::ivec3 sides = glm::ivec3(1) << bins.shift;
+  bins.counts = geometry_.dims / sides + 1;  // cells run from -1
+  const double mean = static_cast<double>(points) * voxel_count(glm::min(sides, geometry_.dims)) / cells;
+  // Room for four standard deviations more than an even spread brings, in whole warps.
+  bins.capacity = 32 * static_cast<int>(std::ceil((mean + 4 * std::sqrt(mean)) / 32));
+  const size_t bytes = bins.places() * sizeof(glm::uvec4);
+  if (bins.places() > INT_MAX || bytes > std::min(options_.spare_bytes / 2, backend_->info().max_buffer))
+    return std::nullopt;
+  return bins;
+}
+
+void DeviceSampler::queue(const DevicePoints& points, int form, const gpu::Buffer& results, Binning binning) {
+  if (const std::optional<Bins> bins = plan_bins(std::min(points.count, most_binned_points), binning)) {
+    return queue_binned(points, form, results, *bins);
+  }
+  run_items(*backend_, doubles(), backend_->build(points_spec(*this, form, false)),
+            point_params(geometry_, points.coordinates), 0, static_cast<int>(points.count),
+            {&storage(*backend_), points.buffer, &results});
+}
+
+void DeviceSampler::queue_binned(const DevicePoints& points, int form, const gpu::Buffer& results, const Bins& bins) {
+  const size_t batch = std::min(points.count, most_binned_points);
+  host_kernels::PointParams params = point_params(geometry_, points.coordinates);
+  params.bin_shift = {bins.shift, 0};
+  params.bin_counts = {bins.counts, 0};
+  params.bin_capacity = bins.capacity;
+  const bool world = points.coordinates == Coordinates::world;
+  params.nearby = 4 * static_cast<float>(world ? std::cbrt(std::abs(glm::determinant(geometry_.world_from_voxel))) : 1);
+  device_->reserve(bin_sizes_, voxel_count(bins.counts) * sizeof(uint32_t));
+  device_->reserve(records_, bins.places() * sizeof(glm::uvec4));
+  device_->reserve(places_, batch * sizeof(int));
+
+  const gpu::Kernel& file = backend_->build(filing_spec(*this, form));
+  const gpu::Kernel& sample_bins = backend_->build(bins_spec(*this));
+  const gpu::Kernel& collect = backend_->build(points_spec(*this, form, true));
+  const gpu::Resource* grid = &storage(*backend_);
+  for (size_t start = 0; start < points.count; start += batch) {
+    const auto first = static_cast<int>(start);
+    const auto end = static_cast<int>(std::min(start + batch, points.count));
+    params.first_binned = first;
+    backend_->fill(bin_sizes_, 0);
+    run_items(*backend_, doubles(), file, params, first, end, {points.buffer, &bin_sizes_, &records_, &places_});
+    run_items(*backend_, doubles(), sample_bins, params, 0, static_cast<int>(bins.places()),
+              {grid, &bin_sizes_, &records_});
+    run_items(*backend_, doubles(), collect, params, first, end, {grid, points.buffer, &results, &records_, &places_});
+  }
+}
+
+}  // namespace splinecast

@@ -1,0 +1,129 @@
+#include "spline/field.h"
+
+#include "base/error.h"
+#include "platform/system.h"
+#include "spline/device_blocks.h"
+
+namespace splinecast {
+namespace {
+
+// By rough rates, in seconds. Points that the host holds never qualify: the bus is no faster than the CPU's sampler.
+bool worth_starting_a_driver(const Workload& work) {
+  constexpr double driver_start = 1;
+  constexpr double cpu_step = 8e-8;
+  constexpr double gpu_step = 5e-10;
+  constexpr double gpu_lone_step = 4e-7;  // one item on its own is slow
+  if (work.particles == 0) return false;
+  const auto particles = static_cast<double>(work.particles);
+  const int cores = work.threads > 0 ? std::min(work.threads, usable_cores()) : usable_cores();
+  const double on_cpu = work.steps * cpu_step * std::ceil(particles / cores);
+  return driver_start + work.steps * std::max(particles * gpu_step, gpu_lone_step) < on_cpu;
+}
+
+std::unique_ptr<gpu::Device> open_one_api(gpu::Api api, const FieldOptions& options) {
+  using Gl = gpu::DeviceOptions::Gl;
+  return std::make_unique<gpu::Device>(gpu::DeviceOptions{
+      .gl = api == gpu::Api::gl ? Gl::headless : Gl::none, .cl = api == gpu::Api::cl, .device = options.device});
+}
+
+// OpenCL first: it needs no graphics stack. With `gpu_only`, null where both are missing or software.
+std::unique_ptr<gpu::Device> open_best_api(const FieldOptions& options, bool gpu_only) {
+  if (options.backend == BackendChoice::gl) return open_one_api(gpu::Api::gl, options);
+  if (options.backend == BackendChoice::cl) return open_one_api(gpu::Api::cl, options);
+  // A name or an index may belong to either API.
+  if (!options.device.empty()) return std::make_unique<gpu::Device>(gpu::DeviceOptions{.device = options.device});
+  std::unique_ptr<gpu::Device> software;
+  for (const gpu::Api api : {gpu::Api::cl, gpu::Api::gl}) {
+    std::unique_ptr<gpu::Device> device = open_one_api(api, options);
+    if (device->has(api) && !device->backend(api).info().software) return device;
+    if (!gpu_only && (!software || !software->has(gpu::Api::cl))) software = std::move(device);
+  }
+  return software;
+}
+
+std::vector<Fetch> fetches_to_try(const FieldOptions& options, const gpu::DeviceInfo& info) {
+  if (options.fetch != Fetch::automatic) return {options.fetch};
+  if (info.software || options.filter >= Filter::linear) return {Fetch::buffer, Fetch::texture};
+  return {Fetch::packed, Fetch::buffer, Fetch::texture};
+}
+
+}  // namespace
+
+bool needs_device(const FieldOptions& options) {
+  if (options.backend != BackendChoice::automatic) return options.backend != BackendChoice::cpu;
+  return !options.device.empty() || (options.fetch != Fetch::automatic && options.fetch != Fetch::buffer);
+}
+
+Field::Field(const GridView& grid, const FieldOptions& options, const Workload& work) {
+  require_compatible_for_points(options.filter, options.fetch);
+  if (options.backend == BackendChoice::cpu && options.fetch == Fetch::hardware) {
+    fail_usage("the fetch `hardware` needs a texture unit, and the back end `cpu` has none: choose `gl` or `cl`");
+  }
+  if (needs_device(options)) {
+    device_ = open_best_api(options, false);
+    place_on(device_->backend(options.backend), grid, options, work);
+  } else if (options.backend == BackendChoice::automatic && worth_starting_a_driver(work)) {
+    try {
+      device_ = open_best_api(options, true);
+      if (device_) place_on(device_->backend(options.backend), grid, options, work);
+    } catch (const Error& error) {
+      device_.reset();
+      notice_ = fmt::format("running on the CPU: {}", error.what());
+    }
+  }
+  if (!on_device_) cpu_ = std::make_unique<CpuSampler>(grid.samples, grid.geometry, options.filter);
+}
+
+Field::Field(const GridView& grid, const FieldOptions& options, std::unique_ptr<gpu::Device> device)
+    : device_(std::move(device)) {
+  require_compatible_for_points(options.filter, options.fetch);
+  place_on(device_->backend(BackendChoice::automatic), grid, options, {});
+}
+
+void Field::place_on(gpu::Backend& backend, const GridView& grid, const FieldOptions& options, const Workload& work) {
+  const gpu::DeviceInfo& info = backend.info();
+  const glm::ivec3 size = grid.geometry.padded_size();
+  const size_t room =
+      std::min(options.max_memory > 0 ? options.max_memory : SIZE_MAX, info.memory > 0 ? info.memory : SIZE_MAX);
+  const size_t particle_bytes = work.particles * device_bytes<host_kernels::ParticleState>(info.doubles);
+
+  std::string obstacle;
+  for (const Fetch fetch : fetches_to_try(options, info)) {
+    const size_t needed = grid_bytes(size, fetch) + std::max(particle_bytes, DeviceSampler::least_spare_bytes);
+    std::string cause;
+    if (particle_bytes > info.max_buffer) {
+      cause = fmt::format("{} particles are more than one buffer holds", work.particles);
+    } else if (!within_limits(info, size, fetch)) {
+      cause = fmt::format("the grid is too large for the fetch `{}`", name(fetch));
+    } else if (needed > room) {
+      cause = fmt::format("the fetch `{}` needs {:.2f} MiB, and {:.2f} may be used", name(fetch), mebibytes_of(needed),
+                          mebibytes_of(room));
+    } else {
+      try {
+        on_device_ = std::make_unique<DeviceSampler>(
+            *device_, backend, grid, DeviceSampler::Options{options.filter, fetch, room - grid_bytes(size, fetch)});
+        return;
+      } catch (const Error& error) {
+        if (error.kind() != Error::Kind::out_of_memory) throw;
+        cause = error.what();
+      }
+    }
+    // The plain buffer is the least that would do.
+    if (obstacle.empty() || fetch == Fetch::buffer) obstacle = cause;
+  }
+  throw Error(fmt::format("the work does not fit {} at full resolution: {}{}", info.name, obstacle,
+                          needs_device(options) ? "; the back end `cpu` has no such limit" : ""),
+              Error::Kind::out_of_memory);
+}
+
+size_t Field::sample(const Points& points, const SampleSink& sink, int threads) {
+  return cpu_ ? cpu_->sample(points, sink, threads) : on_device_->sample(points, sink);
+}
+
+std::string_view Field::backend_name() const {
+  return cpu_ ? name(BackendChoice::cpu) : name(on_device_->backend().api());
+}
+
+std::string Field::device_name() const { return cpu_ ? "CPU" : on_device_->backend().info().name; }
+
+}  // namespace splinecast

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <glm/glm.hpp>
+
+#include "spline/spline_grid.h"
+
+namespace splinecast {
+
+// Where a grid lies and how it ends.
+struct GridGeometry {
+  glm::ivec3 dims;
+  Edges edges;
+  glm::dvec3 origin;  // of sample (0, 0, 0), in the world
+  glm::dmat3 world_from_voxel;
+  glm::dmat3 voxel_from_world;
+  // Where the grid is stored with its axes in another order than the one in which its user counts them.
+  glm::dmat3 voxel_from_index{1};
+
+  GridGeometry(glm::ivec3 its_dims, const glm::dmat4& affine, Edges its_edges)
+      : dims(its_dims),
+        edges(its_edges),
+        origin(affine[3]),
+        world_from_voxel(affine),
+        voxel_from_world(glm::inverse(world_from_voxel)) {}
+  GridGeometry(const Volume& volume, Edges its_edges) : GridGeometry(volume.dims, volume.world_from_voxel, its_edges) {}
+
+  glm::ivec3 padded_size() const { return dims + 2 * grid_padding; }
+  // 1 on an axis with walls, 0 on a periodic one.
+  glm::dvec3 walls() const {
+    return {edges[0] != Edge::periodic, edges[1] != Edge::periodic, edges[2] != Edge::periodic};
+  }
+};
+
+}  // namespace splinecast

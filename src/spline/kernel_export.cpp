@@ -1,0 +1,203 @@
+#include "spline/kernel_export.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <climits>
+#include <set>
+#include <sstream>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "platform/parallel.h"
+#include "spline/device_grid.h"
+
+namespace splinecast {
+namespace {
+
+// Names, comments, runs of blanks and single signs, which together are the whole of `source`.
+std::vector<std::string_view> source_tokens(std::string_view source) {
+  const auto in_name = [](char letter) {
+    return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+  };
+  std::vector<std::string_view> tokens;
+  while (!source.empty()) {
+    size_t length = 1;
+    if (source.starts_with("//")) {
+      length = std::min(source.find('\n'), source.size());
+    } else if (in_name(source[0]) || is_blank(source[0])) {
+      length =
+          std::find_if_not(source.begin(), source.end(), is_blank(source[0]) ? is_blank : +in_name) - source.begin();
+    }
+    tokens.push_back(source.substr(0, length));
+    source.remove_prefix(length);
+  }
+  return tokens;
+}
+
+struct DeclaredNames {
+  std::set<std::string_view> macros;
+  std::set<std::string_view> others;
+};
+
+DeclaredNames declared_names(std::vector<std::string_view> tokens) {
+  std::erase_if(tokens, [](std::string_view token) { return is_blank(token[0]) || token.starts_with("//"); });
+  DeclaredNames names{.others = {"grid"}};
+  for (size_t i = 1; i + 2 < tokens.size(); ++i) {
+    if (tokens[i] == "define") names.macros.insert(tokens[i + 1]);
+    if (tokens[i - 1] == "define") continue;
+    const bool names_a_type = tokens[i] == "STRUCT" || (tokens[i] == "typedef" && tokens[i + 1] != "struct");
+    if (names_a_type || tokens[i] == "FUNCTION" || tokens[i] == "constant") names.others.insert(tokens[i + 2]);
+  }
+  return names;
+}
+
+// Without the one-line macros and samplers that nothing uses, and without runs of empty lines.
+std::string without_unused(const std::string& source) {
+  const std::vector<std::string_view> tokens = source_tokens(source);
+  std::string kept;
+  std::istringstream lines(source);
+  for (std::string line; std::getline(lines, line);) {
+    const std::vector<std::string_view> words = split_words(line, "(");
+    const size_t place = line.starts_with("#define ") ? 1 : line.starts_with("constant ") ? 2 : 0;
+    const bool unused = place > 0 && !line.ends_with('\\') && std::ranges::count(tokens, words[place]) == 1;
+    if (!unused && !(line.empty() && kept.ends_with("\n\n"))) kept.append(line).push_back('\n');
+  }
+  return kept.size() < source.size() ? without_unused(kept) : kept;
+}
+
+std::string prefixed(std::string_view name) {
+  return fmt::format(
+      "{}{}", std::ranges::none_of(name, [](char letter) { return letter >= 'a'; }) ? "SPLINECAST_" : "splinecast_",
+      name);
+}
+
+// Gives each name that `source` declares the prefix, and undefines its macros at the end.
+std::string keep_to_itself(std::string_view source) {
+  const std::vector<std::string_view> tokens = source_tokens(source);
+  const DeclaredNames names = declared_names(tokens);
+  std::string text;
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    const std::string_view token = tokens[i];
+    // The prelude makes casts of `float(x)` and its like; the type itself stays as it is.
+    const bool is_scalar = token == "float" || token == "double" || token == "int" || token == "uint";
+    const bool called = i + 1 < tokens.size() && tokens[i + 1] == "(";
+    const bool member = i > 0 && tokens[i - 1] == ".";
+    const bool ours = names.others.contains(token) || (names.macros.contains(token) && (called || !is_scalar));
+    text += ours && !member ? prefixed(token) : std::string(token);
+  }
+  text += '\n';
+  for (const std::string_view macro : names.macros) text += fmt::format("#undef {}\n", prefixed(macro));
+  return text;
+}
+
+struct GridAccess {
+  std::string declaration;  // GLSL's global, or the macros that pass OpenCL's argument on
+  std::string description;
+};
+
+GridAccess grid_access(const KernelExport& options) {
+  const bool image = is_textured(options.fetch);
+  const bool packed = options.fetch == Fetch::packed;
+  constexpr std::string_view as_image = "one float channel, whose width is the array's last axis";
+  if (options.language == Language::opencl) {
+    const std::string_view type = image    ? "read_only image3d_t"
+                                  : packed ? "global const float4*"
+                                           : "global const float*";
+    return {fmt::format(
+                "#define RESOURCES {} grid\n#define PASS grid\n#define USER_GRID RESOURCES,\n#define USER_PASS PASS,\n",
+                type),
+            image ? fmt::format("`grid` is an image3d_t of {}", as_image)
+                  : fmt::format("`grid` is a buffer of its bytes, as {}", type)};
+  }
+  if (image) {
+    return {fmt::format("#define USER_GRID\n#define USER_PASS\nlayout(binding = {}) uniform sampler3D grid;\n",
+                        options.binding),
+            fmt::format("texture unit {} holds it as a 3D texture of {};\n// its filters are GL_LINEAR",
+                        options.binding, as_image)};
+  }
+  return {fmt::format("#define USER_GRID\n#define USER_PASS\nlayout(std430, binding = {}) readonly buffer "
+                      "splinecast_Grid {{ {} grid[]; }};\n",
+                      options.binding, packed ? "vec4" : "float"),
+          fmt::format("shader storage binding {} holds its bytes", options.binding)};
+}
+
+std::string usage_comment(const KernelExport& options, const GridAccess& access) {
+  const bool opencl = options.language == Language::opencl;
+  return fmt::format(
+      R"(// Splinecast {version}'s sampler for {language}. MIT licence. It reads the array that this writes:
+//
+//   splinecast coefficients INPUT -o grid.npy --filter {filter} --fetch {fetch} --edge {edge0},{edge1},{edge2}
+//
+// Here {where}.
+//
+//   {vec}4 splinecast_sample({grid}{ivec}3 dims, {vec}3 index)
+//   {vec}4 splinecast_sample_cell({grid}{ivec}3 dims, {ivec}3 cell, {vec}3 fraction)
+//
+// `dims` counts the volume's samples along x, y and z, without padding. Sample i sits at index i. The second form
+// samples cell + fraction, and keeps its digits far from the origin. Both return the gradient per voxel in xyz and the
+// value in w, or NaN outside the box, which runs from -0.5 to dims - 0.5 on an axis that is not periodic.
+
+)",
+      fmt::arg("version", SPLINECAST_VERSION), fmt::arg("language", opencl ? "OpenCL C 1.2" : "GLSL 4.30"),
+      fmt::arg("filter", name(options.filter)), fmt::arg("fetch", name(options.fetch)),
+      fmt::arg("edge0", name(options.edges[0])), fmt::arg("edge1", name(options.edges[1])),
+      fmt::arg("edge2", name(options.edges[2])), fmt::arg("where", access.description),
+      fmt::arg("vec", opencl ? "float" : "vec"), fmt::arg("ivec", opencl ? "int" : "ivec"),
+      fmt::arg("grid", opencl ? "grid, " : ""));
+}
+
+LargeVector<float> with_last_axis_fastest(const Volume& volume) {
+  LargeVector<float> turned(volume.samples.size());
+  const glm::ivec3 dims = volume.dims;
+  parallel_for(dims.y, 1, [&](size_t y, size_t /*end*/) {
+    for (int x = 0; x < dims.x; ++x) {
+      float* row = &turned[(static_cast<size_t>(x) * dims.y + y) * dims.z];
+      for (int z = 0; z < dims.z; ++z) row[z] = volume.samples[volume.index(x, static_cast<int>(y), z)];
+    }
+  });
+  return turned;
+}
+
+}  // namespace
+
+std::string exported_kernel(const KernelExport& options) {
+  require_compatible_for_points(options.filter, options.fetch);
+  const gpu::Api api = options.language == Language::opencl ? gpu::Api::cl : gpu::Api::gl;
+  gpu::KernelSpec spec;
+  add_sampler(spec, options.filter, options.fetch);
+  for (int axis = 0; axis < 3; ++axis)
+    spec.defines[fmt::format("PERIODIC_{}", "XYZ"[axis])] = options.edges[axis] == Edge::periodic;
+
+  const GridAccess access = grid_access(options);
+  std::string source =
+      gpu::expand_includes(api == gpu::Api::cl ? "kernels/prelude.cl" : "shaders/prelude.glsl", api, false);
+  for (const auto& [macro, value] : spec.defines) source += fmt::format("#define {} {}\n", macro, value);
+  source += access.declaration + gpu::expand_includes("kernels/core/exported.h", api, false);
+  return usage_comment(options, access) + keep_to_itself(without_unused(source));
+}
+
+std::string_view ExportedGrid::bytes() const {
+  const std::span<const std::byte> all = packed.empty() ? gpu::bytes_of(plain) : gpu::bytes_of(packed);
+  return {reinterpret_cast<const char*>(all.data()), all.size()};
+}
+
+ExportedGrid exported_grid(const Volume& volume, Filter filter, Fetch fetch, Edges edges) {
+  require_compatible_for_points(filter, fetch);
+  // The sampler's fastest axis is the volume's z: see kernels/core/exported.h.
+  const glm::ivec3 dims = volume.dims;
+  const glm::ivec3 turned = glm::ivec3(dims.z, dims.y, dims.x) + 2 * grid_padding;
+  if (voxel_count(fetch == Fetch::packed ? packed_size(turned) : turned) > INT_MAX) {
+    fail("{}: the grid is too large for the exported sampler, whose indices have 32 bits", volume.name);
+  }
+  SplineGrid grid = make_spline_grid(with_last_axis_fastest(volume), {dims.z, dims.y, dims.x}, filter,
+                                     {edges[2], edges[1], edges[0]});
+  if (fetch == Fetch::packed) {
+    const glm::ivec3 rows = packed_size(grid.size);
+    return {.shape = {rows.x, rows.z, rows.y, 4}, .packed = pack(grid, filter)};
+  }
+  return {.shape = {turned.z, turned.y, turned.x}, .plain = std::move(grid.coefficients)};
+}
+
+}  // namespace splinecast

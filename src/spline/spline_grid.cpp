@@ -1,0 +1,111 @@
+#include "spline/spline_grid.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "platform/parallel.h"
+#include "prelude.h"
+
+namespace splinecast {
+namespace grid_maths {
+using namespace language;
+#define RESOURCES float* grid
+#define PASS grid
+#include "core/prefilter.h"
+#include "core/taps.h"
+#undef RESOURCES
+#undef PASS
+static_assert(PADDING == grid_padding);
+}  // namespace grid_maths
+
+namespace {
+
+// Each run of numbers between NaNs is a line of its own, so that a hole spoils only the cells whose taps reach it.
+void prefilter_runs(std::span<float> line, Edge edge) {
+  const auto is_hole = [](float value) { return std::isnan(value); };
+  const auto first_hole = std::ranges::find_if(line, is_hole);
+  const ptrdiff_t lead = edge == Edge::periodic && first_hole != line.end() ? first_hole - line.begin() : 0;
+  if (edge == Edge::periodic && first_hole != line.end()) edge = Edge::natural;
+  std::rotate(line.begin(), line.begin() + lead, line.end());
+  for (auto begin = line.begin(); (begin = std::find_if_not(begin, line.end(), is_hole)) != line.end();) {
+    const auto end = std::find_if(begin, line.end(), is_hole);
+    grid_maths::prefilter(
+        &*begin, {0, 1, static_cast<int>(end - begin), static_cast<int>(begin == line.begin() ? edge : Edge::natural),
+                  static_cast<int>(end == line.end() ? edge : Edge::natural)});
+    begin = end;
+  }
+  std::rotate(line.begin(), line.end() - lead, line.end());
+}
+
+// Axes before `axis` are already padded. Lines go through a scratch block in bundles that share cache lines.
+void extend_axis(SplineGrid& grid, int axis, Filter filter, Edge edge) {
+  const glm::vec<3, size_t> size(grid.size);
+  const glm::vec<3, size_t> stride(1, size.x, size.x * size.y);
+  const int inner = axis == 0 ? 1 : 0;
+  const int outer = axis == 2 ? 1 : 2;
+  const size_t inner_margin = inner < axis ? 0 : grid_padding;
+  const size_t outer_margin = outer < axis ? 0 : grid_padding;
+  const size_t length = size[axis];
+  const int count = grid.size[axis] - 2 * grid_padding;
+  const size_t lines = size[inner] - 2 * inner_margin;
+  const size_t bundle = axis == 0 ? 1 : std::min<size_t>(16, lines);
+
+  parallel_for(size[outer] - 2 * outer_margin, 1 + 65536 / (lines * length), [&](size_t begin, size_t end) {
+    std::vector<float> scratch(bundle * length);
+    for (size_t sheet = begin; sheet < end; ++sheet) {
+      for (size_t line = 0; line < lines; line += bundle) {
+        float* first =
+            &grid.coefficients[(sheet + outer_margin) * stride[outer] + (line + inner_margin) * stride[inner]];
+        const size_t width = std::min(bundle, lines - line);
+        for (size_t i = grid_padding; i < length - grid_padding; ++i) {
+          for (size_t j = 0; j < width; ++j) scratch[j * length + i] = first[i * stride[axis] + j];
+        }
+        for (size_t j = 0; j < width; ++j) {
+          float* samples = &scratch[j * length + grid_padding];
+          if (filter == Filter::cubic) prefilter_runs({samples, samples + count}, edge);
+          grid_maths::pad(samples, {0, 1, count, static_cast<int>(edge), static_cast<int>(edge)});
+        }
+        for (size_t i = 0; i < length; ++i) {
+          for (size_t j = 0; j < width; ++j) first[i * stride[axis] + j] = scratch[j * length + i];
+        }
+      }
+    }
+  });
+}
+
+}  // namespace
+
+SplineGrid make_spline_grid(std::span<const float> samples, glm::ivec3 dims, Filter filter, Edges edges) {
+  SplineGrid grid{dims + 2 * grid_padding};
+  grid.coefficients.resize(voxel_count(grid.size));
+  parallel_for(static_cast<size_t>(dims.y) * dims.z, 1 + 65536 / dims.x, [&](size_t begin, size_t end) {
+    for (size_t row = begin; row < end; ++row) {
+      const size_t padded_row = (row / dims.y + grid_padding) * grid.size.y + row % dims.y + grid_padding;
+      std::ranges::transform(samples.subspan(row * dims.x, dims.x),
+                             &grid.coefficients[padded_row * grid.size.x + grid_padding],
+                             [](float v) { return std::isfinite(v) ? v : std::numeric_limits<float>::quiet_NaN(); });
+    }
+  });
+  for (int axis = 0; axis < 3; ++axis) extend_axis(grid, axis, filter, edges[axis]);
+  return grid;
+}
+
+glm::ivec3 packed_size(glm::ivec3 size) { return grid_maths::packed_size(size); }
+
+LargeVector<glm::vec4> pack(const SplineGrid& grid, Filter filter) {
+  const glm::ivec3 size = grid.size;
+  const glm::ivec3 count = packed_size(size);
+  LargeVector<glm::vec4> rows(voxel_count(count), glm::vec4(0));
+  parallel_for(size.z, 1, [&](size_t z, size_t /*end*/) {
+    for (size_t x = 0; x + 3 < static_cast<size_t>(size.x); ++x) {
+      for (size_t y = 0; y < static_cast<size_t>(size.y); ++y) {
+        const glm::vec4 row = language::load4(&grid.coefficients[(z * size.y + y) * size.x + x], 0);
+        // packed_index, in 64 bits.
+        rows[(x * count.z + z) * count.y + y] = grid_maths::pack_row(static_cast<int>(filter), row);
+      }
+    }
+  });
+  return rows;
+}
+
+}  // namespace splinecast

@@ -49,7 +49,7 @@ splinecast_status note_failure() noexcept {
 
 void set_warnings(std::string lines) { last_warnings = std::move(lines); }
 
-std::string warnings_of(const Volume& volume) {
+std::string warnings_of(const GridInfo& volume) {
   std::string lines;
   for (const std::string& warning : volume.warnings)
     lines += printable(fmt::format("{}: {}", volume.name, warning)) + '\n';

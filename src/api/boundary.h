@@ -18,7 +18,7 @@ splinecast_status note_failure() noexcept;
 
 // For this thread's splinecast_last_warnings.
 void set_warnings(std::string lines);
-std::string warnings_of(const Volume& volume);
+std::string warnings_of(const GridInfo& volume);
 
 template <typename Work>
 splinecast_status guarded(const Work& work) noexcept {

@@ -10,10 +10,9 @@
 namespace splinecast::api {
 namespace {
 
-io::ScalarType scalar_type_of(int64_t type) {
-  using enum io::ScalarType;
-  constexpr io::ScalarType types[] = {float32, float64, float16, int8,  uint8, int16,
-                                      uint16,  int32,   uint32,  int64, uint64};
+ScalarType scalar_type_of(int64_t type) {
+  using enum ScalarType;
+  constexpr ScalarType types[] = {float32, float64, float16, int8, uint8, int16, uint16, int32, uint32, int64, uint64};
   if (type < SPLINECAST_FLOAT32 || type > SPLINECAST_UINT64)
     fail_usage("the source's `type` is {}, which names no type", type);
   return types[type - SPLINECAST_FLOAT32];
@@ -31,7 +30,7 @@ bool is_file(const splinecast_source& source) {
 
 CallerArray::CallerArray(const splinecast_source& source)
     : data(static_cast<const char*>(source.data)), type(scalar_type_of(source.type)) {
-  auto dense_stride = static_cast<int64_t>(io::width_of(type));
+  auto dense_stride = static_cast<int64_t>(width_of(type));
   for (int axis = 0; axis < 3; ++axis) {
     const int64_t count = source.dims[axis];
     if (count < 1 || count > io::max_axis_samples) {
@@ -44,9 +43,8 @@ CallerArray::CallerArray(const splinecast_source& source)
   for (int i = 0; i < 12 && source.voxel_to_world != nullptr; ++i)
     world_from_voxel[i % 4][i / 4] = source.voxel_to_world[i];
 
-  Volume one_voxel{.dims = glm::ivec3(1), .world_from_voxel = world_from_voxel, .samples = {0}};
   about(
-      "the array", [&] { finish(one_voxel); }, Error::Kind::usage);
+      "the array", [&] { check_matrix(world_from_voxel); }, Error::Kind::usage);
 }
 
 std::array<int, 3> CallerArray::memory_order() const {
@@ -66,12 +64,12 @@ CallerArray CallerArray::transposed(std::array<int, 3> axes) const {
 }
 
 std::span<const float> CallerArray::floats(LargeVector<float>& spare) const {
-  const auto width = static_cast<int64_t>(io::width_of(type));
+  const auto width = static_cast<int64_t>(width_of(type));
   const auto steps_by = [&](int axis, int64_t elements) {
     return dims[axis] == 1 || strides[axis] == elements * width;
   };
   const bool dense = steps_by(0, 1) && steps_by(1, dims.x) && steps_by(2, int64_t{dims.x} * dims.y);
-  if (dense && type == io::ScalarType::float32 && reinterpret_cast<uintptr_t>(data) % alignof(float) == 0) {
+  if (dense && type == ScalarType::float32 && reinterpret_cast<uintptr_t>(data) % alignof(float) == 0) {
     return {reinterpret_cast<const float*>(data), voxel_count(dims)};
   }
 
@@ -91,12 +89,10 @@ std::span<const float> CallerArray::floats(LargeVector<float>& spare) const {
 }
 
 Volume CallerArray::to_volume() const {
-  Volume volume{
-      .name = "array", .stored_type = std::string(name(type)), .dims = dims, .world_from_voxel = world_from_voxel};
-  const std::span<const float> samples = floats(volume.samples);
-  if (volume.samples.empty()) volume.samples.assign(samples.begin(), samples.end());
-  finish(volume);
-  return volume;
+  LargeVector<float> spare;
+  Block voxels(dims, ScalarType::float32);
+  std::ranges::copy(floats(spare), voxels.as<float>().begin());
+  return {{.name = "array", .world_from_voxel = world_from_voxel}, std::move(voxels)};
 }
 
 }  // namespace splinecast::api

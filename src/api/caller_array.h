@@ -3,8 +3,8 @@
 #include <array>
 #include <span>
 
-#include "data/scalar_type.h"
 #include "data/volume.h"
+#include "io/streams/binary.h"
 #include "splinecast.h"
 
 namespace splinecast::api {
@@ -15,7 +15,7 @@ bool is_file(const splinecast_source& source);
 // The array of a splinecast_source, in the caller's memory.
 struct CallerArray {
   const char* data;
-  io::ScalarType type;
+  ScalarType type;
   glm::ivec3 dims{0};
   std::array<int64_t, 3> strides{};  // bytes
   glm::dmat4 world_from_voxel{1};

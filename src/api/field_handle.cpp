@@ -43,13 +43,13 @@ void build_from_array(splinecast_field& handle, const CallerArray& array, const 
   build_field(handle, {samples, geometry, has_holes}, options, queue);
 }
 
-void describe_field(splinecast_field& handle, const Volume& volume, const FieldOptions& options) {
+void describe_field(splinecast_field& handle, const GridInfo& volume, const FieldOptions& options) {
   handle.dims = volume.dims;
   handle.world_from_voxel = volume.world_from_voxel;
   const nlohmann::ordered_json about{{"dims", {volume.dims.x, volume.dims.y, volume.dims.z}},
                                      {"voxel_to_world", rows_of(volume.world_from_voxel)},
                                      {"unit", volume.unit},
-                                     {"frames", volume.frames},
+                                     {"frames", volume.frames()},
                                      {"filter", name(options.filter)},
                                      {"edge", edge_names(options.edges)},
                                      {"backend", handle.field->backend_name()},

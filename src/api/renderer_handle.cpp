@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "base/words.h"
 #include "figure/composer.h"
-#include "io/volumes/read_volume.h"
+#include "io/volumes/open_volume.h"
 #include "scene/camera.h"
 
 struct splinecast_renderer {

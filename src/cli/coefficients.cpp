@@ -14,7 +14,7 @@ namespace {
 void write_exported_grid(const std::string& path, const ExportedGrid& grid) {
   ProgressBar bar("Writing");
   AtomicFile file(path);
-  file.write(io::npy_header(io::ScalarType::float32, grid.shape));
+  file.write(io::npy_header(ScalarType::float32, grid.shape));
   constexpr size_t piece = 64 << 20;
   const std::string_view bytes = grid.bytes();
   for (size_t done = 0; done < bytes.size(); done += piece) {

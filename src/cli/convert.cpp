@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "cli/console.h"
 #include "cli/scene_options.h"
-#include "io/volumes/read_volume.h"
+#include "io/volumes/open_volume.h"
 #include "io/writers/volume_writer.h"
 #include "spline/resample.h"
 
@@ -58,9 +58,9 @@ void run_convert(const Arguments& arguments) {
   LoadedField loaded = load_field(arguments);
   Volume volume = std::move(loaded.volume);
   const FieldOptions& field = loaded.options;
-  const int frames = one_frame || volume.frame > 0 ? 1 : volume.frames;
-  if (frames < volume.frames && !arguments.has("frame"))
-    warn(fmt::format("only frame {} of {} is written; --frame picks another", volume.frame, volume.frames));
+  const int frames = one_frame || volume.frame > 0 ? 1 : volume.frames();
+  if (frames < volume.frames() && !arguments.has("frame"))
+    warn(fmt::format("only frame {} of {} is written; --frame picks another", volume.frame, volume.frames()));
 
   std::optional<Regridding> grid;
   if (const auto text = arguments.text("resample")) grid = wanted_grid(*text, volume, field.edges);
@@ -73,18 +73,15 @@ void run_convert(const Arguments& arguments) {
     return frame;
   };
 
-  LargeVector<float> samples = std::exchange(volume.samples, {});
-  const Volume first = volume;
-  volume.samples = std::move(samples);
   const double share = 1.0 / frames;
   volume = regridded(std::move(volume), progress.part(0, grid ? share / 2 : 0));
   io::VolumeWriter writer(output, volume, frames, progress.part(grid ? share / 2 : 0, share));
-  volume.samples = LargeVector<float>();
   if (frames > 1) {
-    read_later_frames(source.input, source.options, first, [&](Volume frame) {
-      const Progress part = progress.part(frame.frame * share, (frame.frame + 1) * share);
-      writer.add_frame(regridded(std::move(frame), part.part(0, 0.5)).samples, part.part(0.5, 1));
-    });
+    const auto opened = open_volume(source.input, source.options);
+    for (int frame = 1; frame < frames; ++frame) {
+      const Progress part = progress.part(frame * share, (frame + 1) * share);
+      writer.add_frame(regridded(load_frame(*opened, frame), part.part(0, 0.5)).floats(), part.part(0.5, 1));
+    }
   }
   progress(1);
   writer.commit();

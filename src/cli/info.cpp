@@ -17,9 +17,9 @@ nlohmann::ordered_json info_json(const Volume& volume) {
   using Json = nlohmann::ordered_json;
   Json document;
   document["format"] = volume.format;
-  document["stored_type"] = volume.stored_type;
+  document["stored_type"] = volume.stored_type_name();
   document["dims"] = std::array{volume.dims.x, volume.dims.y, volume.dims.z};
-  document["frames"] = volume.frames;
+  document["frames"] = volume.frames();
   document["frame"] = volume.frame;
   document["voxel_to_world"] = rows_of(volume.world_from_voxel);
   document["spacing"] = info_triple(volume.spacing());
@@ -72,10 +72,10 @@ void print_info(const Volume& volume) {
   };
   const Statistics& values = volume.statistics;
   row("Name", volume.name);
-  row("Format", volume.stored_type.empty() ? volume.format : fmt::format("{}, {}", volume.format, volume.stored_type));
+  row("Format", fmt::format("{}, {}", volume.format, volume.stored_type));
   row("Samples",
       fmt::format("{} x {} x {}{}", volume.dims.x, volume.dims.y, volume.dims.z, volume.periodic ? ", periodic" : ""));
-  if (volume.frames > 1) row("Frames", fmt::format("{}; this is --frame {}", volume.frames, volume.frame));
+  if (volume.frames() > 1) row("Frames", fmt::format("{}; this is --frame {}", volume.frames(), volume.frame));
   row("Spacing", lengths(volume.spacing()));
   row("Size", lengths(volume.spacing() * glm::dvec3(volume.dims)));
   if (volume.space != Space::none) row("Space", name(volume.space));
@@ -85,11 +85,11 @@ void print_info(const Volume& volume) {
         fmt::format("{:<13.6g}{:<13.6g}{:<13.6g}{:.6g}", numbers[0], numbers[1], numbers[2], numbers[3]));
   }
   if (volume.quantity != Quantity::unknown) row("Quantity", name(volume.quantity));
-  if (values.non_finite < volume.samples.size()) {
+  if (values.non_finite < volume.voxels.size()) {
     row("Values", fmt::format("{:.7g} to {:.7g}{}{}, mean {:.7g}", values.min, values.max,
                               volume.value_unit.empty() ? "" : " ", volume.value_unit, values.mean));
   }
-  if (values.non_finite > 0) row("Not finite", fmt::format("{} of {}", values.non_finite, volume.samples.size()));
+  if (values.non_finite > 0) row("Not finite", fmt::format("{} of {}", values.non_finite, volume.voxels.size()));
   if (!volume.atoms.empty()) row("Atoms", fmt::format("{}: {}", volume.atoms.size(), chemical_formula(volume.atoms)));
 }
 

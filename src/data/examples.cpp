@@ -19,7 +19,7 @@ Volume cubic_grid(int side, double spacing, double first) {
   Volume volume;
   volume.dims = glm::ivec3(side);
   volume.world_from_voxel = glm::scale(glm::translate(glm::dmat4(1), glm::dvec3(first)), glm::dvec3(spacing));
-  volume.samples.resize(voxel_count(volume.dims));
+  volume.voxels = Block(volume.dims, ScalarType::float32);
   return volume;
 }
 
@@ -29,7 +29,7 @@ void fill_from(Volume& volume, const Field& value_at_voxel) {
     for (int z = static_cast<int>(begin); z < static_cast<int>(end); ++z) {
       for (int y = 0; y < volume.dims.y; ++y) {
         for (int x = 0; x < volume.dims.x; ++x) {
-          volume.samples[volume.index(x, y, z)] = static_cast<float>(value_at_voxel(glm::ivec3(x, y, z)));
+          volume.voxels.as<float>()[volume.index(x, y, z)] = static_cast<float>(value_at_voxel(glm::ivec3(x, y, z)));
         }
       }
     }
@@ -64,7 +64,7 @@ Volume phantom_example() {
     for (int z = middle.z - reach; z <= middle.z + reach; ++z) {
       for (int y = middle.y - reach; y <= middle.y + reach; ++y) {
         for (int x = middle.x - reach; x <= middle.x + reach; ++x) {
-          float& sample = volume.samples[volume.index(x, y, z)];
+          float& sample = volume.voxels.as<float>()[volume.index(x, y, z)];
           const double share = inside(glm::distance(volume.world({x, y, z}), centre) - radius);
           if (share > 0) sample = std::max(sample, static_cast<float>(value * share));
         }
@@ -160,9 +160,7 @@ Volume make_example(std::string_view name) {
   Volume volume = makers[*index]();
   volume.name = fmt::format("example:{}", example_names()[*index]);
   volume.format = "example";
-  volume.stored_type = "float32";
-  finish(volume);
-  return volume;
+  return {volume, std::move(volume.voxels)};
 }
 
 }  // namespace splinecast

@@ -6,7 +6,7 @@ namespace splinecast {
 
 // As they follow `example:`. The first is the one that opens when no file is named.
 Names example_names();
-// Finished. Fails on an unknown name, listing the known ones.
+// Fails on an unknown name, listing the known ones.
 Volume make_example(std::string_view name);
 
 }  // namespace splinecast

@@ -36,7 +36,7 @@ std::vector<glm::ivec3> scattered_voxels(const Volume& volume, size_t most) {
 
 Distribution::Distribution(const Volume& volume) {
   for (const glm::ivec3& voxel : scattered_voxels(volume, 1 << 17)) {
-    const float value = volume.samples[volume.index(voxel.x, voxel.y, voxel.z)];
+    const float value = volume.value(volume.index(voxel.x, voxel.y, voxel.z));
     if (std::isfinite(value)) values_.push_back(value);
   }
   if (values_.empty()) values_.push_back(static_cast<float>(volume.statistics.mean));

@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-namespace splinecast::io {
+namespace splinecast {
 namespace {
 
 struct Half {
@@ -24,43 +24,48 @@ struct Half {
 };
 
 template <typename T>
-void decode_as(const Encoding& encoding, const char* __restrict bytes, size_t count, float* __restrict samples,
-               size_t step) {
-  const auto [type, order, slope, intercept] = encoding;
-  size_t i = 0;
-  if (step == 1 && (order == std::endian::native || sizeof(T) == 1) && slope == 1 && intercept == 0) {
-    constexpr size_t lanes = 16;  // a fixed count, which compilers turn into vector instructions at -O2
-    for (; i + lanes <= count; i += lanes) {
-      T values[lanes];
-      std::memcpy(values, bytes + i * sizeof(T), sizeof(values));
-      for (size_t lane = 0; lane < lanes; ++lane) samples[i + lane] = static_cast<float>(values[lane]);
-    }
-  }
-  for (; i < count; ++i) {
-    samples[i] =
-        static_cast<float>(static_cast<double>(load<T>(bytes + i * step * sizeof(T), order)) * slope + intercept);
+void convert(Scale scale, const char* __restrict stored, double* __restrict values, size_t count) {
+  const auto convert_some = [&]<size_t lanes>(size_t first) {
+    T numbers[lanes];
+    std::memcpy(numbers, stored + first * sizeof(T), sizeof numbers);
+    for (size_t i = 0; i < lanes; ++i)
+      values[first + i] = static_cast<double>(numbers[i]) * scale.slope + scale.intercept;
+  };
+  size_t done = 0;
+  // Compilers turn a fixed count into vector instructions at -O2.
+  for (; done + 16 <= count; done += 16) convert_some.template operator()<16>(done);
+  for (; done < count; ++done) convert_some.template operator()<1>(done);
+}
+
+template <typename Word>
+void swap_each(char* stored, size_t count, Word (*swapped)(Word)) {
+  for (size_t i = 0; i < count; ++i, stored += sizeof(Word)) {
+    Word word;
+    std::memcpy(&word, stored, sizeof word);
+    word = swapped(word);
+    std::memcpy(stored, &word, sizeof word);
   }
 }
 
 struct ScalarTraits {
   char kind;
   size_t width;
-  decltype(&decode_as<float>) decode;
+  decltype(&convert<float>) to_doubles;
   std::string_view spellings;  // without blanks, underscores or a last `_t`
 };
 
 constexpr ScalarTraits scalar_traits[] = {
-    {'u', 1, decode_as<uint8_t>, "uchar unsignedchar ubyte byte u8"},
-    {'i', 1, decode_as<int8_t>, "char signedchar i8"},
-    {'u', 2, decode_as<uint16_t>, "ushort unsignedshort unsignedshortint u16"},
-    {'i', 2, decode_as<int16_t>, "short shortint signedshort signedshortint i16"},
-    {'u', 4, decode_as<uint32_t>, "uint unsignedint u32"},
-    {'i', 4, decode_as<int32_t>, "int signedint i32"},
-    {'u', 8, decode_as<uint64_t>, "ulonglong unsignedlonglong unsignedlonglongint u64"},
-    {'i', 8, decode_as<int64_t>, "longlong longlongint signedlonglong signedlonglongint i64"},
-    {'f', 2, decode_as<Half>, "half f16"},
-    {'f', 4, decode_as<float>, "float single f32"},
-    {'f', 8, decode_as<double>, "double f64"},
+    {'u', 1, convert<uint8_t>, "uchar unsignedchar ubyte byte u8"},
+    {'i', 1, convert<int8_t>, "char signedchar i8"},
+    {'u', 2, convert<uint16_t>, "ushort unsignedshort unsignedshortint u16"},
+    {'i', 2, convert<int16_t>, "short shortint signedshort signedshortint i16"},
+    {'u', 4, convert<uint32_t>, "uint unsignedint u32"},
+    {'i', 4, convert<int32_t>, "int signedint i32"},
+    {'u', 8, convert<uint64_t>, "ulonglong unsignedlonglong unsignedlonglongint u64"},
+    {'i', 8, convert<int64_t>, "longlong longlongint signedlonglong signedlonglongint i64"},
+    {'f', 2, convert<Half>, "half f16"},
+    {'f', 4, convert<float>, "float single f32"},
+    {'f', 8, convert<double>, "double f64"},
 };
 
 }  // namespace
@@ -85,8 +90,16 @@ std::optional<ScalarType> find_scalar_type(char kind, size_t width) {
   return std::nullopt;
 }
 
-void decode(const Encoding& encoding, const char* bytes, size_t count, float* samples, size_t step) {
-  scalar_traits[static_cast<size_t>(encoding.type)].decode(encoding, bytes, count, samples, step);
+void to_doubles(ScalarType type, Scale scale, const char* stored, std::span<double> values) {
+  scalar_traits[static_cast<size_t>(type)].to_doubles(scale, stored, values.data(), values.size());
 }
 
-}  // namespace splinecast::io
+void to_native_order(ScalarType type, std::endian order, char* stored, size_t count) {
+  if (order == std::endian::native) return;
+  const size_t width = width_of(type);
+  if (width == 2) swap_each<uint16_t>(stored, count, [](uint16_t word) { return __builtin_bswap16(word); });
+  if (width == 4) swap_each<uint32_t>(stored, count, [](uint32_t word) { return __builtin_bswap32(word); });
+  if (width == 8) swap_each<uint64_t>(stored, count, [](uint64_t word) { return __builtin_bswap64(word); });
+}
+
+}  // namespace splinecast

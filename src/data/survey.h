@@ -8,7 +8,7 @@ namespace splinecast {
 struct Survey {
   explicit Survey(const Volume& surveyed);
 
-  double value_at(glm::ivec3 voxel) const { return volume.samples[volume.index(voxel.x, voxel.y, voxel.z)]; }
+  double value_at(glm::ivec3 voxel) const { return volume.value(volume.index(voxel.x, voxel.y, voxel.z)); }
 
   // The value that `share` of those above `floor` lie below; `values.high()` at most.
   double quantile_above(double floor, double share) const;

@@ -1,89 +1,49 @@
 #pragma once
 
-#include <array>
-#include <glm/mat3x3.hpp>
-#include <glm/mat4x4.hpp>
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "base/names.h"
-#include "platform/large_vector.h"
+#include "data/volume_source.h"
 
 namespace splinecast {
 
-// The patient directions that +x, +y and +z point to.
-enum class Space { none, ras, las, lps };
-SPLINECAST_NAMES(Space, "none", "RAS", "LAS", "LPS")
-
-// What the file says that its values are.
-enum class Quantity { unknown, ct, mri, density_map, electron_density, potential, orbital, labels };
-SPLINECAST_NAMES(Quantity, "unknown", "ct", "mri", "density-map", "electron-density", "potential", "orbital", "labels")
-
-struct Atom {
-  int number = 0;          // atomic; 0 where unknown
-  glm::dvec3 position{0};  // world
-};
-
-struct Cell {
-  glm::dvec3 origin{0};  // world
-  glm::dmat3 edges{1};   // columns a, b and c, world
-};
-
-// Of the finite samples; all 0 where there are none.
+// Of the values that are not missing; all 0 where there are none.
 struct Statistics {
   double min = 0;
   double max = 0;
   double mean = 0;
+  double rms = 0;  // about the mean, as MRC files define it
   size_t non_finite = 0;
+  size_t missing = 0;  // these, and those that stand for no data
 };
 
-// One frame of a scalar grid. Sample i sits at index i, and the box runs from -0.5 to n - 0.5.
-struct Volume {
-  std::string name;  // for titles and messages
-  std::string format;
-  std::string stored_type;
+// One frame of a grid, whole and in its stored type.
+struct Volume : GridInfo {
+  Volume() = default;
+  // Takes its dims, type and scale from `its_voxels`, and measures them.
+  Volume(GridInfo info, Block its_voxels, int its_frame = 0);
 
-  glm::ivec3 dims{0};
-  glm::dmat4 world_from_voxel{1};
-  std::string unit = "unspecified";  // "mm", "um", "angstrom", "bohr", "voxel" and so on
-  Space space = Space::none;
-  bool periodic = false;
-
-  int frames = 1;
   int frame = 0;
-  LargeVector<float> samples;  // after scaling, first axis fastest
+  Block voxels;
   Statistics statistics;
-  Quantity quantity = Quantity::unknown;
-  std::string value_unit;
 
-  std::vector<Atom> atoms;
-  std::optional<Cell> cell;
-  std::vector<std::string> warnings;  // what the reader assumed or changed
-
-  size_t index(int x, int y, int z) const { return (static_cast<size_t>(z) * dims.y + y) * dims.x + x; }
-  glm::dvec3 world(glm::dvec3 voxel) const { return world_from_voxel * glm::dvec4(voxel, 1); }
-  glm::dvec3 centre() const { return world((glm::dvec3(dims) - 1.0) / 2.0); }
-  glm::dvec3 spacing() const;  // world units per step along each axis
-  double finest_spacing() const;
+  size_t index(int x, int y, int z) const { return voxels.index(x, y, z); }
+  // After scaling; NaN where missing.
+  double value(size_t index) const;
+  void values(size_t first, std::span<double> out) const;
+  LargeVector<float> floats() const;
 };
 
-inline size_t voxel_count(glm::ivec3 dims) { return static_cast<size_t>(dims.x) * dims.y * dims.z; }
+Volume load_frame(VolumeSource& source, int frame, const Progress& progress = {});
 
-// As JSON holds a matrix. Adding 0 turns -0 into 0.
-inline std::array<std::array<double, 4>, 4> rows_of(const glm::dmat4& matrix) {
-  std::array<std::array<double, 4>, 4> rows{};
-  for (int i = 0; i < 16; ++i) rows[i / 4][i % 4] = matrix[i % 4][i / 4] + 0.0;
-  return rows;
+// Floats from `value_at(voxel)`, on one thread.
+template <typename Function>
+Block block_from(glm::ivec3 dims, const Function& value_at) {
+  Block block(dims, ScalarType::float32);
+  float* next = block.as<float>().data();
+  for (int z = 0; z < dims.z; ++z) {
+    for (int y = 0; y < dims.y; ++y) {
+      for (int x = 0; x < dims.x; ++x) *next++ = static_cast<float>(value_at(glm::ivec3(x, y, z)));
+    }
+  }
+  return block;
 }
-
-// Every maker of a Volume ends with this: it refuses a singular or non-finite matrix and fills in the statistics.
-void finish(Volume& volume);
-
-// Empty for a unit that is no length.
-std::optional<double> metres_per(std::string_view unit);
-// Converts between two volumes' units and spaces. What either leaves unspecified is taken to be the same.
-glm::dmat4 world_from_other_world(const Volume& volume, const Volume& other);
-glm::dmat3 ras_from(Space space);
 
 }  // namespace splinecast

@@ -5,7 +5,7 @@
 
 #include "base/words.h"
 #include "document/presets.h"
-#include "io/volumes/read_volume.h"
+#include "io/volumes/open_volume.h"
 #include "scene/camera.h"
 #include "scene/scene_file.h"
 #include "scene/transfer.h"

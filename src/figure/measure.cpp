@@ -38,12 +38,9 @@ void read_near(const Volume& volume, Filter filter, Edges edges, std::span<Readi
     const auto start = static_cast<int>(low[axis] - size * std::floor(low[axis] / size));
     for (int i = 0; i < part.dims[axis]; ++i) sources[axis].push_back((start + i) % volume.dims[axis]);
   }
-  part.samples.reserve(voxel_count(part.dims));
-  for (const int z : sources[2]) {
-    for (const int y : sources[1]) {
-      for (const int x : sources[0]) part.samples.push_back(volume.samples[volume.index(x, y, z)]);
-    }
-  }
+  part.voxels = block_from(part.dims, [&](glm::ivec3 at) {
+    return volume.value(volume.index(sources[0][at.x], sources[1][at.y], sources[2][at.z]));
+  });
   part.world_from_voxel = volume.world_from_voxel;
   part.world_from_voxel[3] = glm::dvec4(volume.world(low), 1);
 

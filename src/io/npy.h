@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "data/scalar_type.h"
+#include "io/streams/binary.h"
 #include "io/streams/stream.h"
 
 namespace splinecast::io {

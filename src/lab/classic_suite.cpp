@@ -19,10 +19,10 @@ class ClassicTest {
  public:
   ClassicTest(gpu::Device& device, const BenchOptions& options, int items)
       : device_(&device), apis_(available(device, options.backends)), items_(items), known_(make_texture()) {
-    Volume volume{.dims = glm::ivec3(classic_side)};
     for (int channel = 0; channel < 4; ++channel) {
-      volume.samples.clear();
-      for (size_t i = channel; i < texels_.size(); i += 4) volume.samples.push_back(texels_[i]);
+      Block voxels(glm::ivec3(classic_side), ScalarType::float32);
+      for (size_t i = 0; i < voxels.size(); ++i) voxels.as<float>()[i] = texels_[4 * i + channel];
+      const Volume volume({}, std::move(voxels));
       channels_.emplace_back(volume, Filter::linear, Edges{Edge::periodic, Edge::periodic, Edge::periodic});
     }
     initialise(known_);

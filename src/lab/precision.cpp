@@ -186,8 +186,8 @@ Precision measure_precision(const BenchOptions& options, const Volume* input, Ed
   const GridPair noise{noise_grid, noise_grid};
   std::optional<GridPair> own;
   if (input) {
-    own = {make_spline_grid(input->samples, input->dims, Filter::linear, edges),
-           make_spline_grid(input->samples, input->dims, Filter::cubic, edges)};
+    own = {make_spline_grid(input->floats(), input->dims, Filter::linear, edges),
+           make_spline_grid(input->floats(), input->dims, Filter::cubic, edges)};
     precision.input_name = input->name;
     precision.input_unit = input->value_unit;
   }

@@ -46,7 +46,8 @@ float mean_of_finite(const Volume& volume, glm::ivec2 xs, glm::ivec2 ys, glm::iv
   size_t count = 0;
   for (int z = zs[0]; z < zs[1]; ++z) {
     for (int y = ys[0]; y < ys[1]; ++y) {
-      for (const float value : std::span(&volume.samples[volume.index(xs[0], y, z)], xs[1] - xs[0])) {
+      for (int x = xs[0]; x < xs[1]; ++x) {
+        const double value = volume.value(volume.index(x, y, z));
         if (!std::isfinite(value)) continue;
         sum += value;
         ++count;
@@ -121,7 +122,8 @@ LargeVector<float> gather_samples(const Volume& volume, glm::ivec3 reduced_dims,
     for (size_t row = begin; row < end; ++row) {
       const glm::ivec2 ys = covered(range.low.y + static_cast<int>(row % count.y), reduced_dims.y, volume.dims.y);
       const glm::ivec2 zs = covered(range.low.z + static_cast<int>(row / count.y), reduced_dims.z, volume.dims.z);
-      const float* middle_row = &volume.samples[volume.index(0, middle(ys), middle(zs))];
+      std::vector<double> middle_row(volume.dims.x);
+      volume.values(volume.index(0, middle(ys), middle(zs)), middle_row);
       std::ranges::transform(columns, &samples[row * count.x], [&](glm::ivec2 xs) {
         return pick ? middle_row[middle(xs)] : mean_of_finite(volume, xs, ys, zs);
       });

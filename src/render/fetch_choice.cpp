@@ -23,17 +23,11 @@ constexpr size_t most_voxels_for_packing = size_t{1} << 29;
 
 // Waves with about six samples to a period, thin enough that rays run their whole length.
 std::pair<std::shared_ptr<Volume>, Scene> trial_scene(int side) {
-  auto volume = std::make_shared<Volume>();
-  volume->dims = glm::ivec3(side);
-  volume->samples.resize(voxel_count(volume->dims));
   std::vector<float> wave(2 * static_cast<size_t>(side));
   for (size_t i = 0; i < wave.size(); ++i) wave[i] = std::sin(static_cast<float>(i) * 1.07f);
-  for (int z = 0; z < side; ++z) {
-    for (int y = 0; y < side; ++y) {
-      for (int x = 0; x < side; ++x) volume->samples[volume->index(x, y, z)] = wave[x] * wave[y] + wave[z + x] * 0.5f;
-    }
-  }
-  finish(*volume);
+  auto volume = std::make_shared<Volume>(GridInfo(), block_from(glm::ivec3(side), [&](glm::ivec3 at) {
+                                           return wave[at.x] * wave[at.y] + wave[at.z + at.x] * 0.5f;
+                                         }));
 
   Scene scene;
   scene.camera = {volume->centre() + glm::dvec3(1.1, -2, 0.6) * static_cast<double>(side), volume->centre()};

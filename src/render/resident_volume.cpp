@@ -22,15 +22,8 @@ ResidentVolume::ResidentVolume(gpu::Device& device, std::shared_ptr<const Volume
 const gpu::Resource& ResidentVolume::storage(gpu::Backend& backend, Brick& brick, Fetch fetch) {
   if (!brick.grid) {
     const SampleRange& source = brick.layout.source;
-    const glm::ivec3 dims = volume_->dims;
-    // Whole planes of the volume need no copy.
-    const bool in_place = plan_.reduction == 1 && source.low.x == 0 && source.low.y == 0 && source.low.z >= 0 &&
-                          source.high.x == dims.x && source.high.y == dims.y && source.high.z <= dims.z;
-    LargeVector<float> gathered;
-    if (!in_place) gathered = gather_samples(*volume_, plan_.dims, source, filter_ == Filter::nearest);
-    const float* first = in_place ? &volume_->samples[volume_->index(0, 0, source.low.z)] : gathered.data();
-    brick.grid.emplace(*device_, backend, std::span(first, voxel_count(source.count())), source.count(), filter_,
-                       brick.layout.edges, volume_->statistics.non_finite > 0);
+    brick.grid.emplace(*device_, backend, gather_samples(*volume_, plan_.dims, source, filter_ == Filter::nearest),
+                       source.count(), filter_, brick.layout.edges, volume_->statistics.non_finite > 0);
   }
   return brick.grid->storage(backend, fetch);
 }

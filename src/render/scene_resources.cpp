@@ -97,8 +97,9 @@ SceneResources::SceneResources(gpu::Device& device, gpu::Backend& backend, const
 
   size_coarse_grid(params, volume, drawn, step);
   // A crystal has no outside, and its commonest values are near its mean.
-  const bool corner_is_outside = !volume.periodic && std::isfinite(volume.samples[0]);
-  params.outside_value = corner_is_outside ? volume.samples[0] : static_cast<float>(volume.statistics.mean);
+  const bool corner_is_outside = !volume.periodic && std::isfinite(static_cast<float>(volume.value(0)));
+  params.outside_value =
+      corner_is_outside ? static_cast<float>(volume.value(0)) : static_cast<float>(volume.statistics.mean);
   const glm::dvec3 lengths = extent * volume.spacing();
   params.particle_radius = static_cast<float>(std::max({lengths.x, lengths.y, lengths.z}) / step);
 }

@@ -31,8 +31,9 @@ class TableBuilder {
 template <typename Options>
 void add_read_settings(TableBuilder& table, const std::string& prefix, Options options) {
 #define OPTION(member) ([options](auto& scene) -> auto& { return options(scene).member; })
-  table.add(prefix + "frame", "N", OPTION(frame), "The time step, channel, orbital or spin component, counted from 0.",
-            {0, 1e9});
+  table.add(prefix + "frame", "N", OPTION(frame), "One frame, counted from 0 over all channels and times.", {0, 1e9});
+  table.add(prefix + "channel", "N|NAME", OPTION(channel), "The channel or component, by name or counted from 0.");
+  table.add(prefix + "time", "N", OPTION(time), "The time step, counted from 0.", {0, 1e9});
   table.add(prefix + "format", "NAME", OPTION(format), "Reads the file as this format, whatever its name.");
   table.add(prefix + "series", "S", OPTION(series),
             "The DICOM series: its number in the listing, its UID, or part of its description. Also a VTK array or an "

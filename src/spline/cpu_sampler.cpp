@@ -117,7 +117,7 @@ size_t sample_range(const CpuSampler& sampler, const Points& all_points, const S
 }  // namespace host_kernels
 
 CpuSampler::CpuSampler(const Volume& volume, Filter filter, Edges edges)
-    : CpuSampler(volume.samples, GridGeometry(volume, edges), filter) {}
+    : CpuSampler(volume.floats(), GridGeometry(volume, edges), filter) {}
 
 CpuSampler::CpuSampler(std::span<const float> samples, const GridGeometry& geometry, Filter filter)
     : geometry_(geometry), filter_(filter), grid_(make_spline_grid(samples, geometry.dims, filter, geometry.edges)) {}

@@ -11,10 +11,12 @@ struct GridView {
   std::span<const float> samples;
   GridGeometry geometry;
   bool has_holes;  // some samples are not finite
+  std::shared_ptr<const LargeVector<float>> owned;
 };
 
 inline GridView view_of(const Volume& volume, Edges edges) {
-  return {volume.samples, GridGeometry(volume, edges), volume.statistics.non_finite > 0};
+  auto floats = std::make_shared<const LargeVector<float>>(volume.floats());
+  return {*floats, GridGeometry(volume, edges), volume.statistics.non_finite > 0, floats};
 }
 
 // x, y, z of one point after another, in a device's buffer.

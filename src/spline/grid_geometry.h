@@ -22,7 +22,8 @@ struct GridGeometry {
         origin(affine[3]),
         world_from_voxel(affine),
         voxel_from_world(glm::inverse(world_from_voxel)) {}
-  GridGeometry(const Volume& volume, Edges its_edges) : GridGeometry(volume.dims, volume.world_from_voxel, its_edges) {}
+  GridGeometry(const GridInfo& volume, Edges its_edges)
+      : GridGeometry(volume.dims, volume.world_from_voxel, its_edges) {}
 
   glm::ivec3 padded_size() const { return dims + 2 * grid_padding; }
   // 1 on an axis with walls, 0 on a periodic one.

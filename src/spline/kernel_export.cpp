@@ -149,12 +149,13 @@ std::string usage_comment(const KernelExport& options, const GridAccess& access)
 }
 
 LargeVector<float> with_last_axis_fastest(const Volume& volume) {
-  LargeVector<float> turned(volume.samples.size());
+  LargeVector<float> turned(volume.voxels.size());
   const glm::ivec3 dims = volume.dims;
   parallel_for(dims.y, 1, [&](size_t y, size_t /*end*/) {
     for (int x = 0; x < dims.x; ++x) {
       float* row = &turned[(static_cast<size_t>(x) * dims.y + y) * dims.z];
-      for (int z = 0; z < dims.z; ++z) row[z] = volume.samples[volume.index(x, static_cast<int>(y), z)];
+      for (int z = 0; z < dims.z; ++z)
+        row[z] = static_cast<float>(volume.value(volume.index(x, static_cast<int>(y), z)));
     }
   });
   return turned;

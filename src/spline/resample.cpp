@@ -45,26 +45,26 @@ Regridding regrid_like(const Volume& volume, const Volume& model) {
 
 Volume resampled(Volume volume, const Regridding& grid, Filter filter, Edges edges, const Progress& progress) {
   const CpuSampler sampler(volume, filter, edges);
-  volume.samples = LargeVector<float>();
+  volume.voxels = {};
+  volume.stored_type.clear();
   volume.dims = grid.dims;
   volume.world_from_voxel *= grid.old_from_new;
   volume.periodic = grid.keeps_period;
   if (filter != Filter::nearest && volume.quantity == Quantity::labels) volume.quantity = Quantity::unknown;
-  volume.samples.resize(voxel_count(grid.dims));
+  Block voxels(grid.dims, ScalarType::float32);
 
   constexpr size_t batch = 1 << 18;
   const size_t width = grid.dims.x, height = grid.dims.y;
   std::vector<glm::dvec3> points;
-  for (size_t first = 0; first < volume.samples.size(); first += batch) {
-    progress(static_cast<double>(first) / static_cast<double>(volume.samples.size()));
+  for (size_t first = 0; first < voxels.size(); first += batch) {
+    progress(static_cast<double>(first) / static_cast<double>(voxels.size()));
     points.clear();
-    for (size_t i = first; i < std::min(first + batch, volume.samples.size()); ++i) {
+    for (size_t i = first; i < std::min(first + batch, voxels.size()); ++i) {
       points.emplace_back(grid.old_from_new * glm::dvec4(i % width, i / width % height, i / width / height, 1));
     }
-    std::ranges::transform(sampler.sample(points, Coordinates::index), &volume.samples[first], &Sample::value);
+    std::ranges::transform(sampler.sample(points, Coordinates::index), &voxels.as<float>()[first], &Sample::value);
   }
-  finish(volume);
-  return volume;
+  return {volume, std::move(voxels), volume.frame};
 }
 
 }  // namespace splinecast

@@ -6,7 +6,7 @@
 
 #include <atomic>
 
-#include "data/scalar_type.h"
+#include "io/streams/binary.h"
 #include "io/streams/gzip.h"
 #include "platform/large_vector.h"
 #include "platform/parallel.h"

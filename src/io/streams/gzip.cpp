@@ -3,8 +3,8 @@
 #include <isa-l/igzip_lib.h>
 
 #include "base/error.h"
-#include "data/scalar_type.h"
 #include "io/input_limits.h"
+#include "io/streams/binary.h"
 #include "io/streams/deflate_probe.h"
 #include "io/streams/seek_index.h"
 

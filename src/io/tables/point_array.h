@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data/scalar_type.h"
+#include "io/streams/binary.h"
 #include "io/streams/stream.h"
 #include "io/tables/point_reader.h"
 

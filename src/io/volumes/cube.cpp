@@ -9,7 +9,7 @@ namespace splinecast::io {
 namespace {
 
 // Only the two comment lines say what the values are.
-void read_cube_comments(TextReader& text, Volume& volume) {
+void read_cube_comments(TextReader& text, FloatFrame& volume) {
   std::string comments = text.require_line("the first comment line");
   comments = lowercase(comments + " " + text.require_line("the second comment line"));
   const auto mentions = [&](std::initializer_list<std::string_view> words) {
@@ -29,7 +29,7 @@ void read_cube_comments(TextReader& text, Volume& volume) {
   }
 }
 
-void read_cube_atoms(TextReader& text, int64_t count, Volume& volume) {
+void read_cube_atoms(TextReader& text, int64_t count, FloatFrame& volume) {
   if (count > max_atoms) text.fail("{} atoms pass the limit of {}", count, max_atoms);
   for (int64_t i = 0; i < count; ++i) {
     // The nuclear charge before the position is sometimes left out.
@@ -42,10 +42,10 @@ void read_cube_atoms(TextReader& text, int64_t count, Volume& volume) {
   }
 }
 
-Volume read_cube(const Request& request) {
+FloatFrame read_cube(const Request& request) {
   Stream stream = open_stream(request);
   TextReader text(stream);
-  Volume volume{.stored_type = "text", .unit = "bohr"};
+  FloatFrame volume{.stored_type = "text", .unit = "bohr"};
   read_cube_comments(text, volume);
 
   const auto first = text.number_line("the atom count and the origin", 4);

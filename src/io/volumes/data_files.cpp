@@ -76,7 +76,7 @@ class DataFile {
   DataFile(const DataFile&) = delete;
 
   void rehearse() const { text_ ? rehearse_text(*text_, count_) : rehearse_binary(stream_, {bytes_}); }
-  void close(Volume& volume) {
+  void close(FloatFrame& volume) {
     if (text_) note_overflows(volume, *text_);
     text_ ? check_end(volume, *text_) : check_end(volume, stream_);
   }
@@ -156,7 +156,7 @@ std::vector<std::string> numbered_names(std::string_view pattern, int64_t first,
   return names;
 }
 
-void read_data_files(Volume& volume, const Request& request, const Layout& layout, const DataFiles& files) {
+void read_data_files(FloatFrame& volume, const Request& request, const Layout& layout, const DataFiles& files) {
   const size_t file_count = std::max<size_t>(files.names.size(), 1);
   const uint64_t share = layout.value_count() / file_count;
   if (share * file_count != layout.value_count() || (file_count > 1 && share % layout.dims.x != 0)) {

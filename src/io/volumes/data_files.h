@@ -26,6 +26,6 @@ std::vector<std::string> listed_names(TextReader& text);
 // `pattern` has one conversion such as `%03d`. It is never handed to printf.
 std::vector<std::string> numbered_names(std::string_view pattern, int64_t first, int64_t last, int64_t step);
 
-void read_data_files(Volume& volume, const Request& request, const Layout& layout, const DataFiles& files);
+void read_data_files(FloatFrame& volume, const Request& request, const Layout& layout, const DataFiles& files);
 
 }  // namespace splinecast::io

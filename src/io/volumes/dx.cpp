@@ -76,7 +76,7 @@ std::string read_dx_header(TextReader& text, DxHeader& header) {
   text.fail("the file ends before an array with \"data follows\"");
 }
 
-Layout place_dx(const DxHeader& header, TextReader& text, Volume& volume) {
+Layout place_dx(const DxHeader& header, TextReader& text, FloatFrame& volume) {
   if (!header.counts) text.fail("no gridpositions come before the array: only regular grids are supported");
   if (!header.deltas.empty() && header.deltas.size() != 3)
     text.fail("the grid has {} deltas, and needs 3", header.deltas.size());
@@ -96,12 +96,13 @@ Layout place_dx(const DxHeader& header, TextReader& text, Volume& volume) {
   return layout;
 }
 
-Volume read_dx(const Request& request) {
+FloatFrame read_dx(const Request& request) {
   Stream stream = open_stream(request);
   TextReader text(stream);
   DxHeader header;
   const std::string place = read_dx_header(text, header);
-  Volume volume{.stored_type = std::string(header.binary ? name(header.encoding.type) : "text"), .unit = "angstrom"};
+  FloatFrame volume{.stored_type = std::string(header.binary ? name(header.encoding.type) : "text"),
+                    .unit = "angstrom"};
   const Layout layout = place_dx(header, text, volume);
   if (place != "follows")
     text.fail("the data must follow its header; \"data\" with a file or an offset is not supported");

@@ -7,8 +7,9 @@
 #include "base/progress.h"
 #include "base/words.h"
 #include "data/read_options.h"
-#include "data/volume.h"
+#include "data/volume_source.h"
 #include "io/streams/compression.h"
+#include "io/volumes/float_reader.h"
 #include "io/volumes/geometry.h"
 #include "io/volumes/paths.h"
 
@@ -31,9 +32,11 @@ struct Format {
   // Whether the first bytes, after inflation, prove a file to be of this format. Null where nothing can.
   bool (*has_signature)(std::string_view head);
   // Leaves the overrides, the volume's name and the file's name in errors to `read_volume`.
-  Volume (*read)(const Request& request);
+  FloatFrame (*read)(const Request& request);
   // For files that no signature or extension claims: whether the plain name or the first bytes suggest this format.
   bool (*resembles)(std::string_view name, std::string_view head) = nullptr;
+  // In place of `read`. It reads the header, and no more of the voxels than the format forces it to.
+  std::unique_ptr<VolumeSource> (*open)(const Request& request) = nullptr;
 };
 
 const Format& identify(const std::filesystem::path& path, const ReadOptions& options);

@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "base/words.h"
-#include "data/scalar_type.h"
+#include "io/streams/binary.h"
 #include "io/volumes/dicom/series.h"
 #include "io/volumes/format.h"
 #include "io/volumes/probe.h"
@@ -90,7 +90,7 @@ std::vector<std::string_view> format_names() {
 }
 
 std::vector<std::string_view> sample_type_names() {
-  const Names names = names_of(io::ScalarType{});
+  const Names names = names_of(ScalarType{});
   return {names.begin(), names.end()};
 }
 

@@ -51,7 +51,7 @@ std::vector<std::string> meta_file_names(const Fields& fields, TextReader& text,
   return numbered_names({field.data(), words.back().end()}, range[0], last, range.size() > 2 ? range[2] : 1);
 }
 
-void place_metaimage(const Fields& fields, size_t rank, Volume& volume) {
+void place_metaimage(const Fields& fields, size_t rank, FloatFrame& volume) {
   const auto spacing = fields.numbers(meta_synonym(fields, {"ElementSpacing", "ElementSize"}), rank);
   const auto offset = fields.numbers(meta_synonym(fields, {"Offset", "Position", "Origin"}), rank);
   const auto matrix = fields.numbers(meta_synonym(fields, {"TransformMatrix", "Rotation", "Orientation"}), rank * rank);
@@ -69,7 +69,7 @@ void place_metaimage(const Fields& fields, size_t rank, Volume& volume) {
   volume.unit = unit == "?" ? "mm" : length_unit(unit);
 }
 
-Volume read_metaimage(const Request& request) {
+FloatFrame read_metaimage(const Request& request) {
   Stream stream = open_stream(request.path);
   TextReader text(stream);
   Fields fields;
@@ -108,7 +108,7 @@ Volume read_metaimage(const Request& request) {
   }
   if (files.byte_skip == -1 && files.packing != DataFiles::Packing::raw) files.byte_skip = 0;
 
-  Volume volume;
+  FloatFrame volume;
   place_metaimage(fields, rank, volume);
   read_data_files(volume, request, layout, files);
   if (fields.text("Modality") == "MET_MOD_CT") volume.quantity = Quantity::ct;

@@ -39,7 +39,7 @@ std::endian mrc_byte_order(std::string_view bytes) {
   return size(std::endian::big) < size(std::endian::little) ? std::endian::big : std::endian::little;
 }
 
-ScalarType mrc_byte_type(const BinaryHeader& header, const ReadOptions& options, Volume& volume) {
+ScalarType mrc_byte_type(const BinaryHeader& header, const ReadOptions& options, FloatFrame& volume) {
   if (const auto type = find_scalar_type(options.type); type && width_of(*type) == 1) return *type;
   constexpr int32_t imod = 1146047817;
   const float low = header.get<float>(mrc_at::dmin), high = header.get<float>(mrc_at::dmax);
@@ -53,7 +53,7 @@ ScalarType mrc_byte_type(const BinaryHeader& header, const ReadOptions& options,
 }
 
 // The type, and how many of it make a voxel.
-std::pair<ScalarType, int> mrc_type(const BinaryHeader& header, const ReadOptions& options, Volume& volume) {
+std::pair<ScalarType, int> mrc_type(const BinaryHeader& header, const ReadOptions& options, FloatFrame& volume) {
   using enum ScalarType;
   const int mode = header.get<int32_t>(mrc_at::mode);
   if (mode == 0) return {mrc_byte_type(header, options, volume), 1};
@@ -76,7 +76,7 @@ glm::dmat3 cell_directions(glm::dvec3 degrees) {
   return {1, 0, 0, cosine.z, sine, 0, cosine.y, c_y, c_z};
 }
 
-void place_mrc(const BinaryHeader& header, bool has_origin_field, Volume& volume) {
+void place_mrc(const BinaryHeader& header, bool has_origin_field, FloatFrame& volume) {
   glm::ivec3 order = mrc_triple<int32_t>(header, mrc_at::axis_order);
   if (order == glm::ivec3(0)) {
     order = {1, 2, 3};
@@ -111,11 +111,11 @@ void place_mrc(const BinaryHeader& header, bool has_origin_field, Volume& volume
     volume.warnings.emplace_back("the header's skew transformation is not applied");
 }
 
-Volume read_mrc(const Request& request) {
+FloatFrame read_mrc(const Request& request) {
   Stream stream = open_stream(request);
   const std::string bytes = stream.read(mrc_header_bytes);
   const BinaryHeader header{bytes, mrc_byte_order(bytes)};
-  Volume volume{.quantity = Quantity::density_map};
+  FloatFrame volume{.quantity = Quantity::density_map};
   const auto [type, components] = mrc_type(header, request.options, volume);
   volume.stored_type = name(type);
   if (components == 2) volume.warnings.emplace_back(complex_warning);

@@ -98,7 +98,7 @@ std::pair<ScalarType, int> nifti_type(int datatype) {
       datatype);
 }
 
-glm::dvec3 nifti_spacing(const NiftiHeader& header, Volume& volume) {
+glm::dvec3 nifti_spacing(const NiftiHeader& header, FloatFrame& volume) {
   glm::dvec3 spacing(1);
   for (int axis = 0; axis < 3; ++axis) {
     const double step = std::abs(header.pixdim[axis + 1]);
@@ -121,7 +121,7 @@ glm::dmat4 nifti_qform(const NiftiHeader& header, glm::dvec3 spacing) {
          affine(spacing);
 }
 
-void place_nifti(const NiftiHeader& header, Volume& volume) {
+void place_nifti(const NiftiHeader& header, FloatFrame& volume) {
   volume.unit = header.units == 1 ? "m" : header.units == 3 ? "um" : "mm";
   volume.space = header.analyze ? Space::none : Space::ras;
   glm::dmat4 sform(1);
@@ -131,7 +131,7 @@ void place_nifti(const NiftiHeader& header, Volume& volume) {
   if (header.sform_code > 0 && (header.qform_code <= 0 || std::isnormal(glm::determinant(sform)))) {
     volume.world_from_voxel = sform;
     if (header.qform_code != header.sform_code) return;
-    Volume unheard;
+    FloatFrame unheard;
     const double apart = grid_distance(sform, nifti_qform(header, nifti_spacing(header, unheard)), volume.dims);
     if (apart > volume.finest_spacing()) {
       volume.warnings.push_back(
@@ -153,7 +153,7 @@ std::filesystem::path nifti_partner(const std::filesystem::path& path, std::stri
                         path.filename().string().substr(0, std::min(name.rfind('.'), name.size())).append(extension));
 }
 
-Volume read_nifti(const Request& request) {
+FloatFrame read_nifti(const Request& request) {
   const bool given_data =
       plain_name(request.path).ends_with(".img") && !has_nifti_signature(open_stream(request.path).peek(nifti2_bytes));
   const auto open_partner = [&](std::string_view extension) {
@@ -184,7 +184,7 @@ Volume read_nifti(const Request& request) {
   }
   if (!(header.data_offset >= 0 && header.data_offset < 0x1p53)) fail("vox_offset is {}", header.data_offset);
 
-  Volume volume{.stored_type = std::string(name(type))};
+  FloatFrame volume{.stored_type = std::string(name(type))};
   if (header.paired) stream = given_data ? open_stream(request) : open_partner(".img");
   // Four bytes that flag extensions follow the header of a single file.
   stream.skip(std::max<uint64_t>(static_cast<uint64_t>(header.data_offset), header.paired ? 0 : header.size + 4));

@@ -7,13 +7,13 @@
 namespace splinecast::io {
 namespace {
 
-Volume read_npy(const Request& request) {
+FloatFrame read_npy(const Request& request) {
   Stream stream = open_stream(request);
   const NpyHeader header = read_npy_header(stream);
   if (header.shape.empty() || header.shape.size() > 4)
     fail("the array has {} axes, and a volume has 1 to 4", header.shape.size());
 
-  Volume volume{.stored_type = std::string(name(header.encoding.type)), .unit = "voxel"};
+  FloatFrame volume{.stored_type = std::string(name(header.encoding.type)), .unit = "voxel"};
   Layout layout{.frames = {header.complex ? 2 : 1, 1, 1, 1}, .last_axis_fastest = !header.fortran_order};
   for (int axis = 0; axis < std::min<int>(3, std::ssize(header.shape)); ++axis) layout.dims[axis] = header.shape[axis];
   if (header.shape.size() == 4) {

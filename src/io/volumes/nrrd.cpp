@@ -87,7 +87,7 @@ void describe_nrrd_data(const Fields& fields, DataFiles& files) {
 }
 
 // Reads the named space into the volume, and returns the number of its coordinates; 0 where there is no space.
-size_t read_nrrd_space(const Fields& fields, Volume& volume) {
+size_t read_nrrd_space(const Fields& fields, FloatFrame& volume) {
   if (!fields.has("space")) {
     const int64_t count = fields.integer("space dimension", fields.has("space directions") ? 3 : 0);
     if (count < 0 || count > 8) fields.refuse("space dimension", "must be 1 to 8");
@@ -139,7 +139,7 @@ std::vector<std::optional<glm::dvec3>> nrrd_directions(const Fields& fields, siz
 }
 
 // A header with no directions: which axes lie in space, by their kinds, their spacings or at last their sizes.
-std::vector<bool> nrrd_spatial_axes(const Fields& fields, const std::vector<int64_t>& sizes, Volume& volume) {
+std::vector<bool> nrrd_spatial_axes(const Fields& fields, const std::vector<int64_t>& sizes, FloatFrame& volume) {
   const std::string field = lowercase(fields.text("kinds"));
   const auto kinds = split_words(field);
   if (!kinds.empty() && kinds.size() != sizes.size())
@@ -191,7 +191,7 @@ std::vector<std::string> nrrd_strings(const std::string& field) {
 }
 
 // Takes the unit of the first coordinate, and brings the others to it.
-void apply_nrrd_units(const std::vector<std::string>& units, Volume& volume) {
+void apply_nrrd_units(const std::vector<std::string>& units, FloatFrame& volume) {
   if (units.empty() || units[0].empty()) return;
   volume.unit = length_unit(units[0]);
   glm::dvec3 scale(1);
@@ -199,7 +199,7 @@ void apply_nrrd_units(const std::vector<std::string>& units, Volume& volume) {
   volume.world_from_voxel = affine(scale) * volume.world_from_voxel;
 }
 
-Layout place_nrrd(const Fields& fields, Volume& volume) {
+Layout place_nrrd(const Fields& fields, FloatFrame& volume) {
   fields.require("dimension");
   const int64_t rank = fields.integer("dimension", 0);
   if (rank < 1 || rank > 16) fields.refuse("dimension", "must be 1 to 16");
@@ -240,10 +240,10 @@ Layout place_nrrd(const Fields& fields, Volume& volume) {
   return layout;
 }
 
-Volume read_nrrd(const Request& request) {
+FloatFrame read_nrrd(const Request& request) {
   NrrdHeader header = read_nrrd_header(request);
   describe_nrrd_data(header.fields, header.files);
-  Volume volume;
+  FloatFrame volume;
   const Layout layout = place_nrrd(header.fields, volume);
   read_data_files(volume, request, layout, header.files);
 

@@ -99,7 +99,7 @@ RawPlan plan_raw(const Request& request) {
   return plan;
 }
 
-Volume read_raw(const Request& request) {
+FloatFrame read_raw(const Request& request) {
   const RawPlan plan = plan_raw(request);
   const ReadOptions& options = plan.options;
   if (!options.dims)
@@ -114,7 +114,7 @@ Volume read_raw(const Request& request) {
   constexpr std::string_view orders[] = {"little", "big"};
   const bool big = !options.endian.empty() && require_name(orders, options.endian, "--endian") == 1;
   const Encoding encoding{raw_type(options.type), big ? std::endian::big : std::endian::little};
-  Volume volume{.stored_type = std::string(name(encoding.type)), .unit = "voxel"};
+  FloatFrame volume{.stored_type = std::string(name(encoding.type)), .unit = "voxel"};
   if (plan.type_from_size) {
     volume.warnings.push_back(
         fmt::format("the type is guessed from the size as {}{}; --type and --endian override this", options.type,

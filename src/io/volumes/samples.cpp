@@ -87,7 +87,7 @@ class FrameReader {
 };
 
 // A few planes at a time, so that the writes fill cache lines and the grid is never held twice.
-void read_transposed(Volume& volume, const FrameReader& reader) {
+void read_transposed(FloatFrame& volume, const FrameReader& reader) {
   const glm::ivec3 dims = volume.dims;
   const int batch = std::clamp(dims.x / 4, 1, 32);
   const size_t plane = static_cast<size_t>(dims.y) * dims.z;
@@ -200,7 +200,7 @@ void check_frame(int frame, int64_t frames) {
          frames == 1 ? "the only frame is 0" : fmt::format("the frames are 0 to {}", frames - 1));
 }
 
-void allocate_frame(Volume& volume, const Layout& layout, int frame) {
+void allocate_frame(FloatFrame& volume, const Layout& layout, int frame) {
   const uint64_t count = layout.value_count();
   volume.dims = layout.dims;
   const size_t voxels = voxel_count(volume.dims);
@@ -215,7 +215,7 @@ void allocate_frame(Volume& volume, const Layout& layout, int frame) {
   volume.samples.resize(voxels);
 }
 
-void read_frame(Volume& volume, const Layout& layout, int frame, const Values& values) {
+void read_frame(FloatFrame& volume, const Layout& layout, int frame, const Values& values) {
   allocate_frame(volume, layout, frame);
   const FrameReader reader(layout, frame, values);
   reader.skip_before(3);
@@ -227,7 +227,7 @@ void read_frame(Volume& volume, const Layout& layout, int frame, const Values& v
   reader.skip_after(3);
 }
 
-void read_frame(Volume& volume, const Layout& layout, const Request& request, const Values& values) {
+void read_frame(FloatFrame& volume, const Layout& layout, const Request& request, const Values& values) {
   const bool one_after_another = layout.frames[0] * layout.frames[1] * layout.frames[2] == 1;
   if (!request.later_frames || !one_after_another) return read_frame(volume, layout, request.options.frame, values);
   for (int frame = 0; frame < layout.frames[3]; ++frame) {
@@ -236,14 +236,14 @@ void read_frame(Volume& volume, const Layout& layout, const Request& request, co
   }
 }
 
-void read_binary_frame(Volume& volume, const Layout& layout, const Request& request, Stream& stream,
+void read_binary_frame(FloatFrame& volume, const Layout& layout, const Request& request, Stream& stream,
                        const Encoding& encoding, bool is_last) {
   const Values values = binary_values(stream, encoding, layout.value_count());
   if (layout.is_large()) rehearse_binary(stream, {layout.value_count() * width_of(encoding.type), is_last});
   read_frame(volume, layout, request, values);
 }
 
-void read_text_frame(Volume& volume, const Layout& layout, const Request& request, TextReader& text) {
+void read_text_frame(FloatFrame& volume, const Layout& layout, const Request& request, TextReader& text) {
   const Values values = text_values(text, layout.value_count());
   if (layout.is_large()) rehearse_text(text, layout.value_count());
   read_frame(volume, layout, request, values);
@@ -253,7 +253,7 @@ void read_text_frame(Volume& volume, const Layout& layout, const Request& reques
 PendingFrame::PendingFrame(const Layout& layout, int frame, TextReader& text,
                            const std::function<Values(TextReader&)>& open) {
   const auto read = [=](TextReader& from) {
-    Volume volume;
+    FloatFrame volume;
     read_frame(volume, layout, frame, open(from));
     note_overflows(volume, from);
     return volume;
@@ -267,7 +267,7 @@ PendingFrame::PendingFrame(const Layout& layout, int frame, TextReader& text,
   }
 }
 
-void PendingFrame::move_to(Volume& volume) {
+void PendingFrame::move_to(FloatFrame& volume) {
   if (later_) read_ = later_();
   volume.dims = read_.dims;
   volume.frames = read_.frames;
@@ -276,13 +276,13 @@ void PendingFrame::move_to(Volume& volume) {
   volume.warnings.insert(volume.warnings.end(), read_.warnings.begin(), read_.warnings.end());
 }
 
-void check_end(Volume& volume, Stream& stream) {
+void check_end(FloatFrame& volume, Stream& stream) {
   const bool only_line_end = stream.peek(3).size() < 3 && trim(stream.peek(3)).empty();
   const uint64_t surplus = drain_surplus(stream);
   if (!only_line_end) volume.warnings.push_back(fmt::format("{} bytes after the last sample are ignored", surplus));
 }
 
-void check_end(Volume& volume, TextReader& text) {
+void check_end(FloatFrame& volume, TextReader& text) {
   const std::string next = text.word();
   const auto pieces = split_words(next, ",");
   if (!pieces.empty() && parse_number(pieces[0])) text.fail("there are more samples than the header describes");
@@ -291,7 +291,7 @@ void check_end(Volume& volume, TextReader& text) {
   text.stream().drain(max_surplus_bytes);
 }
 
-void note_overflows(Volume& volume, const TextReader& text) {
+void note_overflows(FloatFrame& volume, const TextReader& text) {
   if (text.overflows() > 0) volume.warnings.emplace_back("some samples are written as asterisks, and are read as NaN");
 }
 

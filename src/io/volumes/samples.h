@@ -3,7 +3,7 @@
 
 #include <glm/ext/vector_int3_sized.hpp>
 
-#include "data/scalar_type.h"
+#include "io/streams/binary.h"
 #include "io/streams/text_reader.h"
 #include "io/volumes/format.h"
 
@@ -36,16 +36,16 @@ struct Layout {
 
 void check_frame(int frame, int64_t frames);
 // Sets the volume's dims, frames and frame, and makes room for the samples without touching it.
-void allocate_frame(Volume& volume, const Layout& layout, int frame);
+void allocate_frame(FloatFrame& volume, const Layout& layout, int frame);
 // The same, and fills the samples. It passes over all other frames, so a cut file is always noticed.
-void read_frame(Volume& volume, const Layout& layout, int frame, const Values& values);
+void read_frame(FloatFrame& volume, const Layout& layout, int frame, const Values& values);
 
 // The frame that `request` asks for, and the later ones if it has a receiver for them.
-void read_frame(Volume& volume, const Layout& layout, const Request& request, const Values& values);
+void read_frame(FloatFrame& volume, const Layout& layout, const Request& request, const Values& values);
 // The same for values that lie in one run, which is rehearsed if it is large. Other data may follow unless `is_last`.
-void read_binary_frame(Volume& volume, const Layout& layout, const Request& request, Stream& stream,
+void read_binary_frame(FloatFrame& volume, const Layout& layout, const Request& request, Stream& stream,
                        const Encoding& encoding, bool is_last = true);
-void read_text_frame(Volume& volume, const Layout& layout, const Request& request, TextReader& text);
+void read_text_frame(FloatFrame& volume, const Layout& layout, const Request& request, TextReader& text);
 
 // One grid of a file that may hold more. A large one is passed over, and read only when the rest has proved whole.
 class PendingFrame {
@@ -54,16 +54,16 @@ class PendingFrame {
   PendingFrame(const Layout& layout, int frame, TextReader& text, const std::function<Values(TextReader&)>& open);
 
   // Sets what `read_frame` does.
-  void move_to(Volume& volume);
+  void move_to(FloatFrame& volume);
 
  private:
-  Volume read_;
-  std::function<Volume()> later_;
+  FloatFrame read_;
+  std::function<FloatFrame()> later_;
 };
 
 // For a stream that should have ended with the samples.
-void check_end(Volume& volume, Stream& stream);
-void check_end(Volume& volume, TextReader& text);
-void note_overflows(Volume& volume, const TextReader& text);
+void check_end(FloatFrame& volume, Stream& stream);
+void check_end(FloatFrame& volume, TextReader& text);
+void note_overflows(FloatFrame& volume, const TextReader& text);
 
 }  // namespace splinecast::io

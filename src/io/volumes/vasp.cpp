@@ -128,11 +128,11 @@ bool find_next_vasp_grid(TextReader& text, VaspStructure& structure) {
   return false;
 }
 
-Volume read_vasp(const Request& request, VaspKind kind) {
+FloatFrame read_vasp(const Request& request, VaspKind kind) {
   Stream stream = open_stream(request);
   TextReader text(stream);
   VaspStructure structure = read_vasp_structure(text, text.require_line("the comment line"));
-  Volume volume{.stored_type = "text", .unit = "angstrom", .periodic = true};
+  FloatFrame volume{.stored_type = "text", .unit = "angstrom", .periodic = true};
   std::optional<PendingFrame> wanted;
   int grids = 0;
   do {

@@ -24,7 +24,7 @@ std::optional<Atom> xsf_atom(std::string_view line) {
 }
 
 // Whether each axis of the grid spans whole steps of the lattice, to a small part of a voxel.
-bool spans_lattice(const Volume& volume) {
+bool spans_lattice(const FloatFrame& volume) {
   const glm::dmat3 lattice = volume.cell->edges;
   for (int axis = 0; axis < 3; ++axis) {
     const glm::dvec3 span = glm::dvec3(volume.world_from_voxel[axis]) * std::max(volume.dims[axis] - 1.0, 1.0);
@@ -34,7 +34,7 @@ bool spans_lattice(const Volume& volume) {
   return true;
 }
 
-bool last_planes_repeat(const Volume& volume) {
+bool last_planes_repeat(const FloatFrame& volume) {
   const glm::ivec3 period = glm::max(volume.dims - 1, 1);
   float largest = 0;
   float mismatch = 0;
@@ -51,7 +51,7 @@ bool last_planes_repeat(const Volume& volume) {
   return mismatch <= 0.01F * largest;
 }
 
-void drop_last_planes(Volume& volume) {
+void drop_last_planes(FloatFrame& volume) {
   const glm::ivec3 period = glm::max(volume.dims - 1, 1);
   float* row = volume.samples.data();
   for (int z = 0; z < period.z; ++z) {
@@ -68,7 +68,7 @@ class XsfReader {
   explicit XsfReader(const Request& request)
       : stream_(open_stream(request)), text_(stream_), frame_(request.options.frame) {}
 
-  Volume read() {
+  FloatFrame read() {
     while (const auto line = text_.filled_line()) {
       if (!line->starts_with('#')) read_section(*line);
     }
@@ -174,7 +174,7 @@ class XsfReader {
   Stream stream_;
   TextReader text_;
   int frame_;
-  Volume volume_{.stored_type = "text", .unit = "angstrom"};
+  FloatFrame volume_{.stored_type = "text", .unit = "angstrom"};
   std::optional<PendingFrame> wanted_;
   int grids_ = 0;
   bool crystal_ = false;
@@ -183,7 +183,7 @@ class XsfReader {
   std::string title_;  // of the block and the grid
 };
 
-Volume read_xsf(const Request& request) { return XsfReader(request).read(); }
+FloatFrame read_xsf(const Request& request) { return XsfReader(request).read(); }
 
 }  // namespace
 

@@ -38,7 +38,7 @@ void write_cube_samples(const Volume& volume, OutputFile& file, const Progress& 
     for (int y = 0; y < volume.dims.y; ++y) {
       for (int z = 0; z < volume.dims.z; ++z) {
         // Nine digits give every float back exactly.
-        fmt::format_to(fmt::appender(text), " {:15.8E}{}", volume.samples[volume.index(x, y, z)],
+        fmt::format_to(fmt::appender(text), " {:15.8E}{}", volume.value(volume.index(x, y, z)),
                        z % 6 == 5 || z + 1 == volume.dims.z ? "\n" : "");
       }
     }

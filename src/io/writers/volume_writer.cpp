@@ -13,10 +13,11 @@ ScalarType written_type(const Volume& volume, int frames) {
   constexpr std::tuple<ScalarType, float, float> narrow[] = {
       {ScalarType::uint8, 0, 255}, {ScalarType::int16, -32768, 32767}, {ScalarType::uint16, 0, 65535}};
   for (const auto& [type, low, high] : narrow) {
-    if (frames > 1 || name(type) != volume.stored_type || volume.statistics.min < low || volume.statistics.max > high)
+    if (frames > 1 || name(type) != volume.stored_type_name() || volume.statistics.min < low ||
+        volume.statistics.max > high)
       continue;
     if (volume.statistics.non_finite > 0) continue;
-    if (std::ranges::all_of(volume.samples,
+    if (std::ranges::all_of(volume.floats(),
                             [](float sample) { return sample == static_cast<float>(static_cast<int>(sample)); }))
       return type;
   }
@@ -50,7 +51,7 @@ VolumeWriter::VolumeWriter(const std::filesystem::path& path, const Volume& firs
   if (first.periodic && format_ != OutputFormat::nrrd)
     warnings_.emplace_back("the format cannot say that the grid is periodic; read it with --edge periodic");
   file_.write(header.bytes);
-  format_ == OutputFormat::cube ? write_cube_samples(first, file_, progress) : add_frame(first.samples, progress);
+  format_ == OutputFormat::cube ? write_cube_samples(first, file_, progress) : add_frame(first.floats(), progress);
 }
 
 void VolumeWriter::add_frame(std::span<const float> samples, const Progress& progress) {

@@ -4,8 +4,8 @@
 #include <span>
 
 #include "base/progress.h"
-#include "data/scalar_type.h"
 #include "data/volume.h"
+#include "io/streams/binary.h"
 #include "io/streams/output_file.h"
 
 namespace splinecast::io {

@@ -23,7 +23,7 @@ void Clockwork::advance(Workspace& work) {
   Playback& playback = work.playback;
   const bool caught_up = !work.status.behind && work.volume.source == work.scene.source;
   if (playback.frames && caught_up && work.now >= next_frame_time_) {
-    work.scene.source.options.frame = (work.scene.source.options.frame + 1) % work.volume.volume->frames;
+    work.scene.source.options.frame = (work.scene.source.options.frame + 1) % work.volume.volume->frames();
     next_frame_time_ = std::max(next_frame_time_ + 1 / playback.frames_per_second, work.now);
   }
   if (playback.particles && work.scene.particles.count > 0) {

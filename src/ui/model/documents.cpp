@@ -97,8 +97,8 @@ void Documents::cache(const Layer& layer) {
     other.source.options.frame = layer.source.options.frame;
     return other.source != layer.source || other.volume->frame == layer.volume->frame;
   });
-  const size_t bytes = (frames_.size() + 1) * layer.volume->samples.size() * sizeof(float);
-  if (layer.volume->frames > 1 && bytes < physical_memory_bytes() / 16) frames_.push_back(layer);
+  const size_t bytes = (frames_.size() + 1) * layer.volume->voxels.bytes.size();
+  if (layer.volume->frames() > 1 && bytes < physical_memory_bytes() / 16) frames_.push_back(layer);
 }
 
 void Documents::adopt_scene(const Loaded& loaded) {

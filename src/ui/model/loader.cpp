@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "document/load.h"
-#include "io/volumes/read_volume.h"
+#include "io/volumes/open_volume.h"
 
 namespace splinecast::ui {
 namespace {
@@ -36,14 +36,12 @@ std::variant<Layer, Question> read_layer(const LoadRequest& request, bool overla
                                          const Progress& progress) {
   const Source& source = overlay ? request.overlay : request.volume;
   if (source.input.empty()) return Layer{source};
-  auto index = std::make_shared<io::SeekIndex>();
   for (const Layer& layer : known) {
     if (layer && layer.source == source) return layer;
-    if (layer.index && layer.source.input == source.input) index = layer.index;
   }
   if (auto question = question_about(request, overlay, progress.part(0, 0))) return *question;
-  auto volume = std::make_shared<const Volume>(read_volume(source.input, source.options, progress, index.get()));
-  return Layer{source, volume, std::make_shared<const Survey>(*volume), volume->frames > 1 ? index : nullptr};
+  auto volume = std::make_shared<const Volume>(read_volume(source.input, source.options, progress));
+  return Layer{source, volume, std::make_shared<const Survey>(*volume)};
 }
 
 std::variant<Loaded, Question> load(const LoadRequest& request, const std::vector<Layer>& known,

@@ -8,7 +8,6 @@
 #include <variant>
 
 #include "data/survey.h"
-#include "io/streams/seek_index.h"
 #include "io/volumes/probe.h"
 #include "scene/settings.h"
 
@@ -19,7 +18,6 @@ struct Layer {
   Source source;
   std::shared_ptr<const Volume> volume;
   std::shared_ptr<const Survey> survey;
-  std::shared_ptr<io::SeekIndex> index;  // shared by the frames of a series
 
   explicit operator bool() const { return volume != nullptr; }
 };

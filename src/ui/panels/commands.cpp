@@ -120,7 +120,7 @@ void add_view_commands(Workspace& work, CommandTable& table) {
 }
 
 void add_keys_without_menu(Workspace& work, CommandTable& table) {
-  const int frames = work.drawable() ? work.volume.volume->frames : 1;
+  const int frames = work.drawable() ? work.volume.volume->frames() : 1;
   const bool particles = work.scene.particles.count > 0;
   bool& playing = particles ? work.playback.particles : work.playback.frames;
   const auto step = [&work, frames](int by) {

@@ -7,7 +7,7 @@ namespace splinecast::ui {
 void frames_dock(Context& context, Rect& room) {
   Controls& ui = context.ui;
   Workspace& work = context.work;
-  const int frames = work.volume.volume->frames;
+  const int frames = work.volume.volume->frames();
   if (frames < 2) return;
   const Dock dock("frames", room, 36);
   const Controls::Scope scope(ui, "Frames");

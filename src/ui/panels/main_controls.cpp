@@ -29,7 +29,7 @@ void volume_facts(Context& context) {
                                 : fmt::format("{} × {} × {}", brief(spacing.x), brief(spacing.y), brief(spacing.z));
   const float width = ImGui::GetContentRegionAvail().x;
   write(shortened(fmt::format("{} × {} × {}  ·  {} {}  ·  {}", volume.dims.x, volume.dims.y, volume.dims.z, steps,
-                              length_unit(volume), volume.stored_type),
+                              length_unit(volume), volume.stored_type_name()),
                   width, Font::small),
         colours::dim, Font::small);
   const Statistics& values = volume.statistics;

@@ -30,7 +30,7 @@ void overlay_section(Context& context, TransferGraph& graph) {
     choose_overlay_mode(work, mode);
   }
   filter_list(ui, "Filter", overlay.filter);
-  if (const int frames = work.overlay.volume->frames; frames > 1) {
+  if (const int frames = work.overlay.volume->frames(); frames > 1) {
     ui.slider("Frame", overlay.source.options.frame, {0, frames - 1.0}, help_for("overlay-frame"));
   }
   transfer_controls(context, graph, true);

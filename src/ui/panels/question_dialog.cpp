@@ -77,10 +77,9 @@ bool ask_about_raw(Context& context, Question& question) {
   if (ui.triple("Spacing", spacing, help_for("spacing"))) options.spacing = spacing;
 
   const glm::dvec3 dims = *options.dims;
-  const double needed =
-      dims.x * dims.y * dims.z *
-          static_cast<double>(io::width_of(io::find_scalar_type(options.type).value_or(io::ScalarType::uint8))) +
-      static_cast<double>(options.offset.value_or(0));
+  const double needed = dims.x * dims.y * dims.z *
+                            static_cast<double>(width_of(find_scalar_type(options.type).value_or(ScalarType::uint8))) +
+                        static_cast<double>(options.offset.value_or(0));
   const bool fits = needed == static_cast<double>(question.bytes);
   write_wrapped(fits ? fmt::format("That accounts for all {} bytes.", question.bytes)
                      : fmt::format("The file has {} bytes, and this accounts for {:.0f}.", question.bytes, needed),

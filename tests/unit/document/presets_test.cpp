@@ -146,8 +146,8 @@ TEST(Examples, CrystalHasTheMadelungPotential) {
   const Volume crystal = make_example("crystal");
   const double own_clouds = 14.399645 * std::sqrt(2 / std::acos(-1.0)) * (1 / 0.45 + 1 / 0.6);
   const double lattice = 2 * 14.399645 * 1.747565 / 2.82;
-  EXPECT_NEAR(crystal.samples[crystal.index(16, 16, 16)] - crystal.samples[crystal.index(48, 16, 16)],
-              own_clouds - lattice, 0.01);
+  EXPECT_NEAR(crystal.value(crystal.index(16, 16, 16)) - crystal.value(crystal.index(48, 16, 16)), own_clouds - lattice,
+              0.01);
 }
 
 }  // namespace

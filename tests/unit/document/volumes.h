@@ -8,13 +8,7 @@
 namespace splinecast {
 
 inline Volume volume_from(glm::ivec3 dims, const std::function<double(glm::dvec3)>& value_at_index) {
-  Volume volume{.dims = dims};
-  for (int i = 0; i < dims.x * dims.y * dims.z; ++i) {
-    volume.samples.push_back(
-        static_cast<float>(value_at_index({i % dims.x, i / dims.x % dims.y, i / dims.x / dims.y})));
-  }
-  finish(volume);
-  return volume;
+  return {{}, block_from(dims, value_at_index)};
 }
 
 // The same object in RAS, stored in LPS with its axes in the order z, x, y, and z reversed.
@@ -22,7 +16,7 @@ inline Volume stored_otherwise(const Volume& ras) {
   const auto old_index = [&](glm::dvec3 i) { return glm::dvec3(i.y, i.z, ras.dims.z - 1 - i.x); };
   Volume other = volume_from({ras.dims.z, ras.dims.x, ras.dims.y}, [&](glm::dvec3 index) {
     const glm::ivec3 old = old_index(index);
-    return ras.samples[ras.index(old.x, old.y, old.z)];
+    return ras.value(ras.index(old.x, old.y, old.z));
   });
   const auto lps = [&](glm::dvec3 index) { return ras.world(old_index(index)) * glm::dvec3(-1, -1, 1); };
   for (int axis = 0; axis < 3; ++axis) other.world_from_voxel[axis] = {lps(glm::dmat3(1)[axis]) - lps({0, 0, 0}), 0};

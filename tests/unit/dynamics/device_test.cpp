@@ -15,13 +15,8 @@ constexpr Edges surface{Edge::periodic, Edge::periodic, Edge::natural};
 
 template <typename Function>
 Volume volume_of(glm::ivec3 dims, const glm::dmat4& world_from_voxel, Function value_at) {
-  Volume volume{.dims = dims, .world_from_voxel = world_from_voxel};
-  for (int z = 0; z < dims.z; ++z) {
-    for (int y = 0; y < dims.y; ++y) {
-      for (int x = 0; x < dims.x; ++x) volume.samples.push_back(static_cast<float>(value_at(volume.world({x, y, z}))));
-    }
-  }
-  finish(volume);
+  const GridInfo grid{.world_from_voxel = world_from_voxel};
+  Volume volume(grid, block_from(dims, [&](glm::dvec3 voxel) { return value_at(grid.world(voxel)); }));
   return volume;
 }
 

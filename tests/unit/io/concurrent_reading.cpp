@@ -4,9 +4,8 @@
 #include <future>
 
 #include "base/error.h"
-#include "io/streams/seek_index.h"
+#include "io/volumes/open_volume.h"
 #include "io/volumes/probe.h"
-#include "io/volumes/read_volume.h"
 #include "io/writers/volume_writer.h"
 
 namespace splinecast {
@@ -27,10 +26,7 @@ class ConcurrentReading : public testing::Test {
   ~ConcurrentReading() override { remove_all(folder_); }
 
   static Volume ramp(glm::ivec3 dims) {
-    Volume volume{.dims = dims};
-    volume.samples.resize(voxel_count(dims));
-    for (size_t i = 0; i < volume.samples.size(); ++i) volume.samples[i] = static_cast<float>(i % 251);
-    finish(volume);
+    Volume volume({}, block_from(dims, [i = std::make_shared<int>()](glm::ivec3) { return (*i)++ % 251; }));
     return volume;
   }
 
@@ -48,7 +44,7 @@ class ConcurrentReading : public testing::Test {
         value.resize(value.size() + value.size() % 2, ' ');
         bytes += little_endian(group, 2) + little_endian(element, 2) + little_endian(value.size(), 4) + value;
       };
-      const float* plane = &volume.samples[volume.index(0, 0, z)];
+      const float* plane = reinterpret_cast<const float*>(volume.voxels.at(volume.index(0, 0, z)));
       add(0x08, 0x60, "MR");
       add(0x20, 0x0E, fmt::format("1.{}0", series));
       add(0x20, 0x32, fmt::format("0\\0\\{}", z));
@@ -83,7 +79,7 @@ TEST_F(ConcurrentReading, EachThreadGetsItsOwnVolumeOrItsCancellation) {
         } catch (const Error& error) {
           EXPECT_EQ(error.kind(), Error::Kind::cancelled) << error.what();
         }
-        EXPECT_TRUE(read_volume(input.first).samples == input.second->samples) << input.first;
+        EXPECT_TRUE(read_volume(input.first).floats() == input.second->floats()) << input.first;
       }));
     }
   }
@@ -105,37 +101,6 @@ TEST_F(ConcurrentReading, ProgressComesOnTheCallersThreadAndEndsAtOne) {
 }
 
 // Progress is reported for each block that is inflated, so its calls measure the work.
-TEST_F(ConcurrentReading, AnIndexSparesInflatingTheOtherFrames) {
-  constexpr int frames = 48;
-  const auto frame = [](int number) {
-    Volume volume = ramp({64, 64, 64});
-    volume.samples[number] = -1;
-    return volume;
-  };
-  const auto write_series = [&](int first) {
-    io::VolumeWriter writer(folder_ / "a.nii.gz", frame(first), frames);
-    for (int i = 1; i < frames; ++i) writer.add_frame(frame(first + i).samples);
-    writer.commit();
-  };
-  io::SeekIndex index;
-  const auto work_to_read = [&](int number, int first) {
-    int calls = 0;
-    const Volume volume =
-        read_volume(folder_ / "a.nii.gz", {.frame = number}, Progress([&](double) { ++calls; }), &index);
-    EXPECT_TRUE(volume.samples == frame(first + number).samples) << number;
-    return calls;
-  };
-  write_series(0);
-  const int whole = work_to_read(0, 0);
-  std::vector<std::future<int>> threads;
-  for (const int number : {47, 1, 4, 23, 24})
-    threads.push_back(std::async(std::launch::async, work_to_read, number, 0));
-  for (auto& thread : threads) EXPECT_LT(thread.get(), whole / 4);
-
-  write_series(100);
-  work_to_read(30, 100);
-}
-
 TEST_F(ConcurrentReading, TheWindowLearnsWhatToAsk) {
   write_dicom("study", ramp({4, 4, 3}), 1);
   const auto series = list_series(write_dicom("study", ramp({6, 4, 2}), 2));

@@ -10,13 +10,10 @@ namespace {
 
 // Sparse spikes make the cubics overshoot the most.
 std::shared_ptr<Volume> spiky_volume(std::mt19937& random) {
-  auto volume = std::make_shared<Volume>();
-  volume->dims = {1 + random() % 14, 1 + random() % 14, 1 + random() % 14};
-  volume->samples.resize(voxel_count(volume->dims));
+  const glm::ivec3 dims{1 + random() % 14, 1 + random() % 14, 1 + random() % 14};
   std::normal_distribution<float> normal;
-  for (float& sample : volume->samples) sample = random() % 4 == 0 ? normal(random) : 0;
-  finish(*volume);
-  return volume;
+  return std::make_shared<Volume>(GridInfo(),
+                                  block_from(dims, [&](glm::ivec3) { return random() % 4 == 0 ? normal(random) : 0; }));
 }
 
 TEST(Bounds, ContainTheSplineAndLittleMore) {

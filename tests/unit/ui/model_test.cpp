@@ -76,14 +76,10 @@ TEST(History, ARunOfCameraMovesIsOneStep) {
 }
 
 TEST(Measure, ALineReadInSmallPartsMatchesTheWholeGrid) {
-  Volume volume;
-  volume.dims = {90, 7, 40};
-  volume.world_from_voxel[1] = {0.5, 2, 0, 0};
   std::mt19937 random(1);
-  for (size_t i = 0; i < voxel_count(volume.dims); ++i) {
-    volume.samples.push_back(std::uniform_real_distribution<float>()(random));
-  }
-  finish(volume);
+  Volume volume({},
+                block_from({90, 7, 40}, [&](glm::ivec3) { return std::uniform_real_distribution<float>()(random); }));
+  volume.world_from_voxel[1] = {0.5, 2, 0, 0};
   const Edges edges{Edge::natural, Edge::periodic, Edge::mirror};
   const CpuSampler whole(volume, Filter::cubic, edges);
   int outside = 0;

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "data/scalar_type.h"
+#include "io/streams/binary.h"
 
 namespace splinecast::io {
 

@@ -21,7 +21,7 @@ struct Slice {
   std::string name() const { return excerpt(file->path.filename().string()); }
 };
 
-std::vector<Slice> distinct_slices(const DicomSeries& series, Volume& volume) {
+std::vector<Slice> distinct_slices(const DicomSeries& series, FloatFrame& volume) {
   std::vector<Slice> slices;
   std::set<std::tuple<std::string, std::array<double, 4>, double, double, double>> seen;
   for (const DicomHeader& file : series.files) {
@@ -37,7 +37,7 @@ std::vector<Slice> distinct_slices(const DicomSeries& series, Volume& volume) {
 }
 
 // A few scout views may lie across the stack. Any other difference is refused.
-void keep_parallel_slices(std::vector<Slice>& slices, Volume& volume) {
+void keep_parallel_slices(std::vector<Slice>& slices, FloatFrame& volume) {
   const Slice model = slices[slices.size() / 2];
   const auto scout = [&](const Slice& slice) {
     return std::abs(glm::dot(slice.image->normal(), model.image->normal())) < 0.5 ||
@@ -64,7 +64,7 @@ void keep_parallel_slices(std::vector<Slice>& slices, Volume& volume) {
 }
 
 // Sorts by height, and images at one height into the order of their frames. Returns how many share each height.
-size_t sort_slices(std::vector<Slice>& slices, Volume& volume) {
+size_t sort_slices(std::vector<Slice>& slices, FloatFrame& volume) {
   const glm::dvec3 normal = slices[0].image->normal();
   const auto order = [](const Slice& slice) { return slice.image->order; };
   if (!slices[0].image->position) {
@@ -98,7 +98,7 @@ size_t sort_slices(std::vector<Slice>& slices, Volume& volume) {
 }
 
 // Where the gaps between slices differ, the number of planes to resample them to.
-std::optional<int64_t> resampled_plane_count(const std::vector<Slice>& slices, Volume& volume) {
+std::optional<int64_t> resampled_plane_count(const std::vector<Slice>& slices, FloatFrame& volume) {
   const Slice &first = slices.front(), &last = slices.back();
   const double span = last.height - first.height;
   const double step = span / static_cast<double>(slices.size() - 1);
@@ -140,7 +140,7 @@ void read_slices(const std::vector<Slice>& slices, int channel, float* samples, 
   });
 }
 
-void resample_slices(const std::vector<Slice>& slices, const LargeVector<float>& stack, Volume& volume) {
+void resample_slices(const std::vector<Slice>& slices, const LargeVector<float>& stack, FloatFrame& volume) {
   const size_t plane = stack.size() / slices.size();
   size_t below = 0;
   for (int z = 0; z < volume.dims.z; ++z) {
@@ -153,10 +153,10 @@ void resample_slices(const std::vector<Slice>& slices, const LargeVector<float>&
   }
 }
 
-Volume read_dicom(const Request& request) {
+FloatFrame read_dicom(const Request& request) {
   const DicomSeries series = choose_dicom_series(
       find_dicom_series({request.path, request.options, request.progress.part(0, 0.3)}), request.options.series);
-  Volume volume{.unit = "mm", .space = Space::lps};
+  FloatFrame volume{.unit = "mm", .space = Space::lps};
   std::vector<Slice> all = distinct_slices(series, volume);
   keep_parallel_slices(all, volume);
   const size_t repeats = sort_slices(all, volume);

@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "base/progress.h"
-#include "data/scalar_type.h"
+#include "io/streams/binary.h"
 
 namespace splinecast::io {
 

@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "data/scalar_type.h"
+#include "io/streams/binary.h"
 
 namespace splinecast::io {
 namespace {

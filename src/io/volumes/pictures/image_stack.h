@@ -10,15 +10,15 @@ constexpr std::string_view tiff_extensions = ".tif .tiff .btf .tf2 .tf8";
 
 struct SliceFormat {
   std::string_view extensions;
-  Volume (*read)(const Request&);
+  FloatFrame (*read)(const Request&);
   // Refuses a cut file without decoding it.
   void (*check)(const std::filesystem::path&);
 };
 
-Volume read_slice_folder(const Request& request, const SliceFormat& format);
+FloatFrame read_slice_folder(const Request& request, const SliceFormat& format);
 
 bool is_ome(const TiffFile& file);
 bool ome_spans_files(const std::filesystem::path& path, const TiffFile& file);
-Volume read_ome(const Request& request, TiffFile& file);
+FloatFrame read_ome(const Request& request, TiffFile& file);
 
 }  // namespace splinecast::io

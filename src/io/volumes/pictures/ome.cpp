@@ -39,7 +39,7 @@ class OmeDocument {
   }
 
   // The image that `wanted` names; with no name, the first that has planes in this file.
-  pugi::xml_node choose_pixels(const std::string& wanted, Volume& volume) const {
+  pugi::xml_node choose_pixels(const std::string& wanted, FloatFrame& volume) const {
     const auto images = xml_children(root(), "Image");
     if (images.empty()) fail("the OME metadata describes no image");
     const auto matches = [&](const pugi::xml_node& image) {
@@ -155,7 +155,7 @@ class OmePages {
   std::string other_name_;
 };
 
-void place_ome(const Fields& pixels, Volume& volume) {
+void place_ome(const Fields& pixels, FloatFrame& volume) {
   glm::dvec3 spacing(1);
   volume.unit = pixels.has("PhysicalSizeX") ? length_unit(pixels.text("PhysicalSizeXUnit", "um")) : "voxel";
   for (int axis = 0; axis < 3; ++axis) {
@@ -178,13 +178,13 @@ bool is_ome(const TiffFile& file) {
 
 bool ome_spans_files(const std::filesystem::path& path, const TiffFile& file) {
   const OmeDocument ome(path, file);
-  Volume unheard;
+  FloatFrame unheard;
   return ome.file_names(ome.choose_pixels("", unheard)).size() > 1;
 }
 
-Volume read_ome(const Request& request, TiffFile& file) {
+FloatFrame read_ome(const Request& request, TiffFile& file) {
   const OmeDocument ome(request.path, file);
-  Volume volume;
+  FloatFrame volume;
   const pugi::xml_node element = ome.choose_pixels(request.options.series, volume);
   const Fields pixels = xml_attributes(element);
   const int64_t samples =

@@ -75,7 +75,7 @@ void check_png_chunks(const std::filesystem::path& path) {
 }
 
 // With `keep` off, the rows are decoded and dropped.
-Volume decode_png(const Request& request, bool keep) {
+FloatFrame decode_png(const Request& request, bool keep) {
   Stream stream = open_stream(request);
   PngDecoder decoder(stream);
   Layout layout;
@@ -105,7 +105,7 @@ Volume decode_png(const Request& request, bool keep) {
     decode_png({request.path, request.options, request.progress.part(0, 0)}, false);
 
   const Encoding encoding{wide ? ScalarType::uint16 : ScalarType::uint8, std::endian::big};
-  Volume volume{.stored_type = std::string(name(encoding.type)), .unit = "voxel"};
+  FloatFrame volume{.stored_type = std::string(name(encoding.type)), .unit = "voxel"};
   if (indexed) volume.warnings.emplace_back("the values are indices into a palette of colours");
   allocate_frame(volume, layout, request.options.frame);
   // Each pass of an interlaced picture adds to every row.
@@ -125,9 +125,9 @@ Volume decode_png(const Request& request, bool keep) {
   return volume;
 }
 
-Volume read_png_file(const Request& request) { return decode_png(request, true); }
+FloatFrame read_png_file(const Request& request) { return decode_png(request, true); }
 
-Volume read_png(const Request& request) {
+FloatFrame read_png(const Request& request) {
   return is_directory(request.path) ? read_slice_folder(request, {".png", read_png_file, check_png_chunks})
                                     : read_png_file(request);
 }

@@ -16,7 +16,7 @@ std::optional<long long> slice_number(const std::filesystem::path& path) {
   return parse_integer(name.substr(name.find_last_not_of("0123456789") + 1));
 }
 
-void check_numbering(const std::vector<std::filesystem::path>& paths, Volume& volume) {
+void check_numbering(const std::vector<std::filesystem::path>& paths, FloatFrame& volume) {
   std::vector<long long> steps;
   for (size_t i = 1; i < paths.size(); ++i) {
     const auto before = slice_number(paths[i - 1]), after = slice_number(paths[i]);
@@ -32,7 +32,7 @@ void check_numbering(const std::vector<std::filesystem::path>& paths, Volume& vo
 
 }  // namespace
 
-Volume read_slice_folder(const Request& request, const SliceFormat& format) {
+FloatFrame read_slice_folder(const Request& request, const SliceFormat& format) {
   auto paths = list_files(request.path);
   std::erase_if(paths, [&](const auto& path) { return !has_extension(path, format.extensions); });
   if (paths.empty()) fail("the folder holds no files that end in {}", format.extensions);
@@ -43,14 +43,14 @@ Volume read_slice_folder(const Request& request, const SliceFormat& format) {
       return format.read({paths[index], options, progress});
     });
   };
-  Volume volume = read(0, 0, request.progress.part(0, 0));
-  const auto describe = [](const Volume& part) {
+  FloatFrame volume = read(0, 0, request.progress.part(0, 0));
+  const auto describe = [](const FloatFrame& part) {
     return fmt::format("{} x {} x {} of {} in {} frames", part.dims.x, part.dims.y, part.dims.z, part.stored_type,
                        part.frames);
   };
   const std::string first = describe(volume);
   const auto read_alike = [&](size_t index, int frame, const Progress& progress) {
-    Volume part = read(index, frame, progress);
+    FloatFrame part = read(index, frame, progress);
     if (describe(part) != first) {
       fail("{} is {}, but {} is {}", excerpt(paths[index].filename().string()), describe(part),
            excerpt(paths[0].filename().string()), first);

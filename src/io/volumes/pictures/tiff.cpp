@@ -21,7 +21,7 @@ struct PageOrder {
   }
 };
 
-std::vector<TiffFile::Page> stack_pages(const TiffFile& file, Volume& volume) {
+std::vector<TiffFile::Page> stack_pages(const TiffFile& file, FloatFrame& volume) {
   auto pages = file.pages();
   if (!std::ranges::all_of(pages, &TiffFile::Page::thumbnail))
     std::erase_if(pages, [](const auto& page) { return page.thumbnail; });
@@ -49,7 +49,7 @@ Fields imagej_fields(std::string_view description) {
   return fields;
 }
 
-PageOrder imagej_order(const Fields& fields, const PageShape& shape, int64_t pages, Volume& volume) {
+PageOrder imagej_order(const Fields& fields, const PageShape& shape, int64_t pages, FloatFrame& volume) {
   PageOrder order{fields.integer("channels", 1), fields.integer("slices", 1), fields.integer("frames", 1)};
   const int64_t images = fields.integer("images", pages);
   if (shape.channels > 1 && order.channels == shape.channels && order.pages() != images) order.channels = 1;
@@ -63,7 +63,7 @@ PageOrder imagej_order(const Fields& fields, const PageShape& shape, int64_t pag
   return order;
 }
 
-void calibrate_imagej(const Fields& fields, glm::dvec2 resolution, Volume& volume) {
+void calibrate_imagej(const Fields& fields, glm::dvec2 resolution, FloatFrame& volume) {
   const auto size = [](double pixels_per_unit) { return std::isnormal(pixels_per_unit) ? 1 / pixels_per_unit : 1; };
   glm::dvec3 spacing(size(resolution.x), size(resolution.y), std::abs(fields.number("spacing", 1)));
   if (spacing.z == 0) spacing.z = 1;
@@ -104,8 +104,8 @@ PageOrder shaped_order(std::string_view description, const PageShape& shape, int
   return order.pages() < pages ? PageOrder{.slices = pages} : order;
 }
 
-Volume read_tiff_stack(const Request& request, TiffFile& file) {
-  Volume volume{.unit = "voxel"};
+FloatFrame read_tiff_stack(const Request& request, TiffFile& file) {
+  FloatFrame volume{.unit = "voxel"};
   auto pages = stack_pages(file, volume);
   const PageShape shape = pages[0].shape;
   const bool imagej = file.description().starts_with("ImageJ=");
@@ -138,18 +138,18 @@ Volume read_tiff_stack(const Request& request, TiffFile& file) {
   return volume;
 }
 
-Volume read_tiff_file(const Request& request) {
+FloatFrame read_tiff_file(const Request& request) {
   TiffFile file(request.path, request.progress.part(0, 0));
   return is_ome(file) ? read_ome(request, file) : read_tiff_stack(request, file);
 }
 
-Volume read_tiff(const Request& request) {
+FloatFrame read_tiff(const Request& request) {
   if (!is_directory(request.path)) return read_tiff_file(request);
   // An OME set that spans files says itself how they fit together.
   const auto paths = list_files(request.path);
   const auto first = std::ranges::find_if(paths, [](const auto& path) { return has_extension(path, tiff_extensions); });
   if (first != paths.end()) {
-    auto set = with_context(excerpt(first->filename().string()), [&]() -> std::optional<Volume> {
+    auto set = with_context(excerpt(first->filename().string()), [&]() -> std::optional<FloatFrame> {
       TiffFile file(*first, request.progress.part(0, 0));
       if (!is_ome(file) || !ome_spans_files(*first, file)) return std::nullopt;
       return read_ome({*first, request.options, request.progress}, file);

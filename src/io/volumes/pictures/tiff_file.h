@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/progress.h"
-#include "data/scalar_type.h"
+#include "io/streams/binary.h"
 #include "platform/file.h"
 
 namespace splinecast::io {

@@ -25,7 +25,7 @@ class VtiReader {
       : request_(request),
         markup_(open_whole(request.path, request.progress.part(0, 0)), request.progress.part(0, 0)) {}
 
-  Volume read() {
+  FloatFrame read() {
     const pugi::xml_node root = markup_.root();
     const pugi::xml_node image = xml_child(root, "ImageData");
     const Fields file = xml_attributes(root);
@@ -34,7 +34,7 @@ class VtiReader {
                 file.text("header_type") == "UInt64" ? 8U : 4U, file.text("compressor")};
     appended_base64_ = xml_attributes(xml_child(root, "AppendedData")).text("encoding") == "base64";
 
-    Volume volume;
+    FloatFrame volume;
     const auto pieces = xml_children(image, "Piece");
     const VtkArray array = choose_array(pieces.empty() ? pugi::xml_node() : pieces[0], volume);
     const VtiExtent whole = vti_extent(image, "WholeExtent");
@@ -73,7 +73,7 @@ class VtiReader {
     return arrays;
   }
 
-  VtkArray choose_array(pugi::xml_node piece, Volume& volume) const {
+  VtkArray choose_array(pugi::xml_node piece, FloatFrame& volume) const {
     std::vector<VtkArray> arrays;
     for (const auto& [array, element] : arrays_of(piece)) arrays.push_back(array);
     const auto preference = [&](const VtkArray& array) { return vtk_preference(array, request_.options); };
@@ -118,7 +118,7 @@ class VtiReader {
             open_vti_array(std::move(*stream), packing_, layout.value_count() * width_of(encoding.type))};
   }
 
-  void read_piece(PieceValues values, Volume& volume) const {
+  void read_piece(PieceValues values, FloatFrame& volume) const {
     volume.stored_type = name(values.encoding.type);
     if (!values.first_line)
       return read_binary_frame(volume, values.layout, request_, values.stream, values.encoding, false);
@@ -153,13 +153,13 @@ class VtiReader {
   }
 
   void join_pieces(const std::vector<pugi::xml_node>& pieces, const VtiExtent& whole, const VtkArray& array,
-                   Volume& volume) const {
+                   FloatFrame& volume) const {
     check_pieces(pieces, whole, array);
     allocate_frame(volume, vtk_layout(whole.points, array), request_.options.frame);
     std::ranges::fill(volume.samples, NAN);
     for (size_t i = 0; i < pieces.size(); ++i) {
       const glm::ivec3 first = vti_extent(pieces[i], "Extent").first - whole.first;
-      Volume part;
+      FloatFrame part;
       read_piece(open_piece(pieces[i], array, part_of(request_.progress, i, pieces.size())), part);
       volume.stored_type = part.stored_type;
       volume.warnings.insert(volume.warnings.end(), part.warnings.begin(), part.warnings.end());
@@ -178,7 +178,7 @@ class VtiReader {
   bool appended_base64_ = false;
 };
 
-Volume read_vti(const Request& request) { return VtiReader(request).read(); }
+FloatFrame read_vti(const Request& request) { return VtiReader(request).read(); }
 
 }  // namespace
 

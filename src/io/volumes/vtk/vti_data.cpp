@@ -6,8 +6,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "data/scalar_type.h"
 #include "io/input_limits.h"
+#include "io/streams/binary.h"
 #include "platform/large_vector.h"
 
 namespace splinecast::io {

@@ -13,7 +13,7 @@ int vtk_preference(const VtkArray& array, const ReadOptions& options) {
 }
 
 void report_vtk_choice(const std::vector<VtkArray>& arrays, const VtkArray* chosen, const ReadOptions& options,
-                       Volume& volume) {
+                       FloatFrame& volume) {
   constexpr size_t most_listed = 20;
   std::string names;
   for (size_t i = 0; i < std::min(arrays.size(), most_listed); ++i)

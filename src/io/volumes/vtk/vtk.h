@@ -18,7 +18,7 @@ struct VtkArray {
 int vtk_preference(const VtkArray& array, const ReadOptions& options);
 // Refuses a file with no `chosen` array, and warns if the file did not mark it.
 void report_vtk_choice(const std::vector<VtkArray>& arrays, const VtkArray* chosen, const ReadOptions& options,
-                       Volume& volume);
+                       FloatFrame& volume);
 
 // Cell data has one sample fewer on each axis, half a step further on.
 Layout vtk_layout(glm::i64vec3 points, const VtkArray& array);

@@ -24,7 +24,7 @@ class LegacyVtkReader {
   explicit LegacyVtkReader(const Request& request)
       : options_(request.options), stream_(open_stream(request)), text_(stream_) {}
 
-  Volume read() {
+  FloatFrame read() {
     if (!has_vtk_signature(text_.require_filled_line("its first line")))
       text_.fail("a legacy VTK file begins with \"# vtk DataFile\"");
     std::string mode = lowercase(trim(text_.require_line("the title")));
@@ -237,10 +237,10 @@ class LegacyVtkReader {
   std::optional<VtkArray> chosen_;
   std::optional<PendingFrame> wanted_;
   bool are_fractions_ = false;  // of 255
-  Volume volume_;
+  FloatFrame volume_;
 };
 
-Volume read_legacy_vtk(const Request& request) { return LegacyVtkReader(request).read(); }
+FloatFrame read_legacy_vtk(const Request& request) { return LegacyVtkReader(request).read(); }
 
 }  // namespace
 

@@ -3,6 +3,8 @@
 #include <dcmtk/dcmdata/dccodec.h>
 #include <dcmtk/dcmdata/dcdicent.h>
 #include <dcmtk/dcmdata/dcdict.h>
+#include <dcmtk/dcmdata/dcistrmb.h>
+#include <dcmtk/dcmdata/dcistrmf.h>
 #include <dcmtk/dcmdata/dcpixel.h>
 #include <dcmtk/dcmdata/dcrledrg.h>
 #include <dcmtk/dcmdata/dcsequen.h>
@@ -15,7 +17,6 @@
 #include "base/text.h"
 #include "io/input_limits.h"
 #include "io/streams/compression.h"
-#include "io/volumes/dicom/stream.h"
 #include "io/volumes/samples.h"
 
 namespace splinecast::io {
@@ -71,6 +72,32 @@ void prepare_dcmtk() {
   });
 }
 
+// DCMTK follows nested sequences by recursion, with no limit, and would overflow the stack. It asks its stream for the
+// status at each element.
+template <typename DcmtkStream>
+class DepthLimited : public DcmtkStream {
+ public:
+  using DcmtkStream::DcmtkStream;
+
+  OFCondition status() const override {
+    constexpr uintptr_t most_stack_bytes = 128 << 10;  // hundreds of levels
+    if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) + most_stack_bytes < stack_start_)
+      return makeOFCondition(0, 1, OF_error, "its sequences are nested past the limit");
+    return DcmtkStream::status();
+  }
+
+  void parse(DcmFileFormat& file) {
+    stack_start_ = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+    file.transferInit();
+    const OFCondition result = file.read(*this);
+    file.transferEnd();
+    if (result.bad()) fail("the DICOM file is cut short or damaged: {}", result.text());
+  }
+
+ private:
+  uintptr_t stack_start_ = 0;
+};
+
 int dicom_count(DcmDataset& data, const DcmTagKey& tag, int absent) {
   const double value = dicom_number(&data, tag, absent);
   return value >= 0 && value <= INT32_MAX ? static_cast<int>(value) : 0;
@@ -81,8 +108,16 @@ int dicom_count(DcmDataset& data, const DcmTagKey& tag, int absent) {
 uint64_t load_dicom(const std::filesystem::path& path, DcmFileFormat& file) {
   prepare_dcmtk();
   const auto source = open_whole(path);
-  const OFCondition status = parse_dicom(source, file);
-  if (status.bad()) fail("the DICOM file is cut short or damaged: {}", status.text());
+  if (source->is_on_disk()) {
+    DepthLimited<DcmInputFileStream>(path.c_str()).parse(file);
+  } else {
+    LargeVector<char> bytes(source->size());
+    source->read_at(0, bytes.data(), bytes.size());
+    DepthLimited<DcmInputBufferStream> stream;
+    stream.setBuffer(bytes.data(), std::ssize(bytes));
+    stream.setEos();
+    stream.parse(file);
+  }
   return source->size();
 }
 

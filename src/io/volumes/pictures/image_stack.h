@@ -11,8 +11,6 @@ constexpr std::string_view tiff_extensions = ".tif .tiff .btf .tf2 .tf8";
 struct SliceFormat {
   std::string_view extensions;
   FloatFrame (*read)(const Request&);
-  // Refuses a cut file without decoding it.
-  void (*check)(const std::filesystem::path&);
 };
 
 FloatFrame read_slice_folder(const Request& request, const SliceFormat& format);

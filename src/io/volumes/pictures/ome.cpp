@@ -209,7 +209,6 @@ FloatFrame read_ome(const Request& request, TiffFile& file) {
       });
     }
   };
-  if (layout.is_large()) visit_slices(request.progress.part(0, 0), [](auto&&...) {});
   allocate_frame(volume, layout, frame);
   visit_slices(request.progress, [&](int z, TiffFile& holder, const TiffFile::Page& page) {
     volume.stored_type = name(page.shape.type());

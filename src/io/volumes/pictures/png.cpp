@@ -64,18 +64,7 @@ bool expand_grey_palette(png_structp png, png_infop info) {
   return grey;
 }
 
-// A chunk has its length, its kind, its data and a checksum.
-void check_png_chunks(const std::filesystem::path& path) {
-  Stream stream = open_stream(path);
-  if (!has_png_signature(stream.read(8))) fail("not a PNG file: it lacks the signature");
-  for (std::string head; !head.ends_with("IEND");) {
-    head = stream.read(8);
-    stream.skip(load<uint32_t>(head.data(), std::endian::big) + uint64_t{4});
-  }
-}
-
-// With `keep` off, the rows are decoded and dropped.
-FloatFrame decode_png(const Request& request, bool keep) {
+FloatFrame read_png_file(const Request& request) {
   Stream stream = open_stream(request);
   PngDecoder decoder(stream);
   Layout layout;
@@ -99,10 +88,6 @@ FloatFrame decode_png(const Request& request, bool keep) {
   });
   if (stored_row_bytes * layout.dims.y / max_deflate_ratio > stream.most_left())
     fail("the file is cut short: it cannot hold {} x {} pixels", layout.dims.x, layout.dims.y);
-  if (keep && layout.is_large()) check_png_chunks(request.path);
-  // Whole chunks may still hold too few rows. Only a picture this large is worth decoding twice for that.
-  if (keep && layout.value_count() > 2 * max_unrehearsed_values)
-    decode_png({request.path, request.options, request.progress.part(0, 0)}, false);
 
   const Encoding encoding{wide ? ScalarType::uint16 : ScalarType::uint8, std::endian::big};
   FloatFrame volume{.stored_type = std::string(name(encoding.type)), .unit = "voxel"};
@@ -113,9 +98,9 @@ FloatFrame decode_png(const Request& request, bool keep) {
   decoder.call([&](png_structp png, png_infop /*info*/) {
     for (int pass = 1; pass <= passes; ++pass) {
       for (int y = 0; y < volume.dims.y; ++y) {
-        char* row = keep ? &rows[passes > 1 ? y * row_bytes : 0] : nullptr;
+        char* row = &rows[passes > 1 ? y * row_bytes : 0];
         png_read_row(png, reinterpret_cast<png_bytep>(row), nullptr);
-        if (keep && pass == passes)
+        if (pass == passes)
           decode(encoding, row + volume.frame * width_of(encoding.type), volume.dims.x,
                  &volume.samples[volume.index(0, y, 0)], channels);
       }
@@ -125,11 +110,8 @@ FloatFrame decode_png(const Request& request, bool keep) {
   return volume;
 }
 
-FloatFrame read_png_file(const Request& request) { return decode_png(request, true); }
-
 FloatFrame read_png(const Request& request) {
-  return is_directory(request.path) ? read_slice_folder(request, {".png", read_png_file, check_png_chunks})
-                                    : read_png_file(request);
+  return is_directory(request.path) ? read_slice_folder(request, {".png", read_png_file}) : read_png_file(request);
 }
 
 }  // namespace

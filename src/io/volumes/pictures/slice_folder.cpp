@@ -73,9 +73,6 @@ FloatFrame read_slice_folder(const Request& request, const SliceFormat& format) 
   }
 
   layout.dims.z = std::ssize(paths);
-  parallel_steps(layout.is_large() ? paths.size() : 0, request.progress.part(0, 0), [&](size_t z) {
-    with_context(excerpt(paths[z].filename().string()), [&] { format.check(paths[z]); });
-  });
   volume.samples.clear();
   allocate_frame(volume, layout, frame);
   parallel_steps(paths.size(), request.progress, [&](size_t z) {

@@ -156,8 +156,7 @@ FloatFrame read_tiff(const Request& request) {
     });
     if (set) return std::move(*set);
   }
-  return read_slice_folder(request, {tiff_extensions, read_tiff_file,
-                                     [](const std::filesystem::path& path) { const TiffFile checked(path, {}); }});
+  return read_slice_folder(request, {tiff_extensions, read_tiff_file});
 }
 
 }  // namespace

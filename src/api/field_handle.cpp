@@ -14,7 +14,8 @@ namespace {
 void build_field(splinecast_field& handle, const GridView& grid, const FieldOptions& options, void* queue) {
   handle.on_callers_queue = queue != nullptr;
   if (queue != nullptr) {
-    if (options.backend == BackendChoice::gl || options.backend == BackendChoice::cpu || !options.device.empty()) {
+    if (options.device.backend == BackendChoice::gl || options.device.backend == BackendChoice::cpu ||
+        !options.device.name.empty()) {
       fail_usage("the queue chooses the back end and the device, so the options cannot");
     }
     handle.field = std::make_unique<Field>(grid, options, std::make_unique<gpu::Device>(gpu::ForeignQueue{queue}));
@@ -77,11 +78,10 @@ void create_field(const splinecast_source* given, void* queue, splinecast_field*
     describe_field(*handle, loaded.volume, loaded.options);
   } else {
     refuse_groups(settings, {input}, "this is an option of files, not of arrays");
-    Scene scene;
-    apply_settings(scene, settings);
+    const FieldOptions options = applied(settings).field();
     const CallerArray array(source);
-    build_from_array(*handle, array, scene.field, queue);
-    describe_field(*handle, {.dims = array.dims, .world_from_voxel = array.world_from_voxel}, scene.field);
+    build_from_array(*handle, array, options, queue);
+    describe_field(*handle, {.dims = array.dims, .world_from_voxel = array.world_from_voxel}, options);
   }
   *result = handle.release();
 }

@@ -38,6 +38,7 @@ void load_source(splinecast_renderer& handle, const splinecast_source& source) {
   refuse_groups(given, {Setting::Group::input}, "this is an option of files, not of arrays");
   handle.settings = given;
   LoadedScene& loaded = handle.loaded;
+  loaded.device = applied(given).device;
   loaded.volume = std::make_shared<const Volume>(CallerArray(source).to_volume());
   const Source overlay = overlay_source(given);
   if (!overlay.input.empty())
@@ -50,8 +51,8 @@ void create_renderer(const splinecast_source* source, splinecast_renderer** resu
   auto handle = std::make_unique<splinecast_renderer>();
   load_source(*handle, known_members(source, "source"));
   DeviceTurns::apart([&] {
-    auto drawing = std::make_unique<splinecast_renderer::Drawing>(open_headless_device(handle->loaded.scene.field));
-    drawing->device->backend(handle->loaded.scene.field.backend);  // fails now if there is none
+    auto drawing = std::make_unique<splinecast_renderer::Drawing>(open_headless_device(handle->loaded.device));
+    drawing->device->backend(handle->loaded.device.backend);  // fails now if there is none
     drawing->renderer.set_volumes(handle->loaded.volume, handle->loaded.overlay);
     drawing->device->leave_thread();
     handle->drawing = std::move(drawing);
@@ -62,9 +63,9 @@ void create_renderer(const splinecast_source* source, splinecast_renderer** resu
 }
 
 // All that was read or started when the renderer was made.
-bool same_resources(const Scene& a, const Scene& b) {
-  return a.source == b.source && a.overlay.source == b.overlay.source && a.field.device == b.field.device &&
-         a.field.sharing == b.field.sharing && a.field.backend == b.field.backend;
+bool same_resources(const LoadedScene& a, const LoadedScene& b) {
+  return a.scene.source == b.scene.source && a.scene.overlay.source == b.scene.overlay.source &&
+         a.device.name == b.device.name && a.device.sharing == b.device.sharing && a.device.backend == b.device.backend;
 }
 
 void draw_picture(splinecast_renderer& handle, const char* options, glm::ivec2 size, uint8_t* pixels) {
@@ -79,7 +80,8 @@ void draw_picture(splinecast_renderer& handle, const char* options, glm::ivec2 s
   LoadedScene loaded = handle.loaded;
   loaded.scene = make_scene(merged(handle.settings, given), *loaded.volume, loaded.overlay.get(),
                             static_cast<double>(size.x) / size.y);
-  if (!same_resources(loaded.scene, handle.loaded.scene)) {
+  loaded.device = applied(given, {.device = loaded.device}).device;
+  if (!same_resources(loaded, handle.loaded)) {
     fail_usage("the volumes, the back end and the device are chosen when the renderer is made, not for each picture");
   }
   loaded.scene.camera = orbited(loaded.scene.camera, turn);

@@ -29,7 +29,7 @@ void run_coefficients(const Arguments& arguments) {
   if (!lowercase(output).ends_with(".npy")) fail_usage("--output: {} must end in .npy", output);
   refuse_to_replace_input(arguments, "output");
   const auto [volume, options] = load_field(arguments);
-  const Fetch fetch = options.fetch == Fetch::automatic ? Fetch::buffer : options.fetch;
+  const Fetch fetch = options.device.fetch == Fetch::automatic ? Fetch::buffer : options.device.fetch;
   const ExportedGrid grid = exported_grid(volume, options.filter, fetch, options.edges);
   write_exported_grid(output, grid);
 

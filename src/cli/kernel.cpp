@@ -13,7 +13,7 @@ void run_kernel(const Arguments& arguments) {
   const KernelExport options{
       .language = parse_name<Language>(arguments.text("language").value_or("opencl"), "--language"),
       .filter = field.filter,
-      .fetch = field.fetch == Fetch::automatic ? Fetch::buffer : field.fetch,
+      .fetch = field.device.fetch == Fetch::automatic ? Fetch::buffer : field.device.fetch,
       .edges = field.edges,
       .binding = static_cast<int>(arguments.integer("binding", 0, 1023).value_or(0))};
   const std::string source = exported_kernel(options);

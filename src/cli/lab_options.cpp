@@ -12,17 +12,17 @@ std::vector<Option> with_lab_devices(std::vector<Option> own) {
 }
 
 lab::BenchOptions given_lab_devices(const Arguments& arguments) {
-  const FieldOptions field{
+  const DeviceSettings given{
       .backend = parse_name<BackendChoice>(arguments.text("backend").value_or("auto"), "--backend"),
-      .device = arguments.text("device").value_or(""),
+      .name = arguments.text("device").value_or(""),
       .sharing = parse_name<Sharing>(arguments.text("sharing").value_or("auto"), "--sharing")};
-  if (field.backend == BackendChoice::cpu) fail_usage("--backend cpu is for 'sample' and 'trace'; choose gl or cl");
-  lab::BenchOptions options{.device = {.device = field.device, .sharing = field.sharing}};
-  if (field.backend == BackendChoice::automatic) return options;
-  const bool gl = field.backend == BackendChoice::gl;
+  if (given.backend == BackendChoice::cpu) fail_usage("--backend cpu is for 'sample' and 'trace'; choose gl or cl");
+  lab::BenchOptions options{.device = {.device = given.name, .sharing = given.sharing}};
+  if (given.backend == BackendChoice::automatic) return options;
+  const bool gl = given.backend == BackendChoice::gl;
   options.backends = {gl ? gpu::Api::gl : gpu::Api::cl};
   // The other API is started only for a route that is named.
-  if (field.sharing == Sharing::automatic) {
+  if (given.sharing == Sharing::automatic) {
     options.device.cl = !gl;
     if (!gl) options.device.gl = gpu::DeviceOptions::Gl::none;
   }

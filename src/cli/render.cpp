@@ -69,7 +69,7 @@ nlohmann::ordered_json render_report(gpu::Device& device, const Scene& scene, gl
           {"software", info.software},
           {"sharing", name(device.sharing())},
           {"sharing_reason", device.sharing_reason()},
-          {"filter", name(scene.field.filter)},
+          {"filter", name(scene.filter)},
           {"fetch", name(last.fetch)},
           {"fetch_reason", last.fetch_reason},
           {"size", {size.x, size.y}},
@@ -118,7 +118,7 @@ void run_render(const Arguments& arguments) {
       profile_path ? read_profiles(loaded.scene, *loaded.volume) : std::vector<Profile>();
   if (profile_path && profiles.empty()) fail_usage("--save-profile needs a --line between two different points");
   RenderOutput output(path, orbits, size, frames_per_second);
-  const auto device = open_headless_device(loaded.scene.field);
+  const auto device = open_headless_device(loaded.device);
   Renderer renderer(*device);
   renderer.set_volumes(loaded.volume, loaded.overlay);
   Composer composer(renderer);
@@ -134,7 +134,7 @@ void run_render(const Arguments& arguments) {
     frames.push_back(composer.stats());
     if (frame == 0 && !frames[0].notice.empty()) warn(frames[0].notice);
   }
-  if (const auto scene_path = arguments.text("save-scene")) save_scene(loaded.scene, *scene_path);
+  if (const auto scene_path = arguments.text("save-scene")) save_scene({loaded.scene, loaded.device}, *scene_path);
   if (profile_path) write_file(*profile_path, profiles_as_csv(profiles));
   output.commit();
 

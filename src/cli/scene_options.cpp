@@ -52,11 +52,7 @@ Settings given_settings(const Arguments& arguments) {
   return settings;
 }
 
-FieldOptions given_field_options(const Arguments& arguments) {
-  Scene scene;
-  apply_settings(scene, given_settings(arguments));
-  return scene.field;
-}
+FieldOptions given_field_options(const Arguments& arguments) { return applied(given_settings(arguments)).field(); }
 
 std::optional<glm::ivec2> given_size(const Arguments& arguments) {
   const std::optional<std::string> text = arguments.text("size");

@@ -34,16 +34,21 @@ SPLINECAST_NAMES(BackendChoice, "auto", "gl", "cl", "cpu")
 enum class Sharing { automatic, gl, external, copy, none };
 SPLINECAST_NAMES(Sharing, "auto", "gl", "external", "copy", "none")
 
-struct FieldOptions {
+// Where and how the work is done, as against what is drawn or sampled.
+struct DeviceSettings {
   BackendChoice backend = BackendChoice::automatic;
-  Filter filter = Filter::cubic;
   Fetch fetch = Fetch::automatic;
-  Edges edges{};
-  std::string device;  // index or part of a name; empty for the best
+  std::string name;  // index or part of a name; empty for the best
   Sharing sharing = Sharing::automatic;
   size_t max_memory = 0;  // bytes on the device; 0 for what it has
 
-  bool operator==(const FieldOptions&) const = default;
+  bool operator==(const DeviceSettings&) const = default;
+};
+
+struct FieldOptions {
+  Filter filter = Filter::cubic;
+  Edges edges{};
+  DeviceSettings device;
 };
 
 }  // namespace splinecast

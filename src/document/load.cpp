@@ -22,11 +22,8 @@ bool has_automatic_transfer(const Settings& settings) {
   return find_name(preset_names(), text_or(settings, "transfer", "auto")) == size_t{0};
 }
 
-Scene scene_over_volume(const Settings& settings, const Volume& volume) {
-  Scene scene;
-  scene.field.edges = default_edges(volume.periodic);
-  apply_settings(scene, settings);
-  return scene;
+Setup setup_over_volume(const Settings& settings, const Volume& volume) {
+  return applied(settings, {{.edges = default_edges(volume.periodic)}});
 }
 
 // What the settings leave out of the camera comes from the default view.
@@ -96,8 +93,8 @@ Settings gather_settings(const std::string& input, const Settings& given) {
   return settings;
 }
 
-Source volume_source(const Settings& settings) { return scene_over_volume(settings, {}).source; }
-Source overlay_source(const Settings& settings) { return scene_over_volume(settings, {}).overlay.source; }
+Source volume_source(const Settings& settings) { return applied(settings).scene.source; }
+Source overlay_source(const Settings& settings) { return applied(settings).scene.overlay.source; }
 
 Scene make_scene(const Settings& settings, const Volume& volume, const Volume* overlay, double aspect) {
   const std::optional<Survey> second = overlay ? std::optional<Survey>(std::in_place, *overlay) : std::nullopt;
@@ -106,12 +103,12 @@ Scene make_scene(const Settings& settings, const Volume& volume, const Volume* o
 
 Scene make_scene(const Settings& settings, const Survey& survey, const Survey* overlay, double aspect) {
   const Volume& volume = survey.volume;
-  Scene scene = scene_over_volume(settings, volume);
+  Scene scene = setup_over_volume(settings, volume).scene;
   scene.particles = default_particles(survey);
   scene.crosshair = scene.probe.value_or(volume.centre());
   // Around a molecule, a cell is only the box of the calculation.
-  scene.cell = !volume.cell || std::ranges::count(scene.field.edges, Edge::periodic) > 0;
-  apply_settings(scene, settings);
+  scene.cell = !volume.cell || std::ranges::count(scene.edges, Edge::periodic) > 0;
+  scene = applied(settings, {scene}).scene;
   if (scene.slice_zoom != 1 && !scene.slice_centre) scene.slice_centre = scene.crosshair;
   scene.camera = chosen_camera(settings, scene, survey, aspect);
   choose_mode(scene, settings, survey, overlay);
@@ -125,7 +122,7 @@ Scene make_scene(const Settings& settings, const Survey& survey, const Survey* o
     scene.transfer = see_through(scene.transfer, survey);
   }
   if (settings.contains("opacity-length")) scene.transfer.opacity_length = typed.transfer.opacity_length;
-  if (settings.contains("filter")) scene.field.filter = typed.field.filter;
+  if (settings.contains("filter")) scene.filter = typed.filter;
   if (settings.contains("grey-slices")) scene.grey_slices = typed.grey_slices;
   if (!typed.iso.empty() || scene.mode != Mode::iso) scene.iso = typed.iso;
   if (scene.iso.empty() && scene.mode == Mode::iso) scene.iso = default_iso_levels(survey);
@@ -144,7 +141,7 @@ LoadedScene load_scene(const std::string& input, const Settings& given, double a
     const auto work = [&] { return read_volume(source.input, source.options, progress.part(from, to)); };
     return std::make_shared<const Volume>(is_scene_file(input) ? about(input, work) : work());
   };
-  LoadedScene loaded{.volume = read(main, 0, split)};
+  LoadedScene loaded{.device = applied(settings).device, .volume = read(main, 0, split)};
   if (!second.input.empty()) loaded.overlay = read(second, split, 1);
 
   const auto make = [&] { return make_scene(settings, *loaded.volume, loaded.overlay.get(), aspect); };
@@ -156,7 +153,7 @@ LoadedField load_field(const std::string& input, const Settings& given, const Pr
   const Settings settings = gather_settings(input, given);
   const Source source = volume_source(settings);
   LoadedField loaded{read_volume(source.input, source.options, progress)};
-  loaded.options = scene_over_volume(settings, loaded.volume).field;
+  loaded.options = setup_over_volume(settings, loaded.volume).field();
   return loaded;
 }
 
@@ -168,7 +165,7 @@ void validate(const Scene& scene) {
   about("transfer", [&] { check_knots(scene.transfer.knots); });
   if (scene.mode == Mode::iso && scene.iso.empty()) fail_usage("mode iso needs at least one level");
   for (int axis = 0; axis < 3; ++axis) {
-    if (scene.repeat[axis] > 1 && scene.field.edges[axis] != Edge::periodic) {
+    if (scene.repeat[axis] > 1 && scene.edges[axis] != Edge::periodic) {
       fail_usage("repeat: axis {} is not periodic; if the volume is a unit cell, add --edge periodic", axis + 1);
     }
   }

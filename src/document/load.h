@@ -17,6 +17,7 @@ struct LoadedField {
 
 struct LoadedScene {
   Scene scene;
+  DeviceSettings device;
   std::shared_ptr<const Volume> volume;
   std::shared_ptr<const Volume> overlay;  // may be null
 };

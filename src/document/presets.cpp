@@ -94,9 +94,9 @@ void apply_preset(Scene& scene, std::string_view preset, const Survey& survey) {
   scene.iso = look.levels;
   scene.grey_slices = look.is_scan();
   if (look.preset == Preset::labels) {
-    scene.field.filter = Filter::nearest;
-  } else if (scene.field.filter == Filter::nearest) {
-    scene.field.filter = Filter::cubic;
+    scene.filter = Filter::nearest;
+  } else if (scene.filter == Filter::nearest) {
+    scene.filter = Filter::cubic;
   }
 }
 

@@ -59,11 +59,11 @@ Swarm::Swarm(gpu::Device& device, gpu::Backend& backend, const Volume& volume, c
   const size_t particle_bytes = particles.count * device_bytes<host_kernels::ParticleState>(false);
   const size_t sphere_bytes = sizeof(glm::vec4) * particles.count * (particles.trail + 1);
   const size_t needed = grid_bytes(grid.geometry.padded_size(), Fetch::buffer) + particle_bytes + sphere_bytes;
-  if (options.max_memory > 0 && bytes_in_use + needed > options.max_memory) {
+  if (options.device.max_memory > 0 && bytes_in_use + needed > options.device.max_memory) {
     fail(
         "the particles, their trails and the whole grid need {:.2f} MiB beside the picture's {:.2f}, and max-memory is "
         "{:.2f}",
-        mebibytes_of(needed), mebibytes_of(bytes_in_use), mebibytes_of(options.max_memory));
+        mebibytes_of(needed), mebibytes_of(bytes_in_use), mebibytes_of(options.device.max_memory));
   }
   const ParticleUnits units(grid.geometry, {particles.dt, particles.damping});
   state_ = std::make_unique<State>(

@@ -39,7 +39,7 @@ std::string length_label(double length, const Volume& volume) {
 }
 
 std::string probe_label(const Scene& scene, const Volume& volume, const Volume* overlay) {
-  const double value = read_field(volume, scene.field.filter, scene.field.edges, *scene.probe).value;
+  const double value = read_field(volume, scene.filter, scene.edges, *scene.probe).value;
   const std::string label = std::isfinite(value) ? with_unit(number_label(value, 5), volume.value_unit) : "no value";
   const double second = overlay ? read_overlay(volume, *overlay, scene.overlay.filter, *scene.probe) : NAN;
   return label + (std::isfinite(second) ? ", overlay " + with_unit(number_label(second, 5), overlay->value_unit) : "");

@@ -48,16 +48,16 @@ void accumulate(FrameStats& total, const FrameStats& frame) {
 
 }  // namespace
 
-std::unique_ptr<gpu::Device> open_headless_device(const FieldOptions& options) {
+std::unique_ptr<gpu::Device> open_headless_device(const DeviceSettings& options) {
   if (options.backend == BackendChoice::cpu) fail_usage("the cpu back end only samples and traces; draw with gl or cl");
   const auto open = [&](bool cl) {
     return std::make_unique<gpu::Device>(
-        gpu::DeviceOptions{.cl = cl, .device = options.device, .sharing = options.sharing});
+        gpu::DeviceOptions{.cl = cl, .device = options.name, .sharing = options.sharing});
   };
   if (options.sharing != Sharing::automatic || options.backend == BackendChoice::cl) return open(true);
   if (options.backend == BackendChoice::gl) return open(false);
   // OpenCL is slow to start, and `auto` takes it only where OpenGL has no real GPU.
-  if (options.device.empty()) {
+  if (options.name.empty()) {
     auto device = open(false);
     if (device->has(gpu::Api::gl) && !device->backend(gpu::Api::gl).info().software) return device;
   }
@@ -84,7 +84,8 @@ struct Composer::State {
 
   void start_frame() {
     const int refinement = pane().scene.refine > 1 ? frames_done + 1 : 0;
-    renderer.start(pane().scene, {pane().size, tiles[tile].origin, tiles[tile].size, refinement}, canvas());
+    renderer.start(pane().scene, loaded.device, {pane().size, tiles[tile].origin, tiles[tile].size, refinement},
+                   canvas());
   }
 
   void finish_frame() {

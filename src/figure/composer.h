@@ -10,7 +10,7 @@ namespace splinecast {
 constexpr int max_picture_side = 16384;
 
 // A device with no window, which starts only the APIs that `options` needs.
-std::unique_ptr<gpu::Device> open_headless_device(const FieldOptions& options);
+std::unique_ptr<gpu::Device> open_headless_device(const DeviceSettings& options);
 
 // A pane is drawn with Viewport::refinement 0 where Scene::refine is 1, else with 1 to Scene::refine in turn.
 class Composer {

@@ -86,9 +86,9 @@ Profile read_profile(const Volume& volume, Filter filter, Edges edges, const Seg
 
 std::vector<Profile> read_profiles(const Scene& scene, const Volume& volume) {
   if (!scene.line || scene.line->from == scene.line->to) return {};
-  const Filter smooth = scene.field.filter == Filter::linear ? Filter::cubic : scene.field.filter;
-  return {read_profile(volume, Filter::linear, scene.field.edges, *scene.line),
-          read_profile(volume, smooth, scene.field.edges, *scene.line)};
+  const Filter smooth = scene.filter == Filter::linear ? Filter::cubic : scene.filter;
+  return {read_profile(volume, Filter::linear, scene.edges, *scene.line),
+          read_profile(volume, smooth, scene.edges, *scene.line)};
 }
 
 std::string profiles_as_csv(const std::vector<Profile>& profiles) {

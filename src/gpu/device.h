@@ -7,6 +7,8 @@
 
 namespace splinecast::gpu {
 
+inline BackendChoice choice_of(Api api) { return api == Api::gl ? BackendChoice::gl : BackendChoice::cl; }
+
 struct DeviceOptions {
   enum class Gl {
     none,

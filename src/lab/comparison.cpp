@@ -11,10 +11,11 @@
 
 namespace splinecast::lab {
 
-Comparison::Comparison(gpu::Device& device, Renderer& renderer, const Scene& scene, glm::ivec2 size,
-                       const ComparisonOptions& options)
+Comparison::Comparison(gpu::Device& device, Renderer& renderer, const Scene& scene, DeviceSettings settings,
+                       glm::ivec2 size, const ComparisonOptions& options)
     : renderer_(&renderer),
       scene_(scene),
+      settings_(std::move(settings)),
       size_(size),
       views_(options.views),
       run_(start_run(device, available(device, options.backends))) {
@@ -25,7 +26,7 @@ Comparison::Comparison(gpu::Device& device, Renderer& renderer, const Scene& sce
     run_.skipped.emplace_back(
         "the hardware and packed fetches, because iso-surfaces need each cell's own coefficients.");
   for (const Fetch fetch : options.fetches) {
-    if (!compatible(scene.field.filter, fetch)) continue;
+    if (!compatible(scene.filter, fetch)) continue;
     if (surfaces && (fetch == Fetch::hardware || fetch >= Fetch::packed)) continue;
     for (const gpu::Api api : apis) frames_.push_back({Frame::Role::check, api, fetch});
     for (int round = 0; round < options.rounds; ++round) {
@@ -54,10 +55,9 @@ bool Comparison::advance(double budget_ms) {
     };
     if (frame.role == Frame::Role::reference) {
       work();
-    } else if (!attempt(
-                   run_,
-                   fmt::format("render {} {} on {}", name(scene_.field.filter), name(frame.fetch), name(frame.backend)),
-                   work)) {
+    } else if (!attempt(run_,
+                        fmt::format("render {} {} on {}", name(scene_.filter), name(frame.fetch), name(frame.backend)),
+                        work)) {
       under_way_ = false;
       tallies_.erase(frame.backend);
       const auto doomed = [&](const Frame& other) {
@@ -75,11 +75,11 @@ bool Comparison::advance(double budget_ms) {
 void Comparison::start_frame() {
   const Frame& frame = frames_[next_];
   Scene scene = scene_;
-  scene.field.backend = frame.backend == gpu::Api::gl ? BackendChoice::gl : BackendChoice::cl;
-  scene.field.fetch = frame.fetch;
+  settings_.backend = gpu::choice_of(frame.backend);
+  settings_.fetch = frame.fetch;
   scene.camera = orbited(scene.camera, 360.0 * frame.view / views_);
   if (frame.role == Frame::Role::reference) scene.skip = false;
-  renderer_->start(scene, {.size = size_}, canvas_);
+  renderer_->start(scene, settings_, {.size = size_}, canvas_);
 }
 
 void Comparison::record_frame() {
@@ -95,9 +95,9 @@ void Comparison::record_frame() {
     Result& result = tallies_[frame.backend].result;
     result = {.suite = Suite::render,
               .study = "orbit",
-              .label = fmt::format("{} {}", name(scene_.field.filter), name(frame.fetch)),
+              .label = fmt::format("{} {}", name(scene_.filter), name(frame.fetch)),
               .backend = frame.backend,
-              .filter = scene_.field.filter,
+              .filter = scene_.filter,
               .fetch = frame.fetch,
               .settings = {{"input", std::filesystem::path(scene_.source.input).filename().string()},
                            {"size", fmt::format("{}x{}", size_.x, size_.y)},

@@ -17,7 +17,7 @@ struct ComparisonOptions {
 class Comparison {
  public:
   // `renderer` holds the scene's volumes, and must keep them and outlive this. It may draw to other canvases meanwhile.
-  Comparison(gpu::Device& device, Renderer& renderer, const Scene& scene, glm::ivec2 size,
+  Comparison(gpu::Device& device, Renderer& renderer, const Scene& scene, DeviceSettings settings, glm::ivec2 size,
              const ComparisonOptions& options = {});
 
   // Works for about `budget_ms`, or for as long as one kernel takes to compile. True once all is measured.
@@ -46,6 +46,7 @@ class Comparison {
 
   Renderer* renderer_;
   Scene scene_;
+  DeviceSettings settings_;
   glm::ivec2 size_;
   int views_;
   std::vector<Frame> frames_;

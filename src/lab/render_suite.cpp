@@ -8,11 +8,12 @@ namespace splinecast::lab {
 namespace {
 
 // The wall time from a new transfer function to its frame, drawn as `orbit` was.
-Result time_edits(Renderer& renderer, Scene scene, glm::ivec2 size, const Result& orbit, int rounds) {
-  scene.field.backend = orbit.backend == gpu::Api::gl ? BackendChoice::gl : BackendChoice::cl;
-  scene.field.fetch = orbit.fetch;
+Result time_edits(Renderer& renderer, Scene scene, DeviceSettings settings, glm::ivec2 size, const Result& orbit,
+                  int rounds) {
+  settings.backend = gpu::choice_of(orbit.backend);
+  settings.fetch = orbit.fetch;
   Canvas canvas;
-  renderer.draw(scene, {.size = size}, canvas);
+  renderer.draw(scene, settings, {.size = size}, canvas);
   // Every edit, on either back end, is one that the renderer has not seen.
   const double shift = (scene.transfer.knots.back().value - scene.transfer.knots.front().value) *
                        (orbit.backend == gpu::Api::gl ? 1e-3 : -1e-3);
@@ -23,7 +24,7 @@ Result time_edits(Renderer& renderer, Scene scene, glm::ivec2 size, const Result
       knot.rgba.w *= 0.99;
     }
     const Stopwatch watch;
-    const double kernel_ms = renderer.draw(scene, {.size = size}, canvas).kernel_ms;
+    const double kernel_ms = renderer.draw(scene, settings, {.size = size}, canvas).kernel_ms;
     runs.push_back({kernel_ms, watch.ms()});
   }
 
@@ -37,7 +38,7 @@ Result time_edits(Renderer& renderer, Scene scene, glm::ivec2 size, const Result
   result.extras = {{"frame_ms", result.ms}};
   const Image edited = canvas.read();
   scene.skip = false;
-  renderer.draw(scene, {.size = size}, canvas);
+  renderer.draw(scene, settings, {.size = size}, canvas);
   result.max_error = picture_difference(edited, canvas.read()).max_error / 255.0;
   return result;
 }
@@ -67,8 +68,8 @@ void run_render(gpu::Device& device, const BenchOptions& options, LoadedScene lo
   std::vector<Result> edits;
   double done = 0;
   for (const SamplingCase& it : filters) {
-    loaded.scene.field.filter = it.filter;
-    Comparison comparison(device, renderer, loaded.scene, render_size(options, run), wanted);
+    loaded.scene.filter = it.filter;
+    Comparison comparison(device, renderer, loaded.scene, loaded.device, render_size(options, run), wanted);
     while (!comparison.advance(200)) progress((done + comparison.share_done()) / static_cast<double>(filters.size()));
     const Run& part = comparison.run();
     run.results.insert(run.results.end(), part.results.begin(), part.results.end());
@@ -76,7 +77,8 @@ void run_render(gpu::Device& device, const BenchOptions& options, LoadedScene lo
     for (const gpu::Api api : options.backends) {
       const auto orbits = part.select(Suite::render, [&](const Result& orbit) { return orbit.backend == api; });
       if (done > 0 || orbits.empty()) continue;
-      edits.push_back(time_edits(renderer, loaded.scene, render_size(options, run), *orbits[0], options.rounds()));
+      edits.push_back(
+          time_edits(renderer, loaded.scene, loaded.device, render_size(options, run), *orbits[0], options.rounds()));
     }
     ++done;
   }

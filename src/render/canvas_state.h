@@ -8,6 +8,7 @@ struct CanvasState {
   Targets targets;
   std::unique_ptr<Frame> frame;  // under way
   Scene scene;                   // of that frame, in case it must be planned again
+  DeviceSettings settings;
   Viewport viewport;
 
   // Of the last finished frame.

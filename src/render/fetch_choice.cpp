@@ -47,18 +47,17 @@ std::vector<Fetch> candidates(const gpu::DeviceInfo& info, Filter filter) {
 std::vector<FetchTrial> measure_fetches(gpu::Device& device, gpu::Backend& backend, Filter filter) {
   const int side = backend.info().software ? 32 : 128;
   auto [volume, scene] = trial_scene(side);
-  scene.field.filter = filter;
-  scene.field.backend = backend.api() == gpu::Api::gl ? BackendChoice::gl : BackendChoice::cl;
+  scene.filter = filter;
   Renderer renderer(device);
   renderer.set_volumes(volume);
   Canvas canvas;
   Image exact;
   std::vector<FetchTrial> trials;
   for (const Fetch fetch : candidates(backend.info(), filter)) {
-    scene.field.fetch = fetch;
+    const DeviceSettings settings{gpu::choice_of(backend.api()), fetch};
     const Viewport viewport{glm::ivec2(side * (backend.info().software ? 2 : 4))};
-    double fastest = renderer.draw(scene, viewport, canvas).kernel_ms;
-    for (int i = 0; i < 3; ++i) fastest = std::min(fastest, renderer.draw(scene, viewport, canvas).kernel_ms);
+    double fastest = renderer.draw(scene, settings, viewport, canvas).kernel_ms;
+    for (int i = 0; i < 3; ++i) fastest = std::min(fastest, renderer.draw(scene, settings, viewport, canvas).kernel_ms);
     if (trials.empty()) exact = canvas.read();
     trials.push_back(
         {fetch, std::max(fastest, 1e-6), std::min(picture_difference(exact, canvas.read()).psnr, identical_psnr)});

@@ -36,7 +36,7 @@ bool is_empty(glm::ivec4 area) { return area.x >= area.z || area.y >= area.w; }
 PassChoices choose_passes(const FrameInputs& in, const Scene& scene) {
   return {.mode = scene.mode,
           .shading = projects(scene.mode) ? Shading::off : scene.shading,
-          .filter = scene.field.filter,
+          .filter = scene.filter,
           .fetch = in.fetch,
           .holes = in.volume->volume().statistics.non_finite > 0,
           .skip = scene.skip && scene.mode != Mode::xray && scene.mode != Mode::slice,

@@ -32,7 +32,7 @@ struct Renderer::State {
 
   double& samples_per_ms(const gpu::Backend& backend, const Scene& scene, Fetch fetch, bool overlay) {
     const double slowest = backend.info().software ? slowest_cpu_samples_per_ms : slowest_gpu_samples_per_ms;
-    return rates.try_emplace({backend.api(), scene.mode, scene.field.filter, fetch, overlay}, slowest).first->second;
+    return rates.try_emplace({backend.api(), scene.mode, scene.filter, fetch, overlay}, slowest).first->second;
   }
 
   // With no particles.
@@ -53,16 +53,16 @@ struct Renderer::State {
 
   void plan(CanvasState& canvas) {
     const Scene& scene = canvas.scene;
-    gpu::Backend& backend = device.backend(scene.field.backend);
+    gpu::Backend& backend = device.backend(canvas.settings.backend);
     std::optional<double>& psnr = cache.fixed_point_psnr(scene);
-    VolumeStore::Lease lease = store.lease(scene, backend, psnr);
+    VolumeStore::Lease lease = store.lease(scene, canvas.settings, backend, psnr);
     const Stopwatch watch;
-    if (!psnr && lease.fetch.fetch == Fetch::packed16 && scene.field.fetch == Fetch::automatic) {
+    if (!psnr && lease.fetch.fetch == Fetch::packed16 && canvas.settings.fetch == Fetch::automatic) {
       psnr = fixed_point_psnr(inputs_for(canvas, lease, backend), scene, canvas.viewport.size);
-      lease = store.lease(scene, backend, psnr);
+      lease = store.lease(scene, canvas.settings, backend, psnr);
     }
     FrameInputs inputs = inputs_for(canvas, lease, backend);
-    inputs.swarm = cache.swarm(scene, lease, backend);
+    inputs.swarm = cache.swarm(scene, canvas.settings, lease, backend);
     canvas.frame = std::make_unique<Frame>(std::move(inputs), scene, canvas.viewport, canvas.targets);
     canvas.frame->stats = {.api = backend.api(),
                            .fetch = lease.fetch.fetch,
@@ -155,13 +155,14 @@ void Renderer::set_volumes(std::shared_ptr<const Volume> volume, std::shared_ptr
   state_->store.set_volumes(std::move(volume), std::move(overlay));
 }
 
-void Renderer::start(const Scene& scene, const Viewport& viewport, Canvas& canvas) {
+void Renderer::start(const Scene& scene, const DeviceSettings& settings, const Viewport& viewport, Canvas& canvas) {
   if (viewport.size.x < 1 || viewport.size.y < 1) fail("a picture needs at least one pixel");
   if (scene.transfer.knots.empty()) fail("the transfer function has no knots");
   CanvasState& target = *canvas.state_;
   target.frame.reset();
   target.outline.reset();
   target.scene = scene;
+  target.settings = settings;
   target.viewport = viewport;
   state_->with_room(target, [] {});
 }
@@ -171,9 +172,9 @@ bool Renderer::advance(Canvas& canvas, double budget_ms) {
   return !target.frame || state_->with_room(target, [&] { return state_->run(target, budget_ms); });
 }
 
-const FrameStats& Renderer::draw(const Scene& scene, const Viewport& viewport, Canvas& canvas,
-                                 const Progress& progress) {
-  start(scene, viewport, canvas);
+const FrameStats& Renderer::draw(const Scene& scene, const DeviceSettings& settings, const Viewport& viewport,
+                                 Canvas& canvas, const Progress& progress) {
+  start(scene, settings, viewport, canvas);
   while (!advance(canvas, longest_launch_ms)) progress(canvas.state_->frame->launches.share_done());
   return canvas.stats();
 }

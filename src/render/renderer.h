@@ -7,7 +7,7 @@
 
 namespace splinecast {
 
-// Turns a Scene's 3D view into passes on the back end that the Scene names. What depends only on the volume or the
+// Turns a Scene's 3D view into passes on the back end that the settings name. What depends only on the volume or the
 // transfer function is kept between frames; pixels never are. Layout and annotations are left to the caller.
 class Renderer {
  public:
@@ -20,11 +20,12 @@ class Renderer {
   void set_volumes(std::shared_ptr<const Volume> volume, std::shared_ptr<const Volume> overlay = nullptr);
 
   // Plans a frame, dropping any that `canvas` has under way.
-  void start(const Scene& scene, const Viewport& viewport, Canvas& canvas);
+  void start(const Scene& scene, const DeviceSettings& settings, const Viewport& viewport, Canvas& canvas);
   // Runs passes for about `budget_ms`, and at least one. True once the frame is finished.
   bool advance(Canvas& canvas, double budget_ms);
   // A whole frame.
-  const FrameStats& draw(const Scene& scene, const Viewport& viewport, Canvas& canvas, const Progress& progress = {});
+  const FrameStats& draw(const Scene& scene, const DeviceSettings& settings, const Viewport& viewport, Canvas& canvas,
+                         const Progress& progress = {});
 
  private:
   struct State;

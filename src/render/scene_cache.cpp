@@ -14,8 +14,6 @@ Scene resources_key(Scene scene) {
   scene.particles = {};
   scene.layout = {};
   scene.refine = 1;
-  scene.field.backend = {};
-  scene.field.fetch = {};
   return without_figure(std::move(scene));
 }
 
@@ -47,21 +45,23 @@ std::optional<double>& SceneCache::fixed_point_psnr(const Scene& scene) {
   return psnrs_.emplace_back(std::move(key), std::nullopt).second;
 }
 
-std::shared_ptr<Swarm> SceneCache::swarm(const Scene& scene, const VolumeStore::Lease& lease, gpu::Backend& backend) {
+std::shared_ptr<Swarm> SceneCache::swarm(const Scene& scene, const DeviceSettings& settings,
+                                         const VolumeStore::Lease& lease, gpu::Backend& backend) {
   if (scene.mode == Mode::slice || scene.mode == Mode::samples) return nullptr;
   Particles release = scene.particles;
   release.steps = 0;
   // Particles only go forwards, so an earlier step means a new release.
   std::erase_if(swarms_, [&](const KeptSwarm& kept) {
-    return kept.release != release || kept.edges != scene.field.edges || kept.swarm->steps() > scene.particles.steps;
+    return kept.release != release || kept.edges != scene.edges || kept.swarm->steps() > scene.particles.steps;
   });
   if (release.count == 0) return nullptr;
-  const auto found = std::ranges::find(swarms_, scene.field.filter, &KeptSwarm::filter);
+  const auto found = std::ranges::find(swarms_, scene.filter, &KeptSwarm::filter);
   if (found != swarms_.end()) return found->swarm;
   if (swarms_.size() == kept_swarms) swarms_.erase(swarms_.begin());
   const size_t in_use = lease.bytes + lease.overlay_bytes();
-  swarms_.push_back({release, scene.field.filter, scene.field.edges,
-                     std::make_shared<Swarm>(*device_, backend, lease.volume->volume(), scene.field, release, in_use)});
+  swarms_.push_back({release, scene.filter, scene.edges,
+                     std::make_shared<Swarm>(*device_, backend, lease.volume->volume(),
+                                             FieldOptions{scene.filter, scene.edges, settings}, release, in_use)});
   return swarms_.back().swarm;
 }
 

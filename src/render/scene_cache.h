@@ -17,7 +17,8 @@ class SceneCache {
   std::shared_ptr<SceneResources> resources(const Scene& scene, const VolumeStore::Lease& lease, gpu::Backend& backend,
                                             int height);
   // Null where the Scene shows no particles.
-  std::shared_ptr<Swarm> swarm(const Scene& scene, const VolumeStore::Lease& lease, gpu::Backend& backend);
+  std::shared_ptr<Swarm> swarm(const Scene& scene, const DeviceSettings& settings, const VolumeStore::Lease& lease,
+                               gpu::Backend& backend);
 
   // As in FetchDemand, for the caller to fill in. It holds for any camera.
   std::optional<double>& fixed_point_psnr(const Scene& scene);

@@ -52,7 +52,7 @@ std::vector<Sphere> atom_spheres(const Volume& volume, const Scene& scene, doubl
     glm::dvec3 home = voxel_from_world * glm::dvec4(atom.position, 1);
     glm::ivec3 copies = scene.repeat;
     for (int axis = 0; axis < 3; ++axis) {
-      if (scene.field.edges[axis] != Edge::periodic) continue;
+      if (scene.edges[axis] != Edge::periodic) continue;
       // An atom on a face of the cell is drawn on the opposite face too.
       const double share = (home[axis] - corner[axis]) / dims[axis] + on_face;
       home[axis] -= dims[axis] * std::floor(share);

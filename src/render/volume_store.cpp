@@ -16,7 +16,7 @@ void VolumeStore::set_volumes(std::shared_ptr<const Volume> volume, std::shared_
 }
 
 // Bricks that suit both APIs are not built again when the back end is switched.
-BrickLimits VolumeStore::limits(const FieldOptions& options) const {
+BrickLimits VolumeStore::limits(const DeviceSettings& settings) const {
   BrickLimits least{
       {.max_texture_3d = std::numeric_limits<int>::max(), .max_buffer = std::numeric_limits<size_t>::max()},
       known_too_much_ / 2};
@@ -28,25 +28,22 @@ BrickLimits VolumeStore::limits(const FieldOptions& options) const {
     // A device that does not give its size is taken to use the host's memory.
     least.memory = std::min(least.memory, info.memory > 0 ? info.memory / 5 * 4 : physical_memory_bytes() / 3);
   }
-  if (options.max_memory > 0) least.memory = std::min(least.memory, options.max_memory);
+  if (settings.max_memory > 0) least.memory = std::min(least.memory, settings.max_memory);
   return least;
 }
 
-FetchChoice VolumeStore::choose(const Scene& scene, gpu::Backend& backend, FetchDemand demand) {
-  const FieldOptions& field = scene.field;
-  require_compatible(field.filter, field.fetch);
+FetchChoice VolumeStore::choose(const Scene& scene, Fetch asked, gpu::Backend& backend, FetchDemand demand) {
+  require_compatible(scene.filter, asked);
   if (scene.mode == Mode::iso) {
-    return {is_textured(field.fetch) ? Fetch::texture : Fetch::buffer,
-            "Iso-surfaces need each cell's own coefficients."};
+    return {is_textured(asked) ? Fetch::texture : Fetch::buffer, "Iso-surfaces need each cell's own coefficients."};
   }
   const bool holes = volume_->statistics.non_finite > 0;
-  if (field.fetch == Fetch::packed16 && holes)
-    return {Fetch::packed, "Fixed point cannot mark samples that are not finite."};
-  if (field.fetch != Fetch::automatic) return {field.fetch, "It was asked for."};
+  if (asked == Fetch::packed16 && holes) return {Fetch::packed, "Fixed point cannot mark samples that are not finite."};
+  if (asked != Fetch::automatic) return {asked, "It was asked for."};
   if (scene.mode == Mode::slice) return {Fetch::buffer, "A slice takes too few samples to gain from another."};
 
-  std::vector<FetchTrial>& trials = trials_[{backend.api(), field.filter}];
-  if (trials.empty()) trials = fetch_trials(*device_, backend, field.filter);
+  std::vector<FetchTrial>& trials = trials_[{backend.api(), scene.filter}];
+  if (trials.empty()) trials = fetch_trials(*device_, backend, scene.filter);
   if (holes) demand.fixed_point_psnr = 0;
   return choose_fetch(trials, demand);
 }
@@ -65,29 +62,28 @@ std::shared_ptr<ResidentVolume> VolumeStore::lease_overlay(const Scene& scene, B
   return resident_overlay_;
 }
 
-VolumeStore::Lease VolumeStore::lease(const Scene& scene, gpu::Backend& backend,
+VolumeStore::Lease VolumeStore::lease(const Scene& scene, const DeviceSettings& settings, gpu::Backend& backend,
                                       std::optional<double> fixed_point_psnr) {
   if (!volume_) fail("there is no volume to draw");
-  const FieldOptions& field = scene.field;
-  BrickLimits room = limits(field);
+  BrickLimits room = limits(settings);
   const double room_mb = static_cast<double>(room.memory) / 1e6;
   Lease lease{.overlay = lease_overlay(scene, room)};
   room.memory -= lease.overlay_bytes();
-  lease.fetch = choose(scene, backend, {volume_->dims, room.memory / 2, fixed_point_psnr});
+  lease.fetch = choose(scene, settings.fetch, backend, {volume_->dims, room.memory / 2, fixed_point_psnr});
 
   const Crop crop = scene.repeat == glm::ivec3(1) ? scene.crop : Crop{};
-  const BrickPlan plan = plan_bricks(volume_->dims, crop, field.edges, lease.fetch.fetch, room);
+  const BrickPlan plan = plan_bricks(volume_->dims, crop, scene.edges, lease.fetch.fetch, room);
   const auto found = std::ranges::find_if(residents_, [&](const auto& resident) {
-    return resident->filter() == field.filter && resident->edges() == field.edges && resident->plan().serves(plan);
+    return resident->filter() == scene.filter && resident->edges() == scene.edges && resident->plan().serves(plan);
   });
   lease.volume = found != residents_.end()
                      ? *found
-                     : std::make_shared<ResidentVolume>(*device_, volume_, field.filter, field.edges, plan);
+                     : std::make_shared<ResidentVolume>(*device_, volume_, scene.filter, scene.edges, plan);
   std::erase(residents_, lease.volume);
   residents_.insert(residents_.begin(), lease.volume);
 
   // With room to spare, a second form and every fetch's storage stay, for a split view.
-  lease.bytes = last_bytes_ = plan.bytes(field.edges, lease.fetch.fetch);
+  lease.bytes = last_bytes_ = plan.bytes(scene.edges, lease.fetch.fetch);
   const bool roomy = 3 * grid_bytes(volume_->dims + 2 * grid_padding, Fetch::packed) <= room.memory;
   residents_.resize(std::min<size_t>(residents_.size(), roomy ? 2 : 1));
   if (!roomy && scene.mode != Mode::slice) lease.volume->keep_only(lease.fetch.fetch);

@@ -25,13 +25,14 @@ class VolumeStore {
   void set_volumes(std::shared_ptr<const Volume> volume, std::shared_ptr<const Volume> overlay);
   bool holds(const Volume* volume) const { return volume_.get() == volume; }
   // `fixed_point_psnr` is as in FetchDemand.
-  Lease lease(const Scene& scene, gpu::Backend& backend, std::optional<double> fixed_point_psnr);
+  Lease lease(const Scene& scene, const DeviceSettings& settings, gpu::Backend& backend,
+              std::optional<double> fixed_point_psnr);
   // After a failed allocation: frees all, and plans for less from now on. False if there is no less to try.
   bool shrink();
 
  private:
-  BrickLimits limits(const FieldOptions& options) const;
-  FetchChoice choose(const Scene& scene, gpu::Backend& backend, FetchDemand demand);
+  BrickLimits limits(const DeviceSettings& settings) const;
+  FetchChoice choose(const Scene& scene, Fetch asked, gpu::Backend& backend, FetchDemand demand);
   std::shared_ptr<ResidentVolume> lease_overlay(const Scene& scene, BrickLimits limits);
 
   gpu::Device* device_;

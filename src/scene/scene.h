@@ -103,7 +103,8 @@ struct Annotations {
 
 struct Scene {
   Source source;
-  FieldOptions field;
+  Filter filter = Filter::cubic;
+  Edges edges{};
   Camera camera;
 
   Mode mode = Mode::composite;

@@ -70,12 +70,12 @@ Settings read_scene_file(const std::filesystem::path& path) {
   return about(path.string(), read, Error::Kind::failure);
 }
 
-void save_scene(const Scene& scene, const std::filesystem::path& path) {
-  refuse_to_replace_volume(scene, path);
+void save_scene(const Setup& setup, const std::filesystem::path& path) {
+  refuse_to_replace_volume(setup.scene, path);
   write_file(path, about(path.string(), [&] {
                nlohmann::ordered_json document;
                for (const Setting& each : all_settings()) {
-                 auto value = each.write(scene);
+                 auto value = each.write(setup);
                  if (value.is_string() && names_a_file(each.key, value.get<std::string>())) {
                    value = seen_from(real_path(path).parent_path(), value.get<std::string>());
                  }

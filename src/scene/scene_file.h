@@ -18,6 +18,6 @@ Settings parse_scene(std::string_view json, const std::filesystem::path& folder 
 void refuse_to_replace_volume(const Scene& scene, const std::filesystem::path& output);
 
 // Whole or not at all, with paths relative to the file.
-void save_scene(const Scene& scene, const std::filesystem::path& path);
+void save_scene(const Setup& setup, const std::filesystem::path& path);
 
 }  // namespace splinecast

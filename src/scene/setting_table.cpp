@@ -1,4 +1,5 @@
 // A row for each of a Scene's settings.
+#include "base/numbers.h"
 #include "scene/setting_values.h"
 
 namespace splinecast {
@@ -18,19 +19,22 @@ class TableBuilder {
 
   template <typename Field>
   Setting& add(std::string_view key, std::string_view form, Field field, std::string help, Limits limits = {}) {
-    return rows.emplace_back(Setting{
-        std::string(key), group, std::string(form), std::move(help), limits.low, limits.high,
-        [=](Scene& scene, std::string_view text) { take(text, limits, field(scene)); },
-        [field, used = in_use](const Scene& scene) { return !used || used(scene) ? give(field(scene)) : Json(); }});
+    return rows.emplace_back(Setting{std::string(key), group, std::string(form), std::move(help), limits.low,
+                                     limits.high,
+                                     [=](Setup& setup, std::string_view text) { take(text, limits, field(setup)); },
+                                     [field, used = in_use](const Setup& setup) {
+                                       return !used || used(setup.scene) ? give(field(setup)) : Json();
+                                     }});
   }
 };
 
-#define FIELD(path) ([](auto& scene) -> auto& { return scene.path; })
+#define FIELD(path) ([](auto& setup) -> auto& { return setup.scene.path; })
+#define DEVICE(member) ([](auto& setup) -> auto& { return setup.device.member; })
 
 // How a volume's file is read. `options` gives a Scene's ReadOptions for it.
 template <typename Options>
 void add_read_settings(TableBuilder& table, const std::string& prefix, Options options) {
-#define OPTION(member) ([options](auto& scene) -> auto& { return options(scene).member; })
+#define OPTION(member) ([options](auto& setup) -> auto& { return options(setup).member; })
   table.add(prefix + "frame", "N", OPTION(frame), "One frame, counted from 0 over all channels and times.", {0, 1e9});
   table.add(prefix + "channel", "N|NAME", OPTION(channel), "The channel or component, by name or counted from 0.");
   table.add(prefix + "time", "N", OPTION(time), "The time step, counted from 0.", {0, 1e9});
@@ -41,14 +45,32 @@ void add_read_settings(TableBuilder& table, const std::string& prefix, Options o
   table
       .add(prefix + "spacing", "X,Y,Z", OPTION(spacing),
            "Supplies or overrides the voxel size, in world units. One number serves all three axes.", positive)
-      .read = [options](Scene& scene, std::string_view text) {
+      .read = [options](Setup& setup, std::string_view text) {
     const bool one = list_items(text).size() == 1;
-    take(one ? fmt::format("{0},{0},{0}", text) : text, positive, options(scene).spacing);
+    take(one ? fmt::format("{0},{0},{0}", text) : text, positive, options(setup).spacing);
   };
   table.add(prefix + "origin", "X,Y,Z", OPTION(origin), "Supplies or overrides the world position of the first sample.",
             any_float);
   table.add(prefix + "unit", "UNIT", OPTION(unit),
             "Supplies or overrides the unit of length: mm, um, angstrom, bohr and so on.");
+  table
+      .add(prefix + "quantity", "KIND", OPTION(quantity),
+           fmt::format("What the values are: {}. Default auto, which decides from the header and then the data.",
+                       joined(names_of(Quantity{}), ", ")))
+      .read = [options](Setup& setup, std::string_view text) {
+    options(setup).quantity.reset();
+    if (lowercase(trim(text)) != "auto") take(text, {}, options(setup).quantity.emplace());
+  };
+  table
+      .add(prefix + "missing", "auto|none|V", OPTION(missing),
+           "The value that stands for no data, beside NaN. auto, the default, is what the file declares, NetCDF's "
+           "9.96921e36, and in CT -2000 HU and below.")
+      .read = [options](Setup& setup, std::string_view text) {
+    const std::string word = lowercase(trim(text));
+    if (word != "auto" && word != "none" && !parse_number(word))
+      fail_usage("{} is not auto, none or a number", excerpt(text));
+    options(setup).missing = word == "auto" ? "" : word;
+  };
   table.add(prefix + "dims", "NX,NY,NZ", OPTION(dims), "The size of a raw file's grid, fastest axis first.",
             {1, 0x1p31 - 1});
   table.add(prefix + "type", "TYPE", OPTION(type),
@@ -65,33 +87,33 @@ void add_input_settings(TableBuilder& table) {
 
 void add_field_settings(TableBuilder& table) {
   table.group = Setting::Group::field;
-  table.add("backend", choices<BackendChoice>(), FIELD(field.backend),
+  table.add("backend", choices<BackendChoice>(), DEVICE(backend),
             "OpenGL, OpenCL or, for sample and trace, the CPU. Default auto.");
-  table.add("filter", choices<Filter>(), FIELD(field.filter),
+  table.add("filter", choices<Filter>(), FIELD(filter),
             "cubic, the default, passes through the samples and is C2. catmull-rom does too, is C1 and stays local. "
             "bspline smooths and never overshoots. nearest is for labels.");
-  table.add("fetch", choices<Fetch>(), FIELD(field.fetch),
+  table.add("fetch", choices<Fetch>(), DEVICE(fetch),
             "How the device reads the grid. auto, the default, is the fastest here. hardware uses the texture unit's "
             "coarse weights. packed16, for pictures only, rounds to 16 bits. The others are exact. packed takes four "
             "times the memory, and packed16 twice.");
-  table.add("edge", choices<Edge>(), FIELD(field.edges),
+  table.add("edge", choices<Edge>(), FIELD(edges),
             "How the field goes on past the walls; give three, with commas, for one on each axis. Default natural, "
             "or periodic where the file says so.");
-  table.add("device", "D", FIELD(field.device), "An index or part of a name, as `splinecast doctor` lists them.");
-  Setting& sharing = table.add("sharing", "auto|gl|external|copy", FIELD(field.sharing),
+  table.add("device", "D", DEVICE(name), "An index or part of a name, as `splinecast doctor` lists them.");
+  Setting& sharing = table.add("sharing", "auto|gl|external|copy", DEVICE(sharing),
                                "How OpenCL reaches OpenGL's memory: cl_khr_gl_sharing, external memory, or a copy "
                                "through the host. Default auto.");
-  sharing.read = [](Scene& scene, std::string_view text) {
+  sharing.read = [](Setup& setup, std::string_view text) {
     const Names routes = names_of(Sharing{}).first(static_cast<size_t>(Sharing::none));
     if (!find_name(routes, text)) fail_usage("{} is not one of {}", excerpt(text), joined(routes, ", "));
-    take(text, {}, scene.field.sharing);
+    take(text, {}, setup.device.sharing);
   };
   // A route that works in a window may not without one, and none changes the picture.
-  sharing.write = [](const Scene& /*scene*/) { return Json(); };
+  sharing.write = [](const Setup& /*setup*/) { return Json(); };
   table
-      .add("max-memory", "SIZE", FIELD(field.max_memory),
+      .add("max-memory", "SIZE", DEVICE(max_memory),
            "The most device memory to use, such as 512M or 2G. A larger volume is drawn reduced.", {0, 0x1p52})
-      .read = [](Scene& scene, std::string_view text) { scene.field.max_memory = typed_bytes(text); };
+      .read = [](Setup& setup, std::string_view text) { setup.device.max_memory = typed_bytes(text); };
 }
 
 void add_camera_settings(TableBuilder& table) {
@@ -135,7 +157,7 @@ void add_picture_settings(TableBuilder& table) {
   table
       .add("background", "R,G,B", FIELD(background), "From 0 to 1; or white, black or #rrggbb. Default black.",
            zero_to_one)
-      .read = [](Scene& scene, std::string_view text) { scene.background = typed_colour(text); };
+      .read = [](Setup& setup, std::string_view text) { setup.scene.background = typed_colour(text); };
   table.add("transparent", switch_form, FIELD(transparent), "Leaves the background of a picture transparent.");
   table.add("step", "S", FIELD(step), "The distance between samples, in voxels of the finest axis. Default 0.5.",
             {0.001, 64});
@@ -203,6 +225,7 @@ void add_figure_settings(TableBuilder& table) {
   table.add("line", "X0,Y0,Z0,X1,Y1,Z1", FIELD(line), "Marks a line between two points with its length.", any_float);
 }
 
+#undef DEVICE
 #undef FIELD
 
 }  // namespace

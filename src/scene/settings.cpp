@@ -30,15 +30,16 @@ const Setting& setting(std::string_view key) {
 }
 
 void check_settings(const Settings& settings, std::string_view prefix) {
-  Scene scratch;
+  Setup scratch;
   for (const auto& given : settings) {
     const Setting& known = setting(given.first);
     about(std::string(prefix) + given.first, [&] { known.read(scratch, given.second); });
   }
 }
 
-void apply_settings(Scene& scene, const Settings& settings) {
-  for (const auto& given : settings) about(given.first, [&] { setting(given.first).read(scene, given.second); });
+Setup applied(const Settings& settings, Setup setup) {
+  for (const auto& given : settings) about(given.first, [&] { setting(given.first).read(setup, given.second); });
+  return setup;
 }
 
 Settings merged(Settings earlier, const Settings& later) {
@@ -55,9 +56,7 @@ Settings merged(Settings earlier, const Settings& later) {
   for (const auto& [key, text] : later) earlier[setting(key).key] = text;
 
   if ((later.contains("eye") || later.contains("target")) && !later.contains("up")) {
-    Scene scene;
-    apply_settings(scene, earlier);
-    if (!has_usable_up(scene.camera)) earlier.erase("up");
+    if (!has_usable_up(applied(earlier).scene.camera)) earlier.erase("up");
   }
   return earlier;
 }
@@ -79,19 +78,20 @@ std::string typed_form(const nlohmann::ordered_json& value) {
   return text;
 }
 
-Settings settings_of(const Scene& scene) {
+Settings settings_of(const Setup& setup) {
   Settings settings;
   for (const Setting& each : all_settings()) {
-    const auto value = each.write(scene);
+    const auto value = each.write(setup);
     if (!value.is_null()) settings[each.key] = typed_form(value);
   }
   return settings;
 }
 
-std::string as_command(const Scene& scene, glm::ivec2 size) {
-  Settings settings = settings_of(scene);
+std::string as_command(const Setup& setup, glm::ivec2 size) {
+  const Scene& scene = setup.scene;
+  Settings settings = settings_of(setup);
   // What is left out must be the same for every volume.
-  const Settings plain = settings_of(Scene());
+  const Settings plain = settings_of({});
   for (const std::string_view key :
        {"frame",      "backend",    "filter",      "fetch",       "max-memory",  "opacity-length", "gradient-opacity",
         "shading",    "background", "transparent", "step",        "skip",        "refine",         "crop",

@@ -1,4 +1,5 @@
-// The one table of a Scene's fields. Options, scene files, help, sliders and "Copy as command" are made from it.
+// The one table of the fields of a Scene and of DeviceSettings. Options, scene files, help, sliders and "Copy as
+// command" are made from it.
 #pragma once
 
 #include <functional>
@@ -9,6 +10,15 @@
 #include "scene/scene.h"
 
 namespace splinecast {
+
+// All that the settings can say.
+struct Setup {
+  Scene scene;
+  DeviceSettings device;
+  bool operator==(const Setup&) const = default;
+
+  FieldOptions field() const { return {scene.filter, scene.edges, device}; }
+};
 
 struct Setting {
   enum class Group { input, field, camera, picture, overlay, particles, figure };
@@ -22,9 +32,9 @@ struct Setting {
   double high = 0;
 
   // Fails as wrong usage with the cause alone.
-  std::function<void(Scene&, std::string_view text)> read;
+  std::function<void(Setup&, std::string_view text)> read;
   // Null where the setting is not in use.
-  std::function<nlohmann::ordered_json(const Scene&)> write;
+  std::function<nlohmann::ordered_json(const Setup&)> write;
 };
 
 // The form of a setting that is off unless it is named.
@@ -45,14 +55,14 @@ using Settings = std::map<std::string, std::string, std::less<>>;
 void check_settings(const Settings& settings, std::string_view prefix = "--");
 // `later` wins, and drops what it makes stale: a new transfer function, for one, drops the old opacity length.
 Settings merged(Settings earlier, const Settings& later);
-// Sets the fields that `settings` names and that need no volume.
-void apply_settings(Scene& scene, const Settings& settings);
-// Every setting in use. With the same volumes, make_scene gives `scene` back.
-Settings settings_of(const Scene& scene);
+// `setup` with the fields that `settings` names and that need no volume.
+Setup applied(const Settings& settings, Setup setup = {});
+// Every setting in use. With the same volumes, make_scene gives the scene back.
+Settings settings_of(const Setup& setup);
 // A value of a scene file as it would be typed.
 std::string typed_form(const nlohmann::ordered_json& value);
 
-// A `splinecast render` line for a POSIX shell that draws `scene`.
-std::string as_command(const Scene& scene, glm::ivec2 size);
+// A `splinecast render` line for a POSIX shell that draws the scene.
+std::string as_command(const Setup& setup, glm::ivec2 size);
 
 }  // namespace splinecast

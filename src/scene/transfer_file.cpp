@@ -145,8 +145,7 @@ Transfer read_transfer(const std::filesystem::path& path) {
   const auto read = [&] {
     const std::string text = read_small_file(path);
     if (!trim(text).starts_with('{') && !is_scene_file(path.string())) return Transfer{knots_of_table(text)};
-    Scene scene;
-    apply_settings(scene, parse_scene(text));
+    const Scene scene = applied(parse_scene(text)).scene;
     if (scene.transfer.knots.empty()) fail("it has no \"transfer\" with a list of knots");
     return scene.transfer;
   };
@@ -156,7 +155,7 @@ Transfer read_transfer(const std::filesystem::path& path) {
 void save_transfer(const Transfer& transfer, const std::filesystem::path& path) {
   const Scene scene{.transfer = transfer};
   nlohmann::ordered_json document;
-  for (const char* key : {"opacity-length", "transfer"}) document[key] = setting(key).write(scene);
+  for (const char* key : {"opacity-length", "transfer"}) document[key] = setting(key).write({scene});
   write_file(path, versioned_text(document));
 }
 

@@ -23,15 +23,16 @@ bool worth_starting_a_driver(const Workload& work) {
 std::unique_ptr<gpu::Device> open_one_api(gpu::Api api, const FieldOptions& options) {
   using Gl = gpu::DeviceOptions::Gl;
   return std::make_unique<gpu::Device>(gpu::DeviceOptions{
-      .gl = api == gpu::Api::gl ? Gl::headless : Gl::none, .cl = api == gpu::Api::cl, .device = options.device});
+      .gl = api == gpu::Api::gl ? Gl::headless : Gl::none, .cl = api == gpu::Api::cl, .device = options.device.name});
 }
 
 // OpenCL first: it needs no graphics stack. With `gpu_only`, null where both are missing or software.
 std::unique_ptr<gpu::Device> open_best_api(const FieldOptions& options, bool gpu_only) {
-  if (options.backend == BackendChoice::gl) return open_one_api(gpu::Api::gl, options);
-  if (options.backend == BackendChoice::cl) return open_one_api(gpu::Api::cl, options);
+  if (options.device.backend == BackendChoice::gl) return open_one_api(gpu::Api::gl, options);
+  if (options.device.backend == BackendChoice::cl) return open_one_api(gpu::Api::cl, options);
   // A name or an index may belong to either API.
-  if (!options.device.empty()) return std::make_unique<gpu::Device>(gpu::DeviceOptions{.device = options.device});
+  if (!options.device.name.empty())
+    return std::make_unique<gpu::Device>(gpu::DeviceOptions{.device = options.device.name});
   std::unique_ptr<gpu::Device> software;
   for (const gpu::Api api : {gpu::Api::cl, gpu::Api::gl}) {
     std::unique_ptr<gpu::Device> device = open_one_api(api, options);
@@ -42,7 +43,7 @@ std::unique_ptr<gpu::Device> open_best_api(const FieldOptions& options, bool gpu
 }
 
 std::vector<Fetch> fetches_to_try(const FieldOptions& options, const gpu::DeviceInfo& info) {
-  if (options.fetch != Fetch::automatic) return {options.fetch};
+  if (options.device.fetch != Fetch::automatic) return {options.device.fetch};
   if (info.software || options.filter >= Filter::linear) return {Fetch::buffer, Fetch::texture};
   return {Fetch::packed, Fetch::buffer, Fetch::texture};
 }
@@ -50,22 +51,23 @@ std::vector<Fetch> fetches_to_try(const FieldOptions& options, const gpu::Device
 }  // namespace
 
 bool needs_device(const FieldOptions& options) {
-  if (options.backend != BackendChoice::automatic) return options.backend != BackendChoice::cpu;
-  return !options.device.empty() || (options.fetch != Fetch::automatic && options.fetch != Fetch::buffer);
+  if (options.device.backend != BackendChoice::automatic) return options.device.backend != BackendChoice::cpu;
+  return !options.device.name.empty() ||
+         (options.device.fetch != Fetch::automatic && options.device.fetch != Fetch::buffer);
 }
 
 Field::Field(const GridView& grid, const FieldOptions& options, const Workload& work) {
-  require_compatible_for_points(options.filter, options.fetch);
-  if (options.backend == BackendChoice::cpu && options.fetch == Fetch::hardware) {
+  require_compatible_for_points(options.filter, options.device.fetch);
+  if (options.device.backend == BackendChoice::cpu && options.device.fetch == Fetch::hardware) {
     fail_usage("the fetch `hardware` needs a texture unit, and the back end `cpu` has none: choose `gl` or `cl`");
   }
   if (needs_device(options)) {
     device_ = open_best_api(options, false);
-    place_on(device_->backend(options.backend), grid, options, work);
-  } else if (options.backend == BackendChoice::automatic && worth_starting_a_driver(work)) {
+    place_on(device_->backend(options.device.backend), grid, options, work);
+  } else if (options.device.backend == BackendChoice::automatic && worth_starting_a_driver(work)) {
     try {
       device_ = open_best_api(options, true);
-      if (device_) place_on(device_->backend(options.backend), grid, options, work);
+      if (device_) place_on(device_->backend(options.device.backend), grid, options, work);
     } catch (const Error& error) {
       device_.reset();
       notice_ = fmt::format("running on the CPU: {}", error.what());
@@ -76,15 +78,15 @@ Field::Field(const GridView& grid, const FieldOptions& options, const Workload& 
 
 Field::Field(const GridView& grid, const FieldOptions& options, std::unique_ptr<gpu::Device> device)
     : device_(std::move(device)) {
-  require_compatible_for_points(options.filter, options.fetch);
+  require_compatible_for_points(options.filter, options.device.fetch);
   place_on(device_->backend(BackendChoice::automatic), grid, options, {});
 }
 
 void Field::place_on(gpu::Backend& backend, const GridView& grid, const FieldOptions& options, const Workload& work) {
   const gpu::DeviceInfo& info = backend.info();
   const glm::ivec3 size = grid.geometry.padded_size();
-  const size_t room =
-      std::min(options.max_memory > 0 ? options.max_memory : SIZE_MAX, info.memory > 0 ? info.memory : SIZE_MAX);
+  const size_t room = std::min(options.device.max_memory > 0 ? options.device.max_memory : SIZE_MAX,
+                               info.memory > 0 ? info.memory : SIZE_MAX);
   const size_t particle_bytes = work.particles * device_bytes<host_kernels::ParticleState>(info.doubles);
 
   std::string obstacle;

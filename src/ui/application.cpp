@@ -25,14 +25,13 @@ Overloaded(Cases...) -> Overloaded<Cases...>;
 
 // With the options that the devices are opened by.
 Workspace first_workspace(const WindowOptions& options) {
-  Scene given;
-  apply_settings(given, gather_settings(options.input, options.settings));
-  if (given.field.backend == BackendChoice::cpu)
+  const DeviceSettings given = applied(gather_settings(options.input, options.settings)).device;
+  if (given.backend == BackendChoice::cpu)
     fail_usage("--backend cpu is for sample and trace; the window needs gl or cl");
   Workspace work;
-  work.scene.field = given.field;
+  work.device = given;
   // A scene from another machine may name a back end that is missing here; it then opens on the other.
-  if (!options.settings.contains("backend")) work.scene.field.backend = BackendChoice::automatic;
+  if (!options.settings.contains("backend")) work.device.backend = BackendChoice::automatic;
   return work;
 }
 
@@ -183,7 +182,7 @@ void Application::recover_from(const Error& lost_device) {
   if (std::exchange(lost_device_, true)) {
     fail("{}. The scene is kept, and will be offered at the next start", lost_device.what());
   }
-  work_.scene.field.backend = BackendChoice::gl;
+  work_.device.backend = BackendChoice::gl;
   work_.alternate = false;
   work_.comparison = {};
   work_.sweep.reset();

@@ -26,7 +26,7 @@ nlohmann::json frame_record(const LoopState& loop, const Workspace& work, const 
                  {"size", {loop.size.x, loop.size.y}},
                  {"copied", loop.copied},
                  {"tooltip", controls.tooltip()},
-                 {"scene", work.volume ? Json(settings_of(work.scene)) : Json()},
+                 {"scene", work.volume ? Json(settings_of({work.scene, work.device})) : Json()},
                  {"task", work.task ? Json(work.task->label) : Json()},
                  {"sharing", name(work.hardware.sharing)},
                  {"picture", view_record(work.status)},

@@ -35,10 +35,10 @@ void soak(Sharing route, int switches, int resizes, int reloads) {
 
   int frame = 0;
   const auto draw = [&](glm::ivec2 size) {
-    scene.field.backend = frame % 2 == 0 ? BackendChoice::gl : BackendChoice::cl;
-    scene.field.fetch = frame / 2 % 2 == 0 ? Fetch::texture : Fetch::packed;
+    loaded.device.backend = frame % 2 == 0 ? BackendChoice::gl : BackendChoice::cl;
+    loaded.device.fetch = frame / 2 % 2 == 0 ? Fetch::texture : Fetch::packed;
     ++frame;
-    const FrameStats& stats = renderer.draw(scene, {.size = size}, canvas);
+    const FrameStats& stats = renderer.draw(scene, loaded.device, {.size = size}, canvas);
     if (route != Sharing::copy && stats.copy_ms > 0) fail("frame {} was copied, not shared", frame);
   };
   const glm::ivec2 usual(640, 480);

@@ -12,7 +12,7 @@ namespace splinecast::ui {
 
 Exporter::Exporter(Renderer& renderer, const Workspace& work, const action::Export& job)
     : job_(job),
-      loaded_{work.scene, work.volume.volume, work.shown_overlay()},
+      loaded_{work.scene, work.device, work.volume.volume, work.shown_overlay()},
       first_camera_(work.scene.camera),
       composer_(renderer) {
   loaded_.scene.transparent = job.transparent;

@@ -42,16 +42,16 @@ Hardware describe(gpu::Device& device) {
 Graphics::Graphics(Workspace& work, std::function<void()> while_compiling)
     : work_(work),
       device_({.gl = gpu::DeviceOptions::Gl::current,
-               .device = work.scene.field.device,
-               .sharing = work.scene.field.sharing,
+               .device = work.device.name,
+               .sharing = work.device.sharing,
                .while_compiling = std::move(while_compiling)}),
       stage_(device_) {
   work.hardware = describe(device_);
   // A back end that is named and missing is an error.
-  device_.backend(work.scene.field.backend);
+  device_.backend(work.device.backend);
 }
 
-bool Graphics::can_draw() const { return work_.drawable() && given_up_ != work_.scene; }
+bool Graphics::can_draw() const { return work_.drawable() && given_up_ != Setup{work_.scene, work_.device}; }
 bool Graphics::finished() const { return !exporter_ && !sweep_ && (!can_draw() || stage_.finished()); }
 bool Graphics::waiting() const { return !exporter_ && !sweep_ && (!can_draw() || stage_.waiting(work_.now)); }
 
@@ -64,21 +64,22 @@ void Graphics::fall_back(const std::exception& error) {
     work_.comparison = {};
     work_.alternate = false;
     next_step = "The comparison is off.";
-  } else if (last_drawn_ && last_drawn_->source == scene.source && *last_drawn_ != scene) {
-    scene = *last_drawn_;
+  } else if (last_drawn_ && last_drawn_->scene.source == scene.source && *last_drawn_ != Setup{scene, work_.device}) {
+    scene = last_drawn_->scene;
+    work_.device = last_drawn_->device;
     next_step = "The last change is taken back.";
-  } else if (scene.field.fetch != Fetch::automatic && may_help) {
-    if (!asked_field_) asked_field_ = scene.field;
-    scene.field.fetch = Fetch::automatic;
+  } else if (work_.device.fetch != Fetch::automatic && may_help) {
+    if (!asked_field_) asked_field_ = work_.device;
+    work_.device.fetch = Fetch::automatic;
     next_step = "Trying fetch auto.";
   } else if (may_help && work_.hardware[other].available &&
-             (!asked_field_ || asked_field_->backend == scene.field.backend)) {
-    if (!asked_field_) asked_field_ = scene.field;
-    scene.field.backend = choice_of(other);
+             (!asked_field_ || asked_field_->backend == work_.device.backend)) {
+    if (!asked_field_) asked_field_ = work_.device;
+    work_.device.backend = choice_of(other);
     next_step = fmt::format("Trying {}.", title(other));
   } else {
-    scene.field = std::exchange(asked_field_, std::nullopt).value_or(scene.field);
-    given_up_ = scene;
+    work_.device = std::exchange(asked_field_, std::nullopt).value_or(work_.device);
+    given_up_ = {scene, work_.device};
     work_.status.failure = error.what();
     next_step = "The scene is kept, and can be changed or saved.";
   }
@@ -91,7 +92,7 @@ bool Graphics::advance_stage(double budget_ms) {
   try {
     device_.check_gl();
     if (!can_draw()) return false;
-    const Scene asked = work_.scene;
+    const Setup asked{work_.scene, work_.device};
     const bool drawn = stage_.advance(work_, budget_ms);
     if (drawn && !work_.status.behind) {
       last_drawn_ = asked;
@@ -108,7 +109,7 @@ bool Graphics::advance_stage(double budget_ms) {
 
 Graphics::SweepJob::SweepJob(gpu::Device& device, const Workspace& work) : renderer(device) {
   renderer.set_volumes(work.volume.volume, work.shown_overlay());
-  comparison.emplace(device, renderer, work.panes.at(0).scene, work.panes.at(0).size);
+  comparison.emplace(device, renderer, work.panes.at(0).scene, work.device, work.panes.at(0).size);
 }
 
 void Graphics::start_sweep() {

@@ -48,9 +48,9 @@ class Graphics {
   std::optional<SweepJob> sweep_;
   std::optional<Exporter> exporter_;
 
-  std::optional<Scene> last_drawn_;
-  std::optional<Scene> given_up_;
-  std::optional<FieldOptions> asked_field_;  // the user's, while others are being tried
+  std::optional<Setup> last_drawn_;
+  std::optional<Setup> given_up_;
+  std::optional<DeviceSettings> asked_field_;  // the user's, while others are being tried
 };
 
 }  // namespace splinecast::ui

@@ -45,11 +45,13 @@ void Stage::follow(Workspace& work) {
 
   while (views_.size() > work.panes.size()) views_.pop_back();
   while (views_.size() < work.panes.size()) views_.emplace_back(slow);
-  for (size_t i = 0; i < views_.size(); ++i) views_[i].want(work.panes[i].scene, work.panes[i].size, work.now);
+  for (size_t i = 0; i < views_.size(); ++i)
+    views_[i].want(work.panes[i].scene, work.device, work.panes[i].size, work.now);
   if (right_) {
     scene = work.panes[0].scene;
-    scene.field = work.comparison.right.applied_to(scene.field);
-    right_->view.want(scene, work.panes[0].size, work.now);
+    DeviceSettings device = work.device;
+    work.comparison.right.apply_to(scene, device);
+    right_->view.want(scene, device, work.panes[0].size, work.now);
     right_->view.keep_pace_with(views_[0]);
   }
 }

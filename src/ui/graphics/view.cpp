@@ -16,9 +16,10 @@ constexpr double seconds_to_give_up = 0.5;
 
 View::View(bool slow) : full_frame_ms_(slow ? 16 * quick_frame_ms : 0) {}
 
-void View::want(const Scene& scene, glm::ivec2 size, double now) {
-  if (scene == scene_ && size == size_) return;
+void View::want(const Scene& scene, const DeviceSettings& device, glm::ivec2 size, double now) {
+  if (scene == scene_ && device == device_ && size == size_) return;
   scene_ = scene;
+  device_ = device;
   size_ = size;
   changed_at_ = now;
   stale_ = true;
@@ -56,10 +57,10 @@ bool View::advance(Renderer& renderer, double budget_ms, double now, std::option
     under_way_ = next_plan(now, measure_on.has_value());
     if (!under_way_) return false;
     stale_ = false;
-    Scene scene = scene_;
-    if (measure_on) scene.field.backend = choice_of(*measure_on);
+    DeviceSettings device = device_;
+    if (measure_on) device.backend = choice_of(*measure_on);
     const glm::ivec2 size = (size_ + under_way_->reduction - 1) / under_way_->reduction;
-    renderer.start(scene, {.size = size, .refinement = under_way_->refinement}, canvas_);
+    renderer.start(scene_, device, {.size = size, .refinement = under_way_->refinement}, canvas_);
   }
   if (!renderer.advance(canvas_, budget_ms)) return false;
   shown_ = under_way_;

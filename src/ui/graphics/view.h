@@ -12,7 +12,7 @@ class View {
   // A device that is thought `slow` starts with few pixels.
   explicit View(bool slow);
 
-  void want(const Scene& scene, glm::ivec2 size, double now);
+  void want(const Scene& scene, const DeviceSettings& device, glm::ivec2 size, double now);
   void start_again() { stale_ = true, under_way_.reset(); }
   // Makes two views drop to the same resolution.
   void keep_pace_with(View& other);
@@ -42,6 +42,7 @@ class View {
 
   Canvas canvas_;
   Scene scene_;
+  DeviceSettings device_;
   glm::ivec2 size_{0};
   double changed_at_ = 0;
   bool stale_ = true;  // no frame of `scene_` has been started

@@ -73,7 +73,7 @@ void Documents::stay_with_loaded_volumes() {
 }
 
 void Documents::save(const std::string& path) {
-  save_scene(work_.scene, path);
+  save_scene({work_.scene, work_.device}, path);
   work_.scene_path = path;
   remember_file(path);
   work_.recent = recent_files();
@@ -102,11 +102,11 @@ void Documents::cache(const Layer& layer) {
 }
 
 void Documents::adopt_scene(const Loaded& loaded) {
-  const FieldOptions before = work_.scene.field;
+  const DeviceSettings before = work_.device;
   work_.scene = loaded.scene;
-  FieldOptions& field = work_.scene.field;
+  DeviceSettings& field = work_.device = applied(loaded.request.settings).device;
   // The devices were opened with the window.
-  field.device = before.device;
+  field.name = before.name;
   field.sharing = before.sharing;
   if (field.max_memory == 0) field.max_memory = before.max_memory;
   const gpu::Api wanted = work_.api();
@@ -189,7 +189,7 @@ void Documents::keep_safe(bool at_once) {
   kept_ = work_.scene;
   next_keep_ = work_.now + 1;
   try {
-    recovery_.keep(work_.scene);
+    recovery_.keep({work_.scene, work_.device});
   } catch (const std::exception& error) {
     if (first)
       work_.notify(Notice::Level::warning, fmt::format("The scene would not outlive a crash: {}", error.what()));

@@ -36,7 +36,7 @@ void alternate_backends(Workspace& work, bool on) {
 
 void switch_backend(Workspace& work, gpu::Api api) {
   if (work.hardware[api].available) {
-    work.scene.field.backend = choice_of(api);
+    work.device.backend = choice_of(api);
   } else {
     work.notify(Notice::Level::warning, fmt::format("{} is off: {}", title(api), work.hardware[api].description));
   }
@@ -71,7 +71,7 @@ void remove_overlay(Workspace& work) {
 void choose_comparison(Workspace& work, Comparison::View view) {
   Comparison& comparison = work.comparison;
   if (comparison.view == Comparison::View::off && !comparison.right_status.stats) {
-    comparison.right = {work.api(), work.scene.field.filter == Filter::linear ? Filter::cubic : Filter::linear};
+    comparison.right = {work.api(), work.scene.filter == Filter::linear ? Filter::cubic : Filter::linear};
   }
   comparison.view = view;
   work.alternate = false;

@@ -1,11 +1,9 @@
 #pragma once
 
-#include "data/options.h"
-#include "gpu/kernel_spec.h"
+#include "gpu/device.h"
+#include "scene/settings.h"
 
 namespace splinecast::ui {
-
-inline BackendChoice choice_of(gpu::Api api) { return api == gpu::Api::gl ? BackendChoice::gl : BackendChoice::cl; }
 
 // One way of sampling the volume.
 struct Method {
@@ -13,11 +11,10 @@ struct Method {
   Filter filter = Filter::cubic;
   Fetch fetch = Fetch::automatic;
 
-  FieldOptions applied_to(FieldOptions options) const {
-    options.backend = choice_of(api);
-    options.filter = filter;
-    options.fetch = fetch;
-    return options;
+  void apply_to(Scene& scene, DeviceSettings& device) const {
+    device.backend = choice_of(api);
+    scene.filter = filter;
+    device.fetch = fetch;
   }
 };
 

@@ -53,12 +53,12 @@ void Recovery::discard_left_behind() {
   left_behind_.reset();
 }
 
-void Recovery::keep(const Scene& scene) {
+void Recovery::keep(const Setup& setup) {
   if (lock_ < 0) {
     std::filesystem::create_directories(folder_);
     lock_ = lock_folder(folder_);
   }
-  save_scene(scene, folder_ / "scene.json");
+  save_scene(setup, folder_ / "scene.json");
 }
 
 void Recovery::discard_own() { remove_quietly(folder_); }

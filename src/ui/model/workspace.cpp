@@ -10,8 +10,8 @@
 namespace splinecast::ui {
 
 gpu::Api Workspace::api() const {
-  if (scene.field.backend == BackendChoice::gl) return gpu::Api::gl;
-  return scene.field.backend == BackendChoice::cl ? gpu::Api::cl : hardware.automatic;
+  if (device.backend == BackendChoice::gl) return gpu::Api::gl;
+  return device.backend == BackendChoice::cl ? gpu::Api::cl : hardware.automatic;
 }
 
 std::string Workspace::stem() const {

@@ -86,6 +86,7 @@ enum class Dialog { none, keys, screenshot, video };
 
 struct Workspace {
   Scene scene;
+  DeviceSettings device;
   Layer volume;
   Layer overlay;
   History history;
@@ -121,7 +122,7 @@ struct Workspace {
   std::optional<Question> question;
 
   gpu::Api api() const;
-  Method method() const { return {api(), scene.field.filter, scene.field.fetch}; }
+  Method method() const { return {api(), scene.filter, device.fetch}; }
   // Whether the volume in memory is the scene's, if perhaps another frame of it.
   bool drawable() const { return volume && volume.source.input == scene.source.input; }
   // Null while the overlay is on its way in or out.

@@ -73,7 +73,9 @@ void add_edit_commands(Context& context, CommandTable& table) {
   redo.enabled = work.history.can_redo();
   table.end_group();
   table.add("Copy as command", with_control('C', true), "Copy a `splinecast render` line that draws this picture.",
-            [&] { context.actions.emplace_back(action::Copy{as_command(work.scene, work.view.size())}); });
+            [&] {
+              context.actions.emplace_back(action::Copy{as_command({work.scene, work.device}, work.view.size())});
+            });
   table.menu.clear();
   table.add("", with_control('Z', true), "", travel(&History::redo)).enabled = work.history.can_redo();
 }

@@ -54,10 +54,10 @@ void comparison_cards(Context& context) {
   Workspace& work = context.work;
   Method left = work.method();
   method_card(context, false, left, work.status);
-  const BackendChoice before = work.scene.field.backend;
+  const BackendChoice before = work.device.backend;
   const bool same_api = left.api == work.api();
-  work.scene.field = left.applied_to(work.scene.field);
-  if (same_api) work.scene.field.backend = before;
+  left.apply_to(work.scene, work.device);
+  if (same_api) work.device.backend = before;
 
   Comparison& comparison = work.comparison;
   method_card(context, true, comparison.right, comparison.right_status);

@@ -8,7 +8,7 @@ void crystal_section(Context& context) {
   Workspace& work = context.work;
   Scene& scene = work.scene;
   const Volume& volume = *work.volume.volume;
-  const Edges& edges = scene.field.edges;
+  const Edges& edges = scene.edges;
   const bool all_periodic = edges == Edges{Edge::periodic, Edge::periodic, Edge::periodic};
   if (volume.atoms.empty() && !volume.cell && !volume.periodic && !all_periodic) return;
   if (!ui.section("Atoms and cell", "The structure that the file carries, and copies of a periodic cell.")) return;
@@ -21,12 +21,12 @@ void crystal_section(Context& context) {
   bool periodic = all_periodic;
   Controls::row("Edges");
   if (ui.toggle("Periodic", periodic, "Treat the box as a unit cell, whose field goes on through its walls.")) {
-    scene.field.edges = default_edges(periodic);
+    scene.edges = default_edges(periodic);
   }
   glm::ivec3 repeat = scene.repeat;
   ui.triple("Repeat", repeat, 1, static_cast<int>(setting("repeat").high), help_for("repeat"));
   for (int axis = 0; axis < 3; ++axis) {
-    if (repeat[axis] > scene.repeat[axis]) scene.field.edges[axis] = Edge::periodic;
+    if (repeat[axis] > scene.repeat[axis]) scene.edges[axis] = Edge::periodic;
     if (edges[axis] != Edge::periodic) repeat[axis] = 1;
   }
   if (repeat == scene.repeat) return;

@@ -26,7 +26,7 @@ void figures_plate(Context& context) {
   const double frame_ms = work.alternate && medians ? medians->frame_ms : status.stats->frame_ms;
   if (work.scene.layout == Layout::quad) return brief_plate(context, api, frame_ms);
 
-  std::string state = fmt::format("{}  ·  sharing {}", name(work.scene.field.filter), name(work.hardware.sharing));
+  std::string state = fmt::format("{}  ·  sharing {}", name(work.scene.filter), name(work.hardware.sharing));
   if (status.reduction > 1) {
     state += fmt::format("  ·  1/{} size", status.reduction);
   } else if (status.refinement > 0 && status.refinement < work.scene.refine) {

@@ -169,8 +169,8 @@ void main_controls(Context& context) {
 
   Method method = work.method();
   filter_and_fetch_lists(context.ui, method, true);
-  work.scene.field.filter = method.filter;
-  work.scene.field.fetch = method.fetch;
+  work.scene.filter = method.filter;
+  work.device.fetch = method.fetch;
   context.ui.slider("Step", work.scene.step, range_for("step", 0.1, 4, true), help_for("step"));
 }
 

@@ -84,7 +84,7 @@ TEST(Presets, EachGivesAValidSceneOnAnyVolume) {
       for (const std::string_view preset : preset_names()) {
         for (const char* mode : {"composite", "mip", "xray", "iso"}) {
           const Scene scene = make_scene({{"transfer", std::string(preset)}, {"mode", mode}}, volume, &volume, 1);
-          EXPECT_NO_THROW(check_settings(settings_of(scene))) << preset;
+          EXPECT_NO_THROW(check_settings(settings_of({scene}))) << preset;
         }
       }
     }
@@ -93,9 +93,9 @@ TEST(Presets, EachGivesAValidSceneOnAnyVolume) {
 
 TEST(Presets, NearestIsChosenOnlyWithTheTransferFunction) {
   const Volume labels = scan(atlas);
-  EXPECT_EQ(make_scene({}, labels, nullptr, 1).field.filter, Filter::nearest);
-  EXPECT_EQ(make_scene({{"filter", "linear"}}, labels, nullptr, 1).field.filter, Filter::linear);
-  EXPECT_EQ(make_scene({{"transfer", "0:1,1,1,1"}}, labels, nullptr, 1).field.filter, Filter::cubic);
+  EXPECT_EQ(make_scene({}, labels, nullptr, 1).filter, Filter::nearest);
+  EXPECT_EQ(make_scene({{"filter", "linear"}}, labels, nullptr, 1).filter, Filter::linear);
+  EXPECT_EQ(make_scene({{"transfer", "0:1,1,1,1"}}, labels, nullptr, 1).filter, Filter::cubic);
 }
 
 TEST(Presets, APotentialPaintsADensityWithTheRangeOnItsSurface) {

@@ -70,6 +70,14 @@ TEST(Settings, EverySettingSurvivesBeingWrittenOut) {
                           {"overlay-spacing", "2"},
                           {"overlay-origin", "1,2,-3"},
                           {"overlay-unit", "um"},
+                          {"channel", "1"},
+                          {"time", "2"},
+                          {"quantity", "mri"},
+                          {"missing", "-1"},
+                          {"overlay-channel", "1"},
+                          {"overlay-time", "2"},
+                          {"overlay-quantity", "mri"},
+                          {"overlay-missing", "-1"},
                           {"overlay-dims", "4x5x6"},
                           {"overlay-type", "uint8"},
                           {"overlay-endian", "big"},
@@ -98,8 +106,8 @@ TEST(Settings, EverySettingSurvivesBeingWrittenOut) {
                           {"scale-bar", "on"},
                           {"colour-bar", "on"}};
   const Scene scene = scene_from(typed);
-  const Settings written = settings_of(scene);
-  const Settings plain = settings_of(scene_from({}));
+  const Settings written = settings_of({scene, applied(typed).device});
+  const Settings plain = settings_of({scene_from({})});
   for (const Setting& each : all_settings()) {
     if (each.key == "sharing") continue;
     ASSERT_TRUE(written.contains(each.key)) << each.key;
@@ -107,13 +115,13 @@ TEST(Settings, EverySettingSurvivesBeingWrittenOut) {
         << each.key;
   }
   EXPECT_TRUE(scene_from(written) == scene);
-  EXPECT_EQ(scene.field.max_memory, size_t{3} << 29);
+  EXPECT_EQ(applied(written).device.max_memory, size_t{3} << 29);
   EXPECT_EQ(scene.clips[1], glm::dvec4(0, 1, 1, -2));
   EXPECT_TRUE(scene.crop == (Crop{{0, 0.1, 0}, {0.5, 1, 1}}));
 }
 
 TEST(Settings, LaterChoicesDropWhatTheyMakeStale) {
-  const Settings saved = settings_of(scene_from({{"ortho", "5"}, {"opacity-length", "9"}}));
+  const Settings saved = settings_of({scene_from({{"ortho", "5"}, {"opacity-length", "9"}})});
   EXPECT_EQ(scene_from(merged(saved, {{"transfer", "0:1,1,1,1"}})).transfer.opacity_length, 1);
   EXPECT_EQ(scene_from(merged(saved, {{"step", "1"}})).transfer.opacity_length, 9);
   EXPECT_EQ(scene_from(merged(saved, {{"fov", "50"}})).camera.ortho, 0);
@@ -133,7 +141,7 @@ TEST(Settings, ListsMayBeTypedInManyWays) {
 TEST(Settings, ACopiedCommandIsQuotedForTheShell) {
   const Scene scene{.source = {"-it's $x.nii"}, .transfer = {{{0, {0, 0, 0, 0}}, {2.5, {1, 1, 1, 0.5}}}}, .step = 1};
   EXPECT_EQ(
-      as_command(scene, {30, 20}),
+      as_command({scene}, {30, 20}),
       "splinecast render './-it'\\''s $x.nii' -o picture.png --size 30x20 --edge natural --eye 0,-1,0 "
       "--target 0,0,0 --up 0,0,1 --fov 30 --mode composite --transfer '0:0,0,0,0;2.5:1,1,1,0.5' --step 1 --cell on");
 }

@@ -154,7 +154,8 @@ TEST_P(Forces, ASwarmKeepsWithinTheMemoryThatIsLeft) {
   constexpr size_t needed = 25 * 25 * 25 * 4 + 1000 * (80 + 4 * 16);
   const auto release = [&](size_t bytes_in_use) {
     const Particles particles{.count = 1000, .dt = 1, .trail = 3};
-    return Swarm(device_, backend(), harmonic_well(), {.max_memory = needed}, particles, bytes_in_use).sphere_count();
+    return Swarm(device_, backend(), harmonic_well(), {.device = {.max_memory = needed}}, particles, bytes_in_use)
+        .sphere_count();
   };
   EXPECT_EQ(release(0), 4000);
   EXPECT_THROW(release(1), Error);

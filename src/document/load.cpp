@@ -1,89 +1,10 @@
 #include "document/load.h"
 
-#include <algorithm>
-#include <glm/geometric.hpp>
-
 #include "base/words.h"
-#include "document/presets.h"
 #include "io/volumes/open_volume.h"
-#include "scene/camera.h"
 #include "scene/scene_file.h"
-#include "scene/transfer.h"
 
 namespace splinecast {
-namespace {
-
-std::string text_or(const Settings& settings, std::string_view key, const char* otherwise) {
-  const auto given = settings.find(key);
-  return given == settings.end() ? otherwise : given->second;
-}
-
-bool has_automatic_transfer(const Settings& settings) {
-  return find_name(preset_names(), text_or(settings, "transfer", "auto")) == size_t{0};
-}
-
-Setup setup_over_volume(const Settings& settings, const Volume& volume) {
-  return applied(settings, {{.edges = default_edges(volume.periodic)}});
-}
-
-// What the settings leave out of the camera comes from the default view.
-Camera chosen_camera(const Settings& settings, const Scene& scene, const Survey& survey, double aspect) {
-  const Volume& volume = survey.volume;
-  const Camera& given = scene.camera;
-  Camera camera = default_camera(volume, aspect, scene.repeat);
-  camera.fov = given.fov;
-  if (settings.contains("up") && !settings.contains("eye") && !has_usable_up({camera.eye, camera.target, given.up})) {
-    camera.eye = camera.target + camera.up * glm::distance(camera.eye, camera.target);
-  }
-  if (settings.contains("up")) camera.up = given.up;
-  if (has_usable_up(camera)) camera = framed(camera, volume, aspect, scene.repeat);
-  const auto is_given = [&](const char* key) { return settings.contains(key); };
-  if (has_automatic_transfer(settings) && !(scene.cell && volume.cell) &&
-      std::ranges::none_of(std::array{"eye", "target", "up", "fov"}, is_given)) {
-    camera = opening_camera(survey, aspect, scene.repeat);
-  }
-  camera.ortho = given.ortho;
-  if (settings.contains("target")) {
-    camera.eye += given.target - camera.target;
-    camera.target = given.target;
-  }
-  if (settings.contains("eye")) camera.eye = given.eye;
-  return settings.contains("up") ? camera : with_usable_up(camera);
-}
-
-void choose_overlay(Scene& scene, const Settings& settings, const Survey& main, const Survey& overlay) {
-  const std::string text = text_or(settings, "overlay-transfer", "auto");
-  const TransferForm form = transfer_form(text);
-  Transfer transfer = scene.overlay.transfer;
-  if (form == TransferForm::file) transfer = read_transfer(text);
-  if (form == TransferForm::preset) {
-    const auto preset = find_name(preset_names(), text).value_or(0);
-    const bool labels = (preset == 0 ? automatic_preset(overlay) : preset_names()[preset]) == "labels";
-    if (labels && !settings.contains("overlay-filter")) scene.overlay.filter = Filter::nearest;
-    if (preset == 0) {
-      transfer = overlay_transfer(main, overlay, scene.overlay.mode, scene.iso);
-    } else {
-      transfer = preset_transfer(text, overlay, Mode::composite);
-      transfer.opacity_length *= glm::length(world_from_other_world(main.volume, overlay.volume)[0]);
-    }
-  }
-  if (settings.contains("overlay-opacity-length")) transfer.opacity_length = scene.overlay.transfer.opacity_length;
-  scene.overlay.transfer = transfer;
-}
-
-void choose_mode(Scene& scene, const Settings& settings, const Survey& main, const Survey* overlay) {
-  const bool automatic = has_automatic_transfer(settings);
-  const bool mode_is_open = !settings.contains("mode");
-  if (mode_is_open && !scene.iso.empty()) scene.mode = Mode::iso;
-  if (overlay && !settings.contains("overlay-mode") && (scene.mode == Mode::iso || (automatic && mode_is_open))) {
-    scene.overlay.mode = default_overlay(main, *overlay).mode;
-  }
-  if (!mode_is_open || !scene.iso.empty()) return;
-  if (automatic && !settings.contains("eye")) scene.mode = default_mode(main);
-  if (overlay && scene.overlay.mode == OverlayMode::colour) scene.mode = Mode::iso;
-}
-
-}  // namespace
 
 Settings gather_settings(const std::string& input, const Settings& given) {
   check_settings(given);
@@ -95,42 +16,6 @@ Settings gather_settings(const std::string& input, const Settings& given) {
 
 Source volume_source(const Settings& settings) { return applied(settings).scene.source; }
 Source overlay_source(const Settings& settings) { return applied(settings).scene.overlay.source; }
-
-Scene make_scene(const Settings& settings, const Volume& volume, const Volume* overlay, double aspect) {
-  const std::optional<Survey> second = overlay ? std::optional<Survey>(std::in_place, *overlay) : std::nullopt;
-  return make_scene(settings, Survey(volume), second ? &*second : nullptr, aspect);
-}
-
-Scene make_scene(const Settings& settings, const Survey& survey, const Survey* overlay, double aspect) {
-  const Volume& volume = survey.volume;
-  Scene scene = setup_over_volume(settings, volume).scene;
-  scene.particles = default_particles(survey);
-  scene.crosshair = scene.probe.value_or(volume.centre());
-  // Around a molecule, a cell is only the box of the calculation.
-  scene.cell = !volume.cell || std::ranges::count(scene.edges, Edge::periodic) > 0;
-  scene = applied(settings, {scene}).scene;
-  if (scene.slice_zoom != 1 && !scene.slice_centre) scene.slice_centre = scene.crosshair;
-  scene.camera = chosen_camera(settings, scene, survey, aspect);
-  choose_mode(scene, settings, survey, overlay);
-
-  const Scene typed = scene;
-  const std::string text = text_or(settings, "transfer", "auto");
-  const TransferForm form = transfer_form(text);
-  if (form == TransferForm::file) scene.transfer = read_transfer(text);
-  if (form == TransferForm::preset) apply_preset(scene, text, survey);
-  if (overlay && scene.overlay.mode == OverlayMode::blend && has_automatic_transfer(settings)) {
-    scene.transfer = see_through(scene.transfer, survey);
-  }
-  if (settings.contains("opacity-length")) scene.transfer.opacity_length = typed.transfer.opacity_length;
-  if (settings.contains("filter")) scene.filter = typed.filter;
-  if (settings.contains("grey-slices")) scene.grey_slices = typed.grey_slices;
-  if (!typed.iso.empty() || scene.mode != Mode::iso) scene.iso = typed.iso;
-  if (scene.iso.empty() && scene.mode == Mode::iso) scene.iso = default_iso_levels(survey);
-
-  if (overlay) choose_overlay(scene, settings, survey, *overlay);
-  validate(scene);
-  return scene;
-}
 
 LoadedScene load_scene(const std::string& input, const Settings& given, double aspect, const Progress& progress) {
   const Settings settings = gather_settings(input, given);
@@ -153,22 +38,8 @@ LoadedField load_field(const std::string& input, const Settings& given, const Pr
   const Settings settings = gather_settings(input, given);
   const Source source = volume_source(settings);
   LoadedField loaded{read_volume(source.input, source.options, progress)};
-  loaded.options = setup_over_volume(settings, loaded.volume).field();
+  loaded.options = make_field_options(settings, loaded.volume);
   return loaded;
-}
-
-void validate(const Scene& scene) {
-  const Camera& camera = scene.camera;
-  if (camera.eye == camera.target) fail_usage("the eye is on the target, so the view has no direction");
-  if (camera.up == glm::dvec3(0)) fail_usage("up is zero, so it has no direction");
-  if (!has_usable_up(camera)) fail_usage("up lies along the view, from the eye to the target; give another up");
-  about("transfer", [&] { check_knots(scene.transfer.knots); });
-  if (scene.mode == Mode::iso && scene.iso.empty()) fail_usage("mode iso needs at least one level");
-  for (int axis = 0; axis < 3; ++axis) {
-    if (scene.repeat[axis] > 1 && scene.edges[axis] != Edge::periodic) {
-      fail_usage("repeat: axis {} is not periodic; if the volume is a unit cell, add --edge periodic", axis + 1);
-    }
-  }
 }
 
 }  // namespace splinecast

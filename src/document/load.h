@@ -4,9 +4,8 @@
 #include <memory>
 
 #include "base/progress.h"
-#include "data/survey.h"
 #include "data/volume.h"
-#include "scene/settings.h"
+#include "document/defaults.h"
 
 namespace splinecast {
 
@@ -33,12 +32,5 @@ LoadedField load_field(const std::string& input, const Settings& given, const Pr
 Settings gather_settings(const std::string& input, const Settings& given);
 Source volume_source(const Settings& settings);
 Source overlay_source(const Settings& settings);
-// With no settings, the look of a file that has just been opened. `overlay` may be null.
-Scene make_scene(const Settings& settings, const Volume& volume, const Volume* overlay, double aspect);
-// The same, for a caller that has surveyed the volumes.
-Scene make_scene(const Settings& settings, const Survey& survey, const Survey* overlay, double aspect);
-
-// Fails as wrong usage, with the cause, where `scene` cannot be drawn.
-void validate(const Scene& scene);
 
 }  // namespace splinecast

@@ -140,6 +140,9 @@ struct Scene {
   bool operator==(const Scene&) const = default;
 };
 
+// Fails as wrong usage, with the cause, where `scene` cannot be drawn.
+void validate(const Scene& scene);
+
 // Without the marks, and the placing of the slices, which the raycaster does not read.
 inline Scene without_figure(Scene scene) {
   scene.crosshair = {};

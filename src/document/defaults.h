@@ -1,0 +1,18 @@
+// Chooses from the data whatever the settings leave open.
+#pragma once
+
+#include "data/survey.h"
+#include "scene/settings.h"
+
+namespace splinecast {
+
+// With no settings, the look of a file that has just been opened. `overlay` may be null. `aspect` is the view's width
+// over its height.
+Scene make_scene(const Settings& settings, const Volume& volume, const Volume* overlay, double aspect);
+// The same, for a caller that has surveyed the volumes.
+Scene make_scene(const Settings& settings, const Survey& survey, const Survey* overlay, double aspect);
+
+// For sampling.
+FieldOptions make_field_options(const Settings& settings, const Volume& volume);
+
+}  // namespace splinecast

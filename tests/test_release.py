@@ -1,0 +1,69 @@
+"""What release 0.1.0 saved still opens whole. tests/release/save_fixtures.py wrote the files."""
+import json
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+from conftest import PROGRAM, ROOT
+from PIL import Image
+
+SAVED = ROOT / "tests/release/0.1.0"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(SAVED, tmp_path / "moved")
+
+
+def picture(path):
+    return np.asarray(Image.open(path).convert("RGBA"))
+
+
+def assert_within_40_decibels(new, old):
+    channels = 3 if (old[..., 3] == 255).all() and (new[..., 3] == 255).all() else 4
+    error = np.mean((new.astype(float) - old)[..., :channels] ** 2)
+    assert error <= 255 ** 2 / 1e4, f"{10 * np.log10(255 ** 2 / error):.1f} dB"
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in SAVED.glob("*.json")))
+def test_a_scene_keeps_its_settings_and_pixels(splinecast, folder, name):
+    pixels = picture(folder / f"{name}.png")
+    splinecast("render", folder / f"{name}.json", "--size", "{1}x{0}".format(*pixels.shape), "-o", folder / "new.png",
+               "--save-scene", folder / "new.json")
+    old, new = (json.loads((folder / f"{each}.json").read_bytes()) for each in (name, "new"))
+    del old["version"]
+    assert {key: new.get(key) for key in old} == old
+    assert_within_40_decibels(picture(folder / "new.png"), pixels)
+
+
+@pytest.mark.parametrize("file, scene", [("window.json", "from-json.json"), ("table.csv", "from-csv.json")])
+def test_a_transfer_file_keeps_its_settings(splinecast, folder, file, scene):
+    splinecast("render", "head.nii.gz", "--transfer", f"transfers/{file}", "--size", "8x8", "--backend", "gl",
+               "--fetch", "buffer", "--save-scene", "new.json", cwd=folder)
+    old, new = (json.loads((folder / each).read_bytes()) for each in (scene, "new.json"))
+    assert (new["transfer"], new["opacity-length"]) == (old["transfer"], old["opacity-length"])
+
+
+def test_a_benchmark_is_compared_case_by_case(splinecast, folder):
+    report = splinecast("bench", "classic", "sampling", "render", "handover", "forces", "--quick", "--grid", 16,
+                        "--size", "32x24", "--input", "head.nii.gz", "--backend", "gl", "--compare",
+                        "benchmarks/quick.json", cwd=folder).stdout
+    old = [row for row in json.loads((folder / "benchmarks/quick.json").read_bytes())["results"]
+           if row["backend"] == "gl" and row["suite"] != "handover"]
+    speed_ups = [word for word in report.split() if word.endswith("x") and word[:-1].replace(".", "").isdigit()]
+    assert len(speed_ups) >= len(old) > 5
+
+
+@pytest.mark.plain_build
+def test_a_c_program_built_with_the_old_header_runs(folder):
+    subprocess.run(["cc", "-std=c99", f"-I{folder}", ROOT / "tests/release/every_call.c", f"-L{PROGRAM.parent}",
+                    f"-Wl,-rpath,{PROGRAM.parent}", "-lsplinecast", "-o", "user"], cwd=folder, check=True)
+    *numbers, about = subprocess.check_output(["./user"], cwd=folder, text=True).splitlines()
+    # From rest, the particle moves half the force in a unit of time, and keeps its energy.
+    np.testing.assert_allclose(np.loadtxt(numbers),
+                               [[15, 4.5, 1, 2, 3], [1, 1.25, 1.5, 15, 0], [20, 18, 16, 1.25, -11]], atol=1e-3)
+    assert json.loads(about).items() >= {"dims": [20, 18, 16], "unit": "mm", "frames": 2, "filter": "cubic",
+                                         "edge": ["natural"] * 3, "backend": "cpu"}.items()
+    assert_within_40_decibels(np.fromfile(folder / "pixels.rgba", np.uint8).reshape(72, 96, 4),
+                              picture(folder / "iso.png"))

@@ -10,17 +10,19 @@
 #include <random>
 
 #include "base/error.h"
+#include "platform/file_guard.h"
 
 namespace splinecast {
 
 AtomicFile::AtomicFile(const std::filesystem::path& path) : path_(path) {
+  check_writable(path);
   struct stat old {};
   const bool exists = stat(path.c_str(), &old) == 0;
   if (exists && !S_ISREG(old.st_mode)) {
-    // A pipe or a device cannot be replaced, only written to. A folder fails here.
+    // A pipe or a device cannot be replaced, only written to.
     descriptor_ = open(path.c_str(), O_WRONLY | O_CLOEXEC);
   } else {
-    if (exists) path_ = std::filesystem::canonical(path);
+    path_ = link_target(path);
     draft_ = path_.parent_path() / fmt::format(".draft-{:08x}{}", std::random_device()(), path.extension().string());
     descriptor_ = open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (exists && descriptor_ >= 0) fchmod(descriptor_, old.st_mode & 0777);

@@ -1,0 +1,114 @@
+#include "platform/file_guard.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <mutex>
+
+#include "base/error.h"
+
+namespace splinecast {
+namespace {
+
+std::mutex process_guard_mutex;
+std::optional<FileGuard> process_guard;
+
+std::filesystem::path folder_of(const std::filesystem::path& file) {
+  return file.has_parent_path() ? file.parent_path() : ".";
+}
+
+[[noreturn]] void fail_to_write(const std::filesystem::path& output, std::string_view cause) {
+  fail("{}: cannot write: {}", output.string(), cause);
+}
+
+[[noreturn]] void fail_to_replace(const std::filesystem::path& output, const std::filesystem::path& input) {
+  fail_to_write(output, fmt::format("it would replace the input {}; choose another name", input.string()));
+}
+
+// Renaming a draft needs only the folder's permission, so the file's own has to be asked for.
+void check_permissions(const std::filesystem::path& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) == 0) {
+    if (S_ISDIR(status.st_mode)) fail_to_write(path, std::strerror(EISDIR));
+    if (!S_ISREG(status.st_mode)) return;
+    if ((status.st_mode & 0222) == 0 || access(path.c_str(), W_OK) != 0) fail_to_write(path, "the file is read-only");
+  } else if (errno != ENOENT || path.empty()) {
+    fail_to_write(path, std::strerror(errno));
+  }
+  if (access(folder_of(link_target(path)).c_str(), W_OK | X_OK) != 0) fail_to_write(path, std::strerror(errno));
+}
+
+}  // namespace
+
+std::optional<FileGuard::Identity> FileGuard::identity_of(const std::filesystem::path& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) == 0) {
+    if (!S_ISREG(status.st_mode)) return std::nullopt;
+    return Identity(status.st_dev, status.st_ino, "");
+  }
+  const std::filesystem::path target = link_target(path);
+  if (stat(folder_of(target).c_str(), &status) != 0) return std::nullopt;
+  return Identity(status.st_dev, status.st_ino, target.filename().string());
+}
+
+void FileGuard::add_input(const std::filesystem::path& path) {
+  if (std::error_code ignored; !exists(path, ignored)) return;
+  const std::optional<Identity> identity = identity_of(path);
+  if (!identity || replaceable_.contains(*identity)) return;
+  if (outputs_.contains(*identity)) fail_to_replace(outputs_.at(*identity), path);
+  inputs_.emplace(*identity, path);
+}
+
+void FileGuard::add_output(const std::filesystem::path& path) {
+  check_output(path);
+  check_permissions(path);
+  const std::optional<Identity> identity = identity_of(path);
+  if (identity && !outputs_.emplace(*identity, path).second) {
+    fail_usage("the outputs {} and {} are the same file", outputs_.at(*identity).string(), path.string());
+  }
+}
+
+void FileGuard::allow_replacing(const std::filesystem::path& path) {
+  if (const std::optional<Identity> identity = identity_of(path)) replaceable_.insert(*identity);
+}
+
+void FileGuard::check_output(const std::filesystem::path& path) const {
+  const std::optional<Identity> identity = identity_of(path);
+  if (identity && inputs_.contains(*identity)) fail_to_replace(path, inputs_.at(*identity));
+}
+
+void set_process_guard(std::optional<FileGuard> guard) {
+  const std::scoped_lock lock(process_guard_mutex);
+  process_guard = std::move(guard);
+}
+
+void declare_input(const std::filesystem::path& path) {
+  const std::scoped_lock lock(process_guard_mutex);
+  if (process_guard) process_guard->add_input(path);
+}
+
+void declare_output(const std::filesystem::path& path) {
+  const std::scoped_lock lock(process_guard_mutex);
+  if (process_guard) process_guard->add_output(path);
+}
+
+void check_writable(const std::filesystem::path& path) {
+  const std::scoped_lock lock(process_guard_mutex);
+  if (process_guard) process_guard->check_output(path);
+  check_permissions(path);
+}
+
+std::filesystem::path link_target(std::filesystem::path path) {
+  constexpr int most_links = 40;  // as in Linux
+  for (int links = 0; links < most_links; ++links) {
+    std::error_code no_link;
+    const std::filesystem::path target = read_symlink(path, no_link);
+    if (no_link) break;
+    path = path.parent_path() / target;
+  }
+  return path;
+}
+
+}  // namespace splinecast

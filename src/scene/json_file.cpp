@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "base/words.h"
+#include "platform/file_guard.h"
 
 namespace splinecast {
 namespace {
@@ -35,6 +36,7 @@ std::string without_trailing_commas(std::string_view json) {
 
 std::string read_small_file(const std::filesystem::path& path) {
   constexpr size_t most_bytes = size_t{4} << 20;
+  declare_input(path);
   const auto close = [](std::FILE* open) { std::fclose(open); };
   const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"));
   if (!file) fail("cannot read: {}", std::strerror(errno));

@@ -119,7 +119,7 @@ Scene make_scene(const Settings& settings, const Survey& survey, const Survey* o
   return scene;
 }
 
-FieldOptions make_field_options(const Settings& settings, const Volume& volume) {
+FieldOptions field_options(const Settings& settings, const Volume& volume, Use /*use*/) {
   return setup_over_volume(settings, volume).field();
 }
 

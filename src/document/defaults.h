@@ -12,7 +12,8 @@ Scene make_scene(const Settings& settings, const Volume& volume, const Volume* o
 // The same, for a caller that has surveyed the volumes.
 Scene make_scene(const Settings& settings, const Survey& survey, const Survey* overlay, double aspect);
 
-// For sampling.
-FieldOptions make_field_options(const Settings& settings, const Volume& volume);
+// What a field is for, which decides its default filter and edges.
+enum class Use { sampling, resampling, simulation };
+FieldOptions field_options(const Settings& settings, const Volume& volume, Use use);
 
 }  // namespace splinecast

@@ -34,11 +34,11 @@ LoadedScene load_scene(const std::string& input, const Settings& given, double a
   return loaded;
 }
 
-LoadedField load_field(const std::string& input, const Settings& given, const Progress& progress) {
+LoadedField load_field(const std::string& input, const Settings& given, const Progress& progress, Use use) {
   const Settings settings = gather_settings(input, given);
   const Source source = volume_source(settings);
   LoadedField loaded{read_volume(source.input, source.options, progress)};
-  loaded.options = make_field_options(settings, loaded.volume);
+  loaded.options = field_options(settings, loaded.volume, use);
   return loaded;
 }
 

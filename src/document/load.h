@@ -24,7 +24,8 @@ struct LoadedScene {
 // `input` is a volume or a saved scene. Warnings are in the volumes. `aspect` is the view's width over its height.
 LoadedScene load_scene(const std::string& input, const Settings& given, double aspect, const Progress& progress = {});
 // For sampling: no choice is made from the values, and no overlay is read.
-LoadedField load_field(const std::string& input, const Settings& given, const Progress& progress = {});
+LoadedField load_field(const std::string& input, const Settings& given, const Progress& progress = {},
+                       Use use = Use::sampling);
 
 // The steps of load_scene, for a caller that has the volumes or asks for a missing one.
 

@@ -25,8 +25,9 @@ struct Knot {
 
 // Linear between knots and constant beyond them.
 struct Transfer {
-  std::vector<Knot> knots;    // at least one, sorted; two at one value make a step
-  double opacity_length = 1;  // world units of the main volume
+  std::vector<Knot> knots;     // at least one, sorted; two at one value make a step
+  double opacity_length = 1;   // world units of the main volume
+  bool label_colours = false;  // each label has a colour of its own, and the knots give only the opacity
   bool operator==(const Transfer&) const = default;
 
   glm::dvec4 at(double value) const;

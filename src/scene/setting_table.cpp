@@ -90,15 +90,17 @@ void add_field_settings(TableBuilder& table) {
   table.add("backend", choices<BackendChoice>(), DEVICE(backend),
             "OpenGL, OpenCL or, for sample and trace, the CPU. Default auto.");
   table.add("filter", choices<Filter>(), FIELD(filter),
-            "cubic, the default, passes through the samples and is C2. catmull-rom does too, is C1 and stays local. "
-            "bspline smooths and never overshoots. nearest is for labels.");
+            "auto, the default, is cubic, but nearest for labels and log-cubic for all-electron densities. cubic "
+            "passes through the samples and is C2. log-cubic does so for their logarithm, and stays positive. "
+            "catmull-rom passes through them, is C1 and stays local. bspline smooths and never overshoots.");
   table.add("fetch", choices<Fetch>(), DEVICE(fetch),
             "How the device reads the grid. auto, the default, is the fastest here. hardware uses the texture unit's "
             "coarse weights. packed16, for pictures only, rounds to 16 bits. The others are exact. packed takes four "
             "times the memory, and packed16 twice.");
-  table.add("edge", choices<Edge>(), FIELD(edges),
-            "How the field goes on past the walls; give three, with commas, for one on each axis. Default natural, "
-            "or periodic where the file says so.");
+  table.add(
+      "edge", choices<Edge>(), FIELD(edges),
+      "How the field goes on past the walls; give three, with commas, for one on each axis. Default periodic "
+      "where the file says so; otherwise reflect for pictures and convert, and natural for sampling and tracing.");
   table.add("device", "D", DEVICE(name), "An index or part of a name, as `splinecast doctor` lists them.");
   Setting& sharing = table.add("sharing", "auto|gl|external|copy", DEVICE(sharing),
                                "How OpenCL reaches OpenGL's memory: cl_khr_gl_sharing, external memory, or a copy "
@@ -138,7 +140,7 @@ void add_picture_settings(TableBuilder& table) {
             "ray's maximum, minimum and mean. iso draws surfaces. slice is the plane through the target. samples "
             "shows each pixel's sample count.");
   table.add("iso", "V[,V...]", FIELD(iso),
-            "Opaque surfaces, each in the transfer function's colour at its level. Implies --mode iso.", any_float);
+            "Opaque surfaces, each in the transfer function's colour at its level. Implies --mode iso.", any_value);
   table.add(
       "transfer", "T", FIELD(transfer.knots),
       fmt::format("Colour and opacity by value: knots such as \"0:0,0,0,0;100:1,.8,.6,.5\" (value:r,g,b,a, from 0 "
@@ -148,10 +150,13 @@ void add_picture_settings(TableBuilder& table) {
             "A knot's opacity is the share absorbed over this many world units. 1 for typed knots; a preset suits it "
             "to the volume.",
             positive);
+  table.add("label-colours", switch_form, FIELD(transfer.label_colours),
+            "Gives every label a colour of its own, and takes only the opacity from the transfer function. The preset "
+            "labels turns it on where there are too many labels for knots.");
   table.add(
       "gradient-opacity", "G", FIELD(gradient_opacity),
       "Fades regions whose gradient is under G, in values per world unit, so that boundaries stand out. 0 is off.",
-      not_negative);
+      {0, largest_value});
   table.add("shading", choices<Shading>(), FIELD(shading),
             "headlight, the default, lights from the eye. studio adds soft shadows and ambient occlusion.");
   table
@@ -184,6 +189,8 @@ void add_overlay_settings(TableBuilder& table) {
             "The overlay's transfer function, as for --transfer.");
   table.add("overlay-opacity-length", "L", FIELD(overlay.transfer.opacity_length),
             "The overlay's opacity length, in the first volume's world units.", positive);
+  table.add("overlay-label-colours", switch_form, FIELD(overlay.transfer.label_colours),
+            "Gives every label of the overlay a colour of its own, as --label-colours does.");
 }
 
 void add_particle_settings(TableBuilder& table) {

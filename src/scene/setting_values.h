@@ -23,6 +23,8 @@ struct Limits {
 constexpr Limits any_float{-1e30, 1e30};
 constexpr Limits positive{1e-30, 1e30};
 constexpr Limits not_negative{0, 1e30};
+// The host rescales the volume's values for the kernels, so these may have most of a double's range.
+constexpr Limits any_value{-largest_value, largest_value};
 constexpr Limits zero_to_one{0, 1};
 
 inline bool is_none(std::string_view text) { return trim(text).empty() || lowercase(trim(text)) == "none"; }

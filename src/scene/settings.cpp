@@ -43,10 +43,9 @@ Setup applied(const Settings& settings, Setup setup) {
 }
 
 Settings merged(Settings earlier, const Settings& later) {
-  constexpr std::pair<const char*, const char*> makes_stale[] = {{"transfer", "opacity-length"},
-                                                                 {"overlay-transfer", "overlay-opacity-length"},
-                                                                 {"transfer", "grey-slices"},
-                                                                 {"fov", "ortho"}};
+  constexpr std::pair<const char*, const char*> makes_stale[] = {
+      {"transfer", "opacity-length"}, {"overlay-transfer", "overlay-opacity-length"}, {"transfer", "grey-slices"},
+      {"transfer", "label-colours"},  {"overlay-transfer", "overlay-label-colours"},  {"fov", "ortho"}};
   for (const auto& [key, stale] : makes_stale) {
     if (later.contains(key)) earlier.erase(stale);
   }
@@ -91,14 +90,34 @@ std::string as_command(const Setup& setup, glm::ivec2 size) {
   const Scene& scene = setup.scene;
   Settings settings = settings_of(setup);
   // What is left out must be the same for every volume.
-  const Settings plain = settings_of({});
-  for (const std::string_view key :
-       {"frame",      "backend",    "filter",      "fetch",       "max-memory",  "opacity-length", "gradient-opacity",
-        "shading",    "background", "transparent", "step",        "skip",        "refine",         "crop",
-        "repeat",     "atoms",      "layout",      "grey-slices", "orientation", "axes",           "scale-bar",
-        "colour-bar", "slice-zoom"}) {
+  const Settings plain = settings_of({{.overlay = {.source = scene.overlay.source}}});
+  for (const std::string_view key : {"frame",
+                                     "backend",
+                                     "filter",
+                                     "fetch",
+                                     "max-memory",
+                                     "opacity-length",
+                                     "gradient-opacity",
+                                     "shading",
+                                     "background",
+                                     "transparent",
+                                     "step",
+                                     "skip",
+                                     "refine",
+                                     "crop",
+                                     "repeat",
+                                     "atoms",
+                                     "layout",
+                                     "grey-slices",
+                                     "orientation",
+                                     "axes",
+                                     "scale-bar",
+                                     "colour-bar",
+                                     "slice-zoom",
+                                     "label-colours",
+                                     "overlay-label-colours"}) {
     const auto given = settings.find(key);
-    if (given->second == plain.find(key)->second) settings.erase(given);
+    if (given != settings.end() && given->second == plain.find(key)->second) settings.erase(given);
   }
   if (scene.particles.count == 0)
     std::erase_if(settings, [](const auto& each) { return each.first.starts_with("particle-"); });

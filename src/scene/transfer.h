@@ -14,6 +14,9 @@ SPLINECAST_NAMES(Preset, "auto", "ct", "ct-bone", "ct-lung", "mri", "density", "
                  "labels", "grey")
 inline Names preset_names() { return names_of(Preset{}); }
 
+// Of a knot or an iso-level.
+constexpr double largest_value = 1e300;
+
 // "value:r,g,b,a;..." as people type it. Fails as wrong usage, naming the knot.
 std::vector<Knot> parse_knots(std::string_view text);
 // Fails as wrong usage where knots are missing, unsorted or outside 0 to 1.

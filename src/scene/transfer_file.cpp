@@ -31,7 +31,7 @@ Knot knot_from(const Cells& cells) {
       std::any_of(cells.begin() + 1, cells.end(), [](auto cell) { return cell.find(',') != cell.npos; });
   const auto number = [&](size_t i) {
     const auto plain = decimal_commas ? parse_number(cells[i], ',') : std::nullopt;
-    return plain && std::abs(*plain) <= 1e38 ? *plain : number_within(cells[i], -1e38, 1e38);
+    return plain && std::abs(*plain) <= largest_value ? *plain : number_within(cells[i], -largest_value, largest_value);
   };
   return {number(0), {number(1), number(2), number(3), number(4)}};
 }
@@ -156,6 +156,7 @@ void save_transfer(const Transfer& transfer, const std::filesystem::path& path) 
   const Scene scene{.transfer = transfer};
   nlohmann::ordered_json document;
   for (const char* key : {"opacity-length", "transfer"}) document[key] = setting(key).write({scene});
+  if (transfer.label_colours) document["label-colours"] = true;
   write_file(path, versioned_text(document));
 }
 

@@ -31,9 +31,9 @@ void window_and_level(Controls& ui, Transfer& transfer, const TransferGraph& gra
   WindowLevel span = window_level(transfer);
   if (span.window <= 0) return;
   const double reach = graph.high() - graph.low();
-  bool changed = ui.slider("Window", span.window, {reach / 100, 3 * reach, true, reach * 1e-6, 1e30},
+  bool changed = ui.slider("Window", span.window, {reach / 100, 3 * reach, true, reach * 1e-6, largest_value},
                            "The span of values from the first knot to the last.");
-  changed |= ui.slider("Level", span.level, {graph.low(), graph.high(), false, -1e30, 1e30},
+  changed |= ui.slider("Level", span.level, {graph.low(), graph.high(), false, -largest_value, largest_value},
                        "The value half-way between the first knot and the last.");
   if (changed) transfer = with_window_level(transfer, span);
 }

@@ -51,6 +51,8 @@ TEST(Settings, EverySettingSurvivesBeingWrittenOut) {
                           {"iso", "-1,2"},
                           {"transfer", "0:0,0,0,0;1:1,.5,.1,1"},
                           {"opacity-length", "3"},
+                          {"label-colours", "on"},
+                          {"overlay-label-colours", "on"},
                           {"gradient-opacity", "2"},
                           {"shading", "studio"},
                           {"background", "#102030"},

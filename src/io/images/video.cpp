@@ -14,14 +14,19 @@
 #include "base/text.h"
 #include "base/words.h"
 #include "io/images/picture.h"
+#include "platform/file_guard.h"
 
 namespace splinecast {
 namespace {
 
-// ffmpeg, fed raw frames. It talks through a socket, which unlike a pipe can be written without risking SIGPIPE.
+// A run of ffmpeg. It talks through a socket, which unlike a pipe can be written without risking SIGPIPE.
 class Ffmpeg {
  public:
-  explicit Ffmpeg(std::vector<std::string> words) {
+  // `options` are split at blanks. The word FILE among them stands for `file`.
+  Ffmpeg(const std::string& options, const std::filesystem::path& file) {
+    std::vector<std::string> words = {"ffmpeg", "-nostdin", "-loglevel", "level+error"};
+    // The prefix keeps a name from being taken for an option or a protocol.
+    for (const auto word : split_words(options)) words.emplace_back(word == "FILE" ? "file:" + file.string() : word);
     int ends[2] = {-1, -1};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
       fail("cannot start ffmpeg: {}", std::strerror(errno));
@@ -61,21 +66,27 @@ class Ffmpeg {
     return true;
   }
 
-  // Ends the input. True if ffmpeg then succeeds.
+  // Ends the input. True if ffmpeg then succeeds. Its status alone does not tell: 5.1 exits with 0 on a full disk.
   bool finish() {
     shutdown(socket_, SHUT_WR);
     listen(0);
-    return wait_for_exit() == 0;
+    return running() && wait_for_exit() == 0 && messages_.find(error_tag) == std::string::npos;
   }
 
-  std::string_view messages() const { return trim(messages_); }
+  std::string_view messages() const { return messages_; }
+  // The first error, or else the start of whatever it said.
+  std::string cause() const {
+    const size_t tag = messages_.find(error_tag);
+    const std::string_view rest = trim(messages().substr(tag == std::string::npos ? 0 : tag + error_tag.size()));
+    return rest.empty() ? "it stopped without a message" : printable(rest.substr(0, rest.find('\n')));
+  }
 
  private:
+  static constexpr std::string_view error_tag = "[error]";
+
   void listen(int flags) {
     char buffer[1024];
-    for (ssize_t count = 0; (count = recv(socket_, buffer, sizeof buffer, flags)) > 0;) {
-      if (messages_.size() < sizeof buffer) messages_.append(buffer, count);
-    }
+    for (ssize_t count = 0; (count = recv(socket_, buffer, sizeof buffer, flags)) > 0;) messages_.append(buffer, count);
   }
 
   int wait_for_exit() {
@@ -90,31 +101,24 @@ class Ffmpeg {
   std::string messages_;
 };
 
-std::vector<std::string> ffmpeg_words(const std::filesystem::path& draft, glm::ivec2 size, int frames_per_second) {
-  std::vector<std::string> words = {"ffmpeg",
-                                    "-loglevel",
-                                    "error",
-                                    "-y",
-                                    "-f",
-                                    "rawvideo",
-                                    "-pixel_format",
-                                    "rgba",
-                                    "-video_size",
-                                    fmt::format("{}x{}", size.x, size.y),
-                                    "-framerate",
-                                    std::to_string(frames_per_second),
-                                    "-i",
-                                    "pipe:0"};
-  if (lowercase(draft.extension().string()) == ".gif") {
-    words.insert(words.end(), {"-vf", "split[a][b];[a]palettegen[p];[b][p]paletteuse"});
-  } else {
-    // Players want 4:2:0, which needs even sides.
-    words.insert(words.end(),
-                 {"-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2", "-pix_fmt", "yuv420p", "-crf", "18", "-q:v", "2"});
-  }
-  // The prefix keeps a name from being taken for an option or a protocol.
-  words.push_back("file:" + draft.string());
-  return words;
+std::string encoding_options(const std::filesystem::path& path, glm::ivec2 size, int frames_per_second) {
+  const std::string extension = lowercase(path.extension().string());
+  // MPEG-4 in AVI has no tags, and players take it for BT.601, which is ffmpeg's default.
+  const std::string_view colours = extension == ".avi" ? ""
+                                                       : ",scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,"
+                                                         "setparams=range=tv:colorspace=bt709:color_primaries=bt709:"
+                                                         "color_trc=bt709";
+  // Players want 4:2:0, which needs even sides.
+  const std::string output =
+      extension == ".gif" ? "-vf split[a][b];[a]palettegen[p];[b][p]paletteuse"
+                          : fmt::format("-vf pad=ceil(iw/2)*2:ceil(ih/2)*2{} -pix_fmt yuv420p -crf 18 -q:v 2", colours);
+  return fmt::format("-y -f rawvideo -pixel_format rgba -video_size {}x{} -framerate {} -i pipe:0 {} FILE", size.x,
+                     size.y, frames_per_second, output);
+}
+
+bool plays_whole(const std::filesystem::path& video, int frames) {
+  Ffmpeg player("-progress pipe:1 -i FILE -f null -", video);
+  return player.finish() && player.messages().find(fmt::format("frame={}\n", frames)) != std::string::npos;
 }
 
 }  // namespace
@@ -134,7 +138,7 @@ struct FrameWriter::State {
   std::filesystem::path picture_path(std::string_view number) const {
     return path.parent_path() / fmt::format("{}_{}.png", path.stem().string(), number);
   }
-  [[noreturn]] void fail_with_ffmpeg() const { fail("{}: ffmpeg failed: {}", path.string(), ffmpeg->messages()); }
+  [[noreturn]] void fail_with_ffmpeg() const { fail("{}: ffmpeg failed: {}", path.string(), ffmpeg->cause()); }
 
   ~State() {
     std::error_code ignored;
@@ -149,7 +153,8 @@ FrameWriter::FrameWriter(const std::filesystem::path& path, glm::ivec2 size, int
   if (is_video(path)) {
     state.video.emplace(path);
     if (state.video->draft_path().empty()) fail("{}: a video needs a regular file", path.string());
-    if (state.ffmpeg.emplace(ffmpeg_words(state.video->draft_path(), size, frames_per_second)).running()) return;
+    if (state.ffmpeg.emplace(encoding_options(path, size, frames_per_second), state.video->draft_path()).running())
+      return;
     state.ffmpeg.reset();
     state.video.reset();
   }
@@ -167,26 +172,38 @@ std::string FrameWriter::description() const {
   return (writes_video() ? state_->path : state_->picture_path("%04d")).string();
 }
 
+std::vector<std::filesystem::path> FrameWriter::files(int frames) const {
+  if (writes_video()) return {state_->path};
+  std::vector<std::filesystem::path> pictures(frames);
+  for (int frame = 0; frame < frames; ++frame) pictures[frame] = state_->picture_path(fmt::format("{:04}", frame));
+  return pictures;
+}
+
 void FrameWriter::add(const Image& frame) {
   State& state = *state_;
   if (!writes_video()) {
-    about(description(), [&] { write_png(state.drafts / std::to_string(state.frames++), frame); });
+    about(description(), [&] { write_png(state.drafts / std::to_string(state.frames), frame); });
   } else if (!state.ffmpeg->feed(frame.pixels)) {
     state.ffmpeg->finish();
     state.fail_with_ffmpeg();
   }
+  ++state.frames;
 }
 
 void FrameWriter::commit() {
   State& state = *state_;
   if (writes_video()) {
     if (!state.ffmpeg->finish()) state.fail_with_ffmpeg();
-    state.video->commit();
+    if (!plays_whole(state.video->draft_path(), state.frames))
+      fail("{}: the video that ffmpeg wrote does not play to its end; the disk may be full", state.path.string());
+    return state.video->commit();
   }
+  const auto pictures = files(state.frames);
+  std::ranges::for_each(pictures, check_writable);
   for (int frame = 0; frame < state.frames; ++frame) {
-    const auto path = state.picture_path(fmt::format("{:04}", frame));
+    const auto& path = pictures[frame];
     std::error_code error;
-    std::filesystem::rename(state.drafts / std::to_string(frame), path, error);
+    std::filesystem::rename(state.drafts / std::to_string(frame), link_target(path), error);
     if (error) fail("{}: cannot write: {}", path.string(), error.message());
   }
 }

@@ -1,5 +1,8 @@
 #include "api/boundary.h"
 
+#include <unistd.h>
+
+#include <atomic>
 #include <cstdio>
 
 #include "base/text.h"
@@ -45,6 +48,15 @@ splinecast_status note_failure() noexcept {
   } catch (...) {
     return noted(SPLINECAST_FAILED, "a callback or a driver threw an exception");
   }
+}
+
+void claim_devices_for_this_process() {
+  static std::atomic<pid_t> owner = 0;
+  pid_t earlier = 0;
+  if (owner.compare_exchange_strong(earlier, getpid()) || earlier == getpid()) return;
+  fail(
+      "this process was forked from one that had used OpenGL or OpenCL, and their drivers do not work after a fork; "
+      "start it with `spawn`, as in multiprocessing.get_context(\"spawn\").Pool()");
 }
 
 void set_warnings(std::string lines) { last_warnings = std::move(lines); }

@@ -61,12 +61,17 @@ Struct known_members(const Struct* given, std::string_view name) {
   return known;
 }
 
+// Fails in a process that was forked from one that has used a device. The drivers' threads are not in the child, and
+// it would wait for them for ever.
+void claim_devices_for_this_process();
+
 // Lets threads use a Device one at a time. OpenGL is used on a thread of its own, so that whatever context the caller
 // has current stays so.
 class DeviceTurns {
  public:
   template <typename Work>
   void take(gpu::Device& device, const Work& work) {
+    claim_devices_for_this_process();
     const std::lock_guard lock(mutex_);
     if (!device.has(gpu::Api::gl)) return work();
     apart([&] {
@@ -75,10 +80,18 @@ class DeviceTurns {
     });
   }
 
-  // For making and destroying a Device. Work that makes one ends with `leave_thread`.
+  // For making a Device. The work ends with `leave_thread`.
   template <typename Work>
   static void apart(const Work& work) {
+    claim_devices_for_this_process();
     std::async(std::launch::async, work).get();
+  }
+
+  // For what holds a Device. In a forked process it is left alive, since its driver would not answer.
+  template <typename T>
+  static void destroy(std::unique_ptr<T>& owner) noexcept {
+    T* const object = owner.release();
+    guarded([&] { apart([&] { delete object; }); });
   }
 
  private:

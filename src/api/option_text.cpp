@@ -38,4 +38,9 @@ void refuse_groups(const Settings& settings, std::initializer_list<Setting::Grou
   }
 }
 
+void refuse_file_options(Settings settings) {
+  std::erase_if(settings, [](const auto& entry) { return entry.first == "quantity" || entry.first == "missing"; });
+  refuse_groups(settings, {Setting::Group::input}, "this is an option of files, not of arrays");
+}
+
 }  // namespace splinecast::api

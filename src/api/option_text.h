@@ -12,5 +12,7 @@ Settings parse_options(const char* text);
 std::string take(Settings& settings, const std::string& key, const char* otherwise);
 // Fails as wrong usage on a key of any of these groups, saying `why`.
 void refuse_groups(const Settings& settings, std::initializer_list<Setting::Group> groups, std::string_view why);
+// For an array: refuses the input options, except those that say what the values are.
+void refuse_file_options(Settings settings);
 
 }  // namespace splinecast::api

@@ -35,7 +35,7 @@ void load_source(splinecast_renderer& handle, const splinecast_source& source) {
     handle.loaded = load_scene(source.path, given, 1);
     return;
   }
-  refuse_groups(given, {Setting::Group::input}, "this is an option of files, not of arrays");
+  refuse_file_options(given);
   handle.settings = given;
   LoadedScene& loaded = handle.loaded;
   loaded.device = applied(given).device;
@@ -103,7 +103,7 @@ splinecast_status splinecast_renderer_create(const splinecast_source* source, sp
 void splinecast_renderer_destroy(splinecast_renderer* renderer) {
   using namespace splinecast::api;
   const std::unique_ptr<splinecast_renderer> handle(renderer);
-  if (handle) guarded([&] { DeviceTurns::apart([&] { handle->drawing.reset(); }); });
+  if (handle) DeviceTurns::destroy(handle->drawing);
 }
 
 splinecast_status splinecast_render(splinecast_renderer* renderer, const char* options, int32_t width, int32_t height,

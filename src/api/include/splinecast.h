@@ -7,6 +7,8 @@
  * leave 0 in every member that you do not need. Later versions may also add functions, options, constants and keys of
  * JSON. They change none, and messages are for people only.
  *
+ * OpenGL and OpenCL do not survive a fork: once a process has used either, calls that need one fail in its children.
+ *
  * Options are the program's, without their dashes: "filter=catmull-rom edge=periodic backend=cl". A value with blanks
  * goes in double quotes, within which a backslash escapes. NULL stands for none. */
 #ifndef SPLINECAST_H

@@ -23,7 +23,7 @@ install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN __py
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 install(FILES third_party/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME third-party.md)
-foreach(package fonts-inter libimgui-dev libglm-dev nlohmann-json3-dev libcli11-dev libfast-float-dev
+foreach(package fonts-inter libimgui-dev libglm-dev nlohmann-json3-dev libfast-float-dev
         opencl-clhpp-headers python3-glad)
   file(REAL_PATH /usr/share/doc/${package}/copyright notice)
   install(FILES ${notice} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME ${package} OPTIONAL)

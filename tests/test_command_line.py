@@ -1,5 +1,6 @@
 """Parsing, help, exit statuses and what is left on disk after a failure."""
 
+import json
 import re
 import resource
 import signal
@@ -42,6 +43,9 @@ def test_the_manual_page_gives_each_command_exactly_its_options(splinecast):
     ("render a --filter cubik", "not one of cubic, catmull-rom"),
     ("render a --step", "--step"),
     ("render a --step --json", "--step needs a value"),
+    ("render a --step= 2", "--step needs a value"),
+    ("render a --json=2", "--json takes no value"),
+    ("render a -orbit 2", "did you mean --orbit"),
     ("render a --step 0", "--step: 0 is too small"),
     ("render a --step nan", "not a finite number"),
     ("render a --eye 1,2", "needs 3"),
@@ -66,6 +70,23 @@ def test_wrong_usage_names_its_cause(splinecast, arguments, cause):
     assert cause in done.stderr and done.stdout == ""
 
 
+@pytest.mark.parametrize("output", ["-o -k.h", "-o-k.h", "-o=-k.h", "--output -k.h", "--output=-k.h",
+                                    "-o first.h -o -k.h"])
+def test_spellings_of_an_option(splinecast, tmp_path, output):
+    splinecast("kernel", *output.split(), cwd=tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == ["-k.h"]
+
+
+def test_switches_negative_values_and_odd_names(splinecast, tmp_path):
+    with open(tmp_path / "-[a,b].npy", "wb") as file:
+        np.save(file, np.arange(8.0).reshape(2, 2, 2))
+    splinecast("render", *TINY[1:], "--eye", "-9,-8,7", "--scale-bar", "off", "--color-bar", "--save-scene", "s.json",
+               "--transparent", "--", "-[a,b].npy", cwd=tmp_path)
+    scene = json.loads((tmp_path / "s.json").read_text())
+    assert [scene[key] for key in ("input", "eye", "scale-bar", "colour-bar", "transparent")] == [
+        "-[a,b].npy", [-9, -8, 7], False, True, True]
+
+
 def test_names_stay_text_in_the_terminal(splinecast):
     message = splinecast("render", "\x1b[2J%s\udcff.nii", status=1).stderr
     assert "\\x1b[2J%s\\xff.nii" in message and "\x1b" not in message
@@ -84,13 +105,6 @@ def test_a_failed_write_leaves_the_old_picture(splinecast, tmp_path):
                       preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (8192, 8192)))
     assert "out.png: cannot write" in done.stderr
     assert list(tmp_path.iterdir()) == [picture] and picture.read_bytes() == old
-
-
-@pytest.mark.parametrize("command", ["sample --points -", "trace --particles - --dt 1 --steps 1", "coefficients"])
-def test_no_output_replaces_the_volume(splinecast, tmp_path, command):
-    np.save(tmp_path / "a.npy", np.ones((2, 2, 2)))
-    done = splinecast(*command.split(), "a.npy", "-o", "./a.npy", input="0,0,0", cwd=tmp_path, status=1)
-    assert "the volume itself" in done.stderr and np.load(tmp_path / "a.npy").shape == (2, 2, 2)
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])

@@ -1,6 +1,4 @@
-find_package(CLI11 REQUIRED)
-
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(splinecast ${sources})
 target_link_libraries(splinecast PRIVATE splinecast_io splinecast_dynamics splinecast_figure splinecast_lab splinecast_ui
-                      CLI11::CLI11 splinecast_warnings)
+                      splinecast_warnings)

@@ -1,8 +1,6 @@
 #include "cli/parse.h"
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
+#include <algorithm>
 
 #include "base/text.h"
 #include "base/words.h"
@@ -11,15 +9,27 @@
 namespace splinecast::cli {
 namespace {
 
-// CLI11 would give a switch whatever follows it, and take the word after `--name=` as the value.
-void spell_out_values(const Command& command, std::vector<std::string>& words) {
-  for (size_t i = 0; i < words.size() && words[i] != "--"; ++i) {
-    for (const Option& option : command.options) {
-      if (words[i] == "--" + option.name + "=") fail_usage("--{} needs a value", option.name);
-      if (words[i] != "--" + option.name || option.value != switch_form) continue;
-      if (i + 1 == words.size() || !typed_switch(words[i + 1])) words[i] += "=on";
-    }
-  }
+struct OptionWord {
+  const Option* option = nullptr;  // null if the command has no such option
+  std::optional<std::string> value;
+};
+
+const Option* option_named(const Command& command, std::string name) {
+  if (const size_t at = name.find("color"); at != std::string::npos) name.replace(at, 5, "colour");
+  const auto found = std::ranges::find(command.options, name, &Option::name);
+  return found == command.options.end() ? nullptr : &*found;
+}
+
+// Takes apart `--name`, `--name=value`, `-o`, `-o=value` or `-ovalue`.
+OptionWord option_word(const Command& command, const std::string& word) {
+  const size_t equals = word.find('=');
+  const std::string name = word.substr(0, equals);
+  const auto value = equals == std::string::npos ? std::nullopt : std::optional(word.substr(equals + 1));
+  if (name.starts_with("--")) return {option_named(command, name.substr(2)), value};
+  const auto found = std::ranges::find(command.options, word[1], &Option::letter);
+  // `-orbit` lacks a dash. It is not `-o rbit`.
+  if (found == command.options.end() || option_named(command, name.substr(1))) return {};
+  return {&*found, name.size() == 2 ? value : word.substr(2)};
 }
 
 [[noreturn]] void fail_unknown_option(const Command& command, std::string_view word) {
@@ -28,6 +38,19 @@ void spell_out_values(const Command& command, std::vector<std::string>& words) {
   for (const Option& option : command.options) names.emplace_back(option.name);
   const auto nearest = nearest_name(names, word.substr(std::min(word.find_first_not_of('-'), word.size())), true);
   fail_usage("unknown option {}{}", word, nearest.empty() ? "" : fmt::format("; did you mean --{}?", nearest));
+}
+
+// Takes the first of the `following` words, if that is the value. It may begin with one dash, as a number does.
+std::string value_of(const OptionWord& word, std::span<const std::string>& following) {
+  const Option& option = *word.option;
+  if (option.value.empty()) {
+    if (word.value) fail_usage("--{} takes no value", option.name);
+    return "";
+  }
+  if (word.value && !word.value->empty()) return *word.value;
+  if (!word.value && option.value == switch_form && (following.empty() || !typed_switch(following[0]))) return "on";
+  if (word.value || following.empty() || following[0].starts_with("--")) fail_usage("--{} needs a value", option.name);
+  return std::exchange(following, following.subspan(1))[0];
 }
 
 void check_counts(const Command& command, const Arguments& arguments) {
@@ -45,43 +68,24 @@ void check_counts(const Command& command, const Arguments& arguments) {
 
 }  // namespace
 
-Arguments parse_arguments(const Command& command, std::vector<std::string> words) {
-  std::vector<Option> options = command.options;
-  options.push_back({.name = "help", .letter = 'h'});
-  options.push_back({.name = "version"});
-
-  CLI::App app;
-  app.set_help_flag();
-  app.allow_extras();
-  for (const Option& option : options) {
-    const std::string names = (option.letter ? fmt::format("-{},--", option.letter) : "--") + option.name;
-    CLI::Option* added = option.value.empty() ? app.add_flag(names)->disable_flag_override()
-                                              : app.add_option(names)->type_name(option.value)->expected(1);
-    added->allow_extra_args(false)->take_all();
+Arguments parse_arguments(const Command& command, std::span<const std::string> words) {
+  Arguments arguments;
+  std::vector<std::string> unknown;
+  for (bool options_ended = false; !words.empty();) {
+    const std::string& word = std::exchange(words, words.subspan(1))[0];
+    if (options_ended || word.size() < 2 || word[0] != '-') {
+      arguments.positionals.push_back(word);
+    } else if (word == "--") {
+      options_ended = true;
+    } else if (word == "-h" || word == "--help" || word == "--version") {
+      return {.options = {{word == "--version" ? "version" : "help", {}}}};
+    } else if (const OptionWord known = option_word(command, word); known.option) {
+      arguments.options[known.option->name].push_back(value_of(known, words));
+    } else {
+      unknown.push_back(word);
+    }
   }
-  const CLI::Option* positionals = app.add_option("positionals")->expected(0, -1)->allow_extra_args()->take_all();
-
-  spell_out_values(command, words);
-  std::reverse(words.begin(), words.end());
-  try {
-    app.parse(words);
-  } catch (const CLI::ParseError& error) {
-    fail_usage("{}", error.what());
-  }
-
-  Arguments arguments{.positionals = positionals->results()};
-  for (const Option& option : options) {
-    const auto& values = app.get_option("--" + option.name)->results();
-    if (!values.empty()) arguments.options[option.name] = values;
-  }
-  if (arguments.has("help") || arguments.has("version")) return arguments;
-  for (const std::string& word : app.remaining()) {
-    if (word != "--") fail_unknown_option(command, word);
-  }
-  for (const auto& [name, values] : arguments.options) {
-    const auto is_option = [](const std::string& value) { return value.starts_with("--"); };
-    if (std::ranges::any_of(values, is_option)) fail_usage("--{} needs a value", name);
-  }
+  if (!unknown.empty()) fail_unknown_option(command, unknown[0]);
   check_counts(command, arguments);
   return arguments;
 }

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <span>
+
 #include "cli/command.h"
 
 namespace splinecast::cli {
 
-// `words` follow the command's name. Fails as wrong usage. With `help` or `version` among the options, nothing else
-// has been checked.
-Arguments parse_arguments(const Command& command, std::vector<std::string> words);
+// `words` follow the command's name. Fails as wrong usage. If they ask for `help` or `version`, that is the only option
+// in the result.
+Arguments parse_arguments(const Command& command, std::span<const std::string> words);
 
 }  // namespace splinecast::cli

@@ -44,18 +44,11 @@ void run_bench(const Arguments& arguments) {
   lab::Run run;
   {
     ProgressBar bar("Starting");
-    // Opened first, so that a path that cannot be written does not cost a whole run.
-    std::optional<AtomicFile> report;
-    std::optional<AtomicFile> csv;
-    if (const auto path = arguments.text("report")) report.emplace(*path);
-    if (const auto path = arguments.text("csv")) csv.emplace(*path);
     run = lab::run_bench(options, bar.progress(),
                          [&](lab::Suite suite) { bar.set_label(fmt::format("Measuring {}", name(suite))); });
     if (run.results.empty()) fail("nothing could be measured. {}", run.skipped.empty() ? "" : run.skipped.back());
-    if (report) report->write(html_report(run, before));
-    if (csv) csv->write(to_csv(run));
-    if (report) report->commit();
-    if (csv) csv->commit();
+    if (const auto path = arguments.text("report")) write_file(*path, html_report(run, before));
+    if (const auto path = arguments.text("csv")) write_file(*path, to_csv(run));
   }
   if (!arguments.has("json")) return print_line(text_report(run, before));
 
@@ -70,11 +63,11 @@ void run_bench(const Arguments& arguments) {
 Command bench_command() {
   std::vector<Option> options = {
       {"quick", "", "A few cases of each suite."},
-      {"report", "OUT.html", "Write one self-contained page, with plots."},
-      {"csv", "OUT.csv", "Write a row for each result."},
-      {"compare", "OLD.json", "Set an earlier run's --json beside this one."},
+      output_file({"report", "OUT.html", "Writes one self-contained page, with plots."}),
+      output_file({"csv", "OUT.csv", "Writes a row for each result."}),
+      input_file({"compare", "OLD.json", "Sets an earlier run's --json beside this one."}),
       json_option(),
-      {"input", "INPUT", "The volume or scene that 'render' orbits. Default: example:phantom.", "Render"},
+      input_file({"input", "INPUT", "The volume or scene that 'render' orbits. Default: example:phantom.", "Render"}),
       {"size", "WxH", "Of its pictures. Default: 1920x1080, and less on a software device.", "Render"}};
   options = with_lab_devices(options);
   for (const lab::Factor& factor : lab::sampling_factors()) {

@@ -27,7 +27,6 @@ void write_exported_grid(const std::string& path, const ExportedGrid& grid) {
 void run_coefficients(const Arguments& arguments) {
   const std::string output = *arguments.text("output");
   if (!lowercase(output).ends_with(".npy")) fail_usage("--output: {} must end in .npy", output);
-  refuse_to_replace_input(arguments, "output");
   const auto [volume, options] = load_field(arguments);
   const Fetch fetch = options.device.fetch == Fetch::automatic ? Fetch::buffer : options.device.fetch;
   const ExportedGrid grid = exported_grid(volume, options.filter, fetch, options.edges);
@@ -54,15 +53,8 @@ void run_coefficients(const Arguments& arguments) {
 
 Command coefficients_command() {
   return {"coefficients", "Write the padded grid that the header from `kernel` reads", input_positional(),
-          with_input_options({{.name = "output",
-                               .value = "FILE.npy",
-                               .help = "Where the float32 array goes.",
-                               .letter = 'o',
-                               .required = true},
-                              json_option(),
-                              setting_option("filter"),
-                              setting_option("fetch"),
-                              setting_option("edge")}),
+          with_input_options({output_option("FILE.npy", "Where the float32 array goes.", true), json_option(),
+                              setting_option("filter"), setting_option("fetch"), setting_option("edge")}),
           run_coefficients};
 }
 

@@ -35,4 +35,19 @@ Positional input_positional() {
 
 Option json_option() { return {"json", "", "Prints one JSON document on stdout."}; }
 
+Option input_file(Option option) {
+  option.file = FileUse::read;
+  return option;
+}
+
+Option output_file(Option option) {
+  option.file = FileUse::written;
+  return option;
+}
+
+Option output_option(std::string value, std::string help, bool required) {
+  return output_file(
+      {.name = "output", .value = std::move(value), .help = std::move(help), .letter = 'o', .required = required});
+}
+
 }  // namespace splinecast::cli

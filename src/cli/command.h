@@ -9,6 +9,10 @@
 
 namespace splinecast::cli {
 
+// What a command does with the file that an option names. Before it runs, all such files are checked against each
+// other.
+enum class FileUse { none, read, written };
+
 struct Option {
   std::string name;   // without dashes
   std::string value;  // as help shows it, such as "X,Y,Z"; empty for a flag
@@ -16,6 +20,7 @@ struct Option {
   std::string group = "Options";
   char letter = 0;  // short form
   bool required = false;
+  FileUse file = FileUse::none;
 };
 
 struct Arguments {
@@ -49,6 +54,10 @@ struct Command {
 
 Positional input_positional();
 Option json_option();
+Option input_file(Option option);
+Option output_file(Option option);
+// -o, --output.
+Option output_option(std::string value, std::string help, bool required = false);
 
 // Each is in the file of its name.
 Command window_command();

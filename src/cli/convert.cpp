@@ -96,19 +96,17 @@ void run_convert(const Arguments& arguments) {
 }  // namespace
 
 Command convert_command() {
-  return {"convert", "Write a volume as NRRD, NIfTI, .npy or cube, on its own grid or another", input_positional(),
-          with_input_options(
-              {{.name = "output",
-                .value = "FILE",
-                .help = "Ends in .nrrd, .nii, .npy or .cube; .gz may follow. Holds all frames unless --frame is given.",
-                .letter = 'o',
-                .required = true},
+  return {
+      "convert", "Write a volume as NRRD, NIfTI, .npy or cube, on its own grid or another", input_positional(),
+      with_input_options(
+          {output_option(
+               "FILE", "Ends in .nrrd, .nii, .npy or .cube; .gz may follow. Holds all frames unless --frame is given.",
+               true),
+           input_file(
                {"resample", "GRID",
-                "A size (128x128x64), a spacing in world units (0.5 or 0.5,0.5,1.0), or a volume whose grid to take."},
-               setting_option("filter"),
-               setting_option("edge"),
-               json_option()}),
-          run_convert};
+                "A size (128x128x64), a spacing in world units (0.5 or 0.5,0.5,1.0), or a volume whose grid to take."}),
+           setting_option("filter"), setting_option("edge"), json_option()}),
+      run_convert};
 }
 
 }  // namespace splinecast::cli

@@ -24,10 +24,7 @@ io::PointWriter::Form table_form(const std::string& path, bool json) {
 }  // namespace
 
 std::vector<Option> with_table_options(std::vector<Option> own) {
-  own.push_back({.name = "output",
-                 .value = "OUT",
-                 .help = "A .npy array, or else CSV. Default: CSV on standard output.",
-                 .letter = 'o'});
+  own.push_back(output_option("OUT", "A .npy array, or else CSV. Default: CSV on standard output."));
   own.push_back({"threads", "N", "The most threads that the cpu back end uses. Default: one for each core."});
   own.push_back(json_option());
   return with_field_options(std::move(own));
@@ -39,7 +36,6 @@ void check_table_output(const Arguments& arguments) {
   if (find_name(other_forms, path.extension().string())) {
     fail_usage("-o {}: the table is written as plain CSV or as .npy", path.string());
   }
-  refuse_to_replace_input(arguments, "output");
 }
 
 int given_threads(const Arguments& arguments) {

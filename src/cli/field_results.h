@@ -11,7 +11,7 @@ namespace splinecast::cli {
 
 // `own`, then --output, --threads, --json and the field options.
 std::vector<Option> with_table_options(std::vector<Option> own);
-// Before any work: refuses an --output that is the volume, or whose name promises another form.
+// Before any work: refuses an --output whose name promises another form.
 void check_table_output(const Arguments& arguments);
 int given_threads(const Arguments& arguments);
 

@@ -38,7 +38,7 @@ Command kernel_command() {
           {},
           {{"language", "opencl|glsl", "Default: opencl."},
            {"binding", "N", "GLSL only: the grid's storage binding or texture unit. Default: 0."},
-           {.name = "output", .value = "FILE", .help = "Default: standard output.", .letter = 'o'},
+           output_option("FILE", "Default: standard output."),
            json_option(),
            setting_option("filter"),
            setting_option("fetch"),

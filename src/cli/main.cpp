@@ -9,6 +9,8 @@
 #include "cli/console.h"
 #include "cli/help.h"
 #include "cli/parse.h"
+#include "platform/file_guard.h"
+#include "scene/scene_file.h"
 
 namespace splinecast::cli {
 namespace {
@@ -23,6 +25,27 @@ void refuse_mistyped_command(const std::vector<Command>& commands, const std::st
   if (!nearest.empty() && !word.starts_with('-') && !std::filesystem::exists(word, ignored)) {
     fail_usage("{} is neither a command nor a file; did you mean `splinecast {}`?", excerpt(word), nearest);
   }
+}
+
+// The files that the command line names. Readers add those that these lead to, such as a scene's volume or its slices.
+FileGuard guard_of(const Command& command, const Arguments& arguments) {
+  FileGuard guard;
+  if (command.positional.name == input_positional().name && !arguments.positionals.empty()) {
+    const std::string& input = arguments.positionals[0];
+    std::error_code ignored;
+    if (std::filesystem::equivalent(input, arguments.text("save-scene").value_or(""), ignored) &&
+        is_scene_file(input)) {
+      guard.allow_replacing(input);
+    }
+    guard.add_input(input);
+  }
+  for (const Option& option : command.options) {
+    if (!arguments.has(option.name)) continue;
+    const std::string path = *arguments.text(option.name);
+    if (option.file == FileUse::read) guard.add_input(path == "-" ? "/dev/stdin" : path);
+    if (option.file == FileUse::written && path != "-") guard.add_output(path);
+  }
+  return guard;
 }
 
 // `invocation` becomes the program's and the command's name, for messages.
@@ -49,6 +72,7 @@ void run_words(std::vector<std::string> words, std::string& invocation) {
   const Arguments arguments = parse_arguments(*command, words);
   if (arguments.has("help")) return print_line(help_text(*command, commands));
   if (arguments.has("version")) return print_line("splinecast " SPLINECAST_VERSION);
+  set_process_guard(guard_of(*command, arguments));
   command->run(arguments);
 }
 

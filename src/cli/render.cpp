@@ -8,6 +8,7 @@
 #include "figure/measure.h"
 #include "io/images/picture.h"
 #include "io/images/video.h"
+#include "platform/file_guard.h"
 #include "scene/camera.h"
 #include "scene/scene_file.h"
 
@@ -24,14 +25,17 @@ void check_picture_name(const std::filesystem::path& path, bool orbits) {
 // Where the frames go: one picture, an orbit's pictures or video, or nowhere.
 class RenderOutput {
  public:
-  RenderOutput(const std::optional<std::string>& path, bool orbits, glm::ivec2 size, int frames_per_second) {
+  // `orbit_frames` is 0 for one picture.
+  RenderOutput(const std::optional<std::string>& path, int orbit_frames, glm::ivec2 size, int frames_per_second) {
     if (!path) return;
     name_ = *path;
-    if (!orbits) {
+    if (orbit_frames == 0) {
+      declare_output(*path);
       picture_.emplace(*path);
       return;
     }
     name_ = frames_.emplace(*path, size, frames_per_second).description();
+    for (const std::filesystem::path& file : frames_->files(orbit_frames)) declare_output(file);
     if (is_video(*path) && !frames_->writes_video()) warn("ffmpeg is not installed, so the frames go to " + name_);
   }
 
@@ -110,14 +114,12 @@ void run_render(const Arguments& arguments) {
 
   ProgressBar bar("Rendering");
   const Progress progress = bar.progress();
+  RenderOutput output(path, orbits ? count : 0, size, frames_per_second);
   const LoadedScene loaded = load_scene(arguments, static_cast<double>(size.x) / size.y);
-  if (path) refuse_to_replace_volume(loaded.scene, *path);
   const auto profile_path = arguments.text("save-profile");
-  if (profile_path) refuse_to_replace_volume(loaded.scene, *profile_path);
   const std::vector<Profile> profiles =
       profile_path ? read_profiles(loaded.scene, *loaded.volume) : std::vector<Profile>();
   if (profile_path && profiles.empty()) fail_usage("--save-profile needs a --line between two different points");
-  RenderOutput output(path, orbits, size, frames_per_second);
   const auto device = open_headless_device(loaded.device);
   Renderer renderer(*device);
   renderer.set_volumes(loaded.volume, loaded.overlay);
@@ -148,19 +150,20 @@ void run_render(const Arguments& arguments) {
 }  // namespace
 
 Command render_command() {
-  return {
-      "render", "Draw a volume to a PNG or a video, or time it, with no display", input_positional(),
-      with_scene_options({
-          {"output", "OUT.png", "The picture. Without it, the frames are only timed.", "Options", 'o'},
-          {"size", "WxH", "In pixels, up to 16384 a side. Default 1024x768."},
-          {"orbit", "N",
-           "Turns the eye about the up axis in N equal steps. -o NAME.png then writes NAME_0000.png and so on; "
-           "-o NAME.mp4, .webm or .gif writes a video through ffmpeg."},
-          {"fps", "N", "A video's frames per second. Default 30."},
-          {"save-profile", "FILE.csv", "Writes the value and the force along --line, with linear beside the filter."},
-          json_option(),
-      }),
-      run_render};
+  return {"render", "Draw a volume to a PNG or a video, or time it, with no display", input_positional(),
+          with_scene_options({
+              // An orbit writes other names than this, so RenderOutput declares the files.
+              {"output", "OUT.png", "The picture. Without it, the frames are only timed.", "Options", 'o'},
+              {"size", "WxH", "In pixels, up to 16384 a side. Default 1024x768."},
+              {"orbit", "N",
+               "Turns the eye about the up axis in N equal steps. -o NAME.png then writes NAME_0000.png and so on; "
+               "-o NAME.mp4, .webm or .gif writes a video through ffmpeg."},
+              {"fps", "N", "A video's frames per second. Default 30."},
+              output_file({"save-profile", "FILE.csv",
+                           "Writes the value and the force along --line, with linear beside the filter."}),
+              json_option(),
+          }),
+          run_render};
 }
 
 }  // namespace splinecast::cli

@@ -78,15 +78,15 @@ void run_sample(const Arguments& arguments) {
 }  // namespace
 
 Command sample_command() {
-  return {
-      "sample", "Give the field's value and gradient at each point of a table", input_positional(),
-      with_table_options({{.name = "points",
+  return {"sample", "Give the field's value and gradient at each point of a table", input_positional(),
+          with_table_options(
+              {input_file({.name = "points",
                            .value = "FILE",
                            .help = "A text table or .npy array of x, y, z in world coordinates; - for standard input.",
-                           .required = true},
-                          {"index", "", "The points are voxel indices. Gradients stay per world unit."},
-                          {"charge", "Q", "Adds the force on this charge: fx, fy, fz = -Q * gradient."}}),
-      run_sample};
+                           .required = true}),
+               {"index", "", "The points are voxel indices. Gradients stay per world unit."},
+               {"charge", "Q", "Adds the force on this charge: fx, fy, fz = -Q * gradient."}}),
+          run_sample};
 }
 
 }  // namespace splinecast::cli

@@ -3,7 +3,6 @@
 #include "base/words.h"
 #include "cli/console.h"
 #include "figure/composer.h"
-#include "scene/scene_file.h"
 
 namespace splinecast::cli {
 namespace {
@@ -25,7 +24,8 @@ Option setting_option(std::string_view key) {
   constexpr const char* titles[] = {"Input options",   "Field options",    "Camera options", "Picture options",
                                     "Overlay options", "Particle options", "Figure options"};
   const Setting& found = setting(key);
-  return {std::string(key), found.form, std::string(found.help), titles[static_cast<size_t>(found.group)]};
+  const Option option{std::string(key), found.form, found.help, titles[static_cast<size_t>(found.group)]};
+  return found.form == "FILE" || key.ends_with("transfer") ? input_file(option) : option;
 }
 
 std::vector<Option> with_input_options(std::vector<Option> own) {
@@ -37,7 +37,8 @@ std::vector<Option> with_field_options(std::vector<Option> own) {
 }
 
 std::vector<Option> with_scene_options(std::vector<Option> own) {
-  own.push_back({"save-scene", "FILE", "Writes the scene as JSON. Rendering that file gives the same pixels."});
+  own.push_back(
+      output_file({"save-scene", "FILE", "Writes the scene as JSON. Rendering that file gives the same pixels."}));
   return with_groups_through(Setting::Group::figure, std::move(own));
 }
 
@@ -58,12 +59,6 @@ std::optional<glm::ivec2> given_size(const Arguments& arguments) {
   const std::optional<std::string> text = arguments.text("size");
   if (!text) return std::nullopt;
   return about("--size", [&] { return size_within(*text, max_picture_side); });
-}
-
-void refuse_to_replace_input(const Arguments& arguments, const std::string& option) {
-  if (!arguments.has(option)) return;
-  const Settings settings = gather_settings(arguments.positionals.at(0), given_settings(arguments));
-  refuse_to_replace_volume({.source = volume_source(settings)}, *arguments.text(option));
 }
 
 LoadedField load_field(const Arguments& arguments) {

@@ -23,9 +23,6 @@ FieldOptions given_field_options(const Arguments& arguments);
 // --size WxH, which a command declares for itself.
 std::optional<glm::ivec2> given_size(const Arguments& arguments);
 
-// Fails where the file that `option` names, if it is given, is the volume of INPUT.
-void refuse_to_replace_input(const Arguments& arguments, const std::string& option);
-
 // These read INPUT, which may be a saved scene, with a progress bar, and print the readers' warnings.
 LoadedField load_field(const Arguments& arguments);
 // `aspect` is the picture's width over its height. --save-scene is left to the caller.

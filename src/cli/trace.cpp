@@ -29,14 +29,9 @@ TracePlan given_plan(const Arguments& arguments) {
   if (plan.dynamics.dt == 0) fail_usage("--dt: the time step must not be 0");
   if (arguments.has("every") && plan.trajectory.empty()) fail_usage("--every needs --trajectory FILE.xyz");
   if (!arguments.has("trajectory")) return plan;
-  const std::filesystem::path path = std::filesystem::absolute(plan.trajectory).lexically_normal();
+  const std::filesystem::path path = plan.trajectory;
   if (!find_name(std::array<std::string_view, 2>{".xyz", ".extxyz"}, path.extension().string())) {
     fail_usage("--trajectory: {} must end in .xyz or .extxyz", plan.trajectory);
-  }
-  for (const char* other : {"output", "particles"}) {
-    if (path == std::filesystem::absolute(arguments.text(other).value_or("-")).lexically_normal()) {
-      fail_usage("--trajectory and --{} name the same file", other);
-    }
   }
   return plan;
 }
@@ -146,19 +141,21 @@ void run_trace(const Arguments& arguments) {
 }  // namespace
 
 Command trace_command() {
-  return {"trace", "Move particles through the field, taken as a potential", input_positional(),
-          with_table_options(
-              {{.name = "particles",
-                .value = "FILE",
-                .help = "A text table or .npy array of x, y, z and optionally vx, vy, vz, charge, mass (0, 0, 0, 1, "
-                        "1); - for standard input.",
-                .required = true},
-               {.name = "dt", .value = "T", .help = "The time step. Negative goes back in time.", .required = true},
-               {.name = "steps", .value = "N", .help = "How many steps of velocity Verlet to take.", .required = true},
-               {"damping", "G", "Drag per unit of time, which relaxes particles into minima: m a = -q grad V - G m v."},
-               {"trajectory", "FILE.xyz", "Also writes the particles' way as extended XYZ, from step 0 on."},
-               {"every", "K", "Steps between the trajectory's frames. Default: 1."}}),
-          run_trace};
+  return {
+      "trace", "Move particles through the field, taken as a potential", input_positional(),
+      with_table_options(
+          {input_file({.name = "particles",
+                       .value = "FILE",
+                       .help =
+                           "A text table or .npy array of x, y, z and optionally vx, vy, vz, charge, mass (0, 0, 0, 1, "
+                           "1); - for standard input.",
+                       .required = true}),
+           {.name = "dt", .value = "T", .help = "The time step. Negative goes back in time.", .required = true},
+           {.name = "steps", .value = "N", .help = "How many steps of velocity Verlet to take.", .required = true},
+           {"damping", "G", "Drag per unit of time, which relaxes particles into minima: m a = -q grad V - G m v."},
+           output_file({"trajectory", "FILE.xyz", "Also writes the particles' way as extended XYZ, from step 0 on."}),
+           {"every", "K", "Steps between the trajectory's frames. Default: 1."}}),
+      run_trace};
 }
 
 }  // namespace splinecast::cli

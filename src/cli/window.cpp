@@ -8,6 +8,7 @@
 #include "cli/console.h"
 #include "cli/scene_options.h"
 #include "data/examples.h"
+#include "platform/file_guard.h"
 
 namespace splinecast::cli {
 namespace {
@@ -33,22 +34,23 @@ void open_window(const Arguments& arguments) {
   if (!options.input.starts_with("example:") && !exists(std::filesystem::status(options.input, error))) {
     fail("{}: {}", options.input, error.message());
   }
+  set_process_guard(std::nullopt);  // the window checks each of its saves
   ui::run_window(options);
 }
 
 }  // namespace
 
 Command window_command() {
-  return {
-      "",
-      "Open the window; without INPUT, on a built-in example",
-      {Positional::Count::optional, "INPUT", input_positional().help},
-      with_scene_options({
-          {"size", "WxH", "The window's size, before the desktop's scale. Default 1280x720."},
-          {"ui-scale", "S", "The size of the controls and text, as a factor. Default: the desktop's."},
-          {"log-frames", "", "Print the window's state as a line of JSON after each frame, for scripts that drive it."},
-      }),
-      open_window};
+  return {"",
+          "Open the window; without INPUT, on a built-in example",
+          {Positional::Count::optional, "INPUT", input_positional().help},
+          with_scene_options({
+              {"size", "WxH", "The window's size, before the desktop's scale. Default 1280x720."},
+              {"ui-scale", "S", "The size of the controls and text, as a factor. Default: the desktop's."},
+              {"log-frames", "",
+               "Prints the window's state as a line of JSON after each frame, for scripts that drive it."},
+          }),
+          open_window};
 }
 
 }  // namespace splinecast::cli

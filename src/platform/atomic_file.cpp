@@ -18,8 +18,8 @@ AtomicFile::AtomicFile(const std::filesystem::path& path) : path_(path) {
   check_writable(path);
   struct stat old {};
   const bool exists = stat(path.c_str(), &old) == 0;
-  if (exists && !S_ISREG(old.st_mode)) {
-    // A pipe or a device cannot be replaced, only written to.
+  if (exists && (!S_ISREG(old.st_mode) || old.st_nlink == 0)) {
+    // A pipe, a device or a nameless file behind /dev/stdout cannot be replaced, only written to.
     descriptor_ = open(path.c_str(), O_WRONLY | O_CLOEXEC);
   } else {
     path_ = link_target(path);

@@ -6,7 +6,7 @@
 #include "lab/results.h"
 #include "ui/model/actions.h"
 #include "ui/model/camera_motion.h"
-#include "ui/model/history.h"
+#include "document/history.h"
 #include "ui/model/measurements.h"
 #include "ui/model/meter.h"
 #include "ui/model/method.h"

@@ -7,7 +7,7 @@
 #include "figure/measure.h"
 #include "spline/cpu_sampler.h"
 #include "ui/model/camera_motion.h"
-#include "ui/model/history.h"
+#include "document/history.h"
 #include "ui/shell/input.h"
 
 namespace splinecast::ui {

@@ -1,4 +1,4 @@
-#include "ui/model/history.h"
+#include "document/history.h"
 
 namespace splinecast::ui {
 

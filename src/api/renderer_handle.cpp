@@ -5,12 +5,11 @@
 #include "base/text.h"
 #include "base/words.h"
 #include "figure/composer.h"
-#include "io/volumes/open_volume.h"
 #include "scene/camera.h"
 
 struct splinecast_renderer {
   splinecast::Settings settings;
-  splinecast::LoadedScene loaded;
+  splinecast::Volumes volumes;
 
   // In this order, so that each dies before what it uses.
   struct Drawing {
@@ -30,40 +29,35 @@ namespace {
 void load_source(splinecast_renderer& handle, const splinecast_source& source) {
   const Settings given = parse_options(source.options);
   check_settings(given, "");
-  if (is_file(source)) {
-    handle.settings = gather_settings(source.path, given);
-    handle.loaded = load_scene(source.path, given, 1);
-    return;
+  if (!is_file(source)) {
+    Settings of_files = given;
+    for (const char* key : {"quantity", "missing"}) of_files.erase(key);
+    refuse_groups(of_files, {Setting::Group::input}, "this is an option of files, not of arrays");
   }
-  refuse_file_options(given);
-  handle.settings = given;
-  LoadedScene& loaded = handle.loaded;
-  loaded.device = applied(given).device;
-  loaded.volume = std::make_shared<const Volume>(CallerArray(source).to_volume());
-  const Source overlay = overlay_source(given);
-  if (!overlay.input.empty())
-    loaded.overlay = std::make_shared<const Volume>(read_volume(overlay.input, overlay.options));
-  loaded.scene = make_scene(given, *loaded.volume, loaded.overlay.get(), 1);
+  handle.settings = is_file(source) ? gather_settings(source.path, given) : given;
+  const Source main = volume_source(handle.settings);
+  handle.volumes = VolumeReader().read(main, overlay_source(handle.settings));
+  if (!is_file(source)) handle.volumes.main = OpenFrame(main, CallerArray(source).to_volume());
 }
 
 void create_renderer(const splinecast_source* source, splinecast_renderer** result) {
   required(result, "renderer") = nullptr;
   auto handle = std::make_unique<splinecast_renderer>();
   load_source(*handle, known_members(source, "source"));
+  const LoadedScene loaded = scene_over(handle->volumes, handle->settings, 1);
   DeviceTurns::apart([&] {
-    auto drawing = std::make_unique<splinecast_renderer::Drawing>(open_headless_device(handle->loaded.device));
-    drawing->device->backend(handle->loaded.device.backend);  // fails now if there is none
-    drawing->renderer.set_volumes(handle->loaded.volume, handle->loaded.overlay);
+    auto drawing = std::make_unique<splinecast_renderer::Drawing>(open_headless_device(loaded.device));
+    drawing->device->backend(loaded.device.backend);  // fails now if there is none
+    drawing->renderer.set_volumes(loaded.volume, loaded.overlay);
     drawing->device->leave_thread();
     handle->drawing = std::move(drawing);
   });
-  const LoadedScene& loaded = handle->loaded;
   set_warnings(warnings_of(*loaded.volume) + (loaded.overlay ? warnings_of(*loaded.overlay) : ""));
   *result = handle.release();
 }
 
 // All that was read or started when the renderer was made.
-bool same_resources(const LoadedScene& a, const LoadedScene& b) {
+bool same_resources(const Setup& a, const Setup& b) {
   return a.scene.source == b.scene.source && a.scene.overlay.source == b.scene.overlay.source &&
          a.device.name == b.device.name && a.device.sharing == b.device.sharing && a.device.backend == b.device.backend;
 }
@@ -77,13 +71,11 @@ void draw_picture(splinecast_renderer& handle, const char* options, glm::ivec2 s
   const double turn = about("turn", [&] { return number_within(take(given, "turn", "0"), -1e9, 1e9); });
   check_settings(given, "");
 
-  LoadedScene loaded = handle.loaded;
-  loaded.scene = make_scene(merged(handle.settings, given), *loaded.volume, loaded.overlay.get(),
-                            static_cast<double>(size.x) / size.y);
-  loaded.device = applied(given, {.device = loaded.device}).device;
-  if (!same_resources(loaded, handle.loaded)) {
+  const Settings settings = merged(handle.settings, given);
+  if (!same_resources(applied(settings), applied(handle.settings))) {
     fail_usage("the volumes, the back end and the device are chosen when the renderer is made, not for each picture");
   }
+  LoadedScene loaded = scene_over(handle.volumes, settings, static_cast<double>(size.x) / size.y);
   loaded.scene.camera = orbited(loaded.scene.camera, turn);
   std::string notice;
   handle.turns.take(*handle.drawing->device, [&] {

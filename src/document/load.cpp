@@ -1,8 +1,7 @@
 #include "document/load.h"
 
 #include "base/words.h"
-#include "io/volumes/open_volume.h"
-#include "scene/scene_file.h"
+#include "document/scene_file.h"
 
 namespace splinecast {
 
@@ -17,27 +16,29 @@ Settings gather_settings(const std::string& input, const Settings& given) {
 Source volume_source(const Settings& settings) { return applied(settings).scene.source; }
 Source overlay_source(const Settings& settings) { return applied(settings).scene.overlay.source; }
 
+Volumes VolumeReader::read(const Source& main, const Source& overlay, const Progress& progress) {
+  const double split = overlay.input.empty() ? 1 : 0.5;
+  return {main_.read(main, progress.part(0, split)), overlay_.read(overlay, progress.part(split, 1))};
+}
+
+LoadedScene scene_over(const Volumes& volumes, const Settings& settings, double aspect) {
+  Scene scene = make_scene(settings, *volumes.main.survey, volumes.overlay.survey.get(), aspect);
+  scene.source = volumes.main.source;
+  scene.overlay.source = volumes.overlay.source;
+  return {scene, applied(settings).device, volumes.main.volume, volumes.overlay.volume};
+}
+
 LoadedScene load_scene(const std::string& input, const Settings& given, double aspect, const Progress& progress) {
   const Settings settings = gather_settings(input, given);
-  const Source main = volume_source(settings);
-  const Source second = overlay_source(settings);
-  const double split = second.input.empty() ? 1 : 0.5;
-  const auto read = [&](const Source& source, double from, double to) {
-    const auto work = [&] { return read_volume(source.input, source.options, progress.part(from, to)); };
-    return std::make_shared<const Volume>(is_scene_file(input) ? about(input, work) : work());
-  };
-  LoadedScene loaded{.device = applied(settings).device, .volume = read(main, 0, split)};
-  if (!second.input.empty()) loaded.overlay = read(second, split, 1);
-
-  const auto make = [&] { return make_scene(settings, *loaded.volume, loaded.overlay.get(), aspect); };
-  loaded.scene = is_scene_file(input) && given.empty() ? about(input, make, Error::Kind::failure) : make();
-  return loaded;
+  const auto read = [&] { return VolumeReader().read(volume_source(settings), overlay_source(settings), progress); };
+  const Volumes volumes = is_scene_file(input) ? about(input, read) : read();
+  const auto make = [&] { return scene_over(volumes, settings, aspect); };
+  return is_scene_file(input) && given.empty() ? about(input, make, Error::Kind::failure) : make();
 }
 
 LoadedField load_field(const std::string& input, const Settings& given, const Progress& progress, Use use) {
   const Settings settings = gather_settings(input, given);
-  const Source source = volume_source(settings);
-  LoadedField loaded{read_volume(source.input, source.options, progress)};
+  LoadedField loaded{read_source(volume_source(settings), progress)};
   loaded.options = field_options(settings, loaded.volume, use);
   return loaded;
 }

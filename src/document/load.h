@@ -1,11 +1,8 @@
 // From what a user names to a Scene with its volumes: defaults from the volume, then the scene file, then `given`.
 #pragma once
 
-#include <memory>
-
-#include "base/progress.h"
-#include "data/volume.h"
 #include "document/defaults.h"
+#include "document/open_frame.h"
 
 namespace splinecast {
 
@@ -23,15 +20,32 @@ struct LoadedScene {
 
 // `input` is a volume or a saved scene. Warnings are in the volumes. `aspect` is the view's width over its height.
 LoadedScene load_scene(const std::string& input, const Settings& given, double aspect, const Progress& progress = {});
-// For sampling: no choice is made from the values, and no overlay is read.
+// For sampling: no look is chosen, and no overlay is read.
 LoadedField load_field(const std::string& input, const Settings& given, const Progress& progress = {},
                        Use use = Use::sampling);
 
-// The steps of load_scene, for a caller that has the volumes or asks for a missing one.
+// The three steps of load_scene, for a caller that keeps the volumes or asks questions on the way.
 
 // `given` over the scene file, if `input` is one. The keys `input` and `overlay` then name the volumes.
 Settings gather_settings(const std::string& input, const Settings& given);
 Source volume_source(const Settings& settings);
 Source overlay_source(const Settings& settings);
+
+struct Volumes {
+  OpenFrame main;
+  OpenFrame overlay;  // may be empty
+};
+
+// Does not read again what it holds from the last call.
+class VolumeReader {
+ public:
+  Volumes read(const Source& main, const Source& overlay, const Progress& progress = {});
+
+ private:
+  FrameReader main_;
+  FrameReader overlay_;
+};
+
+LoadedScene scene_over(const Volumes& volumes, const Settings& settings, double aspect);
 
 }  // namespace splinecast

@@ -1,21 +1,16 @@
-#include "scene/scene_file.h"
+#include "document/scene_file.h"
 
+#include <algorithm>
 #include <fstream>
-#include <nlohmann/json.hpp>
 
 #include "base/text.h"
 #include "base/words.h"
+#include "document/text_file.h"
+#include "io/volumes/probe.h"
 #include "platform/atomic_file.h"
-#include "scene/json_file.h"
-#include "scene/transfer.h"
 
 namespace splinecast {
 namespace {
-
-bool names_a_file(std::string_view key, const std::string& text) {
-  if (key == "input" || key == "overlay") return !text.empty() && !text.starts_with("example:");
-  return key.ends_with("transfer") && transfer_form(text) == TransferForm::file;
-}
 
 std::filesystem::path real_path(const std::filesystem::path& path) {
   std::error_code error;
@@ -28,6 +23,45 @@ std::filesystem::path real_path(const std::filesystem::path& path) {
 std::string seen_from(const std::filesystem::path& folder, const std::filesystem::path& file) {
   const auto whole = std::filesystem::absolute(file);
   return (real_path(whole.parent_path()) / whole.filename()).lexically_proximate(folder).generic_string();
+}
+
+std::string input_key(const std::string& prefix) { return prefix.empty() ? "input" : "overlay"; }
+
+bool holds_series(const std::string& input, const std::string& uid) {
+  if (std::error_code ignored; !std::filesystem::exists(input, ignored)) return false;
+  return std::ranges::count(list_series(input), uid, &Series::key) > 0;
+}
+
+// A user who edits a volume's settings in the file means other data, and then its checksum does not apply.
+void pin_data(Settings& settings, const Settings& saved_for, const std::string& prefix) {
+  const auto is_kept = [&](const std::string& key) { return text_of(settings, key) == text_of(saved_for, key); };
+  const bool same_input = is_kept(input_key(prefix));
+  if (!same_input || !std::ranges::all_of(voxel_keys, [&](const char* key) { return is_kept(prefix + key); })) {
+    settings.erase(prefix + "checksum");
+  }
+  const std::string series = prefix + "series";
+  const std::string uid = text_of(saved_for, prefix + "series-uid");
+  if (uid.empty() || !is_kept(series)) return;
+  if (same_input || holds_series(text_of(settings, input_key(prefix)), uid)) {
+    settings[series] = uid;
+  } else if (text_of(settings, series) == uid) {
+    settings.erase(series);
+  }
+}
+
+// Makes `source` as a file in `folder` holds it, and records it in `saved_for`.
+void record_data(Source& source, const Volume* volume, const std::filesystem::path& folder, const std::string& prefix,
+                 Settings& saved_for) {
+  if (!names_a_file("input", source.input)) return source.checksum.clear();
+  source.input = seen_from(folder, source.input);
+  if (!volume) return;
+  if (source.checksum.empty()) source.checksum = checksum_of(*volume);
+  const Settings read_with = settings_of({{.source = source}});
+  saved_for[input_key(prefix)] = source.input;
+  for (const char* key : voxel_keys) {
+    if (read_with.contains(key)) saved_for[prefix + key] = text_of(read_with, key);
+  }
+  if (!volume->series.empty()) saved_for[prefix + "series-uid"] = volume->series;
 }
 
 }  // namespace
@@ -50,38 +84,27 @@ void refuse_to_replace_volume(const Scene& scene, const std::filesystem::path& o
   }
 }
 
-Settings parse_scene(std::string_view json, const std::filesystem::path& folder) {
-  Settings settings;
-  const auto document = parse_versioned(json);
-  for (const auto& item : document.items()) {
-    const std::string key(setting(trim(item.key())).key);
-    if (item.value().is_null()) continue;
-    about(key, [&] {
-      const std::string text = typed_form(item.value());
-      settings[key] = names_a_file(key, text) ? (folder / text).lexically_normal().string() : text;
-    });
-  }
-  check_settings(settings, "");
-  return settings;
-}
-
 Settings read_scene_file(const std::filesystem::path& path) {
-  const auto read = [&] { return parse_scene(read_small_file(path), real_path(path).parent_path()); };
+  const auto read = [&] {
+    Settings saved_for;
+    Settings settings = parse_scene(read_small_file(path), real_path(path).parent_path(), &saved_for);
+    for (const std::string prefix : {"", "overlay-"}) {
+      if (saved_for.contains(input_key(prefix))) pin_data(settings, saved_for, prefix);
+    }
+    return settings;
+  };
   return about(path.string(), read, Error::Kind::failure);
 }
 
-void save_scene(const Setup& setup, const std::filesystem::path& path) {
-  refuse_to_replace_volume(setup.scene, path);
+void save_scene(const LoadedScene& loaded, const std::filesystem::path& path) {
+  refuse_to_replace_volume(loaded.scene, path);
   write_file(path, about(path.string(), [&] {
-               nlohmann::ordered_json document;
-               for (const Setting& each : all_settings()) {
-                 auto value = each.write(setup);
-                 if (value.is_string() && names_a_file(each.key, value.get<std::string>())) {
-                   value = seen_from(real_path(path).parent_path(), value.get<std::string>());
-                 }
-                 if (!value.is_null()) document[each.key] = value;
-               }
-               return versioned_text(document);
+               const std::filesystem::path folder = real_path(path).parent_path();
+               Scene scene = loaded.scene;
+               Settings saved_for;
+               record_data(scene.source, loaded.volume.get(), folder, "", saved_for);
+               record_data(scene.overlay.source, loaded.overlay.get(), folder, "overlay-", saved_for);
+               return scene_json({scene, loaded.device}, saved_for);
              }));
 }
 

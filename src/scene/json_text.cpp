@@ -1,14 +1,10 @@
-#include "scene/json_file.h"
+#include "scene/json_text.h"
 
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
 #include <nlohmann/json.hpp>
 #include <set>
 
 #include "base/text.h"
 #include "base/words.h"
-#include "platform/file_guard.h"
 
 namespace splinecast {
 namespace {
@@ -34,31 +30,18 @@ std::string without_trailing_commas(std::string_view json) {
 
 }  // namespace
 
-std::string read_small_file(const std::filesystem::path& path) {
-  constexpr size_t most_bytes = size_t{4} << 20;
-  declare_input(path);
-  const auto close = [](std::FILE* open) { std::fclose(open); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"));
-  if (!file) fail("cannot read: {}", std::strerror(errno));
-  std::string text(most_bytes + 1, '\0');
-  text.resize(std::fread(text.data(), 1, text.size(), file.get()));
-  if (std::ferror(file.get())) fail("cannot read: {}", std::strerror(errno));
-  if (text.size() > most_bytes) fail("larger than the limit of {} MB", most_bytes >> 20);
-  if (text.find('\0') != text.npos) fail("not text in UTF-8; if it is UTF-16, save it again as UTF-8");
-  return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-}
-
 nlohmann::ordered_json parse_versioned(std::string_view text) {
   using Document = nlohmann::ordered_json;
   constexpr int most_depth = 8;
   constexpr size_t most_keys = 1000;
-  std::set<std::string> keys;
+  std::set<std::string> top_keys;
+  size_t keys = 0;
   const auto check = [&](int depth, Document::parse_event_t event, const Document& parsed) {
     if (depth > most_depth) fail("nested deeper than the limit of {}", most_depth);
     if (event != Document::parse_event_t::key) return true;
     const std::string key = lowercase(parsed.get<std::string>());
-    if (!keys.insert(key).second && depth == 1) fail("the key {} is given twice", excerpt(key));
-    if (keys.size() > most_keys) fail("more than the limit of {} keys", most_keys);
+    if (depth == 1 && !top_keys.insert(key).second) fail("the key {} is given twice", excerpt(key));
+    if (++keys > most_keys) fail("more than the limit of {} keys", most_keys);
     return true;
   };
   Document document;

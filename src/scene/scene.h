@@ -14,6 +14,7 @@ namespace splinecast {
 struct Source {
   std::string input;  // a file, a folder or example:NAME
   ReadOptions options;
+  std::string checksum;  // that the data must have; empty for any
   bool operator==(const Source&) const = default;
 };
 

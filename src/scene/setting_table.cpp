@@ -31,9 +31,10 @@ class TableBuilder {
 #define FIELD(path) ([](auto& setup) -> auto& { return setup.scene.path; })
 #define DEVICE(member) ([](auto& setup) -> auto& { return setup.device.member; })
 
-// How a volume's file is read. `options` gives a Scene's ReadOptions for it.
-template <typename Options>
-void add_read_settings(TableBuilder& table, const std::string& prefix, Options options) {
+// How a volume's file is read. `source` gives a Setup's Source for it.
+template <typename SourceField>
+void add_read_settings(TableBuilder& table, const std::string& prefix, SourceField source) {
+  const auto options = [source](auto& setup) -> auto& { return source(setup).options; };
 #define OPTION(member) ([options](auto& setup) -> auto& { return options(setup).member; })
   table.add(prefix + "frame", "N", OPTION(frame), "One frame, counted from 0 over all channels and times.", {0, 1e9});
   table.add(prefix + "channel", "N|NAME", OPTION(channel), "The channel or component, by name or counted from 0.");
@@ -77,12 +78,23 @@ void add_read_settings(TableBuilder& table, const std::string& prefix, Options o
             "A raw file's sample type: uint8, int16, float32 and so on. For MRC, whether bytes are signed.");
   table.add(prefix + "endian", "little|big", OPTION(endian), "A raw file's byte order. Default little.");
   table.add(prefix + "offset", "BYTES", OPTION(offset), "The length of a raw file's header.", {0, 0x1p52});
+  table
+      .add(
+          prefix + "checksum", "HEX|none", [source](auto& setup) -> auto& { return source(setup).checksum; },
+          "A saved scene has the checksum of its data, and refuses other data. none opens it with the data as it is "
+          "now.")
+      .read = [source](Setup& setup, std::string_view text) {
+    const std::string word = lowercase(trim(text));
+    if (!is_none(word) && (word.size() != 8 || word.find_first_not_of("0123456789abcdef") != word.npos))
+      fail_usage("{} is not none or eight hexadecimal digits", excerpt(text));
+    source(setup).checksum = is_none(word) ? "" : word;
+  };
 #undef OPTION
 }
 
 void add_input_settings(TableBuilder& table) {
   table.add("input", "FILE", FIELD(source.input), "The volume.");
-  add_read_settings(table, "", FIELD(source.options));
+  add_read_settings(table, "", FIELD(source));
 }
 
 void add_field_settings(TableBuilder& table) {
@@ -181,7 +193,7 @@ void add_overlay_settings(TableBuilder& table) {
   table.group = Setting::Group::overlay;
   table.in_use = [](const Scene& scene) { return !scene.overlay.source.input.empty(); };
   table.add("overlay", "FILE", FIELD(overlay.source.input), "A second volume, placed by its own world coordinates.");
-  add_read_settings(table, "overlay-", FIELD(overlay.source.options));
+  add_read_settings(table, "overlay-", FIELD(overlay.source));
   table.add("overlay-mode", choices<OverlayMode>(), FIELD(overlay.mode),
             "blend draws the overlay as a second medium. colour paints the first volume's iso-surfaces with it.");
   table.add("overlay-filter", choices<Filter>(), FIELD(overlay.filter), "The overlay's filter.");

@@ -29,6 +29,11 @@ const Setting& setting(std::string_view key) {
   fail_usage("unknown key {}; the nearest known one is \"{}\"", excerpt(key), nearest_name(keys, key));
 }
 
+std::string text_of(const Settings& settings, std::string_view key) {
+  const auto given = settings.find(key);
+  return given == settings.end() ? "" : given->second;
+}
+
 void check_settings(const Settings& settings, std::string_view prefix) {
   Setup scratch;
   for (const auto& given : settings) {
@@ -51,6 +56,17 @@ Settings merged(Settings earlier, const Settings& later) {
   }
   if (later.contains("overlay"))
     std::erase_if(earlier, [](const auto& old) { return old.first.starts_with("overlay-"); });
+  for (const std::string prefix : {"", "overlay-"}) {
+    const auto is_changed = [&](const char* key) {
+      return later.contains(prefix + key) && text_of(later, prefix + key) != text_of(earlier, prefix + key);
+    };
+    if (std::ranges::any_of(voxel_keys, is_changed)) earlier.erase(prefix + "checksum");
+    // A frame is picked by its flat index, or by channel and time.
+    for (const char* part : {"channel", "time"}) {
+      if (later.contains(prefix + part)) earlier.erase(prefix + "frame");
+      if (later.contains(prefix + "frame")) earlier.erase(prefix + part);
+    }
+  }
   if (later.contains("iso")) earlier.erase("mode");
   for (const auto& [key, text] : later) earlier[setting(key).key] = text;
 

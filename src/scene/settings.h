@@ -51,6 +51,12 @@ const Setting& setting(std::string_view key);
 // What a user has chosen, as it is typed on the command line, by key. Repeats of `clip` are joined by semicolons.
 using Settings = std::map<std::string, std::string, std::less<>>;
 
+// The settings that decide which of an input's voxels are read and where they lie, and so its checksum.
+constexpr std::array<const char*, 11> voxel_keys{"frame",  "channel", "time", "format", "series", "spacing",
+                                                 "origin", "dims",    "type", "endian", "offset"};
+// Empty where there is no such key.
+std::string text_of(const Settings& settings, std::string_view key);
+
 // Fails as wrong usage on an unknown key or a bad value. Messages name the key after `prefix`.
 void check_settings(const Settings& settings, std::string_view prefix = "--");
 // `later` wins, and drops what it makes stale: a new transfer function, for one, drops the old opacity length.

@@ -26,9 +26,13 @@ void check_knots(const std::vector<Knot>& knots);
 enum class TransferForm { preset, knots, file };
 TransferForm transfer_form(std::string_view text);
 
-// JSON as save_transfer writes it, a saved scene, or a table with a knot on each row.
-Transfer read_transfer(const std::filesystem::path& path);
-void save_transfer(const Transfer& transfer, const std::filesystem::path& path);
+// A table with a knot on each row.
+Transfer parse_transfer_table(std::string_view text);
+// JSON as transfer_json makes it, or a whole scene.
+Transfer parse_transfer_json(std::string_view text);
+std::string transfer_json(const Transfer& transfer);
+
+Transfer read_transfer(const std::filesystem::path& path);  // NOLINT: moving to document/text_file.h
 
 // The span from the first knot to the last.
 struct WindowLevel {

@@ -6,9 +6,8 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "base/words.h"
-#include "platform/atomic_file.h"
-#include "scene/json_file.h"
-#include "scene/scene_file.h"
+#include "scene/json_text.h"
+#include "scene/scene_json.h"
 #include "scene/transfer.h"
 
 namespace splinecast {
@@ -141,23 +140,20 @@ TransferForm transfer_form(std::string_view text) {
   fail_usage("{} is not a file, knots or a preset ({})", excerpt(text), joined(preset_names(), ", "));
 }
 
-Transfer read_transfer(const std::filesystem::path& path) {
-  const auto read = [&] {
-    const std::string text = read_small_file(path);
-    if (!trim(text).starts_with('{') && !is_scene_file(path.string())) return Transfer{knots_of_table(text)};
-    const Scene scene = applied(parse_scene(text)).scene;
-    if (scene.transfer.knots.empty()) fail("it has no \"transfer\" with a list of knots");
-    return scene.transfer;
-  };
-  return about(path.string(), read, Error::Kind::failure);
+Transfer parse_transfer_table(std::string_view text) { return {knots_of_table(text)}; }
+
+Transfer parse_transfer_json(std::string_view text) {
+  const Scene scene = applied(parse_scene(text)).scene;
+  if (scene.transfer.knots.empty()) fail("it has no \"transfer\" with a list of knots");
+  return scene.transfer;
 }
 
-void save_transfer(const Transfer& transfer, const std::filesystem::path& path) {
+std::string transfer_json(const Transfer& transfer) {
   const Scene scene{.transfer = transfer};
   nlohmann::ordered_json document;
   for (const char* key : {"opacity-length", "transfer"}) document[key] = setting(key).write({scene});
   if (transfer.label_colours) document["label-colours"] = true;
-  write_file(path, versioned_text(document));
+  return versioned_text(document);
 }
 
 }  // namespace splinecast

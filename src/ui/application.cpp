@@ -81,7 +81,7 @@ void Application::perform(const Action& action) {
                    saved(save.path);
                  },
                  [&](const action::SaveTransfer& save) {
-                   save_transfer(transfer_of(save.of_overlay), save.path);
+                   write_file(save.path, transfer_json(transfer_of(save.of_overlay)));
                    saved(save.path);
                  },
                  [&](const action::LoadTransfer& load) { transfer_of(load.of_overlay) = read_transfer(load.path); },

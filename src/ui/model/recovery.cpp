@@ -58,7 +58,7 @@ void Recovery::keep(const Setup& setup) {
     std::filesystem::create_directories(folder_);
     lock_ = lock_folder(folder_);
   }
-  save_scene(setup, folder_ / "scene.json");
+  save_scene({setup.scene, setup.device}, folder_ / "scene.json");
 }
 
 void Recovery::discard_own() { remove_quietly(folder_); }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "document/load.h"
+#include "document/text_file.h"
 #include "platform/atomic_file.h"
 #include "scene/transfer.h"
 #include "volumes.h"
@@ -72,6 +73,8 @@ TEST(Settings, EverySettingSurvivesBeingWrittenOut) {
                           {"overlay-spacing", "2"},
                           {"overlay-origin", "1,2,-3"},
                           {"overlay-unit", "um"},
+                          {"checksum", "0123abcd"},
+                          {"overlay-checksum", "00000001"},
                           {"channel", "1"},
                           {"time", "2"},
                           {"quantity", "mri"},
@@ -174,7 +177,7 @@ TEST(Transfer, FilesMayBeSavedInManyWays) {
     EXPECT_TRUE(read_transfer(path) == expected) << text;
   }
   const Transfer thick{expected.knots, 0.1};
-  save_transfer(thick, path);
+  write_file(path, transfer_json(thick));
   EXPECT_TRUE(read_transfer(path) == thick);
 
   write_file(path, "0,0,0,0,0\n\n1,1,1,1\n");

@@ -1,0 +1,18 @@
+// Scenes as versioned JSON, whose keys are those of scene/settings.h.
+#pragma once
+
+#include <filesystem>
+
+#include "scene/settings.h"
+
+namespace splinecast {
+
+// Whether a setting's text is the path of a file.
+bool names_a_file(std::string_view key, const std::string& text);
+
+// The paths in `json` are relative to `folder`. `saved_for` gets the object of that name, which records what the
+// scene's checksums were taken of.
+Settings parse_scene(std::string_view json, const std::filesystem::path& folder = {}, Settings* saved_for = nullptr);
+std::string scene_json(const Setup& setup, const Settings& saved_for);
+
+}  // namespace splinecast

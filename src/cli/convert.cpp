@@ -1,10 +1,14 @@
+#include <glm/glm.hpp>
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
 #include "base/numbers.h"
 #include "base/text.h"
+#include "base/words.h"
 #include "cli/console.h"
 #include "cli/scene_options.h"
+#include "data/frame_choice.h"
+#include "document/open_frame.h"
 #include "io/volumes/open_volume.h"
 #include "io/writers/volume_writer.h"
 #include "spline/resample.h"
@@ -12,8 +16,30 @@
 namespace splinecast::cli {
 namespace {
 
+// Along the world's axes, around all samples. Each axis takes its step from the old one that is most nearly parallel.
+Regridding upright_grid(const GridInfo& volume) {
+  constexpr double longest_axis = 1 << 20;
+  const glm::dmat3 steps(volume.world_from_voxel);
+  const glm::dvec3 lengths = volume.spacing();
+  glm::dmat4 world_from_new(1);
+  glm::ivec3 dims(1);
+  for (int axis = 0; axis < 3; ++axis) {
+    const glm::dvec3 along = glm::abs(glm::transpose(steps)[axis]);
+    const int nearest =
+        std::max({0, 1, 2}, [&](int a, int b) { return along[a] / lengths[a] < along[b] / lengths[b]; });
+    const double extent = glm::dot(along, glm::dvec3(volume.dims - 1));
+    const double intervals = std::ceil(extent / along[nearest] - 1e-3);
+    if (!(intervals < longest_axis)) fail("--resample upright needs more than {} samples an axis", longest_axis);
+    dims[axis] = static_cast<int>(intervals) + 1;
+    world_from_new[axis][axis] = along[nearest];
+    world_from_new[3][axis] = volume.centre()[axis] - intervals * along[nearest] / 2;
+  }
+  return {dims, glm::inverse(volume.world_from_voxel) * world_from_new};
+}
+
 // Three whole numbers are counts. One number, or three with a decimal point among them, is a spacing.
 Regridding wanted_grid(const std::string& text, const Volume& volume, Edges edges) {
+  if (lowercase(text) == "upright") return upright_grid(volume);
   std::vector<double> numbers;
   const auto words = split_words(text, "xX,");
   for (const std::string_view word : words) {
@@ -26,7 +52,8 @@ Regridding wanted_grid(const std::string& text, const Volume& volume, Edges edge
   const bool positive = std::ranges::all_of(numbers, [](double number) { return number > 0 && std::isfinite(number); });
   if (numbers.size() < words.size() || (numbers.size() != 1 && numbers.size() != 3) || !positive) {
     fail_usage(
-        "--resample: {} is not a size such as 128x128x64, a spacing such as 0.5 or 0.5,0.5,1.0, or a volume's file",
+        "--resample: {} is not a size such as 128x128x64, a spacing such as 0.5 or 0.5,0.5,1.0, upright or a volume's "
+        "file",
         excerpt(text));
   }
   if (numbers.size() == 1) return regrid_to_spacing(volume, edges, glm::dvec3(numbers[0]));
@@ -35,7 +62,8 @@ Regridding wanted_grid(const std::string& text, const Volume& volume, Edges edge
                                                : regrid_to_spacing(volume, edges, triple);
 }
 
-void report_conversion(const Arguments& arguments, const Volume& volume, int frames) {
+void report_conversion(const Arguments& arguments, const GridInfo& volume) {
+  const int frames = volume.frames();
   const std::string output = *arguments.text("output");
   const glm::dvec3 spacing = volume.spacing();
   if (!arguments.has("json")) {
@@ -52,61 +80,68 @@ void report_conversion(const Arguments& arguments, const Volume& volume, int fra
 }
 
 void run_convert(const Arguments& arguments) {
-  const std::string output = *arguments.text("output");
-  const bool one_frame = io::output_format(output) == io::OutputFormat::cube || arguments.has("frame");
-  const Source source = volume_source(gather_settings(arguments.positionals.at(0), given_settings(arguments)));
-  LoadedField loaded = load_field(arguments);
-  Volume volume = std::move(loaded.volume);
-  const FieldOptions& field = loaded.options;
-  const int frames = one_frame || volume.frame > 0 ? 1 : volume.frames();
-  if (frames < volume.frames() && !arguments.has("frame"))
-    warn(fmt::format("only frame {} of {} is written; --frame picks another", volume.frame, volume.frames()));
+  const io::WriteRequest request{*arguments.text("output"), arguments.has("compress")};
+  io::check_request(request);
+  const Settings settings = gather_settings(arguments.positionals.at(0), given_settings(arguments));
+  const Source input = volume_source(settings);
 
-  std::optional<Regridding> grid;
-  if (const auto text = arguments.text("resample")) grid = wanted_grid(*text, volume, field.edges);
-  const Filter filter =
-      volume.quantity == Quantity::labels && !arguments.has("filter") ? Filter::nearest : field.filter;
   std::optional<ProgressBar> bar(std::in_place, "Converting");
   const Progress progress = bar->progress();
+  const auto source = open_source(input, progress.part(0, 0.1));
+  std::vector<int> frames = about(printable(input.input), [&] { return chosen_frames(source->info, input.options); });
+  if (arguments.has("frame")) frames.resize(1);
+  std::vector<std::string> warnings;
+  if (frames.size() > 1 && !io::holds_several_frames(request)) {
+    warnings.push_back(
+        fmt::format("only frame {} of {} is written; --frame picks another", frames[0], source->info.frames()));
+    frames.resize(1);
+  }
+
+  const double first_done = 0.1 + 0.45 / static_cast<double>(frames.size());
+  const Progress first_part = progress.part(0.1, first_done);
+  Volume first = load_frame(*source, frames[0], first_part.part(0, 0.5));
+  const FieldOptions field = field_options(settings, first, Use::resampling);
+  std::optional<Regridding> grid;
+  if (const auto text = arguments.text("resample")) grid = wanted_grid(*text, first, field.edges);
   const auto regridded = [&](Volume frame, const Progress& part) {
-    if (grid) frame = resampled(std::move(frame), *grid, filter, field.edges, part);
+    frame.periodic |= field.edges == default_edges(true);
+    if (grid) frame = resampled(std::move(frame), *grid, field.filter, field.edges, part.part(0.5, 1));
     return frame;
   };
-
-  const double share = 1.0 / frames;
-  volume = regridded(std::move(volume), progress.part(0, grid ? share / 2 : 0));
-  io::VolumeWriter writer(output, volume, frames, progress.part(grid ? share / 2 : 0, share));
-  if (frames > 1) {
-    const auto opened = open_volume(source.input, source.options);
-    for (int frame = 1; frame < frames; ++frame) {
-      const Progress part = progress.part(frame * share, (frame + 1) * share);
-      writer.add_frame(regridded(load_frame(*opened, frame), part.part(0, 0.5)).floats(), part.part(0.5, 1));
-    }
+  first = regridded(std::move(first), first_part);
+  if (grid && first.statistics.missing > 0) {
+    warnings.push_back(fmt::format("{} samples are missing: they lie outside the input, or where it has no data",
+                                   first.statistics.missing));
   }
-  progress(1);
-  writer.commit();
+  const auto load = [&](int frame, const Progress& part) {
+    return regridded(load_frame(*source, frame, part.part(0, 0.5)), part);
+  };
+  const GridInfo written = io::write_volume(request, std::move(first), frames, load, progress.part(first_done, 1));
   bar.reset();
-  for (const std::string& warning : writer.warnings()) warn(fmt::format("{}: {}", output, warning));
-  if (grid && volume.statistics.non_finite > 0)
-    warn(
-        fmt::format("{} samples are NaN: they lie outside the input, or beside its own", volume.statistics.non_finite));
-  report_conversion(arguments, volume, frames);
+
+  for (const std::string& warning : source->info.warnings) warn(fmt::format("{}: {}", source->info.name, warning));
+  for (const std::string& warning : warnings) warn(warning);
+  for (const std::string& warning : written.warnings) warn(fmt::format("{}: {}", request.path.string(), warning));
+  report_conversion(arguments, written);
 }
 
 }  // namespace
 
 Command convert_command() {
-  return {
-      "convert", "Write a volume as NRRD, NIfTI, .npy or cube, on its own grid or another", input_positional(),
-      with_input_options(
-          {output_option(
-               "FILE", "Ends in .nrrd, .nii, .npy or .cube; .gz may follow. Holds all frames unless --frame is given.",
-               true),
-           input_file(
-               {"resample", "GRID",
-                "A size (128x128x64), a spacing in world units (0.5 or 0.5,0.5,1.0), or a volume whose grid to take."}),
-           setting_option("filter"), setting_option("edge"), json_option()}),
-      run_convert};
+  return {"convert", "Write a volume in another format, on its own grid or another", input_positional(),
+          with_input_options(
+              {output_option("FILE",
+                             "Ends in .nrrd, .nii, .mrc, .cube, .xsf or .npy; .gz may follow. Holds all frames unless "
+                             "--frame, --channel or --time picks some.",
+                             true),
+               {"compress", "", "Compresses the samples inside a .nrrd, which other programs read, unlike .nrrd.gz."},
+               input_file({"resample", "GRID",
+                           "A size (128x128x64), a spacing in world units (0.5 or 0.5,0.5,1.0), upright for a grid "
+                           "along x, y and z, or a volume whose grid to take."}),
+               setting_option("filter"),
+               setting_option("edge"),
+               json_option()}),
+          run_convert};
 }
 
 }  // namespace splinecast::cli

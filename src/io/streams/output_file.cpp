@@ -9,7 +9,10 @@
 namespace splinecast::io {
 
 OutputFile::OutputFile(const std::filesystem::path& path) : file_(path) {
-  if (lowercase(path.extension().string()) != ".gz") return;
+  if (lowercase(path.extension().string()) == ".gz") compress_from_here();
+}
+
+void OutputFile::compress_from_here() {
   gzip_ = std::make_unique<z_stream>();
   constexpr int with_gzip_header = MAX_WBITS + 16;
   if (deflateInit2(gzip_.get(), Z_BEST_SPEED, Z_DEFLATED, with_gzip_header, MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)

@@ -15,6 +15,8 @@ class OutputFile {
   ~OutputFile();
 
   void write(std::string_view bytes);
+  // What is written from now on is one gzip stream.
+  void compress_from_here();
   void commit();
 
  private:

@@ -1,49 +1,31 @@
-#include <fmt/format.h>
+#include <fmt/core.h>
 
-#include "io/writers/volume_writer.h"
+#include "io/writers/output_format.h"
 
 namespace splinecast::io {
+namespace {
 
-WrittenHeader cube_header_for(const Volume& volume) {
-  WrittenHeader header;
-  // A scan in bohr would be too large for the programs that read cubes, so only atomic lengths are converted.
-  const double metres = metres_per(volume.unit).value_or(1);
-  const bool atomic = metres <= *metres_per("nm");
-  const double scale = atomic ? metres / *metres_per("bohr") : 1;
-  if (!atomic && metres_per(volume.unit)) {
-    header.warnings.push_back(fmt::format(
-        "a cube's lengths are taken for bohr; the numbers are kept, so read it with --unit {}", volume.unit));
-  }
-  const auto lengths = [&](glm::dvec3 vector) {
-    return fmt::format(" {:15.10f} {:15.10f} {:15.10f}\n", scale * vector.x, scale * vector.y, scale * vector.z);
-  };
-
-  std::string& text = header.bytes;
-  text = fmt::format("Written by Splinecast{}{}\n",
-                     volume.quantity == Quantity::unknown ? "" : fmt::format(": {}", name(volume.quantity)),
-                     volume.value_unit.empty() ? "" : ", values in " + volume.value_unit);
-  text += "OUTER LOOP: X, MIDDLE LOOP: Y, INNER LOOP: Z\n";
-  text += fmt::format("{:5}", volume.atoms.size()) + lengths(volume.world_from_voxel[3]);
+std::string cube_output_header(Output& output) {
+  const GridInfo& grid = output.grid;
+  output.order.axes = {2, 1, 0};
+  std::string text = "Written by Splinecast" + notes_text(notes_beside_unit(output, "bohr"), " ", "");
+  text += "\nOUTER LOOP: X, MIDDLE LOOP: Y, INNER LOOP: Z\n";
+  text += fmt::format("{:5}", grid.atoms.size()) + vector_line(grid.world_from_voxel[3]);
   for (int axis = 0; axis < 3; ++axis)
-    text += fmt::format("{:5}", volume.dims[axis]) + lengths(volume.world_from_voxel[axis]);
-  for (const Atom& atom : volume.atoms)
-    text += fmt::format("{:5} {:11.6f}", atom.number, static_cast<double>(atom.number)) + lengths(atom.position);
-  return header;
+    text += fmt::format("{:5}", grid.dims[axis]) + vector_line(grid.world_from_voxel[axis]);
+  for (const Atom& atom : grid.atoms)
+    text += fmt::format("{:5} {:11.6f}", atom.number, static_cast<double>(atom.number)) + vector_line(atom.position);
+  return text;
 }
 
-void write_cube_samples(const Volume& volume, OutputFile& file, const Progress& progress) {
-  for (int x = 0; x < volume.dims.x; ++x) {
-    progress(static_cast<double>(x) / volume.dims.x);
-    fmt::memory_buffer text;
-    for (int y = 0; y < volume.dims.y; ++y) {
-      for (int z = 0; z < volume.dims.z; ++z) {
-        // Nine digits give every float back exactly.
-        fmt::format_to(fmt::appender(text), " {:15.8E}{}", volume.value(volume.index(x, y, z)),
-                       z % 6 == 5 || z + 1 == volume.dims.z ? "\n" : "");
-      }
-    }
-    file.write({text.data(), text.size()});
-  }
-}
+}  // namespace
+
+// A scan in bohr would be too large for the programs that read cubes, so only atomic lengths are converted.
+const OutputFormat cube_output{.extensions = ".cube .cub",
+                               .has_type = [](ScalarType type) { return type >= ScalarType::float32; },
+                               .header = cube_output_header,
+                               .unit = "bohr",
+                               .largest_converted = 1e-9,
+                               .text = true};
 
 }  // namespace splinecast::io

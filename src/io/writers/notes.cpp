@@ -12,12 +12,11 @@ namespace splinecast::io {
 namespace {
 
 constexpr std::string_view note_prefix = "splinecast_";
-constexpr std::string_view noted_axis_kinds[] = {"time", "channel", "component"};
 
 // As in `channel 2 0 "DAPI" "GFP"`: the kind, the count, the step in seconds and any names.
 std::string axis_note(const FrameAxis& axis) {
   std::ostringstream text;
-  text << fmt::format("{} {} {}", noted_axis_kinds[static_cast<size_t>(axis.kind)], axis.count, axis.step);
+  text << fmt::format("{} {} {}", axis_kind_names[static_cast<int>(axis.kind)], axis.count, axis.step);
   for (const std::string& each : axis.names) text << ' ' << std::quoted(printable(each));
   return text.str();
 }
@@ -26,7 +25,7 @@ std::optional<FrameAxis> axis_from_note(const std::string& note) {
   std::istringstream words(note);
   std::string kind_word, count_word, step_word;
   words >> kind_word >> count_word >> step_word;
-  const auto kind = find_name(noted_axis_kinds, kind_word);
+  const auto kind = find_name(axis_kind_names, kind_word);
   const long long count = parse_integer(count_word).value_or(0);
   const double step = parse_number(step_word).value_or(NAN);
   if (!kind || count < 1 || count > INT32_MAX || !std::isfinite(step)) return std::nullopt;

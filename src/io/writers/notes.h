@@ -7,6 +7,8 @@
 
 namespace splinecast::io {
 
+inline constexpr std::string_view axis_kind_names[] = {"time", "channel", "component"};
+
 using Notes = std::map<std::string, std::string>;
 
 // Those that say anything, of: quantity, value_unit, unit, space, reference, periodic, inverted, missing, axis0, ...

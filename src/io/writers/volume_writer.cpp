@@ -1,69 +1,127 @@
 #include "io/writers/volume_writer.h"
 
+#include <algorithm>
 #include <cmath>
+#include <glm/glm.hpp>
 
 #include "base/text.h"
-#include "io/volumes/format.h"
+#include "base/words.h"
+#include "io/volumes/paths.h"
+#include "io/writers/output_format.h"
 
 namespace splinecast::io {
 namespace {
 
-// The type that the values came in, if it is narrower than a float and still holds them exactly.
-ScalarType written_type(const Volume& volume, int frames) {
-  constexpr std::tuple<ScalarType, float, float> narrow[] = {
-      {ScalarType::uint8, 0, 255}, {ScalarType::int16, -32768, 32767}, {ScalarType::uint16, 0, 65535}};
-  for (const auto& [type, low, high] : narrow) {
-    if (frames > 1 || name(type) != volume.stored_type_name() || volume.statistics.min < low ||
-        volume.statistics.max > high)
-      continue;
-    if (volume.statistics.non_finite > 0) continue;
-    if (std::ranges::all_of(volume.floats(),
-                            [](float sample) { return sample == static_cast<float>(static_cast<int>(sample)); }))
-      return type;
-  }
-  return ScalarType::float32;
+bool ends_in(const std::filesystem::path& path, std::string_view extension) {
+  return lowercase(path.extension().string()) == extension;
 }
 
-template <typename T>
-void write_samples_as(std::span<const float> samples, OutputFile& file) {
-  const std::vector<T> values(samples.begin(), samples.end());
-  file.write({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)});
+const OutputFormat& format_to_write(const std::filesystem::path& path) {
+  for (const auto* format : {&nrrd_output, &nifti_output, &mrc_output, &cube_output, &xsf_output, &npy_output}) {
+    if (has_extension(path, format->extensions) && !ends_in(path, ".bz2")) return *format;
+  }
+  fail_usage("{}: the name must end in .nrrd, .nii, .mrc, .cube, .xsf or .npy, which .gz may follow",
+             printable(path.string()));
+}
+
+// Leaves in `axes` those along which `frames` vary, in the file's order, and returns the frames in that order.
+std::vector<int> arrange_frames(std::vector<FrameAxis>& axes, std::span<const int> frames, bool time_first) {
+  std::vector<std::pair<FrameAxis, int>> varying;  // with the step in a frame's number
+  int stride = 1;
+  for (const FrameAxis& axis : axes) {
+    const auto place = [&](int frame) { return frame / stride % axis.count; };
+    if (place(frames.front()) != place(frames.back())) varying.emplace_back(axis, stride);
+    stride *= axis.count;
+  }
+  if (time_first)
+    std::stable_partition(varying.begin(), varying.end(),
+                          [](const auto& each) { return each.first.kind == FrameAxis::Kind::time; });
+
+  axes.clear();
+  std::vector<int> ordered = {frames.front()};
+  for (const auto& [axis, step] : varying) {
+    axes.push_back(axis);
+    const size_t within = ordered.size();
+    for (size_t i = within; i < within * axis.count; ++i) ordered.push_back(ordered[i - within] + step);
+  }
+  return ordered;
+}
+
+// An electron density goes with the lengths, so that its integral stays the number of electrons.
+void convert_unit(Output& output, std::string_view unit) {
+  GridInfo& grid = output.grid;
+  const auto ratio = [&](std::string_view old) { return metres_per(old).value_or(NAN) / metres_per(unit).value_or(1); };
+  const double factor = ratio(grid.unit);
+  if (factor != 1 && grid.quantity == Quantity::electron_density && grid.value_unit.empty()) {
+    grid.value_unit = fmt::format("e/{}^3", grid.unit);
+    grid.warnings.push_back(
+        fmt::format("the density names no unit; it is taken as {}, and converted", grid.value_unit));
+  }
+  if (grid.value_unit.starts_with("e/") && grid.value_unit.ends_with("^3")) {
+    const double edge = ratio(grid.value_unit.substr(2, grid.value_unit.size() - 4));
+    if (!std::isnan(edge)) {
+      output.value_factor = 1 / (edge * edge * edge);
+      grid.value_unit = fmt::format("e/{}^3", unit);
+    }
+  }
+  grid.unit = unit;
+  grid.world_from_voxel = glm::dmat4(glm::dmat3(factor)) * grid.world_from_voxel;
+  for (Atom& atom : grid.atoms) atom.position *= factor;
+  if (grid.cell) grid.cell = Cell{grid.cell->origin * factor, grid.cell->edges * factor};
 }
 
 }  // namespace
 
-OutputFormat output_format(const std::filesystem::path& path) {
-  constexpr std::string_view extensions[] = {".nrrd", ".nii", ".npy", ".cube .cub"};
-  for (size_t i = 0; i < std::size(extensions); ++i) {
-    if (has_extension(path, extensions[i]) && lowercase(path.extension().string()) != ".bz2")
-      return static_cast<OutputFormat>(i);
+Notes notes_beside_unit(Output& output, std::string_view unit) {
+  Notes notes = notes_of(output.grid);
+  if (output.grid.unit == unit || !metres_per(output.grid.unit)) {
+    notes.erase("unit");
+  } else {
+    output.grid.warnings.push_back(
+        fmt::format("the lengths stay in {}, which other programs will take for {}", output.grid.unit, unit));
   }
-  fail_usage("{}: the name must end in .nrrd, .nii, .npy or .cube, which .gz may follow", printable(path.string()));
+  return notes;
 }
 
-VolumeWriter::VolumeWriter(const std::filesystem::path& path, const Volume& first, int frames, const Progress& progress)
-    : format_(output_format(path)), file_(path), type_(written_type(first, frames)) {
-  const WrittenHeader header = format_ == OutputFormat::nrrd    ? nrrd_header_for(first, type_, frames)
-                               : format_ == OutputFormat::nifti ? nifti_header_for(first, type_, frames)
-                               : format_ == OutputFormat::npy   ? npy_header_for(first, type_, frames)
-                                                                : cube_header_for(first);
-  warnings_ = header.warnings;
-  if (first.periodic && format_ != OutputFormat::nrrd)
-    warnings_.emplace_back("the format cannot say that the grid is periodic; read it with --edge periodic");
-  file_.write(header.bytes);
-  format_ == OutputFormat::cube ? write_cube_samples(first, file_, progress) : add_frame(first.floats(), progress);
+std::string vector_line(glm::dvec3 vector) {
+  return fmt::format(" {:#17.12g} {:#17.12g} {:#17.12g}\n", vector.x + 0.0, vector.y + 0.0, vector.z + 0.0);
 }
 
-void VolumeWriter::add_frame(std::span<const float> samples, const Progress& progress) {
-  constexpr size_t block = 1 << 18;
-  const auto write = type_ == ScalarType::uint8    ? write_samples_as<uint8_t>
-                     : type_ == ScalarType::int16  ? write_samples_as<int16_t>
-                     : type_ == ScalarType::uint16 ? write_samples_as<uint16_t>
-                                                   : write_samples_as<float>;
-  for (size_t first = 0; first < samples.size(); first += block) {
-    progress(static_cast<double>(first) / static_cast<double>(samples.size()));
-    write(samples.subspan(first, std::min(block, samples.size() - first)), file_);
+void check_request(const WriteRequest& request) {
+  if (&format_to_write(request.path) != &nrrd_output && request.compress && !ends_in(request.path, ".gz"))
+    fail_usage("--compress: this format is compressed whole, so name it {}.gz", printable(request.path.string()));
+}
+
+bool holds_several_frames(const WriteRequest& request) { return &format_to_write(request.path) != &cube_output; }
+
+GridInfo write_volume(const WriteRequest& request, Volume first, std::span<const int> frames,
+                      const std::function<Volume(int, const Progress&)>& load, const Progress& progress) {
+  const OutputFormat& format = format_to_write(request.path);
+  const std::string subject = printable(request.path.string());
+  Output output{.path = request.path, .compress = request.compress && !ends_in(request.path, ".gz"), .grid = first};
+  GridInfo& grid = output.grid;
+  grid.warnings.clear();
+  const std::vector<int> ordered = arrange_frames(grid.axes, frames, format.time_first);
+  if (metres_per(grid.unit).value_or(INFINITY) <= format.largest_converted) convert_unit(output, format.unit);
+  if (ordered.size() == 1 && first.statistics.missing == 0) output.statistics = first.statistics;
+  choose_written_type(format, first, output);
+  const std::string header = about(subject, [&] { return format.header(output); });
+
+  OutputFile file(request.path);
+  file.write(header);
+  if (output.compress) file.compress_from_here();
+  const double share = 1 / static_cast<double>(ordered.size());
+  for (int i = 0; i < std::ssize(ordered); ++i) {
+    const Progress part = progress.part(i * share, (i + 1) * share);
+    const Volume frame = i == 0 ? std::exchange(first, {}) : load(ordered[i], part.part(0, 0.5));
+    file.write(fmt::format(fmt::runtime(output.frame_opening), i));
+    write_samples(format, frame, output, file, part.part(i == 0 ? 0 : 0.5, 1));
+    file.write(output.frame_closing);
   }
+  file.write(output.ending);
+  progress(1);
+  file.commit();
+  return grid;
 }
 
 }  // namespace splinecast::io

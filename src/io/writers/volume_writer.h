@@ -1,49 +1,26 @@
 #pragma once
 
-#include <memory>
+#include <functional>
 #include <span>
 
 #include "base/progress.h"
 #include "data/volume.h"
-#include "io/streams/binary.h"
-#include "io/streams/output_file.h"
 
 namespace splinecast::io {
 
-enum class OutputFormat { nrrd, nifti, npy, cube };
-
-// By the name's extension, which `.gz` may follow. Fails as wrong usage.
-OutputFormat output_format(const std::filesystem::path& path);
-
-// Writes frames that share one grid. The file appears whole, at `commit`, or not at all.
-class VolumeWriter {
- public:
-  // `first` gives the grid and the first frame. A cube holds one frame.
-  VolumeWriter(const std::filesystem::path& path, const Volume& first, int frames, const Progress& progress = {});
-
-  void add_frame(std::span<const float> samples, const Progress& progress = {});
-  void commit() { file_.commit(); }
-
-  ScalarType type() const { return type_; }
-  // What the format cannot hold.
-  const std::vector<std::string>& warnings() const { return warnings_; }
-
- private:
-  OutputFormat format_;
-  OutputFile file_;
-  ScalarType type_;
-  std::vector<std::string> warnings_;
+struct WriteRequest {
+  std::filesystem::path path;  // its extension, which `.gz` may follow, names the format
+  bool compress = false;       // within the format
 };
 
-// Each format's own part, in formats/NAME_output.cpp.
-struct WrittenHeader {
-  std::string bytes;
-  std::vector<std::string> warnings;
-};
-WrittenHeader nrrd_header_for(const Volume& volume, ScalarType type, int frames);
-WrittenHeader nifti_header_for(const Volume& volume, ScalarType type, int frames);
-WrittenHeader npy_header_for(const Volume& volume, ScalarType type, int frames);
-WrittenHeader cube_header_for(const Volume& volume);
-void write_cube_samples(const Volume& volume, OutputFile& file, const Progress& progress);
+// Fails as wrong usage where the name is no format's, or the format cannot be compressed.
+void check_request(const WriteRequest& request);
+bool holds_several_frames(const WriteRequest& request);
+
+// Writes `frames`, which are a choice of chosen_frames. `first` is the first of them; `load` gives each other one, on
+// the same grid, when the one before has been dropped. The file appears whole or not at all.
+// Returns the grid as the file describes it. Its warnings say what the format could not hold.
+GridInfo write_volume(const WriteRequest& request, Volume first, std::span<const int> frames,
+                      const std::function<Volume(int frame, const Progress&)>& load, const Progress& progress = {});
 
 }  // namespace splinecast::io

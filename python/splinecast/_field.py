@@ -3,12 +3,12 @@ from __future__ import annotations
 
 import ctypes
 import enum
+import functools
 import json
 import operator
 import threading
 import uuid
 import warnings
-import zlib
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, Sequence
@@ -21,7 +21,11 @@ from ._library import ArgumentError
 from ._source import PathLike, Source, real_array
 
 # What a renderer is made with; all other options can change from picture to picture.
-_RENDERER_OPTIONS = ("backend", "device", "sharing", "overlay", "overlay_frame")
+_READ_OPTIONS = "frame channel time quantity missing format series spacing origin unit dims type endian offset".split()
+_RENDERER_OPTIONS = ("backend", "device", "sharing", "overlay", *_READ_OPTIONS,
+                     *(f"overlay_{option}" for option in _READ_OPTIONS))
+# A field that is made again from its file must agree with the first in these keys of its description.
+_IDENTITY = ("checksum", "voxel_to_world", "unit", "filter", "edge")
 # So many unpickled fields stay built in a process, for the tasks that come next.
 _KEPT_FIELDS = 4
 _unpickled: dict[str, Field] = {}
@@ -53,9 +57,10 @@ class Field:
     """A smooth function through the samples of a grid. Several threads may use one at the same time.
 
     `array[i, j, k]` lies at x = i, y = j, z = k, or where the 4 x 4 `affine` takes that. It may have any real dtype and
-    any strides. `filter` is cubic, catmull-rom, bspline, linear or nearest. `edge` is natural, periodic or mirror, or
-    one of them for each axis. `backend` is cpu, cl or gl; the CPU needs no driver, and uses at most `threads` threads.
-    The other options are the program's field options.
+    any strides. `filter` is cubic, catmull-rom, bspline, linear or nearest. The default, auto, is cubic unless
+    `quantity` says that the values are labels or an electron density. `missing` is a value that stands for no data.
+    `edge` is natural, periodic, mirror or reflect, or one of them for each axis. `backend` is cpu, cl or gl; the CPU
+    needs no driver, and uses at most `threads` threads. The other options are the program's field options.
 
     The array is not copied. Sampling no longer needs it; pickling and pictures do, and refuse if it has changed.
     """
@@ -68,17 +73,30 @@ class Field:
 
     @classmethod
     def open(cls, path: PathLike, **options: Any) -> Field:
-        """From any input that the program reads. It takes the input options too, such as `frame`."""
+        """From any input that the program reads. It takes the input options too, such as `channel` and `time`."""
         field = cls.__new__(cls)
         field._build(Source.of_path(path), options, uuid.uuid4().hex)
         return field
 
-    def _build(self, source: Source, options: dict[str, Any], token: str) -> None:
-        self._source, self._options, self._token = source, options, token
-        self._handle = _library.Handle(_library.field_create, _library.field_destroy, source.struct(options))
-        self._about = json.loads(_library.field_json(self._handle))
-        self._checksum = _checksum(source)
+    def _build(self, source: Source, options: dict[str, Any], token: str, first: dict[str, Any] | None = None) -> None:
+        """`first` describes the field that this one is a copy of."""
+        self._source, self._options, self._token, self._checksum = source, options, token, source.checksum()
         self._renderer: tuple[dict[str, Any], _library.Handle] | None = None
+        self._about = first or {}
+        self._handle = self._open()
+        self._about = json.loads(_library.field_json(self._handle))
+
+    @functools.cached_property
+    def _handle(self) -> _library.Handle:
+        """Called only where unpickling could not open it."""
+        return self._open()
+
+    def _open(self) -> _library.Handle:
+        handle = _library.Handle(_library.field_create, _library.field_destroy, self._source.struct(self._options))
+        about = json.loads(_library.field_json(handle))
+        if self._source.path and self._about and any(about.get(key) != self._about.get(key) for key in _IDENTITY):
+            raise _library.Error(f"{self._source.path} has changed since this field was opened")
+        return handle
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -165,36 +183,32 @@ class Field:
         return {key: value for key, value in self._options.items() if key not in only_for_sampling}
 
     def _unchanged_source(self) -> Source:
-        if _checksum(self._source) != self._checksum:
+        if self._source.checksum() != self._checksum:
             raise _library.Error("the array has changed since this field was made from it; give the field a copy")
         return self._source
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (type(self), self._unchanged_source(), self._options, self._token)
+        return _unpickle, (type(self), self._unchanged_source(), self._options, self._token, self._about)
 
     def __dask_tokenize__(self) -> str:
         return self._token
 
 
-def _unpickle(kind: type[Field], source: Source, options: dict[str, Any], token: str) -> Field:
+def _unpickle(kind: type[Field], source: Source, options: dict[str, Any], token: str, about: dict[str, Any]) -> Field:
     with _unpickling:
         field = _unpickled.pop(token, None)
         if field is None:
             field = kind.__new__(kind)
-            field._build(source, options, token)
+            try:
+                field._build(source, options, token, about)
+            except _library.Error as error:
+                # A forked Pool would lose the task and wait for ever. The first use raises this again, in the task.
+                if "`spawn`" not in str(error):
+                    raise
         _unpickled[token] = field
         if len(_unpickled) > _KEPT_FIELDS:
             del _unpickled[next(iter(_unpickled))]
         return field
-
-
-def _checksum(source: Source) -> int:
-    checksum = 0
-    if source.array is not None:
-        # A plane at a time, in the order of memory, so that nothing large is copied.
-        for plane in source.array.transpose(np.argsort(np.abs(source.array.strides))[::-1]):
-            checksum = zlib.crc32(np.ascontiguousarray(plane).data, checksum)
-    return checksum
 
 
 def _triples(numbers: ArrayLike, name: str) -> NDArray[Any]:

@@ -1,6 +1,7 @@
 """Pictures of a volume, in an array or in the window."""
 from __future__ import annotations
 
+import hashlib
 import os
 import subprocess
 import tempfile
@@ -38,11 +39,27 @@ def draw(renderer: _library.Handle, size: tuple[int, int], options: Mapping[str,
     return pixels
 
 
+def _write_array(source: Source, folder: Path, stem: str) -> Path:
+    """The name ends in a digest of the content, so the file never takes the place of another array."""
+    digest = hashlib.sha256()
+    with tempfile.TemporaryDirectory(prefix=".draft-", dir=folder) as drafts:
+        with open(Path(drafts) / "array", "wb") as file:
+            for piece in source.as_nrrd():
+                file.write(piece)
+                digest.update(piece)
+        return Path(file.name).replace(folder / f"{stem}-{digest.hexdigest()[:12]}.nrrd")
+
+
 def show(source: Source, options: Mapping[str, Any]) -> None:
-    with tempfile.TemporaryDirectory(prefix="splinecast-") as folder:
-        command = [_library.companion("splinecast", "SPLINECAST"), source.as_input(Path(folder)),
-                   *(f"--{key}={value}" for key, value in typed_options(options).items())]
-        done = subprocess.run(command, stderr=subprocess.PIPE, text=True, errors="replace")
+    typed = typed_options(options)
+    with tempfile.TemporaryDirectory(prefix="splinecast-") as scratch:
+        # An array lasts as long as the window, or beside the scene that will name it.
+        scene = Path(typed.get("save-scene") or Path(scratch) / "array").absolute()
+        volume = source.path or _write_array(source, scene.parent, scene.stem)
+        command = [_library.companion("splinecast", "SPLINECAST"), str(volume),
+                   *(f"--{key}={value}" for key, value in typed.items())]
+        done = subprocess.run(command, stderr=subprocess.PIPE, text=True, errors="replace",
+                              env={**os.environ, "SPLINECAST_SCRATCH": scratch})
     if done.returncode != 0:
         kind = _library.ArgumentError if done.returncode == 2 else _library.Error
         raise kind(done.stderr.strip() or f"the window ended with status {done.returncode}")
@@ -59,5 +76,8 @@ def render(volume: ArrayLike | PathLike, size: tuple[int, int] = (512, 512), *, 
 
 
 def view(volume: ArrayLike | PathLike, *, affine: ArrayLike | None = None, **options: Any) -> None:
-    """Opens the window on an array or a file, with scene options, and returns when it is closed."""
+    """Opens the window on an array or a file, with scene options, and returns when it is closed.
+
+    A scene that is saved for an array needs that array later, so it is written beside the scene, as NRRD.
+    """
     show(_source_of(volume, affine), options)

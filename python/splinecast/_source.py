@@ -3,9 +3,10 @@ from __future__ import annotations
 
 import ctypes
 import os
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Mapping, Union
+from typing import Any, Iterator, Mapping, Union
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -71,8 +72,9 @@ class Source:
         array = real_array(samples, "the array")
         if array.ndim != 3:
             raise ArgumentError(f"the array must have three axes, not the shape {array.shape}")
-        if not array.dtype.isnative or array.dtype.str[1:] not in _library.TYPES:
-            array = array.astype(np.float32)
+        # The library has no booleans and no long doubles.
+        code = "u1" if array.dtype.kind == "b" else array.dtype.str[1:]
+        array = array.astype(code if code in _library.TYPES else "f8", copy=False)
         matrix = np.eye(4) if affine is None else np.array(affine, np.float64)
         if matrix.shape not in ((3, 4), (4, 4)) or (matrix[3:] != [0, 0, 0, 1]).any():
             raise ArgumentError("the affine must be 3 x 4, or 4 x 4 with the last row 0, 0, 0, 1")
@@ -91,15 +93,23 @@ class Source:
         struct.voxel_to_world = (ctypes.c_double * 12)(*self.affine.ravel().tolist())
         return struct
 
-    def as_input(self, folder: Path) -> str:
-        """For the program. An array is written into `folder`."""
-        if self.array is None or self.affine is None:
-            return str(self.path)
+    def checksum(self) -> int:
+        """Of the array; 0 for a path."""
+        checksum = 0
+        if self.array is not None:
+            # A plane at a time, in the order of memory, so that nothing large is copied.
+            for plane in self.array.transpose(np.argsort(np.abs(self.array.strides))[::-1]):
+                checksum = zlib.crc32(np.ascontiguousarray(plane).data, checksum)
+        return checksum
+
+    def as_nrrd(self) -> Iterator[bytes]:
+        """The array's file, in pieces."""
+        assert self.array is not None and self.affine is not None
+        dtype = np.dtype("f4") if self.array.dtype == np.float16 else self.array.dtype
+        name = {"float32": "float", "float64": "double"}.get(dtype.name, dtype.name)
         x, y, z, origin = (f"({option_value(column)})" for column in self.affine.T)
-        with open(folder / "array.nrrd", "wb") as file:
-            file.write(("NRRD0004\ntype: float\ndimension: 3\nspace dimension: 3\nencoding: raw\nendian: little\n"
-                        f"sizes: {' '.join(map(str, self.array.shape))}\n"
-                        f"space directions: {x} {y} {z}\nspace origin: {origin}\n\n").encode())
-            for plane in self.array.T:
-                file.write(plane.astype("<f4").tobytes())
-        return file.name
+        yield (f"NRRD0004\ntype: {name}\ndimension: 3\nspace dimension: 3\nencoding: raw\nendian: little\n"
+               f"sizes: {' '.join(map(str, self.array.shape))}\n"
+               f"space directions: {x} {y} {z}\nspace origin: {origin}\n\n").encode()
+        for plane in self.array.T:
+            yield plane.astype(dtype.newbyteorder("<")).tobytes()

@@ -27,6 +27,23 @@ def test_cube_with_negative_counts(read, tmp_path):
     assert read(path, "--unit", "bohr").check(VALUES, OBLIQUE).info["unit"] == "bohr"
 
 
+@pytest.mark.parametrize("title, quantity, unit", [
+    ("Electron density from Total SCF Density", "electron-density", "e/bohr^3"),
+    ("Spin density from Total SCF Density", "unknown", "e/bohr^3"),
+    ("Electrostatic potential from Total SCF Density", "potential", "hartree/e"),
+    ("Laplacian of the density", "unknown", ""),
+    ("Charge density with a pseudopotential", "electron-density", "e/bohr^3"),
+])
+def test_cube_titles(splinecast, tmp_path, title, quantity, unit):
+    info = splinecast.json("info", written(tmp_path / "a.cube", title + cube_text(numbers(VALUES))))
+    assert (info["quantity"] or "unknown", info["value_unit"] or "") == (quantity, unit)
+
+
+def test_cube_with_its_loops_turned_round(read, tmp_path):
+    comment = "OUTER LOOP: Z, MIDDLE LOOP: Y, INNER LOOP: X"
+    read(written(tmp_path / "a.cube", comment + cube_text(numbers(VALUES.T)))).check(VALUES, OBLIQUE)
+
+
 def test_fortran_numbers(read, tmp_path):
     path = written(tmp_path / "a.cube",
                    cube_text("1.5D+01 -.25d0 +3. 0.1-100-2.0E+00-3.0E+00\n ******** NaN", shape=(2, 2, 2)))
@@ -67,11 +84,29 @@ def test_xsf_grids_beside_planes_and_old_keywords(read, tmp_path):
 
 
 @pytest.mark.parametrize("structure, values, spans", [
-    ("MOLECULE", wrapped(VALUES), CELL), ("CRYSTAL", wrapped(VALUES), CELL * 0.8), ("CRYSTAL", VALUES, CELL),
-], ids=["no crystal", "part of the cell", "no repeated plane"])
+    ("MOLECULE", wrapped(VALUES), CELL), ("CRYSTAL", wrapped(VALUES), CELL * 0.8),
+], ids=["no crystal", "part of the cell"])
 def test_xsf_that_is_not_periodic(read, tmp_path, structure, values, spans):
     got = read(written(tmp_path / "a.xsf", xsf_text(xsf_grid(values, spans, (1, 2, 3)), structure=structure)))
     assert not got.check(values, affine(spans.T / (np.array(values.shape) - 1), (1, 2, 3))).info["periodic"]
+
+
+def test_xsf_crystal_that_leaves_out_the_repeated_planes(splinecast, read, tmp_path):
+    """Also where the walls hold far less than the peak, as in a density."""
+    peaked = VALUES.astype(float)
+    peaked[3, 3, 2] = 1e6
+    got = read(written(tmp_path / "a.xsf", xsf_text(xsf_grid(peaked)))).check(peaked, IN_CELL)
+    assert got.info["periodic"] and "one period" in got.warnings
+    wave = np.broadcast_to(np.cos(np.arange(8) * np.pi / 4)[:, None, None], (8, 8, 8))
+    path = written(tmp_path / "a.xsf", xsf_text(xsf_grid(wave)))
+    table = splinecast("sample", path, "--backend", "cpu", "--points", "-", input="2 0 0\n4 0 0\n8 0 0\n").stdout
+    assert [float(row.split(",")[3]) for row in table.splitlines()[1:]] == pytest.approx([-1, 1, 1], abs=1e-6)
+
+
+def test_xsf_grids_of_different_sizes(splinecast, read, tmp_path):
+    path = written(tmp_path / "a.xsf", xsf_text(xsf_grid(VALUES), xsf_grid(VALUES[1:]), structure="MOLECULE"))
+    read(path, "--frame", 1).check(VALUES[1:])
+    assert "--frame 1" in splinecast("convert", path, "-o", tmp_path / "a.npy", status=1).stderr
 
 
 def test_xsf_repeated_plane_is_counted_once(splinecast, tmp_path):
@@ -137,6 +172,8 @@ def test_dx_as_other_programs_write_it(read, tmp_path):
     for array in ['type "float" rank 0 items 210 follows', "type double rank 0 times 210\ndata follows"]:
         got = read(written(tmp_path / "a.dx", files.dx_header(array) + numbers(VALUES, 3))).check(VALUES, OBLIQUE)
     assert (got.info["quantity"], got.info["value_unit"]) == ("potential", "kT/e")
+    tensors = np.stack([FRAMES, -FRAMES], -2).reshape(7, 6, 5, 6)
+    read(written(tmp_path / "a.dx", files.dx_header("rank 2 shape 2 3 data follows") + numbers(tensors))).check(tensors)
     cells = VALUES[1:, 1:, 1:]
     path = written(tmp_path / "a.dx", files.dx_header("type float items 120 data follows") + numbers(cells))
     read(path).check(cells, OBLIQUE @ affine([1, 1, 1], (0.5, 0.5, 0.5)))

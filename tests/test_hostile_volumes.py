@@ -50,7 +50,7 @@ CASES = [
     ("b.nii", lambda path: gzip.compress(resized(files.nifti(path), 42, "<3h")) + ZEROS, "cut short"),
     ("c.nii", lambda path: bomb(files.nifti(path).read_bytes()), "inflates"),
     ("d.nii", lambda path: gzip.compress(resized(files.nifti(path), 42, "<3h",
-                                                 (512, 512, 512))) + 10 * gzip.compress(bytes(1 << 24), 1),
+                                                 (512, 512, 512))) + 4 * gzip.compress(bytes(1 << 24), 1),
      "ends after"),
     ("a.mrc", lambda path: resized(files.mrc(path), 0, "<3i"), "cut short"),
     ("a.nrrd", lambda path: nrrd_header(sizes=HUGE) + "\nxx", "cut short"),

@@ -7,6 +7,7 @@ import zlib
 import nibabel
 import numpy as np
 import pytest
+import scipy.io
 
 import volume_files as files
 from volume_files import FRAMES, OBLIQUE, ORIGIN, SPACING, VALUES, affine, nrrd_header, nrrd_space, written
@@ -51,6 +52,29 @@ def test_nifti_pairs_by_either_name(read, tmp_path):
     (tmp_path / "a.img").unlink()
     read.refuses(tmp_path / "a.hdr", because="a.img")
     read(files.nifti(tmp_path / "old.img", kind="AnalyzeImage")).check(VALUES, affine(SPACING))
+
+
+def spm_analyze(folder, **fields):
+    path = files.nifti(folder / "a.img", matrix=affine(SPACING), kind="Spm2AnalyzeImage")
+    (folder / "a.mat").unlink()
+    header = nibabel.load(path).header.copy()
+    for key, value in fields.items():
+        header[key] = value
+    written(folder / "a.hdr", header.binaryblock)
+    return path
+
+
+def test_analyze_with_the_origin_and_calibration_of_spm(read, tmp_path):
+    path = spm_analyze(tmp_path, origin=(5, 4, 3, 0, 0), scl_slope=0, cal_min=-1, cal_max=1, glmin=0, glmax=200)
+    got = read(path).check(nibabel.load(path).get_fdata(), nibabel.load(path).affine)
+    assert got.matrix[:3, 3].tolist() == [2, -2.25, -4] and got.info["space"] is None
+
+
+@pytest.mark.parametrize("variable, options", [("mat", {"format": "4"}), ("M", {}), ("mat", {"do_compression": True})])
+def test_analyze_with_the_matrix_file_of_spm(read, tmp_path, variable, options):
+    path = spm_analyze(tmp_path)
+    scipy.io.savemat(tmp_path / "a.mat", {"other": np.eye(3), variable: OBLIQUE}, **options)
+    assert read(path).check(VALUES, nibabel.load(path).affine).info["space"] == {"mat": "RAS", "M": None}[variable]
 
 
 def test_nifti_colour_extensions_and_cifti(read, tmp_path):
@@ -107,10 +131,17 @@ def test_nrrd_geometry(read, tmp_path, fields, matrix, unit, space):
     assert (info["unit"], info["space"]) == (unit, space)
 
 
+@pytest.mark.parametrize("field", ["kinds: domain domain time", 'labels: "x" "y" "t"', 'units: "mm" "mm" "ms"'])
+def test_nrrd_times_are_no_slices(read, tmp_path, field):
+    read(written(tmp_path / "a.nrrd", (nrrd_header(field) + "\n").encode() + DATA)).check(VALUES[:, :, None])
+
+
 def test_nrrd_names_the_line_at_fault(read, tmp_path):
     read.refuses(written(tmp_path / "a.nrrd", nrrd_header(kind="quad") + "\n"), because='line 2: type "quad"')
     text = nrrd_header(encoding="ascii") + "\n" + "1\n" * 100 + "x\n" * 110
     read.refuses(written(tmp_path / "a.nrrd", text), because='line 108: "x"')
+    for number in ["1.5", "32768"]:
+        read.refuses(written(tmp_path / "a.nrrd", text.replace("x", number)), because="of the type int16")
 
 
 @pytest.mark.parametrize("fields, data, contents", [
@@ -122,6 +153,8 @@ def test_nrrd_names_the_line_at_fault(read, tmp_path):
                                     for k, data in enumerate(SLICES)}),
     ([], "s.%d 1 5 1", {f"s.{k + 1}": data
                         for k, data in enumerate(SLICES)}),
+    ([], "s.%02d", {f"s.{k + 1:02}": data for k, data in enumerate(SLICES)}),
+    ([], "s.%d 0 10", {f"s.{2 * k}": data for k, data in enumerate(SLICES)}),
 ])
 def test_metaimage_detached(read, tmp_path, fields, data, contents):
     for name, content in contents.items():
@@ -135,6 +168,17 @@ def test_metaimage_channels_and_times(read, tmp_path):
     read(written(tmp_path / "a.mha", channels)).check(FRAMES)
     read(written(tmp_path / "a.mha",
                  files.metaimage_header(sizes=FRAMES.shape).encode() + FRAMES.tobytes("F"))).check(FRAMES)
+
+
+def test_metaimage_of_two_axes_with_numbers_for_three(read, tmp_path):
+    header = files.metaimage_header("ElementSpacing = 2 3 1", "Offset = 4 5 0", "TransformMatrix = 1 0 0 0 1 0 0 0 1",
+                                    sizes=(7, 6))
+    read(written(tmp_path / "a.mha", header.encode() + SLICES[0])).check(VALUES[:, :, :1], affine([2, 3, 2], (4, 5, 0)))
+
+
+def test_metaimage_intensity_function(read, tmp_path):
+    header = files.metaimage_header("ElementToIntensityFunctionSlope = 2", "ElementToIntensityFunctionOffset = -7")
+    read(written(tmp_path / "a.mha", header.encode() + DATA)).check(2 * VALUES - 7)
 
 
 @pytest.mark.parametrize("order", list(itertools.permutations([1, 2, 3])))
@@ -161,6 +205,50 @@ def test_mrc_says_what_it_chose(read, tmp_path):
     imod = patched(files.mrc(tmp_path / "c.mrc", (2 * VALUES).astype("i1")), 152, "<ii", 1146047817, 0)
     assert "unsigned" in read(imod).check(2 * VALUES).warnings
     read(imod, "--type", "int8").check((2 * VALUES).astype("i1"))
+
+
+IMOD = 1146047817
+
+
+@pytest.mark.parametrize("version, flags, sign", [(0, 0, -1), (0, 4, 1), (20140, 0, 1)])
+def test_mrc_origin_as_imod_writes_it(read, tmp_path, version, flags, sign):
+    path = patched(files.mrc(tmp_path / "a.mrc", nversion=version), 152, "<ii", IMOD, flags)
+    read(path).check(VALUES, affine(SPACING, sign * ORIGIN))
+
+
+def test_mrc_header_from_before_the_signature(read, tmp_path):
+    path = patched(files.mrc(tmp_path / "a.mrc", origin=(0, 0, 0)), 208, "<3f", *-ORIGIN[[2, 0, 1]])
+    read(path).check(VALUES, files.UPRIGHT)
+
+
+def test_mrc_rows_from_the_top_and_a_skew(read, tmp_path):
+    read(files.mrc(tmp_path / "a.mrc", mapr=-2)).check(VALUES, files.UPRIGHT @ affine([1, -1, 1], (0, 5, 0)))
+    path = patched(files.mrc(tmp_path / "b.map"), 96, "<i12f", 1, *files.TURN.ravel(), 1, 2, 3)
+    read(path).check(VALUES, affine(files.TURN.T, (1, 2, 3)) @ files.UPRIGHT)
+
+
+def test_mrc_of_four_bits(read, tmp_path):
+    padded = np.pad(VALUES % 16, [(0, 1), (0, 0), (0, 0)], constant_values=9)
+    path = files.mrc(tmp_path / "a.mrc", (padded[0::2] + 16 * padded[1::2]).astype("i1"))
+    read(patched(path, 152, "<ii", IMOD, 16 + 4)).check(padded, files.UPRIGHT)
+    read(patched(path, 0, "<4i", 7, 6, 5, 101)).check(VALUES % 16)
+
+
+def test_mrc_stacks_of_images_are_no_volumes(read, tmp_path):
+    read(files.mrc(tmp_path / "a.mrc", ispg=0)).check(VALUES)
+    montage = patched(files.mrc(tmp_path / "a.st", ispg=0, extended=40), 128, "<2h", 8, 3)
+    for path in [files.mrc(tmp_path / "b.mrc", ispg=0, mz=1), files.mrc(tmp_path / "a.mrcs", ispg=0), montage]:
+        read(path).check(VALUES[:, :, None])
+
+
+@pytest.mark.parametrize("sequence, axes", enumerate(["ztw", "wzt", "zwt"]))
+def test_deltavision_wavelengths_and_times(read, tmp_path, sequence, axes):
+    series = np.stack([FRAMES, -FRAMES], -1)  # x, y, z, wavelength, time
+    sections = np.einsum(f"xyzwt->xy{axes}", series).reshape(7, 6, 30, order="F")
+    path = patched(patched(files.mrc(tmp_path / "a.dv", sections), 96, "<H", 0xC0A0), 180, "<2h", 2, sequence)
+    patched(path, 196, "<6h3f", 3, 435, 525, 605, 0, 0, *ORIGIN[[2, 0, 1]])
+    got = read(path, "--channel", 525, "--time", 1).check(series[..., 1, 1], files.UPRIGHT)
+    assert got.info["unit"] == "um"
 
 
 def test_npy_shapes_and_types(read, tmp_path):

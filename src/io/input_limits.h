@@ -12,14 +12,9 @@ constexpr int64_t max_frames = 1 << 20;
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
 constexpr uint64_t max_stored_values = 1 << 20;  // a few bytes of bzip2 can honestly hold gigabytes
 constexpr size_t max_files = 1 << 10;
-constexpr uint64_t max_unrehearsed_values = 100;
-constexpr uint64_t seek_mark_spacing = 1 << 15;
 #else
 constexpr size_t max_files = 1 << 20;
 constexpr uint64_t max_stored_values = uint64_t{1} << 40;  // all frames together
-// A file with more values is seen to hold them all before memory is spent on any.
-constexpr uint64_t max_unrehearsed_values = 1 << 23;
-constexpr uint64_t seek_mark_spacing = 4 << 20;  // inflated bytes
 #endif
 constexpr int64_t max_atoms = 1 << 20;
 constexpr int64_t max_species = 1 << 10;

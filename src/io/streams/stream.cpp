@@ -50,9 +50,9 @@ size_t Stream::read_some(char* bytes, size_t count) {
 void Stream::skip(uint64_t count) {
   require(count);
   const uint64_t end = position() + count;
-  if (end > pulled_ && (file_ || decoder_.leaps)) {
+  if (end > pulled_ && file_) {
     used_ = buffer_.size();
-    pulled_ += file_ ? end - pulled_ : decoder_.pull(nullptr, end - pulled_);
+    pulled_ = end;
     report();
   }
   while (position() < end) {
@@ -97,6 +97,10 @@ void Stream::fail_short(uint64_t wanted_end) const {
   fail("the file is cut short: its data ends after {} bytes, where at least {} are needed", position(), wanted_end);
 }
 
-void refuse_cut_compression() { fail("the file is cut short: its compressed data stops before its end"); }
+Stream stream_over(std::string_view bytes) {
+  return Stream(std::make_shared<const File>(bytes.size(), [bytes](uint64_t offset, char* out, size_t count) {
+    if (count > 0) bytes.copy(out, count, offset);
+  }));
+}
 
 }  // namespace splinecast::io

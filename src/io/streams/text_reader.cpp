@@ -1,14 +1,13 @@
 #include "io/streams/text_reader.h"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <limits>
 
 #include "base/numbers.h"
 #include "base/text.h"
 #include "io/input_limits.h"
-#include "io/streams/word_count.h"
-#include "platform/large_vector.h"
 #include "platform/parallel.h"
 
 namespace splinecast::io {
@@ -35,13 +34,44 @@ struct SampleRun {
   void append(const SampleRun& next) { *this = {next.end, samples + next.samples, lines + next.lines, next.odd}; }
 };
 
+// `word` is the text of `value`. False if the type cannot hold it.
+template <typename T>
+bool store_sample(double value, std::string_view word, char* out) {
+  T number{};
+  if constexpr (std::is_floating_point_v<T>) {
+    number = static_cast<T>(value);
+  } else if (const auto read = std::from_chars(word.data(), word.data() + word.size(), number);
+             read.ec != std::errc() || read.ptr != word.data() + word.size()) {
+    // Other spellings, such as 12.0, go through the double.
+    const double limit = std::ldexp(1.0, std::numeric_limits<T>::digits);
+    if (value != std::floor(value) || value >= limit || value < (std::is_signed_v<T> ? -limit : 0)) return false;
+    number = static_cast<T>(value);
+  }
+  std::memcpy(out, &number, sizeof number);
+  return true;
+}
+
+// In the order of ScalarType. No text holds float16.
+constexpr decltype(&store_sample<double>) sample_stores[] = {
+    store_sample<uint8_t>,  store_sample<int8_t>,   store_sample<uint16_t>,
+    store_sample<int16_t>,  store_sample<uint32_t>, store_sample<int32_t>,
+    store_sample<uint64_t>, store_sample<int64_t>,  nullptr,
+    store_sample<float>,    store_sample<double>};
+
 struct SampleScanner {
   std::string_view text;
-  double scale = 1;
+  ScalarType type{};
   bool commas = false;
+  size_t width = width_of(type);
 
-  // Reads up to `most` numbers that begin from `first` to before `last`. `samples` may be null.
-  SampleRun scan(size_t first, size_t last, float* samples, size_t most) const {
+  bool store(double value, std::string_view word, char* out) const {
+    // The usual case is inlined.
+    if (type == ScalarType::float64) return store_sample<double>(value, word, out);
+    return sample_stores[static_cast<size_t>(type)](value, word, out);
+  }
+
+  // Reads up to `most` numbers that begin from `first` to before `last`. `out` may be null.
+  SampleRun scan(size_t first, size_t last, char* out, size_t most) const {
     SampleRun run;
     const char* at = text.data() + first;
     const char* end = text.data() + text.size();
@@ -54,8 +84,8 @@ struct SampleScanner {
       const char* next = scan_number(at, end, value);
       run.odd = !next || static_cast<size_t>(next - at) >= max_word_bytes ||
                 (next != end && !is_blank(*next) && *next != '-' && *next != '*' && !(commas && *next == ','));
+      run.odd = run.odd || (out && !store(value, {at, next}, out + run.samples * width));
       if (run.odd) break;
-      if (samples) samples[run.samples] = static_cast<float>(value * scale);
       ++run.samples;
       at = next;
     }
@@ -65,7 +95,7 @@ struct SampleScanner {
 
   // The same from the start, with the text cut at blanks and shared among threads. It stops before the share that
   // holds the last number wanted.
-  SampleRun scan_in_shares(size_t last, float* samples, size_t most) const {
+  SampleRun scan_in_shares(size_t last, char* out, size_t most, LargeVector<char>& scratch) const {
     const size_t shares = std::min(last / text_share_bytes, most_text_shares);
     SampleRun whole;
     if (shares < 2 || most < text_share_bytes / 8) return whole;
@@ -75,14 +105,14 @@ struct SampleScanner {
                  : std::find_if(text.begin() + share * (last / shares), text.begin() + last, is_blank) - text.begin();
     };
     constexpr size_t room = text_share_bytes;  // a share is under twice this long, and a number takes two bytes
-    LargeVector<float> held(shares * room);
+    if (scratch.size() < shares * room * width) scratch = LargeVector<char>(shares * room * width);
     std::vector<SampleRun> runs(shares);
     parallel_for(shares, 1, [&](size_t share, size_t next) {
-      runs[share] = scan(cut(share), cut(next), &held[share * room], room);
+      runs[share] = scan(cut(share), cut(next), out ? &scratch[share * room * width] : nullptr, room);
     });
     for (size_t share = 0; share < shares && whole.end == cut(share) && whole.samples + runs[share].samples < most;
          ++share) {
-      if (samples) std::copy_n(&held[share * room], runs[share].samples, samples + whole.samples);
+      if (out) std::memcpy(out + whole.samples * width, &scratch[share * room * width], runs[share].samples * width);
       whole.append(runs[share]);
     }
     return whole;
@@ -197,29 +227,29 @@ glm::dvec3 TextReader::vector_line(std::string_view what) {
   return {numbers[0], numbers[1], numbers[2]};
 }
 
-void TextReader::samples(float* samples, size_t count, double scale) {
+void TextReader::require_samples(uint64_t count) const {
+  if (count > stream_->most_left() / 2 + 1)
+    fail("the file is cut short: {} samples are due, and at most {} bytes are left", count, stream_->most_left());
+}
+
+void TextReader::samples(ScalarType type, char* out, size_t count) {
+  if (type == ScalarType::float16) fail("samples in text cannot have the type float16");
   constexpr size_t usual_sample_bytes = 12;
   bool plain = true;  // after an odd sample, threads would do their work over and over
   for (size_t done = 0; done < count;) {
-    if (!samples && plain) {
-      const WordCount passed = pass_plain_numbers(*stream_, count - done, commas_ ? ',' : ' ');
-      done += passed.words;
-      line_ += passed.lines;
-      if (passed.words > 0) restart_header();
-    }
     // Work in place on what is buffered, but begin no number that the buffer may hold only a part of.
     const size_t wanted = std::clamp(plain ? (count - done) * usual_sample_bytes : 0, 2 * max_word_bytes,
                                      most_text_shares * text_share_bytes);
     const std::string_view text = stream_->peek(wanted);
-    const SampleScanner scanner{text, scale, commas_};
+    const SampleScanner scanner{text, type, commas_};
     const size_t safe_end = text.size() < wanted ? text.size() : text.size() - max_word_bytes;
-    float* const next = samples ? samples + done : nullptr;
-    SampleRun run = plain ? scanner.scan_in_shares(safe_end, next, count - done) : SampleRun();
-    run.append(scanner.scan(run.end, safe_end, next ? next + run.samples : nullptr, count - done - run.samples));
+    const auto place = [&](size_t ahead) { return out ? out + (done + ahead) * scanner.width : nullptr; };
+    SampleRun run = plain ? scanner.scan_in_shares(safe_end, place(0), count - done, shares_) : SampleRun();
+    run.append(scanner.scan(run.end, safe_end, place(run.samples), count - done - run.samples));
     stream_->consume(run.end);
     line_ += run.lines;
     if (run.odd || text.empty()) {
-      read_odd_sample(next ? next + run.samples : nullptr);
+      read_odd_sample(type, place(run.samples));
       ++run.samples;
       plain = false;
     }
@@ -230,17 +260,20 @@ void TextReader::samples(float* samples, size_t count, double scale) {
   last_line_ = line_;
 }
 
-void TextReader::read_odd_sample(float* sample) {
+void TextReader::read_odd_sample(ScalarType type, char* out) {
   const std::string text = peek_word();
   last_line_ = line_;
   if (text.empty()) fail("the file is cut short: it ends among the samples");
   const size_t stars = std::min(text.find_first_not_of('*'), text.size());
-  if (stars < 4) {
-    fail("{} stands where a sample is due{}", excerpt(text), comma_hint(text));
-  }
+  const bool overflow = stars >= 4 && (!out || SampleScanner{"", type}.store(NAN, "", out));
+  if (!overflow && is_integer(type)) fail("{} stands where a sample of the type {} is due", excerpt(text), name(type));
+  if (!overflow) fail("{} stands where a sample is due{}", excerpt(text), comma_hint(text));
   stream_->consume(stars);
-  if (sample) *sample = std::numeric_limits<float>::quiet_NaN();
-  overflows_ += sample != nullptr;
+  has_overflows_ |= out != nullptr;
+}
+
+void TextReader::report_overflows(std::vector<std::string>& warnings) const {
+  if (has_overflows_) warnings.emplace_back("some samples are written as asterisks, and are read as NaN");
 }
 
 void TextReader::check_header_size() const {

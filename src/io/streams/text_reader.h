@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "data/scalar_type.h"
 #include "io/streams/stream.h"
 
 namespace splinecast::io {
@@ -14,8 +15,6 @@ class TextReader {
  public:
   // A byte-order mark is skipped. `first_line` is the number of the line that the stream is at.
   explicit TextReader(Stream& stream, size_t first_line = 1);
-  // Goes on from where `other` is, in a copy of its stream.
-  TextReader(const TextReader& other, Stream& copy) : TextReader(other) { stream_ = &copy; }
 
   // The rest of the line; empty at the end of the stream.
   std::optional<std::string> line();
@@ -35,15 +34,19 @@ class TextReader {
   double number(std::string_view what);
   glm::dvec3 vector(std::string_view what);
   int64_t integer(std::string_view what);
-  // Samples, times `scale`. A field of asterisks, Fortran's overflow, is NaN. Where `samples` is null they are passed
-  // over, and most are only counted.
-  void samples(float* samples, size_t count, double scale = 1);
+  // Refuses at once a stream that is too short for `count` samples.
+  void require_samples(uint64_t count) const;
+  // Writes `count` numbers of that type to `out`, or passes over them where it is null. Integers are exact, and must
+  // fit the type. A field of asterisks, Fortran's overflow, is NaN.
+  void samples(ScalarType type, char* out, size_t count);
+  void skip_samples(size_t count) { samples(ScalarType::float64, nullptr, count); }
 
   // Commas then separate samples as blanks do.
   void allow_commas() { commas_ = true; }
   // The header limit counts the text since the last sample. This starts the count anew, after data of another kind.
   void restart_header() { header_start_ = stream_->position(); }
-  size_t overflows() const { return overflows_; }
+  // Adds a warning if samples were asterisks.
+  void report_overflows(std::vector<std::string>& warnings) const;
   size_t next_line() const { return line_; }
   Stream& stream() const { return *stream_; }
 
@@ -55,14 +58,15 @@ class TextReader {
  private:
   void check_header_size() const;
   void skip_blanks();
-  void read_odd_sample(float* sample);
+  void read_odd_sample(ScalarType type, char* out);
 
   Stream* stream_;
   size_t line_;
   size_t last_line_;  // of what was read last
   uint64_t header_start_;
-  size_t overflows_ = 0;
+  bool has_overflows_ = false;
   bool commas_ = false;
+  LargeVector<char> shares_;  // the threads' samples, before their places are known
 };
 
 // The numbers at the front of `text`. In full columns, a minus sign follows the number before it with no blank.

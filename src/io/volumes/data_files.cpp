@@ -14,9 +14,10 @@ constexpr auto hex_values = [] {
   return values;
 }();
 
-Stream from_hex(Stream source) {
-  const uint64_t most_bytes = source.most_left() / 2;
-  auto pull = [source = std::move(source), high = -1](char* bytes, size_t count) mutable {
+Stream from_hex(Stream digits) {
+  const uint64_t most_bytes = digits.most_left() / 2;
+  auto pull = [shared = std::make_shared<Stream>(std::move(digits)), high = -1](char* bytes, size_t count) mutable {
+    Stream& source = *shared;
     size_t given = 0;
     const uint64_t start = source.position();
     for (std::string_view text; given == 0 && !(text = source.peek(1)).empty();) {
@@ -39,7 +40,7 @@ Stream from_hex(Stream source) {
     }
     return given;
   };
-  return Stream({std::move(pull), most_bytes, [](Promise) { return true; }});
+  return Stream({std::move(pull), most_bytes});
 }
 
 void skip_lines(Stream& stream, int64_t count) {
@@ -54,63 +55,30 @@ void skip_lines(Stream& stream, int64_t count) {
   }
 }
 
-// One file, open at its share of the values.
-class DataFile {
- public:
-  DataFile(const Request& request, const DataFiles& files, size_t index, uint64_t count, const Progress& progress)
-      : stream_(open(request, files, index, progress)), count_(count), bytes_(count * width_of(files.encoding.type)) {
-    if (files.byte_skip == -1) {
-      stream_.require(bytes_);
-      const uint64_t held = open(request, files, index, {}).drain(bytes_ + max_surplus_bytes);
-      if (!stream_.file() && held > bytes_ + max_surplus_bytes)
-        fail("the data inflates to far more than the header describes");
-      stream_.skip(held - std::min(held, bytes_));
-    }
-    if (files.packing == DataFiles::Packing::text) {
-      text_.emplace(stream_, 1 + files.line_skip + (files.names.empty() ? files.header_lines : 0)).allow_commas();
-      values = text_values(*text_, count);
-    } else {
-      values = binary_values(stream_, files.encoding, count);
-    }
-  }
-  DataFile(const DataFile&) = delete;
+// At the first value, unless the data is the file's last bytes.
+Stream open_data_file(const std::filesystem::path& path, bool detached, const DataFiles& files) {
+  using enum DataFiles::Packing;
+  // Raw samples may begin with any bytes, so only a detached file's name can say that it was compressed later.
+  const bool packed_later = files.packing != compressed && plain_name(path).size() < path.filename().string().size();
+  Stream stream = !detached || packed_later ? open_stream(path) : Stream(path);
+  if (!detached) stream.skip(files.header_bytes);
+  skip_lines(stream, files.line_skip);
+  const bool skip_later = files.packing == compressed && files.skip_after_inflation;
+  if (!skip_later && files.byte_skip > 0) stream.skip(files.byte_skip);
+  if (files.packing == compressed) stream = decompress(std::move(stream));
+  if (files.packing == hex) stream = from_hex(std::move(stream));
+  if (skip_later && files.byte_skip > 0) stream.skip(files.byte_skip);
+  return stream;
+}
 
-  void rehearse() const { text_ ? rehearse_text(*text_, count_) : rehearse_binary(stream_, {bytes_}); }
-  void close(FloatFrame& volume) {
-    if (text_) note_overflows(volume, *text_);
-    text_ ? check_end(volume, *text_) : check_end(volume, stream_);
-  }
-
-  Values values;
-
- private:
-  static Stream open(const Request& request, const DataFiles& files, size_t index, const Progress& progress) {
-    using enum DataFiles::Packing;
-    Stream stream = files.names.empty() ? open_stream(request.path, progress, request.index)
-                                        : open_detached(request, files, index, progress);
-    if (files.names.empty()) stream.skip(files.header_bytes);
-    skip_lines(stream, files.line_skip);
-    const bool skip_later = files.packing == compressed && files.skip_after_inflation;
-    if (!skip_later && files.byte_skip > 0) stream.skip(files.byte_skip);
-    if (files.packing == compressed) stream = decompress(std::move(stream), request.index);
-    if (files.packing == hex) stream = from_hex(std::move(stream));
-    if (skip_later && files.byte_skip > 0) stream.skip(files.byte_skip);
-    return stream;
-  }
-
-  static Stream open_detached(const Request& request, const DataFiles& files, size_t index, const Progress& progress) {
-    const std::filesystem::path path = find_companion(request.path.parent_path(), files.names[index]);
-    // Raw samples may begin with any bytes, so here only the name can say that they are compressed.
-    const bool packed_later =
-        files.packing != DataFiles::Packing::compressed && plain_name(path).size() < path.filename().string().size();
-    return packed_later ? open_stream(path, progress, request.index) : Stream(path, progress);
-  }
-
-  Stream stream_;
-  uint64_t count_;
-  uint64_t bytes_;
-  std::optional<TextReader> text_;
-};
+// `measured` is a second stream of the same bytes.
+void skip_to_last_bytes(Stream& stream, Stream measured, uint64_t bytes) {
+  stream.require(bytes);
+  const uint64_t held = measured.drain(bytes + max_surplus_bytes);
+  if (!stream.file() && held > bytes + max_surplus_bytes)
+    fail("the data inflates to far more than the header describes");
+  stream.skip(held - std::min(held, bytes));
+}
 
 }  // namespace
 
@@ -156,43 +124,30 @@ std::vector<std::string> numbered_names(std::string_view pattern, int64_t first,
   return names;
 }
 
-void read_data_files(FloatFrame& volume, const Request& request, const Layout& layout, const DataFiles& files) {
+std::unique_ptr<VolumeSource> open_data_files(const std::filesystem::path& header, const DataFiles& files,
+                                              GridInfo info, const Layout& layout) {
   const size_t file_count = std::max<size_t>(files.names.size(), 1);
   const uint64_t share = layout.value_count() / file_count;
   if (share * file_count != layout.value_count() || (file_count > 1 && share % layout.dims.x != 0)) {
     fail("{} samples cannot be shared equally among {} data files", layout.value_count(), file_count);
   }
   if (files.line_skip < 0 || files.byte_skip < -1) fail("the number of lines or bytes to skip is negative");
-  volume.stored_type = name(files.encoding.type);
 
-  const auto in_file = [&](size_t index, const auto& work) {
-    if (files.names.empty()) return work();
-    with_context("data file " + excerpt(files.names[index]), work);
+  const bool detached = !files.names.empty();
+  for (const std::string& name : files.names) info.files.push_back(find_companion(header.parent_path(), name));
+  // The working folder may change before the values are read.
+  std::vector<std::filesystem::path> paths = detached ? info.files : std::vector{header};
+  for (auto& path : paths) path = absolute(path);
+
+  StoredValues stored{.part_names = files.names, .order = files.order, .commas = true};
+  if (files.packing == DataFiles::Packing::text)
+    stored.first_line = 1 + files.line_skip + (detached ? 0 : files.header_lines);
+  stored.open = [paths, detached, files, bytes = share * width_of(info.type)](size_t index) {
+    Stream stream = open_data_file(paths[index], detached, files);
+    if (files.byte_skip == -1) skip_to_last_bytes(stream, open_data_file(paths[index], detached, files), bytes);
+    return stream;
   };
-  // All are checked before the grid is allocated.
-  for (size_t index = 0; index < file_count; ++index) {
-    in_file(index, [&] {
-      const DataFile checked(request, files, index, share, request.progress.part(0, 0));
-      if (layout.is_large()) checked.rehearse();
-    });
-  }
-
-  std::optional<DataFile> file;
-  uint64_t done = 0;
-  read_frame(volume, layout, request, [&](float* samples, size_t count) {
-    while (count > 0) {
-      const size_t index = done / share;
-      const size_t part = std::min(count, share - done % share);
-      in_file(index, [&] {
-        if (done % share == 0) file.emplace(request, files, index, share, part_of(request.progress, index, file_count));
-        file->values(samples, part);
-        if ((done + part) % share == 0) file->close(volume);
-      });
-      done += part;
-      count -= part;
-      if (samples) samples += part;
-    }
-  });
+  return open_array(std::move(info), layout, std::move(stored));
 }
 
 }  // namespace splinecast::io

@@ -4,8 +4,10 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "io/input_limits.h"
+#include "io/streams/binary.h"
+#include "io/volumes/array_source.h"
 #include "io/volumes/format.h"
-#include "io/volumes/samples.h"
+#include "io/volumes/titles.h"
 
 namespace splinecast::io {
 namespace {
@@ -20,7 +22,8 @@ struct DxHeader {
 
   bool in_array = false;
   std::optional<int64_t> items;
-  int64_t components = 1;
+  std::vector<int64_t> shape;  // of one item
+  bool complex = false;
   bool binary = false;
   Encoding encoding{ScalarType::float32};
 };
@@ -68,7 +71,13 @@ std::string read_dx_header(TextReader& text, DxHeader& header) {
     } else if (word == "items") {
       header.items = text.integer("the number of items");
     } else if (word == "shape") {
-      header.components = text.integer("the shape");
+      do header.shape.push_back(text.integer("the shape"));
+      while (parse_number(text.peek_word()));
+    } else if (word == "category") {
+      const std::string category = lowercase(text.word());
+      header.complex = category == "complex";
+      if (!header.complex && category != "real")
+        text.fail("the category {} is neither real nor complex", excerpt(category));
     } else if (word == "follows" || word == "data") {
       return word == "data" ? lowercase(text.word()) : word;
     }
@@ -76,54 +85,60 @@ std::string read_dx_header(TextReader& text, DxHeader& header) {
   text.fail("the file ends before an array with \"data follows\"");
 }
 
-Layout place_dx(const DxHeader& header, TextReader& text, FloatFrame& volume) {
+Layout place_dx(const DxHeader& header, TextReader& text, GridInfo& info) {
   if (!header.counts) text.fail("no gridpositions come before the array: only regular grids are supported");
   if (!header.deltas.empty() && header.deltas.size() != 3)
     text.fail("the grid has {} deltas, and needs 3", header.deltas.size());
   const glm::dmat3 axes =
       header.deltas.empty() ? glm::dmat3(1) : glm::dmat3(header.deltas[0], header.deltas[1], header.deltas[2]);
   Layout layout{.dims = *header.counts, .last_axis_fastest = true};
-  volume.world_from_voxel = affine(axes, header.origin);
+  info.world_from_voxel = affine(axes, header.origin);
   const auto points = static_cast<int64_t>(layout.value_count());
   if (header.items && *header.items != points) {
     layout.dims -= 1;
     if (*header.items != layout.dims.x * layout.dims.y * layout.dims.z)
       text.fail("the array has {} items, and the grid {} points", *header.items, points);
     // The values belong to the cells between the points.
-    volume.world_from_voxel = affine(axes, header.origin + axes * glm::dvec3(0.5));
+    info.world_from_voxel = affine(axes, header.origin + axes * glm::dvec3(0.5));
   }
-  layout.add_frames(0, header.components);
+  if (header.complex) layout.add_complex_or_colour(2, info);
+  for (auto size = header.shape.rbegin(); size != header.shape.rend(); ++size)
+    layout.add_axis(Layout::within_voxel, FrameAxis::Kind::component, *size);
   return layout;
 }
 
-FloatFrame read_dx(const Request& request) {
-  Stream stream = open_stream(request);
+void warn_of_more_dx_arrays(Stream& rest, std::vector<std::string>& warnings) {
+  if (rest.peek(max_word_bytes * 4).find("class array") != std::string_view::npos)
+    warnings.emplace_back("only the first of several arrays is read");
+}
+
+std::unique_ptr<VolumeSource> open_dx(const Request& request) {
+  const auto file = std::make_shared<const File>(request.path);
+  Stream stream = open_stream(file);
   TextReader text(stream);
   DxHeader header;
   const std::string place = read_dx_header(text, header);
-  FloatFrame volume{.stored_type = std::string(header.binary ? name(header.encoding.type) : "text"),
-                    .unit = "angstrom"};
-  const Layout layout = place_dx(header, text, volume);
+  GridInfo info{.unit = "angstrom",
+                .type = header.binary ? header.encoding.type : ScalarType::float64,
+                .stored_type = header.binary ? "" : "text"};
+  const Layout layout = place_dx(header, text, info);
   if (place != "follows")
     text.fail("the data must follow its header; \"data\" with a file or an offset is not supported");
+  // Densities here are mostly of atoms or ions, not of electrons.
+  if (header.comments.find("potential") != std::string::npos) read_title(header.comments, info);
+  if (header.comments.find("(kt/e)") != std::string::npos) info.value_unit = "kT/e";
 
-  if (header.binary) {
-    text.line();
-    read_binary_frame(volume, layout, request, stream, header.encoding, false);
-  } else {
-    read_text_frame(volume, layout, request, text);
-    if (parse_number(text.word())) text.fail("there are more samples than the header describes");
-  }
-  if (stream.peek(max_word_bytes * 4).find("class array") != std::string_view::npos)
-    volume.warnings.emplace_back("only the first of several arrays is read");
-  stream.drain(max_surplus_bytes);
-  if (header.comments.find("potential") != std::string::npos) volume.quantity = Quantity::potential;
-  if (header.comments.find("(kt/e)") != std::string::npos) volume.value_unit = "kT/e";
-  return volume;
+  if (header.binary) text.line();
+  return open_array(std::move(info), layout,
+                    {.open = content_from(file, stream.position()),
+                     .order = header.encoding.order,
+                     .first_line = header.binary ? std::nullopt : std::optional(text.next_line()),
+                     .check_rest = warn_of_more_dx_arrays});
 }
 
 }  // namespace
 
-extern const Format dx_format{"dx", ".dx .dxbin .opendx", nullptr, read_dx, resembles_dx};
+extern const Format dx_format{
+    .name = "dx", .extensions = ".dx .dxbin .opendx", .resembles = resembles_dx, .open = open_dx};
 
 }  // namespace splinecast::io

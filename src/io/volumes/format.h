@@ -19,12 +19,9 @@ struct Request {
   std::filesystem::path path;
   const ReadOptions& options;
   Progress progress;
-  SeekIndex* index = nullptr;
-  // Where frames lie one after another in a stream, a reader may hand those after the first to this as it passes them.
-  std::function<void(const LargeVector<float>&)> later_frames;
 };
 
-inline Stream open_stream(const Request& request) { return open_stream(request.path, request.progress, request.index); }
+inline Stream open_stream(const Request& request) { return open_stream(request.path, request.progress); }
 
 struct Format {
   std::string_view name;

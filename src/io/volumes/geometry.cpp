@@ -3,7 +3,7 @@
 #include <glm/glm.hpp>
 
 #include "base/text.h"
-#include "data/volume.h"
+#include "data/grid_info.h"
 
 namespace splinecast::io {
 
@@ -33,6 +33,19 @@ std::string length_unit(std::string_view spelling) {
 double length_in(std::string_view unit, std::string_view spelling) {
   const auto from = metres_per(length_unit(spelling)), to = metres_per(unit);
   return from && to ? *from / *to : 1;
+}
+
+double seconds_per(std::string_view spelling) {
+  constexpr std::pair<std::string_view, double> units[] = {{"s sec secs second seconds", 1},
+                                                           {"ms msec millisecond milliseconds", 1e-3},
+                                                           {"us usec \u00b5s \u03bcs microsecond microseconds", 1e-6},
+                                                           {"ns nanosecond nanoseconds", 1e-9},
+                                                           {"min minute minutes", 60},
+                                                           {"h hr hour hours", 3600}};
+  for (const auto& [spellings, seconds] : units) {
+    if (std::ranges::count(split_words(spellings), lowercase(trim(spelling))) > 0) return seconds;
+  }
+  return 0;
 }
 
 glm::dmat4 affine(const glm::dmat3& axes, glm::dvec3 origin) {

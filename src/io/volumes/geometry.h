@@ -11,6 +11,8 @@ namespace splinecast::io {
 std::string length_unit(std::string_view spelling);
 // How many of `unit` make one of the unit that is so spelt; 1 where either is no length.
 double length_in(std::string_view unit, std::string_view spelling);
+// 0 for a unit that is no time.
+double seconds_per(std::string_view spelling);
 
 glm::dmat4 affine(const glm::dmat3& axes, glm::dvec3 origin);
 glm::dmat4 affine(glm::dvec3 spacing, glm::dvec3 origin = {0, 0, 0});

@@ -1,4 +1,6 @@
 // ITK's MetaImage: .mha and .mhd.
+#include <cmath>
+
 #include "base/numbers.h"
 #include "base/text.h"
 #include "io/volumes/data_files.h"
@@ -33,7 +35,8 @@ ScalarType meta_type(const Fields& fields) {
   return *type;
 }
 
-std::vector<std::string> meta_file_names(const Fields& fields, TextReader& text, int64_t slices) {
+std::vector<std::string> meta_file_names(const Fields& fields, const std::filesystem::path& folder, TextReader& text,
+                                         int64_t slices) {
   const std::string field = fields.text("ElementDataFile");
   auto words = split_words(field);
   if (words.empty()) fields.refuse("ElementDataFile", "names no file");
@@ -46,30 +49,57 @@ std::vector<std::string> meta_file_names(const Fields& fields, TextReader& text,
     range.insert(range.begin(), *parse_integer(words.back()));
     words.pop_back();
   }
-  if (field.find('%') == field.npos || range.empty()) return {field};
-  const int64_t last = range.size() > 1 ? range[1] : range[0] + slices - 1;
-  return numbered_names({field.data(), words.back().end()}, range[0], last, range.size() > 2 ? range[2] : 1);
+  std::error_code ignored;
+  if (field.find('%') == field.npos || exists(find_companion(folder, field), ignored)) return {field};
+  const int64_t first = range.empty() ? 1 : range[0];
+  // With no step, ITK spreads the slices over the range.
+  const int64_t spread = range.size() == 2 ? (range[1] - first) / std::max<int64_t>(slices, 1) : 1;
+  const int64_t step = range.size() == 3 ? range[2] : std::max<int64_t>(spread, 1);
+  const int64_t last = range.size() < 2 || spread > 1 ? first + (slices - 1) * step : range[1];
+  return numbered_names({field.data(), words.back().end()}, first, last, step);
 }
 
-void place_metaimage(const Fields& fields, size_t rank, FloatFrame& volume) {
-  const auto spacing = fields.numbers(meta_synonym(fields, {"ElementSpacing", "ElementSize"}), rank);
-  const auto offset = fields.numbers(meta_synonym(fields, {"Offset", "Position", "Origin"}), rank);
-  const auto matrix = fields.numbers(meta_synonym(fields, {"TransformMatrix", "Rotation", "Orientation"}), rank * rank);
+// ITK and VTK ignore further numbers, such as a third spacing in an image of two axes.
+std::vector<double> meta_numbers(const Fields& fields, std::initializer_list<std::string_view> names, size_t least) {
+  const std::string_view name = meta_synonym(fields, names);
+  return fields.numbers(name, std::max(least, split_words(fields.text(name), "(),").size()));
+}
+
+// Also adds the axes past the third, of which ITK takes the first for time.
+void place_metaimage(const Fields& fields, const std::vector<int64_t>& sizes, Layout& layout, GridInfo& info) {
+  const size_t rank = sizes.size();
+  const auto spacing = meta_numbers(fields, {"ElementSpacing", "ElementSize"}, rank);
+  const auto offset = meta_numbers(fields, {"Offset", "Position", "Origin"}, rank);
+  const auto matrix = meta_numbers(fields, {"TransformMatrix", "Rotation", "Orientation"}, rank * rank);
+  const auto side = static_cast<size_t>(std::sqrt(matrix.size()));
   const int spatial = std::min<int>(3, static_cast<int>(rank));
   glm::dmat3 axes(1);
   glm::dvec3 origin(0);
   for (int axis = 0; axis < spatial; ++axis) {
-    for (int i = 0; i < spatial && !matrix.empty(); ++i) axes[axis][i] = matrix[axis * rank + i];
+    for (int i = 0; i < spatial && !matrix.empty(); ++i) axes[axis][i] = matrix[axis * side + i];
     if (!spacing.empty()) axes[axis] *= spacing[axis];
     if (!offset.empty()) origin[axis] = offset[axis];
+    layout.dims[axis] = sizes[axis];
   }
-  volume.world_from_voxel = affine(complete_axes(axes, spatial), origin);
-  volume.space = Space::lps;
+  if (rank > 3) layout.add_axis(Layout::by_grid, FrameAxis::Kind::time, sizes[3], {}, spacing.empty() ? 0 : spacing[3]);
+  for (size_t axis = 4; axis < rank; ++axis) layout.add_axis(Layout::by_grid, FrameAxis::Kind::component, sizes[axis]);
+  info.world_from_voxel = affine(complete_axes(axes, spatial), origin);
+  info.space = Space::lps;
   const std::string unit = fields.text("DistanceUnits", "?");
-  volume.unit = unit == "?" ? "mm" : length_unit(unit);
+  info.unit = unit == "?" ? "mm" : length_unit(unit);
 }
 
-FloatFrame read_metaimage(const Request& request) {
+void read_meta_meaning(const Fields& fields, GridInfo& info) {
+  info.scale = {fields.number("ElementToIntensityFunctionSlope", 1),
+                fields.number("ElementToIntensityFunctionOffset", 0)};
+  if (!std::isnormal(info.scale.slope) || !std::isfinite(info.scale.intercept)) info.scale = {};
+  const std::string modality = fields.text("Modality");
+  if (modality != "MET_MOD_CT" && modality != "MET_MOD_MR") return;
+  info.quantity = modality == "MET_MOD_CT" ? Quantity::ct : Quantity::mri;
+  info.quantity_reason = "the modality is " + modality.substr(modality.size() - 2);
+}
+
+std::unique_ptr<VolumeSource> open_metaimage(const Request& request) {
   Stream stream = open_stream(request.path);
   TextReader text(stream);
   Fields fields;
@@ -84,20 +114,25 @@ FloatFrame read_metaimage(const Request& request) {
   if (lowercase(fields.text("ObjectType", "image")) != "image") fields.refuse("ObjectType", "is not Image");
   const int64_t rank = fields.integers("NDims", 1)[0];
   if (rank < 1 || rank > 10) fields.refuse("NDims", "must be 1 to 10");
-  const auto sizes = fields.integers("DimSize", rank);
+  auto sizes = fields.integers("DimSize", std::max<size_t>(rank, split_words(fields.text("DimSize"), "(),").size()));
+  if (std::any_of(sizes.begin() + rank, sizes.end(), [](int64_t size) { return size > 1; }))
+    fields.refuse("DimSize", "has more axes than NDims says");
+  sizes.resize(rank);
+  GridInfo info{.type = meta_type(fields)};
   Layout layout;
-  layout.add_frames(0, fields.integer("ElementNumberOfChannels", 1));
-  for (int axis = 0; axis < rank; ++axis) {
-    if (axis < 3) layout.dims[axis] = sizes[axis];
-    if (axis >= 3) layout.add_frames(3, sizes[axis]);
-  }
+  // The one field serves colours, which are bytes, other channels, and vectors, which are floats.
+  const int64_t channels = fields.integer("ElementNumberOfChannels", 1);
+  layout.add_axis(Layout::within_voxel, is_integer(info.type) ? FrameAxis::Kind::channel : FrameAxis::Kind::component,
+                  channels, colour_names(info.type == ScalarType::uint8 ? channels : 0));
+  place_metaimage(fields, sizes, layout, info);
+  layout.value_count();
+  read_meta_meaning(fields, info);
 
   DataFiles files{
       .header_bytes = stream.position(), .header_lines = text.next_line() - 1, .skip_after_inflation = false};
-  files.names = meta_file_names(fields, text, sizes.back());
-  files.encoding.type = meta_type(fields);
+  files.names = meta_file_names(fields, request.path.parent_path(), text, sizes.back());
   const bool big = meta_flag(fields, meta_synonym(fields, {"BinaryDataByteOrderMSB", "ElementByteOrderMSB"}), false);
-  files.encoding.order = big ? std::endian::big : std::endian::little;
+  files.order = big ? std::endian::big : std::endian::little;
   if (meta_flag(fields, "CompressedData", false)) files.packing = DataFiles::Packing::compressed;
   if (!meta_flag(fields, "BinaryData", true)) files.packing = DataFiles::Packing::text;
   files.byte_skip = fields.integer("HeaderSize", 0);
@@ -107,21 +142,12 @@ FloatFrame read_metaimage(const Request& request) {
     files.byte_skip -= static_cast<int64_t>(files.header_bytes);
   }
   if (files.byte_skip == -1 && files.packing != DataFiles::Packing::raw) files.byte_skip = 0;
-
-  FloatFrame volume;
-  place_metaimage(fields, rank, volume);
-  read_data_files(volume, request, layout, files);
-  if (fields.text("Modality") == "MET_MOD_CT") volume.quantity = Quantity::ct;
-  if (fields.text("Modality") == "MET_MOD_MR") volume.quantity = Quantity::mri;
-  if (fields.number("ElementToIntensityFunctionSlope", 1) != 1 ||
-      fields.number("ElementToIntensityFunctionOffset", 0) != 0) {
-    volume.warnings.emplace_back("the header's ElementToIntensityFunction is not applied");
-  }
-  return volume;
+  return open_data_files(request.path, files, std::move(info), layout);
 }
 
 }  // namespace
 
-extern const Format metaimage_format{"metaimage", ".mha .mhd", nullptr, read_metaimage, resembles_metaimage};
+extern const Format metaimage_format{
+    .name = "metaimage", .extensions = ".mha .mhd", .resembles = resembles_metaimage, .open = open_metaimage};
 
 }  // namespace splinecast::io

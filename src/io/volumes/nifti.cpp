@@ -4,8 +4,10 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "base/text.h"
+#include "io/volumes/analyze.h"
+#include "io/volumes/array_source.h"
 #include "io/volumes/format.h"
-#include "io/volumes/samples.h"
+#include "io/writers/notes.h"
 
 namespace splinecast::io {
 namespace {
@@ -14,13 +16,15 @@ constexpr int nifti1_bytes = 348;
 constexpr int nifti2_bytes = 540;
 
 struct NiftiHeader {
+  std::string bytes;  // with the first of any extensions
+  std::string description;
   int size = 0;
   std::endian order{};
   bool analyze = false;
   bool paired = false;
   int datatype = 0;
   int intent = 0;
-  int units = 0;
+  int units = 0;  // of space in the low three bits, and of the fourth axis in the next three
   int qform_code = 0;
   int sform_code = 0;
   double data_offset = 0;
@@ -52,7 +56,9 @@ bool has_nifti_signature(std::string_view head) {
 }
 
 NiftiHeader read_nifti_header(Stream& stream) {
-  const auto raw = sized_nifti_header(stream.peek(nifti2_bytes));
+  constexpr size_t searched_bytes = 1 << 16;
+  const std::string_view head = stream.peek(searched_bytes);
+  const auto raw = sized_nifti_header(head);
   if (!raw) fail("not a NIfTI header: it does not begin with its size, 348 or 540");
   NiftiHeader header{.size = raw->get<int32_t>(0), .order = raw->order};
   if (std::ssize(raw->bytes) < header.size) fail("the file is cut short within its header");
@@ -78,7 +84,12 @@ NiftiHeader read_nifti_header(Stream& stream) {
   header.intent = code(68, 504);
   header.qform_code = code(252, 344);
   header.sform_code = code(254, 348);
-  header.units = header.analyze ? 0 : (wide ? raw->get<int32_t>(500) : raw->get<uint8_t>(123)) & 7;
+  header.units = header.analyze ? 0 : (wide ? raw->get<int32_t>(500) : raw->get<uint8_t>(123));
+  header.description = raw->bytes.substr(wide ? 240 : 148, 80);
+  if (!(header.data_offset >= 0 && header.data_offset < 0x1p53)) fail("vox_offset is {}", header.data_offset);
+  // Four bytes that flag extensions follow the header of a single file.
+  if (!header.paired) header.data_offset = std::max<double>(header.data_offset, header.size + 4);
+  header.bytes = header.paired ? head : head.substr(0, static_cast<size_t>(header.data_offset));
   return header;
 }
 
@@ -98,14 +109,14 @@ std::pair<ScalarType, int> nifti_type(int datatype) {
       datatype);
 }
 
-glm::dvec3 nifti_spacing(const NiftiHeader& header, FloatFrame& volume) {
+glm::dvec3 nifti_spacing(const NiftiHeader& header, GridInfo& info) {
   glm::dvec3 spacing(1);
   for (int axis = 0; axis < 3; ++axis) {
     const double step = std::abs(header.pixdim[axis + 1]);
     if (std::isnormal(step)) {
       spacing[axis] = step;
     } else if (axis < header.dim[0] && header.dim[axis + 1] > 1) {
-      volume.warnings.push_back(fmt::format("pixdim[{}] is {}; 1 is used, and --spacing overrides it", axis + 1, step));
+      info.warnings.push_back(fmt::format("pixdim[{}] is {}; 1 is used, and --spacing overrides it", axis + 1, step));
     }
   }
   return spacing;
@@ -121,84 +132,123 @@ glm::dmat4 nifti_qform(const NiftiHeader& header, glm::dvec3 spacing) {
          affine(spacing);
 }
 
-void place_nifti(const NiftiHeader& header, FloatFrame& volume) {
-  volume.unit = header.units == 1 ? "m" : header.units == 3 ? "um" : "mm";
-  volume.space = header.analyze ? Space::none : Space::ras;
+Reference nifti_reference(int code) {
+  return code <= static_cast<int>(Reference::other_template) ? static_cast<Reference>(code) : Reference::unknown;
+}
+
+void place_nifti(const NiftiHeader& header, GridInfo& info) {
+  info.unit = (header.units & 7) == 1 ? "m" : (header.units & 7) == 3 ? "um" : "mm";
+  info.space = header.sform_code > 0 || header.qform_code > 0 ? Space::ras : Space::none;
   glm::dmat4 sform(1);
   for (int i = 0; i < 12; ++i) sform[i % 4][i / 4] = header.forms[6 + i];
   if (header.dim[0] < 3 && sform[2] == glm::dvec4(0)) sform = affine(complete_axes(sform, 2), sform[3]);
 
   if (header.sform_code > 0 && (header.qform_code <= 0 || std::isnormal(glm::determinant(sform)))) {
-    volume.world_from_voxel = sform;
+    info.world_from_voxel = sform;
+    info.reference = nifti_reference(header.sform_code);
     if (header.qform_code != header.sform_code) return;
-    FloatFrame unheard;
-    const double apart = grid_distance(sform, nifti_qform(header, nifti_spacing(header, unheard)), volume.dims);
-    if (apart > volume.finest_spacing()) {
-      volume.warnings.push_back(
-          fmt::format("the qform and the sform are {:.3g} {} apart; the sform is used", apart, volume.unit));
+    GridInfo ignored;
+    const double apart = grid_distance(sform, nifti_qform(header, nifti_spacing(header, ignored)), info.dims);
+    if (apart > info.finest_spacing()) {
+      info.warnings.push_back(
+          fmt::format("the qform and the sform are {:.3g} {} apart; the sform is used", apart, info.unit));
     }
   } else if (header.qform_code > 0) {
-    volume.world_from_voxel = nifti_qform(header, nifti_spacing(header, volume));
-    if (header.sform_code > 0) volume.warnings.emplace_back("the sform is singular; the qform is used");
+    info.world_from_voxel = nifti_qform(header, nifti_spacing(header, info));
+    info.reference = nifti_reference(header.qform_code);
+    if (header.sform_code > 0) info.warnings.emplace_back("the sform is singular; the qform is used");
   } else {
-    volume.world_from_voxel = affine(nifti_spacing(header, volume));
-    volume.warnings.emplace_back("the header has no sform or qform: only the spacing is known, not left from right");
+    info.world_from_voxel = affine(nifti_spacing(header, info));
+    if (header.analyze) return;
+    info.warnings.emplace_back("the header has no sform or qform: only the spacing is known, not left from right");
   }
 }
 
-// The other file of a pair.
+void add_nifti_axes(const NiftiHeader& header, Layout& layout) {
+  // Seconds are assumed where no unit is given, unless the step is 1, which writers also leave for none.
+  const int unit = header.units >> 3 & 7;
+  const double seconds[] = {header.analyze || header.pixdim[4] == 1 ? 0.0 : 1.0, 1, 1e-3, 1e-6};
+  // Vectors belong on the fifth axis, but FSL and others put them on the fourth. Units from 4 on are of spectra.
+  const bool vectors =
+      (header.intent >= 1004 && header.intent <= 1010) || (header.intent >= 2003 && header.intent <= 2009);
+  const bool timed = unit < 4 && !(vectors && (header.dim[0] == 4 || header.dim[5] <= 1));
+  for (int axis = 1; axis <= header.dim[0]; ++axis) {
+    const int64_t count = header.dim[axis];
+    if (axis <= 3) {
+      layout.dims[axis - 1] = count;
+    } else if (count == 0) {  // some writers leave 0 for an axis that they do not use
+      continue;
+    } else if (axis == 4 && timed) {
+      layout.add_axis(Layout::by_grid, FrameAxis::Kind::time, count, {}, header.pixdim[4] * seconds[unit]);
+    } else {
+      layout.add_axis(Layout::by_grid, FrameAxis::Kind::component, count);
+    }
+  }
+}
+
+void read_nifti_intent(const NiftiHeader& header, GridInfo& info) {
+  if (header.intent >= 3000 && header.intent < 3100) fail("this is a CIFTI file, which holds a matrix and no volume");
+  if (header.intent == 1008 || header.intent == 1009)
+    fail("the NIfTI intent is a surface's points or triangles, not a volume");
+  if (header.intent == 1002 || header.intent == 1003) {
+    info.quantity = Quantity::labels;
+    info.quantity_reason = "the NIfTI intent is labels";
+  } else if (header.intent >= 2 && header.intent <= 24) {
+    info.quantity = Quantity::statistic;
+    info.quantity_reason = "the NIfTI intent is a statistic";
+  } else if (header.description.starts_with("SPM{")) {
+    info.quantity = Quantity::statistic;
+    info.quantity_reason = "the header's description names a statistic of SPM";
+  }
+}
+
+// Another file of the same volume.
 std::filesystem::path nifti_partner(const std::filesystem::path& path, std::string_view extension) {
   const std::string name = plain_name(path);
   return find_companion(path.parent_path(),
                         path.filename().string().substr(0, std::min(name.rfind('.'), name.size())).append(extension));
 }
 
-FloatFrame read_nifti(const Request& request) {
+std::unique_ptr<VolumeSource> open_nifti(const Request& request) {
   const bool given_data =
       plain_name(request.path).ends_with(".img") && !has_nifti_signature(open_stream(request.path).peek(nifti2_bytes));
-  const auto open_partner = [&](std::string_view extension) {
-    const auto path = nifti_partner(request.path, extension);
-    return with_context(excerpt(path.filename().string()),
-                        [&] { return open_stream(path, request.progress.part(0, !given_data), request.index); });
+  GridInfo info;
+  const auto open_file = [&](bool is_partner, std::string_view extension) {
+    if (!is_partner) return std::make_shared<const File>(request.path);
+    const auto path = info.files.emplace_back(nifti_partner(request.path, extension));
+    return with_context(excerpt(path.filename().string()), [&] { return std::make_shared<const File>(path); });
   };
-  Stream stream = given_data
-                      ? open_partner(".hdr")
-                      : open_stream(request.path, request.progress.part(0, !plain_name(request.path).ends_with(".hdr")),
-                                    request.index);
+  auto file = open_file(given_data, ".hdr");
+  Stream stream = open_stream(file);
   const NiftiHeader header = read_nifti_header(stream);
-  if (header.intent >= 3000 && header.intent < 3100) fail("this is a CIFTI file, which holds a matrix and no volume");
+  read_nifti_intent(header, info);
   if (header.dim[0] < 1 || header.dim[0] > 7) fail("dim[0] is {}, and must be 1 to 7", header.dim[0]);
   if (header.analyze && plain_name(request.path).ends_with(".nii")) fail("the header lacks NIfTI's signature");
 
   const auto [type, components] = nifti_type(header.datatype);
-  Layout layout{.frames = {components, 1, 1, 1}};
-  for (int axis = 0; axis < header.dim[0]; ++axis) {
-    if (axis < 3) layout.dims[axis] = header.dim[axis + 1];
-    // Some writers leave 0 for an axis that they do not use.
-    if (axis >= 3 && header.dim[axis + 1] != 0) layout.add_frames(3, header.dim[axis + 1]);
-  }
-  Encoding encoding{type, header.order};
-  if (std::isfinite(header.slope) && header.slope != 0 && components < 3) {
-    encoding.slope = header.slope;
-    encoding.intercept = std::isfinite(header.intercept) ? header.intercept : 0;
-  }
-  if (!(header.data_offset >= 0 && header.data_offset < 0x1p53)) fail("vox_offset is {}", header.data_offset);
+  Layout layout;
+  layout.add_complex_or_colour(components, info);
+  add_nifti_axes(header, layout);
+  info.type = type;
+  const BinaryHeader raw{header.bytes, header.order};
+  if (header.analyze) info.scale = analyze_calibration(raw);
+  if (std::isfinite(header.slope) && header.slope != 0)
+    info.scale = {header.slope, std::isfinite(header.intercept) ? header.intercept : 0};
+  if (components > 2) info.scale = {};  // colours are never scaled
 
-  FloatFrame volume{.stored_type = std::string(name(type))};
-  if (header.paired) stream = given_data ? open_stream(request) : open_partner(".img");
-  // Four bytes that flag extensions follow the header of a single file.
-  stream.skip(std::max<uint64_t>(static_cast<uint64_t>(header.data_offset), header.paired ? 0 : header.size + 4));
-  read_binary_frame(volume, layout, request, stream, encoding);
-  check_end(volume, stream);
-
-  place_nifti(header, volume);
-  if (header.intent == 1002 || header.intent == 1003) volume.quantity = Quantity::labels;
-  if (components == 2) volume.warnings.emplace_back(complex_warning);
-  return volume;
+  if (header.paired) file = open_file(!given_data, ".img");
+  auto source =
+      open_array(std::move(info), layout,
+                 {.open = content_from(file, static_cast<uint64_t>(header.data_offset)), .order = header.order});
+  place_nifti(header, source->info);
+  if (header.analyze) place_analyze(raw, nifti_partner(request.path, ".mat"), source->info);
+  read_notes(header.bytes, source->info);
+  return source;
 }
 
 }  // namespace
 
-extern const Format nifti_format{"nifti", ".nii .hdr .img", has_nifti_signature, read_nifti};
+extern const Format nifti_format{
+    .name = "nifti", .extensions = ".nii .hdr .img", .has_signature = has_nifti_signature, .open = open_nifti};
 
 }  // namespace splinecast::io

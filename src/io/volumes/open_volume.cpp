@@ -8,6 +8,7 @@
 #include "data/frame_choice.h"
 #include "data/meaning.h"
 #include "io/volumes/format.h"
+#include "platform/file_guard.h"
 
 namespace splinecast {
 namespace {
@@ -97,6 +98,7 @@ std::unique_ptr<VolumeSource> open_as_stored(const std::string& input, const Rea
   auto source = format.open ? format.open(request) : std::make_unique<FloatSource>(format, request);
   GridInfo& info = source->info;
   info.format = format.name;
+  if (is_regular_file(path) && std::ranges::count(info.files, path) == 0) info.files.insert(info.files.begin(), path);
   if (format.name != "raw" && (options.dims || options.offset || !options.endian.empty() ||
                                (!options.type.empty() && options.type != info.stored_type_name()))) {
     info.warnings.emplace_back(
@@ -137,7 +139,7 @@ void check_atoms(const GridInfo& volume) {
 
 std::unique_ptr<VolumeSource> open_volume(const std::string& input, const ReadOptions& options,
                                           const Progress& progress) {
-  return io::with_context(printable(input), [&] {
+  auto opened = io::with_context(printable(input), [&] {
     auto source = std::make_unique<NamedSource>(printable(input), open_as_stored(input, options, progress));
     override_geometry(source->info, options);
     check_matrix(source->info.world_from_voxel);
@@ -145,6 +147,8 @@ std::unique_ptr<VolumeSource> open_volume(const std::string& input, const ReadOp
     override_meaning(source->info, options);
     return source;
   });
+  for (const auto& file : opened->info.files) declare_input(file);
+  return opened;
 }
 
 Volume read_volume(const std::string& input, const ReadOptions& options, const Progress& progress) {

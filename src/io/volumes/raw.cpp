@@ -4,8 +4,8 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "io/input_limits.h"
+#include "io/volumes/array_source.h"
 #include "io/volumes/format.h"
-#include "io/volumes/samples.h"
 
 namespace splinecast::io {
 namespace {
@@ -40,14 +40,18 @@ struct RawPlan {
   bool type_from_size = false;
   bool compressed = false;
 
-  Layout layout() const { return {.dims = *options.dims, .frames = {1, 1, 1, frames}}; }
+  Layout layout() const {
+    Layout made{.dims = *options.dims};
+    made.add_axis(Layout::by_grid, FrameAxis::Kind::time, frames);
+    return made;
+  }
 };
 
 void read_raw_name(const std::string& file_name, RawPlan& plan) {
   const auto sizes = raw_sizes(file_name);
   if (!plan.options.dims && !sizes.empty()) {
     Layout named{.dims = {sizes[0], sizes[1], sizes[2]}};
-    if (sizes.size() == 4) named.add_frames(3, plan.frames = sizes[3]);
+    if (sizes.size() == 4) named.add_frames(Layout::by_grid, plan.frames = sizes[3]);
     named.value_count();
     plan.options.dims = named.dims;
   }
@@ -99,13 +103,12 @@ RawPlan plan_raw(const Request& request) {
   return plan;
 }
 
-FloatFrame read_raw(const Request& request) {
+std::unique_ptr<VolumeSource> open_raw(const Request& request) {
   const RawPlan plan = plan_raw(request);
   const ReadOptions& options = plan.options;
   if (!options.dims)
     fail("the size of a raw file is needed: give --dims X,Y,Z and --type, or name it like head_256x256x128_uint16.raw");
   const Layout layout = plan.layout();
-  const uint64_t count = layout.value_count();
   const std::string grid = fmt::format("{} x {} x {}", layout.dims.x, layout.dims.y, layout.dims.z);
   if (options.type.empty())
     fail("its {} bytes fit {} samples of no type: check --dims, and give --type or --offset", raw_bytes(request, plan),
@@ -113,30 +116,30 @@ FloatFrame read_raw(const Request& request) {
 
   constexpr std::string_view orders[] = {"little", "big"};
   const bool big = !options.endian.empty() && require_name(orders, options.endian, "--endian") == 1;
-  const Encoding encoding{raw_type(options.type), big ? std::endian::big : std::endian::little};
-  FloatFrame volume{.stored_type = std::string(name(encoding.type)), .unit = "voxel"};
+  GridInfo info{.unit = "voxel", .type = raw_type(options.type)};
   if (plan.type_from_size) {
-    volume.warnings.push_back(
-        fmt::format("the type is guessed from the size as {}{}; --type and --endian override this", options.type,
-                    width_of(encoding.type) == 1 ? ""
-                    : big                        ? ", big-endian"
-                                                 : ", little-endian"));
+    info.warnings.push_back(fmt::format("the type is guessed from the size as {}{}; --type and --endian override this",
+                                        options.type,
+                                        width_of(info.type) == 1 ? ""
+                                        : big                    ? ", big-endian"
+                                                                 : ", little-endian"));
   }
-  Stream stream = plan.compressed ? open_stream(request) : Stream(request.path, request.progress);
-  stream.skip(options.offset.value_or(0));
-  const auto refuse_surplus = [&](uint64_t surplus) {
-    if (surplus == 0 || options.offset) return;
-    fail(
-        "it has {} bytes more than {} samples of {} need: check --dims and --type, or give --offset {} to skip a "
-        "header, or --offset 0",
-        surplus, grid, volume.stored_type, surplus);
+  StoredValues stored{.order = big ? std::endian::big : std::endian::little};
+  stored.open = [file = std::make_shared<const File>(request.path), plan](size_t /*part*/) {
+    Stream stream = plan.compressed ? open_stream(file) : Stream(file);
+    stream.skip(plan.options.offset.value_or(0));
+    return stream;
   };
-  stream.require(count * width_of(encoding.type));
-  if (stream.file()) refuse_surplus(stream.most_left() - count * width_of(encoding.type));
-  read_binary_frame(volume, layout, request, stream, encoding);
-  if (!options.offset) refuse_surplus(stream.drain(max_surplus_bytes));
-  check_end(volume, stream);
-  return volume;
+  const auto refuse_surplus = [grid, type = info.type](Stream& rest, std::vector<std::string>& /*warnings*/) {
+    if (const uint64_t surplus = rest.drain(max_surplus_bytes); surplus > 0) {
+      fail(
+          "it has {} bytes more than {} samples of {} need: check --dims and --type, or give --offset {} to skip a "
+          "header, or --offset 0",
+          surplus, grid, name(type), surplus);
+    }
+  };
+  if (!options.offset) stored.check_rest = refuse_surplus;
+  return open_array(std::move(info), layout, std::move(stored));
 }
 
 }  // namespace
@@ -151,6 +154,6 @@ RawGuess guess_raw_layout(const std::filesystem::path& path, const ReadOptions& 
           known && plan.layout().value_count() * width_of(*type) == bytes};
 }
 
-extern const Format raw_format{"raw", ".raw", nullptr, read_raw, resembles_raw};
+extern const Format raw_format{.name = "raw", .extensions = ".raw", .resembles = resembles_raw, .open = open_raw};
 
 }  // namespace splinecast::io

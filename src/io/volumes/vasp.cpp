@@ -5,9 +5,11 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "data/elements.h"
+#include "data/frame_choice.h"
 #include "io/input_limits.h"
 #include "io/volumes/format.h"
-#include "io/volumes/samples.h"
+#include "io/volumes/grid_list.h"
+#include "io/volumes/layout.h"
 
 namespace splinecast::io {
 namespace {
@@ -99,12 +101,14 @@ int64_t skip_augmentation(TextReader& text, std::string_view line) {
   const size_t split = blank != columns.npos ? blank : columns.size() - std::min<size_t>(columns.size(), 4);
   const auto count = parse_integer(columns.substr(split));
   if (!count || *count < 0) text.fail("{} does not end in a count", excerpt(line));
-  text.samples(nullptr, *count);
+  text.skip_samples(*count);
   return parse_integer(columns.substr(0, split)).value_or(INT64_MAX);
 }
 
-// Passes what lies between two grids: augmentation, magnetic moments or, in a CHG of several steps, a new structure.
-bool find_next_vasp_grid(TextReader& text, VaspStructure& structure) {
+// Passes what lies between two grids: augmentation, magnetic moments or, in a CHG of several steps, a new structure,
+// which is added to `steps`.
+bool find_next_vasp_grid(TextReader& text, std::vector<VaspStructure>& steps) {
+  const VaspStructure& structure = steps.back();
   const std::vector<double> dims = {static_cast<double>(structure.dims.x), static_cast<double>(structure.dims.y),
                                     static_cast<double>(structure.dims.z)};
   int64_t augmented = INT64_MAX;  // atoms so far
@@ -116,7 +120,7 @@ bool find_next_vasp_grid(TextReader& text, VaspStructure& structure) {
       augmented = skip_augmentation(text, *line);
       loose_numbers = 0;
     } else if (numbers.empty()) {
-      structure = read_vasp_structure(text, *line);
+      steps.push_back(read_vasp_structure(text, *line));
       return true;
     }
     loose_numbers += numbers.size();
@@ -128,53 +132,69 @@ bool find_next_vasp_grid(TextReader& text, VaspStructure& structure) {
   return false;
 }
 
-FloatFrame read_vasp(const Request& request, VaspKind kind) {
-  Stream stream = open_stream(request);
-  TextReader text(stream);
-  VaspStructure structure = read_vasp_structure(text, text.require_line("the comment line"));
-  FloatFrame volume{.stored_type = "text", .unit = "angstrom", .periodic = true};
-  std::optional<PendingFrame> wanted;
-  int grids = 0;
-  do {
-    const Layout layout{.dims = structure.dims};
-    // A density is stored times the cell's volume.
-    const double scale = kind == VaspKind::density ? 1 / std::abs(glm::determinant(structure.lattice)) : 1;
-    const auto open = [=](TextReader& from) { return text_values(from, layout.value_count(), scale); };
-    if (grids == request.options.frame) {
-      wanted.emplace(layout, 0, text, open);
-      volume.world_from_voxel = glm::dmat4(structure.lattice) * affine(1.0 / glm::dvec3(structure.dims));
-      volume.atoms = structure.atoms;
-      volume.cell = Cell{.edges = structure.lattice};
-    } else {
-      open(text)(nullptr, layout.value_count());
-    }
-    const auto padding = leading_numbers(text.line().value_or(""));
-    if (std::ranges::any_of(padding, [](double value) { return value != 0; }))
-      text.fail("there are more samples than the grid's size");
-    if (++grids > max_frames) text.fail("the grids pass the limit of {}", max_frames);
-  } while (find_next_vasp_grid(text, structure));
+std::vector<std::string> vasp_spin_names(VaspKind kind, size_t count) {
+  if (kind == VaspKind::unknown) return {};
+  if (kind != VaspKind::density) return {"up", "down"};
+  if (count == 2) return {"total", "magnetisation"};
+  return {"total", "mx", "my", "mz"};
+}
 
-  check_frame(request.options.frame, grids);
-  wanted->move_to(volume);
-  volume.frames = grids;
-  volume.frame = request.options.frame;
+void describe_vasp_values(VaspKind kind, bool is_total, const glm::dmat3& lattice, GridInfo& info) {
   if (kind == VaspKind::density) {
-    volume.quantity = volume.frame == 0 ? Quantity::electron_density : Quantity::unknown;
-    volume.value_unit = "e/angstrom^3";
+    // A density is stored times the cell's volume.
+    info.scale.slope = 1 / std::abs(glm::determinant(lattice));
+    info.value_unit = "e/angstrom^3";
+    if (!is_total) return;
+    info.quantity = Quantity::electron_density;
+    info.quantity_reason = "it is a charge density file of VASP";
   } else if (kind == VaspKind::potential) {
-    volume.quantity = Quantity::potential;
-    volume.value_unit = "eV";
+    info.quantity = Quantity::potential;
+    info.quantity_reason = "it is a LOCPOT file of VASP";
+    info.value_unit = "eV";
   } else if (kind == VaspKind::unknown) {
-    volume.warnings.emplace_back(
+    info.warnings.emplace_back(
         "the name does not say what the grid holds, so its values are as stored; --format chgcar divides a density by "
         "the cell's volume");
   }
-  return volume;
+}
+
+std::unique_ptr<VolumeSource> open_vasp(const Request& request, VaspKind kind) {
+  Stream stream = open_stream(request);
+  TextReader text(stream);
+  std::vector<VaspStructure> steps{read_vasp_structure(text, text.require_line("the comment line"))};
+  std::vector<ListedGrid> grids;
+  size_t spins = 0;  // grids in each step
+  do {
+    const VaspStructure& step = steps.back();
+    if (grids.size() == max_frames) text.fail("the grids pass the limit of {}", max_frames);
+    grids.push_back({glm::dmat4(step.lattice) * affine(1.0 / glm::dvec3(step.dims)), read_text_grid(text, step.dims)});
+    if (steps.size() == 1) ++spins;
+    const auto padding = leading_numbers(text.line().value_or(""));
+    if (std::ranges::any_of(padding, [](double value) { return value != 0; }))
+      text.fail("there are more samples than the grid's size");
+  } while (find_next_vasp_grid(text, steps));
+  if (grids.size() != spins * steps.size())
+    text.fail("the file is cut short, or its steps differ: {} steps hold {} grids", steps.size(), grids.size());
+
+  Layout frames;
+  frames.add_axis(Layout::by_grid, FrameAxis::Kind::component, static_cast<int64_t>(spins),
+                  vasp_spin_names(kind, spins));
+  frames.add_axis(Layout::by_grid, FrameAxis::Kind::time, std::ssize(steps));
+  GridInfo info{.unit = "angstrom", .periodic = true, .axes = frames.axes};
+  const int chosen = chosen_frames(info, request.options).front();
+  const VaspStructure& step = steps[chosen / spins];
+  info.atoms = step.atoms;
+  info.cell = Cell{.edges = step.lattice};
+  describe_vasp_values(kind, chosen % spins == 0, step.lattice, info);
+  text.report_overflows(info.warnings);
+  return open_grid_list(std::move(info), std::move(grids), chosen);
 }
 
 template <VaspKind kind>
 constexpr Format make_vasp_format(std::string_view name) {
-  return {name, "", nullptr, [](const Request& request) { return read_vasp(request, kind); }, resembles_vasp<kind>};
+  return {.name = name, .resembles = resembles_vasp<kind>, .open = [](const Request& request) {
+            return open_vasp(request, kind);
+          }};
 }
 
 }  // namespace

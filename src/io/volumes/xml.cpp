@@ -1,23 +1,22 @@
 #include "io/volumes/xml.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "io/input_limits.h"
 
 namespace splinecast::io {
 
-void check_xml_tags(size_t count) {
-  if (count > max_xml_tags) fail("the XML has more than the limit of {} tags", max_xml_tags);
-}
-
-void parse_xml(std::string& text, pugi::xml_document& document, const std::function<size_t(size_t)>& line_at) {
-  check_xml_tags(std::ranges::count(text, '<'));
+void parse_xml(std::string& text, pugi::xml_document& document) {
+  // pugixml spends some 60 bytes on a tag of three.
+  if (std::cmp_greater(std::ranges::count(text, '<'), max_xml_tags))
+    fail("the XML has more than the limit of {} tags", max_xml_tags);
   // These options leave line ends in place, so that lines can still be counted.
   const auto result = document.load_buffer_inplace(text.data(), text.size(), pugi::parse_escapes | pugi::parse_cdata,
                                                    pugi::encoding_utf8);
   if (result) return;
   const auto end = text.begin() + std::min<ptrdiff_t>(result.offset, std::ssize(text));
-  fail("line {}: the XML is {}: {}", line_at ? line_at(end - text.begin()) : 1 + std::count(text.begin(), end, '\n'),
+  fail("line {}: the XML is {}: {}", 1 + std::count(text.begin(), end, '\n'),
        text.end() - end < 2 ? "cut short" : "damaged", result.description());
 }
 

@@ -1,12 +1,17 @@
 // XCrySDen's structure files. Each 3D grid is a frame.
 #include <glm/glm.hpp>
+#include <set>
 
 #include "base/numbers.h"
 #include "base/text.h"
 #include "data/elements.h"
+#include "data/frame_choice.h"
 #include "io/input_limits.h"
 #include "io/volumes/format.h"
-#include "io/volumes/samples.h"
+#include "io/volumes/grid_list.h"
+#include "io/volumes/layout.h"
+#include "io/volumes/titles.h"
+#include "io/writers/notes.h"
 
 namespace splinecast::io {
 namespace {
@@ -23,75 +28,118 @@ std::optional<Atom> xsf_atom(std::string_view line) {
   return Atom{atomic_number(label), {numbers[0], numbers[1], numbers[2]}};
 }
 
+// The intervals between an XSF grid's points, which lie at both ends of each span.
+glm::ivec3 xsf_intervals(const ListedGrid& grid) { return glm::max(grid.voxels.dims - 1, 1); }
+
 // Whether each axis of the grid spans whole steps of the lattice, to a small part of a voxel.
-bool spans_lattice(const FloatFrame& volume) {
-  const glm::dmat3 lattice = volume.cell->edges;
+bool spans_lattice(const ListedGrid& grid, const glm::dmat3& lattice) {
   for (int axis = 0; axis < 3; ++axis) {
-    const glm::dvec3 span = glm::dvec3(volume.world_from_voxel[axis]) * std::max(volume.dims[axis] - 1.0, 1.0);
+    const glm::dvec3 step = grid.world_from_voxel[axis];
+    const glm::dvec3 span = step * static_cast<double>(xsf_intervals(grid)[axis]);
     const glm::dvec3 nearest = lattice * glm::round(glm::inverse(lattice) * span);
-    if (!(glm::distance(span, nearest) < 0.02 * volume.spacing()[axis])) return false;
+    if (!(glm::distance(span, nearest) < 0.02 * glm::length(step))) return false;
   }
   return true;
 }
 
-bool last_planes_repeat(const FloatFrame& volume) {
-  const glm::ivec3 period = glm::max(volume.dims - 1, 1);
-  float largest = 0;
-  float mismatch = 0;
-  const float* sample = volume.samples.data();
-  for (int z = 0; z < volume.dims.z; ++z) {
-    for (int y = 0; y < volume.dims.y; ++y) {
-      const float* first_row = &volume.samples[volume.index(0, y % period.y, z % period.z)];
-      for (int x = 0; x < volume.dims.x; ++x, ++sample) {
-        largest = std::max(largest, std::abs(*sample));
-        mismatch = std::max(mismatch, std::abs(*sample - first_row[x == period.x ? 0 : x]));
+// A last plane repeats the first if it is far closer to it than either is to its other neighbour. The values' range is
+// no measure of that, since a density is tiny at most walls.
+bool last_planes_repeat(ListedGrid& grid) {
+  const glm::ivec3 dims = grid.voxels.dims;
+  const std::span<const double> values = grid.voxels.as<double>();
+  double mismatch = 0, change = 0, size = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    const int last = dims[axis] - 1, across = (axis + 1) % 3, down = (axis + 2) % 3;
+    for (glm::ivec3 voxel(0); last > 0 && voxel[down] < dims[down]; ++voxel[down]) {
+      for (voxel[across] = 0; voxel[across] < dims[across]; ++voxel[across]) {
+        const auto at = [&](int place) {
+          voxel[axis] = place;
+          const double value = values[grid.voxels.index(voxel.x, voxel.y, voxel.z)];
+          return std::isfinite(value) ? value : 0;
+        };
+        mismatch += std::abs(at(last) - at(0));
+        change += (std::abs(at(1) - at(0)) + std::abs(at(last) - at(last - 1))) / 2;
+        size += std::abs(at(0));
       }
     }
   }
-  return mismatch <= 0.01F * largest;
-}
-
-void drop_last_planes(FloatFrame& volume) {
-  const glm::ivec3 period = glm::max(volume.dims - 1, 1);
-  float* row = volume.samples.data();
-  for (int z = 0; z < period.z; ++z) {
-    for (int y = 0; y < period.y; ++y, row += period.x) {
-      std::memmove(row, &volume.samples[volume.index(0, y, z)], period.x * sizeof(float));
-    }
-  }
-  volume.dims = period;
-  volume.samples.resize(voxel_count(period));
+  constexpr double rounding = 1e-5;  // of the digits that are written
+  return mismatch <= 0.1 * change + rounding * size;
 }
 
 class XsfReader {
  public:
-  explicit XsfReader(const Request& request)
-      : stream_(open_stream(request)), text_(stream_), frame_(request.options.frame) {}
+  explicit XsfReader(const Request& request) : stream_(open_stream(request)), text_(stream_) {}
 
-  FloatFrame read() {
+  std::unique_ptr<VolumeSource> open(const ReadOptions& options) {
+    std::string comments;
     while (const auto line = text_.filled_line()) {
-      if (!line->starts_with('#')) read_section(*line);
-    }
-    if (grids_ == 0) fail("the file holds no 3D grid (BEGIN_DATAGRID_3D){}", in_block_ ? ", and is cut short" : "");
-    if (in_block_) volume_.warnings.emplace_back("END_BLOCK_DATAGRID is missing, so later grids may have been cut off");
-    check_frame(frame_, grids_);
-    wanted_->move_to(volume_);
-    volume_.frames = grids_;
-    volume_.frame = frame_;
-    if (crystal_ && volume_.cell && spans_lattice(volume_)) {
-      volume_.periodic = last_planes_repeat(volume_);
-      if (volume_.periodic) {
-        drop_last_planes(volume_);
-      } else {
-        volume_.warnings.emplace_back(
-            "the grid spans the crystal's cell, but its last planes do not repeat the first: it is not taken as "
-            "periodic");
+      if (!line->starts_with('#')) {
+        read_section(*line);
+      } else if (grids_.empty()) {
+        comments += *line + '\n';
       }
     }
-    return std::move(volume_);
+    if (grids_.empty()) fail("the file holds no 3D grid (BEGIN_DATAGRID_3D){}", in_block_ ? ", and is cut short" : "");
+    GridInfo info{.unit = "angstrom", .axes = frame_axes()};
+    if (in_block_) info.warnings.emplace_back("END_BLOCK_DATAGRID is missing, so later grids may have been cut off");
+    text_.report_overflows(info.warnings);
+    read_notes(comments, info);
+
+    const int chosen = chosen_frames(info, options).front();
+    const Heading& heading = headings_[chosen];
+    if (info.quantity == Quantity::unknown) read_title(heading.title, info);
+    // A grid has the last structure before it, or else the first after it.
+    if (!cells_.empty()) info.cell = cells_[std::max<size_t>(heading.cells_before, 1) - 1];
+    if (!structures_.empty()) info.atoms = structures_[std::max<size_t>(heading.structures_before, 1) - 1];
+    if (crystal_ && info.cell && spans_lattice(grids_[chosen], info.cell->edges)) make_periodic(chosen, info);
+    return open_grid_list(std::move(info), std::move(grids_), chosen);
   }
 
  private:
+  struct Heading {
+    std::string name;
+    std::string title;  // of the block and the grid
+    size_t cells_before = 0;
+    size_t structures_before = 0;
+  };
+
+  std::vector<FrameAxis> frame_axes() const {
+    const int64_t times = std::ssize(grids_) % steps_ == 0 ? steps_ : 1, count = std::ssize(grids_) / times;
+    std::vector<std::string> names;
+    for (int64_t i = 0; i < count; ++i) names.push_back(headings_[i].name);
+    if (std::ranges::count(names, "") > 0 || std::ssize(std::set(names.begin(), names.end())) < count) names.clear();
+    Layout layout;
+    layout.add_axis(Layout::by_grid, FrameAxis::Kind::component, count, names);
+    layout.add_axis(Layout::by_grid, FrameAxis::Kind::time, times);
+    return layout.axes;
+  }
+
+  // Leaves one period in each grid that lies as the chosen one does. They are judged together, since a constant grid
+  // cannot tell.
+  void make_periodic(int chosen, GridInfo& info) {
+    std::vector<ListedGrid*> alike;
+    for (ListedGrid& grid : grids_) {
+      if (grid.voxels.dims == grids_[chosen].voxels.dims && grid.world_from_voxel == grids_[chosen].world_from_voxel)
+        alike.push_back(&grid);
+    }
+    const bool repeated = std::ranges::all_of(alike, [](ListedGrid* grid) { return last_planes_repeat(*grid); });
+    for (ListedGrid* grid : alike) {
+      const glm::ivec3 intervals = xsf_intervals(*grid);
+      if (repeated) {
+        grid->voxels = grid->voxels.cropped({.high = intervals});
+      } else {
+        grid->world_from_voxel *= affine(glm::dvec3(intervals) / glm::dvec3(grid->voxels.dims));
+      }
+    }
+    info.periodic = true;
+    if (!repeated) {
+      info.warnings.emplace_back(
+          "the grid spans the crystal's cell, but its last planes do not repeat the first; its points are taken as one "
+          "period, with a step of the span over their number");
+    }
+  }
+
   void read_section(const std::string& line) {
     const auto atom = in_atoms_ ? xsf_atom(line) : std::nullopt;
     if (atom) return add_atom(*atom);
@@ -107,27 +155,27 @@ class XsfReader {
     } else if (keyword.starts_with("endblock")) {
       in_block_ = false;
     } else if (keyword.starts_with("datagrid") && parse_number(text_.peek_word())) {
-      title_ += lowercase(line);
-      read_grid(keyword.starts_with("datagrid2d") ? 2 : 3);
+      keyword.starts_with("datagrid2d") ? skip_plane() : read_grid(line);
+      require_grid_end();
     } else if (in_block_) {
-      title_ = lowercase(line);
+      title_ = line;
+    } else if (keyword == "animsteps") {
+      steps_ = std::max(parse_integer(split_words(line).back()).value_or(1), 1LL);
     } else if (keyword == "crystal") {
       crystal_ = true;
     } else if (keyword == "dim-group") {
       crystal_ = text_.number_line("DIM-GROUP", 1)[0] == 3;
     } else if (keyword == "primvec") {
       const glm::dmat3 edges{text_.vector_line("PRIMVEC"), text_.vector_line("PRIMVEC"), text_.vector_line("PRIMVEC")};
-      if (grids_ <= frame_ || !volume_.cell) volume_.cell = Cell{.edges = edges};
+      cells_.push_back({.edges = edges});
     } else if (keyword == "primcoord" || keyword == "atoms") {
       read_atoms(keyword == "primcoord");
     }
   }
 
-  // A frame has the last structure before its grid, or else the first after it.
   void read_atoms(bool counted) {
-    if (grids_ > frame_ && !volume_.atoms.empty()) return;
-    if (!counted && volume_.cell && !volume_.atoms.empty()) return;  // a crystal's ATOMS are copies made for drawing
-    volume_.atoms.clear();
+    if (!counted && !cells_.empty() && !structures_.empty()) return;  // a crystal's ATOMS are copies made for drawing
+    structures_.emplace_back();
     in_atoms_ = !counted;
     for (int64_t left = counted ? text_.whole(text_.number_line("PRIMCOORD", 1)[0], "the atom count") : 0; left > 0;
          --left) {
@@ -139,29 +187,34 @@ class XsfReader {
   }
 
   void add_atom(const Atom& atom) {
-    if (std::ssize(volume_.atoms) == max_atoms) text_.fail("the atoms pass the limit of {}", max_atoms);
-    volume_.atoms.push_back(atom);
+    if (std::ssize(structures_.back()) == max_atoms) text_.fail("the atoms pass the limit of {}", max_atoms);
+    structures_.back().push_back(atom);
   }
 
-  void read_grid(int rank) {
-    Layout layout;
-    for (int axis = 0; axis < rank; ++axis) layout.dims[axis] = text_.integer("the grid's size");
+  void skip_plane() {
+    const Layout layout{.dims = {text_.integer("the grid's size"), text_.integer("the grid's size"), 1}};
+    for (int i = 0; i < 3; ++i) text_.vector("the grid's origin and spans");
+    text_.require_samples(layout.value_count());
+    text_.skip_samples(layout.value_count());
+  }
+
+  // `line` is such as BEGIN_DATAGRID_3D_name.
+  void read_grid(const std::string& line) {
+    glm::i64vec3 dims(0);
+    for (int axis = 0; axis < 3; ++axis) dims[axis] = text_.integer("the grid's size");
     const glm::dvec3 origin = text_.vector("the grid's origin");
     glm::dmat3 axes(1);
-    for (int axis = 0; axis < rank; ++axis) {
-      axes[axis] = text_.vector("a spanning vector") / std::max(static_cast<double>(layout.dims[axis]) - 1, 1.0);
-    }
-    const auto open = [=](TextReader& from) { return text_values(from, layout.value_count()); };
-    if (rank == 3 && grids_ == frame_) {
-      wanted_.emplace(layout, 0, text_, open);
-      volume_.world_from_voxel =
-          affine(complete_axes(axes, axes[2] == glm::dvec3(0) && layout.dims.z == 1 ? 2 : 3), origin);
-      if (title_.find("orbital") != title_.npos) volume_.quantity = Quantity::orbital;
-      if (title_.find("potential") != title_.npos) volume_.quantity = Quantity::potential;
-    } else {
-      open(text_)(nullptr, layout.value_count());
-    }
-    if (rank == 3 && ++grids_ > max_frames) text_.fail("the grids pass the limit of {}", max_frames);
+    for (int axis = 0; axis < 3; ++axis)
+      axes[axis] = text_.vector("a spanning vector") / std::max(static_cast<double>(dims[axis]) - 1, 1.0);
+    if (grids_.size() == max_frames) text_.fail("the grids pass the limit of {}", max_frames);
+    grids_.push_back({affine(complete_axes(axes, axes[2] == glm::dvec3(0) && dims.z == 1 ? 2 : 3), origin),
+                      read_text_grid(text_, dims)});
+    const size_t name_start = std::min(line.find_first_not_of("_ ", lowercase(line).find("3d") + 2), line.size());
+    headings_.push_back({printable(line.substr(name_start, max_word_bytes)),
+                         title_.substr(0, max_word_bytes) + ' ' + line, cells_.size(), structures_.size()});
+  }
+
+  void require_grid_end() {
     const std::string end = lowercase(text_.peek_word());
     if (end.starts_with("end")) return;
     text_.word();
@@ -173,20 +226,21 @@ class XsfReader {
 
   Stream stream_;
   TextReader text_;
-  int frame_;
-  FloatFrame volume_{.stored_type = "text", .unit = "angstrom"};
-  std::optional<PendingFrame> wanted_;
-  int grids_ = 0;
+  std::vector<ListedGrid> grids_;
+  std::vector<Heading> headings_;  // of each grid
+  std::vector<Cell> cells_;
+  std::vector<std::vector<Atom>> structures_;
+  int64_t steps_ = 1;
   bool crystal_ = false;
   bool in_atoms_ = false;
   bool in_block_ = false;
-  std::string title_;  // of the block and the grid
+  std::string title_;  // of the block
 };
 
-FloatFrame read_xsf(const Request& request) { return XsfReader(request).read(); }
+std::unique_ptr<VolumeSource> open_xsf(const Request& request) { return XsfReader(request).open(request.options); }
 
 }  // namespace
 
-extern const Format xsf_format{"xsf", ".xsf .axsf", nullptr, read_xsf, resembles_xsf};
+extern const Format xsf_format{.name = "xsf", .extensions = ".xsf .axsf", .resembles = resembles_xsf, .open = open_xsf};
 
 }  // namespace splinecast::io

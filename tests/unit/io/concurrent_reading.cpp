@@ -100,7 +100,6 @@ TEST_F(ConcurrentReading, ProgressComesOnTheCallersThreadAndEndsAtOne) {
   }
 }
 
-// Progress is reported for each block that is inflated, so its calls measure the work.
 TEST_F(ConcurrentReading, TheWindowLearnsWhatToAsk) {
   write_dicom("study", ramp({4, 4, 3}), 1);
   const auto series = list_series(write_dicom("study", ramp({6, 4, 2}), 2));

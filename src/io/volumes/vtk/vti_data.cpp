@@ -83,11 +83,11 @@ Stream open_vti_blocks(Stream source, const VtiPacking& packing, uint64_t bytes)
       fail("block {} of an array is too short for what it should hold", i);
   }
 
-  auto pull = [=, source = std::move(source), block = LargeVector<char>(), next = size_t{0}, used = size_t{0}](
-                  char* output, size_t room) mutable {
+  auto pull = [=, packed = std::make_shared<Stream>(std::move(source)), block = LargeVector<char>(), next = size_t{0},
+               used = size_t{0}](char* output, size_t room) mutable {
     if (used == block.size() && next < count) {
       block.resize(std::min(size, bytes - next * size));
-      if (!compressor.unpack(source.read(packed_sizes[next]), block))
+      if (!compressor.unpack(packed->read(packed_sizes[next]), block))
         fail("the compressed data is damaged in block {}", next);
       ++next;
       used = 0;
@@ -96,17 +96,18 @@ Stream open_vti_blocks(Stream source, const VtiPacking& packing, uint64_t bytes)
     used += given;
     return given;
   };
-  return Stream({std::move(pull), bytes, [](Promise) { return false; }});  // the table has vouched for them
+  return Stream({std::move(pull), bytes});
 }
 
 }  // namespace
 
-Stream from_base64(Stream source) {
-  const uint64_t most_bytes = source.most_left() / 4 * 3 + 2;
-  auto pull = [source = std::move(source), bits = uint32_t{0}, held = 0](char* bytes, size_t count) mutable {
+Stream from_base64(Stream digits) {
+  const uint64_t most_bytes = digits.most_left() / 4 * 3 + 2;
+  auto pull = [source = std::make_shared<Stream>(std::move(digits)), bits = uint32_t{0}, held = 0](
+                  char* bytes, size_t count) mutable {
     size_t given = 0;
     while (given == 0) {
-      const std::string_view text = source.peek(1);
+      const std::string_view text = source->peek(1);
       size_t at = 0;
       for (; at < text.size() && given < count && text[at] != '<'; ++at) {
         const int8_t value = base64_values[static_cast<unsigned char>(text[at])];
@@ -120,7 +121,7 @@ Stream from_base64(Stream source) {
         if (held >= 8) bytes[given++] = static_cast<char>(bits >> (held -= 8));
       }
       if (at == 0) break;
-      source.consume(at);
+      source->consume(at);
     }
     return given;
   };

@@ -14,7 +14,7 @@ struct VtiPacking {
 };
 
 // Ends at a `<`. Padding may occur anywhere, since the block table is encoded on its own.
-Stream from_base64(Stream source);
+Stream from_base64(Stream digits);
 // `source` is at the array's header, which must announce `bytes` bytes.
 Stream open_vti_array(Stream source, const VtiPacking& packing, uint64_t bytes);
 

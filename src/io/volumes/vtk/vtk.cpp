@@ -13,7 +13,7 @@ int vtk_preference(const VtkArray& array, const ReadOptions& options) {
 }
 
 void report_vtk_choice(const std::vector<VtkArray>& arrays, const VtkArray* chosen, const ReadOptions& options,
-                       FloatFrame& volume) {
+                       GridInfo& info) {
   constexpr size_t most_listed = 20;
   std::string names;
   for (size_t i = 0; i < std::min(arrays.size(), most_listed); ++i)
@@ -22,7 +22,7 @@ void report_vtk_choice(const std::vector<VtkArray>& arrays, const VtkArray* chos
   if (!chosen) fail("no array is named {}; the arrays are {}", excerpt(options.series), names);
   const bool marked = chosen->is_scalars && std::ranges::count(arrays, true, &VtkArray::is_scalars) == 1;
   if (arrays.size() > 1 && options.series.empty() && !marked) {
-    volume.warnings.push_back(
+    info.warnings.push_back(
         fmt::format("of the arrays {}, {} is read; --series picks another", names, excerpt(chosen->name)));
   }
 }
@@ -31,7 +31,8 @@ Layout vtk_layout(glm::i64vec3 points, const VtkArray& array) {
   Layout layout{.dims = points};
   layout.value_count();
   if (array.on_cells) layout.dims = glm::max(points - int64_t{1}, int64_t{1});
-  layout.add_frames(0, array.components);
+  layout.add_axis(Layout::within_voxel, array.is_colour ? FrameAxis::Kind::channel : FrameAxis::Kind::component,
+                  array.components, array.is_colour ? colour_names(array.components) : array.component_names);
   return layout;
 }
 

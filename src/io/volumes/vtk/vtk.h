@@ -1,8 +1,8 @@
 // What VTK's legacy and XML formats share.
 #pragma once
 
+#include "io/volumes/array_source.h"
 #include "io/volumes/format.h"
-#include "io/volumes/samples.h"
 
 namespace splinecast::io {
 
@@ -11,6 +11,8 @@ struct VtkArray {
   int64_t components = 1;
   bool on_cells = false;
   bool is_scalars = false;  // marked so by the file
+  bool is_colour = false;
+  std::vector<std::string> component_names;
 };
 
 // The higher, the better a choice: the name in `--series`, else the scalars, else an array of one component.
@@ -18,7 +20,10 @@ struct VtkArray {
 int vtk_preference(const VtkArray& array, const ReadOptions& options);
 // Refuses a file with no `chosen` array, and warns if the file did not mark it.
 void report_vtk_choice(const std::vector<VtkArray>& arrays, const VtkArray* chosen, const ReadOptions& options,
-                       FloatFrame& volume);
+                       GridInfo& info);
+
+// For StoredValues::check_rest, since other arrays may follow.
+inline void ignore_rest(Stream& /*rest*/, std::vector<std::string>& /*warnings*/) {}
 
 // Cell data has one sample fewer on each axis, half a step further on.
 Layout vtk_layout(glm::i64vec3 points, const VtkArray& array);

@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "io/input_limits.h"
+#include "io/streams/binary.h"
 #include "io/volumes/vtk/vtk.h"
 
 namespace splinecast::io {
@@ -22,9 +23,12 @@ std::string unescaped_vtk_name(std::string name) {
 class LegacyVtkReader {
  public:
   explicit LegacyVtkReader(const Request& request)
-      : options_(request.options), stream_(open_stream(request)), text_(stream_) {}
+      : options_(request.options),
+        file_(std::make_shared<const File>(request.path)),
+        stream_(open_stream(file_, request.progress)),
+        text_(stream_) {}
 
-  FloatFrame read() {
+  std::unique_ptr<VolumeSource> open() {
     if (!has_vtk_signature(text_.require_filled_line("its first line")))
       text_.fail("a legacy VTK file begins with \"# vtk DataFile\"");
     std::string mode = lowercase(trim(text_.require_line("the title")));
@@ -36,15 +40,15 @@ class LegacyVtkReader {
     for (std::string keyword; !(keyword = lowercase(text_.word())).empty();) {
       if (!read_geometry(keyword)) read_attribute(keyword);
     }
-    report_vtk_choice(arrays_, chosen_ ? &*chosen_ : nullptr, options_, volume_);
-    check_frame(options_.frame, chosen_->components);
-    wanted_->move_to(volume_);
-    if (are_fractions_) {
-      for (float& sample : volume_.samples) sample = std::round(sample);
-    }
-    volume_.world_from_voxel =
+    GridInfo info{.type = type_};
+    report_vtk_choice(arrays_, chosen_ ? &*chosen_ : nullptr, options_, info);
+    text_.report_overflows(info.warnings);
+    info.world_from_voxel =
         vtk_placement(affine(direction_, origin_) * affine(spacing_, first_ * spacing_), points_, *chosen_);
-    return std::move(volume_);
+    const Layout layout = vtk_layout(points_, *chosen_);
+    if (!binary_) return open_array(std::move(info), layout, std::move(parsed_));
+    return open_array(std::move(info), layout,
+                      {.open = content_from(file_, offset_), .order = std::endian::big, .check_rest = ignore_rest});
   }
 
  private:
@@ -85,9 +89,10 @@ class LegacyVtkReader {
   void read_coordinates(int axis) {
     const int64_t count = text_.integer("the number of coordinates");
     if (count != points_[axis]) text_.fail("there are {} coordinates for {} points", count, points_[axis]);
-    const Values values = begin_values(text_.word(), Layout{.dims = {count, 1, 1}}.value_count())(text_);
-    std::vector<float> places(count);
-    values(places.data(), count);
+    const ScalarType type = begin_values(text_.word());
+    const LargeVector<char> stored = read_values(type, Layout{.dims = {count, 1, 1}}.value_count());
+    std::vector<double> places(count);
+    to_doubles(type, {}, stored.data(), places);
     origin_[axis] = places[0];
     if (count > 1) spacing_[axis] = (places.back() - origin_[axis]) / static_cast<double>(count - 1);
     for (int i = 0; i < count; ++i) {
@@ -111,12 +116,14 @@ class LegacyVtkReader {
           "{} {}", excerpt(keyword),
           parse_number(keyword) ? "is one more sample than the header describes" : "is not a keyword of a VTK image");
     }
-    VtkArray array{unescaped_vtk_name(text_.word()), 1, on_cells_, keyword.ends_with("scalars")};
+    VtkArray array{unescaped_vtk_name(text_.word()), 1, on_cells_, keyword.ends_with("scalars"),
+                   keyword == "color_scalars"};
     if (counted) array.components = text_.integer("a count");
     if (fixed != std::end(fixed_sizes)) array.components = fixed->second;
     // Colours are bytes, which text writes as 0 to 1.
-    if (keyword == "lookup_table") return skip_array("unsigned_char", array.components, 4);
-    if (keyword == "color_scalars") return read_array(array, "unsigned_char", tuples_, 255);
+    const std::string colour_type = binary_ ? "unsigned_char" : "double";
+    if (keyword == "lookup_table") return skip_array(colour_type, array.components, 4);
+    if (array.is_colour) return read_array(array, colour_type, tuples_);
 
     const std::string type = text_.word();
     if (keyword == "scalars") {
@@ -152,20 +159,34 @@ class LegacyVtkReader {
     }
   }
 
-  void read_array(const VtkArray& array, const std::string& type, int64_t tuples, double text_scale = 1) {
+  void read_array(const VtkArray& array, const std::string& type, int64_t tuples) {
     if (tuples_ == 0 || tuples != tuples_ || !scalar_type(type)) return skip_array(type, tuples, array.components);
     if (arrays_.size() == max_header_fields) text_.fail("the arrays pass the limit of {}", max_header_fields);
     arrays_.push_back(array);
     if (vtk_preference(array, options_) <= (chosen_ ? vtk_preference(*chosen_, options_) : -1))
       return skip_array(type, tuples, array.components);
-    // A better array may still come, so a frame that this one lacks is no error yet.
     chosen_ = array;
-    const Layout layout = vtk_layout(points_, array);
-    wanted_.emplace(layout, options_.frame < array.components ? options_.frame : 0, text_,
-                    begin_values(type, layout.value_count(), text_scale));
-    are_fractions_ = text_scale != 1 && !binary_;
-    volume_.stored_type = name(*scalar_type(type));
+    type_ = begin_values(type);
+    offset_ = stream_.position();
+    const uint64_t count = vtk_layout(points_, array).value_count();
+    if (binary_) {
+      skip_values(type_, count);
+    } else {
+      parsed_ = read_values(type_, count);
+      if (array.is_colour) round_colours();
+    }
     text_.restart_header();
+  }
+
+  void round_colours() {
+    LargeVector<char> bytes(parsed_.size() / sizeof(double));
+    for (size_t i = 0; i < bytes.size(); ++i) {
+      const auto fraction = load<double>(&parsed_[i * sizeof(double)], std::endian::native);
+      if (!(fraction >= 0 && fraction <= 1)) text_.fail("a colour is {}, and must be 0 to 1", fraction);
+      bytes[i] = static_cast<char>(std::lround(255 * fraction));
+    }
+    parsed_ = std::move(bytes);
+    type_ = ScalarType::uint8;
   }
 
   void skip_array(const std::string& type, int64_t tuples, int64_t components) {
@@ -178,9 +199,9 @@ class LegacyVtkReader {
       begin_data();
       for (uint64_t i = 0; i < count; ++i) skip_string();
     } else if (type == "bit") {
-      begin_values("unsigned_char", 0)(text_)(nullptr, binary_ ? (count + 7) / 8 : count);
+      skip_values(begin_values("unsigned_char"), binary_ ? (count + 7) / 8 : count);
     } else {
-      begin_values(type, count)(text_)(nullptr, count);
+      skip_values(begin_values(type), count);
     }
     if (count > 0) text_.restart_header();
   }
@@ -207,19 +228,35 @@ class LegacyVtkReader {
     if (!std::exchange(at_data_, false)) text_.line();
   }
 
-  std::function<Values(TextReader&)> begin_values(const std::string& type, uint64_t count, double text_scale = 1) {
+  ScalarType begin_values(const std::string& type) {
     const auto scalar = scalar_type(type);
     if (!scalar)
       text_.fail("{}", type.empty() ? "the file is cut short before an array's type"
                                     : "the type " + excerpt(type) + " is not supported");
     begin_data();
-    return [=, binary = binary_](TextReader& from) {
-      return binary ? binary_values(from.stream(), {*scalar, std::endian::big}, count)
-                    : text_values(from, count, text_scale);
-    };
+    return *scalar;
+  }
+
+  void skip_values(ScalarType type, uint64_t count) {
+    if (binary_) return stream_.skip(count * width_of(type));
+    text_.require_samples(count);
+    text_.skip_samples(count);
+  }
+
+  LargeVector<char> read_values(ScalarType type, uint64_t count) {
+    binary_ ? stream_.require(count * width_of(type)) : text_.require_samples(count);
+    LargeVector<char> values(count * width_of(type));
+    if (binary_) {
+      stream_.read(values.data(), values.size());
+      to_native_order(type, std::endian::big, values.data(), count);
+    } else {
+      text_.samples(type, values.data(), count);
+    }
+    return values;
   }
 
   const ReadOptions& options_;
+  std::shared_ptr<const File> file_;
   Stream stream_;
   TextReader text_;
   bool binary_ = false;
@@ -235,15 +272,16 @@ class LegacyVtkReader {
   int64_t tuples_ = 0;
   std::vector<VtkArray> arrays_;
   std::optional<VtkArray> chosen_;
-  std::optional<PendingFrame> wanted_;
-  bool are_fractions_ = false;  // of 255
-  FloatFrame volume_;
+  ScalarType type_{};
+  uint64_t offset_ = 0;       // of the chosen array, if it is binary
+  LargeVector<char> parsed_;  // its values, if it is text
 };
 
-FloatFrame read_legacy_vtk(const Request& request) { return LegacyVtkReader(request).read(); }
+std::unique_ptr<VolumeSource> open_legacy_vtk(const Request& request) { return LegacyVtkReader(request).open(); }
 
 }  // namespace
 
-extern const Format vtk_format{"vtk", ".vtk", has_vtk_signature, read_legacy_vtk};
+extern const Format vtk_format{
+    .name = "vtk", .extensions = ".vtk", .has_signature = has_vtk_signature, .open = open_legacy_vtk};
 
 }  // namespace splinecast::io

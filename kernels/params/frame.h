@@ -46,6 +46,7 @@ STRUCT(FrameParams) {
   vec4 background;                                       // w is 0 for a transparent one
   ivec4 tile;                                            // x and y in the picture, width, height
   ivec4 area;                                            // this pass's pixels in the tile: x and y from, x and y to
+  ivec4 in_picture;                                      // x and y of the tile in the texture that is shown
   int clip_start, clip_count, level_start, level_count;  // in `extras`
   float first_step, last_step;                           // this pass's stretch of each ray
   float overlay_strength;                                // turns the overlay's opacity into its share of a flat colour

@@ -43,5 +43,6 @@ FUNCTION void run(RESOURCES, ivec3 id) {
     if (params.history_weight < 1.0f) colour = mix(history[pixel], colour, params.history_weight);
     history[pixel] = colour;
   }
-  store_pixel(picture, id.x, id.y, join(xyz(colour) * (1.0f / max(colour.w, 1e-6f)), colour.w));
+  store_pixel(picture, params.in_picture.x + id.x, params.in_picture.y + id.y,
+              join(xyz(colour) * (1.0f / max(colour.w, 1e-6f)), colour.w));
 }

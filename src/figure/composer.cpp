@@ -14,7 +14,8 @@ namespace {
 
 // Larger panes are drawn in tiles, so that device memory does not grow with the picture.
 constexpr int largest_whole_pane = 4096;
-constexpr int tile_side = 2048;
+// Where memory runs short, tiles are halved while they are larger than this.
+constexpr int small_tile_side = 128;
 
 struct Tile {
   size_t pane = 0;
@@ -22,8 +23,8 @@ struct Tile {
   glm::ivec2 size{0};
 };
 
-void append_tiles(size_t pane, glm::ivec2 size, std::vector<Tile>& tiles) {
-  const int side = std::max(size.x, size.y) <= largest_whole_pane ? largest_whole_pane : tile_side;
+void append_tiles(size_t pane, glm::ivec2 size, int largest_whole, std::vector<Tile>& tiles) {
+  const int side = std::max(size.x, size.y) <= largest_whole ? largest_whole : (largest_whole + 1) / 2;
   for (int y = 0; y < size.y; y += side) {
     for (int x = 0; x < size.x; x += side) tiles.push_back({pane, {x, y}, glm::min(size - glm::ivec2(x, y), side)});
   }
@@ -72,6 +73,7 @@ struct Composer::State {
   std::vector<Pane> panes;
   std::vector<Tile> tiles;
   bool keep_pixels = true;
+  int largest_whole = largest_whole_pane;
 
   size_t tile = 0;
   int frames_done = 0;  // of this tile
@@ -81,6 +83,30 @@ struct Composer::State {
 
   const Pane& pane() const { return panes[tiles[tile].pane]; }
   Canvas& canvas() { return canvases[tiles[tile].pane]; }
+
+  void cut_into_tiles() {
+    tiles.clear();
+    for (size_t i = 0; i < panes.size(); ++i) append_tiles(i, panes[i].size, largest_whole, tiles);
+    tile = 0;
+    frames_done = 0;
+    under_way = false;
+  }
+
+  // True once the frame is finished. Where the device has no room for a tile, the picture starts again in smaller ones.
+  bool advance_frame(double budget_ms) {
+    try {
+      if (!std::exchange(under_way, true)) start_frame();
+      return renderer.advance(canvas(), budget_ms);
+    } catch (const Error& error) {
+      const int side = std::max(tiles[tile].size.x, tiles[tile].size.y);
+      const bool retry = error.kind() == Error::Kind::out_of_memory && side > small_tile_side;
+      largest_whole = retry ? side - 1 : largest_whole_pane;
+      if (!retry) throw;
+      canvases = {};
+      cut_into_tiles();
+      return false;
+    }
+  }
 
   void start_frame() {
     const int refinement = pane().scene.refine > 1 ? frames_done + 1 : 0;
@@ -115,12 +141,8 @@ void Composer::start(const LoadedScene& loaded, glm::ivec2 size, bool keep_pixel
   State& state = *state_;
   state.loaded = loaded;
   state.panes = lay_out(loaded.scene, *loaded.volume, size);
-  state.tiles.clear();
-  for (size_t i = 0; i < state.panes.size(); ++i) append_tiles(i, state.panes[i].size, state.tiles);
+  state.cut_into_tiles();
   state.keep_pixels = keep_pixels;
-  state.tile = 0;
-  state.frames_done = 0;
-  state.under_way = false;
   state.picture = keep_pixels ? Image{size, std::vector<uint8_t>(size_t{4} * size.x * size.y)} : Image{};
 }
 
@@ -128,8 +150,7 @@ bool Composer::advance(double budget_ms) {
   State& state = *state_;
   const Stopwatch clock;
   while (state.tile < state.tiles.size()) {
-    if (!std::exchange(state.under_way, true)) state.start_frame();
-    if (!state.renderer.advance(state.canvas(), std::max(budget_ms - clock.ms(), 0.0))) return false;
+    if (!state.advance_frame(std::max(budget_ms - clock.ms(), 0.0))) return false;
     state.under_way = false;
     state.finish_frame();
     if (clock.ms() >= budget_ms) break;

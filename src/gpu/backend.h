@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <unordered_map>
 
 #include "gpu/kernel_spec.h"
 #include "gpu/resources.h"
@@ -16,7 +17,7 @@ struct DeviceInfo {
   int max_texture_2d = 0;   // texels a side
   int max_texture_3d = 0;   // texels a side
   size_t max_buffer = 0;    // bytes
-  size_t memory = 0;        // bytes; 0 where the driver does not say
+  size_t memory = 0;        // bytes of its own; 0 where the driver does not say
   int max_group_items = 0;  // in one work-group
 };
 
@@ -29,47 +30,75 @@ struct Timing {
 
 // Compiled for one Backend, which owns it.
 struct Kernel;
+class Driver;
+class Exchange;
+struct Use;
+enum class Access;
 
 // Builds kernels, binds resources, runs and times; it knows nothing of volumes or rays. Work is done in order.
+// It checks each request, has the Exchange bring the memory, and calls the Driver of its API.
 class Backend {
  public:
-  virtual ~Backend() = default;
+  Backend(Api api, Driver& driver, Exchange& exchange);
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+  ~Backend();
 
-  virtual Api api() const = 0;
-  virtual const DeviceInfo& info() const = 0;
+  Api api() const { return api_; }
+  const DeviceInfo& info() const;
 
   // Compiles once for each distinct spec, and caches the result on disk. A second call is cheap.
-  virtual const Kernel& build(const KernelSpec& spec) = 0;
+  const Kernel& build(const KernelSpec& spec);
 
   // Queues at least `items` items: whole work-groups, so a kernel checks its own bounds. `resources` follow the spec's
-  // slots.
+  // slots. On a GPU, work that is not known to be brief is cut into several launches, each timed before the next.
+  // `cost` is the work of one item, for a kernel whose items take longer in some calls than in others.
   template <typename Params>
-  void run(const Kernel& kernel, glm::ivec3 items, const Params& params,
-           const std::vector<const Resource*>& resources) {
-    static_assert(sizeof(Params) % 16 == 0, "parameter blocks are made of whole vec4s");
-    launch(kernel, items, std::as_bytes(std::span(&params, 1)), resources);
+  void run(const Kernel& kernel, glm::ivec3 items, const Params& params, const std::vector<const Resource*>& resources,
+           double cost = 1) {
+    launch(kernel, items, block_of(params), resources, cost);
+  }
+  // The same in one launch, for a caller that keeps its launches short itself.
+  template <typename Params>
+  void run_whole(const Kernel& kernel, glm::ivec3 items, const Params& params,
+                 const std::vector<const Resource*>& resources) {
+    launch(kernel, items, block_of(params), resources, 0);
   }
 
   // These return when the host's memory is free to use. Offsets are in bytes; textures are whole, in their own format.
-  virtual void write(const Buffer& buffer, std::span<const std::byte> bytes, size_t offset = 0) = 0;
-  virtual void write(const Texture& texture, std::span<const std::byte> bytes) = 0;
-  virtual void read(const Buffer& buffer, std::span<std::byte> bytes, size_t offset = 0) = 0;
-  virtual void read(const Texture& texture, std::span<std::byte> bytes) = 0;
+  void write(const Buffer& buffer, std::span<const std::byte> bytes, size_t offset = 0);
+  void write(const Texture& texture, std::span<const std::byte> bytes);
+  void read(const Buffer& buffer, std::span<std::byte> bytes, size_t offset = 0);
+  void read(const Texture& texture, std::span<std::byte> bytes);
 
   // These stay on the device.
-  virtual void fill(const Buffer& buffer, uint32_t word) = 0;
-  virtual void copy(const Buffer& from, const Texture& to) = 0;
+  void fill(const Buffer& buffer, uint32_t word);
+  void copy(const Buffer& from, const Texture& to);
 
   // Takes over shared memory now, ahead of its use. On the `gl` route a hand-over between two of a frame's kernels
   // costs more than one before the first. A picture must be presented again afterwards.
-  virtual void take(const Resource& resource) = 0;
+  void take(const Resource& resource);
 
   // Waits for all queued work.
-  virtual Timing finish() = 0;
+  Timing finish();
 
- protected:
-  virtual void launch(const Kernel& kernel, glm::ivec3 items, std::span<const std::byte> params,
-                      std::span<const Resource* const> resources) = 0;
+ private:
+  template <typename Params>
+  static std::span<const std::byte> block_of(const Params& params) {
+    static_assert(sizeof(Params) % 16 == 0, "parameter blocks are made of whole vec4s");
+    return std::as_bytes(std::span(&params, 1));
+  }
+  void launch(const Kernel& kernel, glm::ivec3 items, std::span<const std::byte> params,
+              std::span<const Resource* const> resources, double cost);
+  void prepare(std::span<const Use> uses);
+  Memory& prepare(const Resource& resource, Access access);
+
+  Api api_;
+  Driver* driver_;
+  Exchange* exchange_;
+  std::unordered_map<std::string, std::unique_ptr<Kernel>> kernels_;
+  Timing spent_;
+  double reported_kernel_ms_ = 0;
 };
 
 template <typename Container>

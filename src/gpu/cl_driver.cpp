@@ -126,8 +126,8 @@ class QueueDriver final : public ClDriver {
     hand_over(shares_gl_ ? clEnqueueReleaseGLObjects : extension("clEnqueueReleaseExternalMemObjectsKHR"), memories);
   }
 
-  void dispatch(const Kernel& kernel, glm::ivec3 groups, std::span<const std::byte> params,
-                std::span<Memory* const> memories) override {
+  void dispatch(const Launch& launch, std::span<const std::byte> params, std::span<Memory* const> memories) override {
+    const Kernel& kernel = *launch.kernel;
     cl::Kernel& entry = static_cast<const ClKernel&>(kernel).kernel;
     const std::string doing = "running kernels/" + kernel.spec.file;
     cl_uint argument = 0;
@@ -138,17 +138,19 @@ class QueueDriver final : public ClDriver {
       if (!repeat_sampler_()) repeat_sampler_ = cl::Sampler(context_, CL_TRUE, CL_ADDRESS_REPEAT, CL_FILTER_LINEAR);
       check(entry.setArg(argument++, repeat_sampler_), doing);
     }
-    const glm::vec<3, size_t> group = kernel.spec.group;
-    const cl::NDRange items(group.x * groups.x, group.y * groups.y, group.z * groups.z);
+    const auto items_in = [group = glm::vec<3, size_t>(kernel.spec.group)](glm::ivec3 groups) {
+      return cl::NDRange(group.x * groups.x, group.y * groups.y, group.z * groups.z);
+    };
+    const cl::NDRange offset = launch.groups.first == glm::ivec3(0) ? cl::NullRange : items_in(launch.groups.first);
     const bool timed = (properties_ & CL_QUEUE_PROFILING_ENABLE) != 0;
     cl::Event event;
     keep_order();
-    check(queue_.enqueueNDRangeKernel(entry, cl::NullRange, items, {group.x, group.y, group.z}, nullptr,
+    check(queue_.enqueueNDRangeKernel(entry, offset, items_in(launch.groups.count), items_in(glm::ivec3(1)), nullptr,
                                       timed ? &event : nullptr),
           doing);
     keep_order();
     check(queue_.flush(), doing);
-    if (timed) timers_.push_back(std::move(event));
+    if (timed) timers_.emplace_back(std::move(event), launch);
     if (timers_.size() > max_pending_timers) read_oldest_timer();
     // PoCL makes a kernel's machine code at its first launch.
     const bool first = !std::exchange(static_cast<const ClKernel&>(kernel).launched, true);
@@ -199,11 +201,6 @@ class QueueDriver final : public ClDriver {
   }
 
   void wait() override { check(queue_.finish(), "running kernels"); }
-
-  double kernel_ms() override {
-    while (!timers_.empty()) read_oldest_timer();
-    return kernel_ms_;
-  }
 
  private:
   using HandOver = clEnqueueAcquireExternalMemObjectsKHR_fn;
@@ -290,13 +287,17 @@ class QueueDriver final : public ClDriver {
     if (properties_ & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) check(queue_.enqueueBarrierWithWaitList(), "queuing");
   }
 
+  void read_timers() override {
+    while (!timers_.empty()) read_oldest_timer();
+  }
+
   void read_oldest_timer() {
-    const cl::Event event = std::move(timers_.front());
+    const auto [event, launch] = std::move(timers_.front());
     timers_.pop_front();
     check(event.wait(), "running kernels");
     const cl_ulong nanoseconds =
         event.getProfilingInfo<CL_PROFILING_COMMAND_END>() - event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
-    kernel_ms_ += static_cast<double>(nanoseconds) * 1e-6;
+    record(launch, static_cast<double>(nanoseconds) * 1e-6);
   }
 
   cl::CommandQueue queue_;
@@ -306,8 +307,7 @@ class QueueDriver final : public ClDriver {
   cl_command_queue_properties properties_;
   bool shares_gl_;
   cl::Sampler repeat_sampler_;
-  std::deque<cl::Event> timers_;
-  double kernel_ms_ = 0;
+  std::deque<std::pair<cl::Event, Launch>> timers_;
 };
 
 }  // namespace
@@ -328,7 +328,9 @@ std::unique_ptr<ClDriver> make_cl_driver(const ClDevice& device, std::vector<int
     fail("OpenCL cannot open {} (error {}). Close other programs that use it, or name another with --device.",
          device.info.name, error);
   }
-  return std::make_unique<QueueDriver>(queue, shares_gl);
+  auto driver = std::make_unique<QueueDriver>(queue, shares_gl);
+  driver->cuts_launches = !device.info.software;
+  return driver;
 }
 
 std::unique_ptr<ClDriver> adopt_cl_queue(void* queue) {

@@ -1,10 +1,12 @@
 #include "gpu/device.h"
 
+#include <climits>
+
 #include "base/error.h"
 #include "gpu/cl_driver.h"
-#include "gpu/driver_backend.h"
 #include "gpu/gl_driver.h"
 #include "gpu/routes.h"
+#include "platform/system.h"
 
 namespace splinecast::gpu {
 namespace {
@@ -35,11 +37,12 @@ struct Device::State {
   std::unique_ptr<ExternalAllocator> allocator;
   std::unique_ptr<ClDriver> cl;
   std::optional<Exchange> exchange;
-  PerApi<std::optional<DriverBackend>> backends;
+  PerApi<std::optional<Backend>> backends;
 
   PerApi<std::string> why_missing{"OpenGL was not started.", "OpenCL was not started."};
   PerApi<bool> named;  // the API has the device that the options name
   RouteChoice sharing;
+  DeviceInfo limits{.max_texture_2d = INT_MAX, .max_texture_3d = INT_MAX, .max_buffer = SIZE_MAX, .memory = SIZE_MAX};
 
   PerApi<Driver*> drivers() const { return {gl.get(), cl.get()}; }
 
@@ -120,6 +123,11 @@ struct Device::State {
       if (!drivers()[api]) continue;
       backends[api].emplace(api, *drivers()[api], *exchange);
       why_missing[api].clear();
+      const DeviceInfo& info = drivers()[api]->info();
+      limits.max_texture_2d = std::min(limits.max_texture_2d, info.max_texture_2d);
+      limits.max_texture_3d = std::min(limits.max_texture_3d, info.max_texture_3d);
+      limits.max_buffer = std::min(limits.max_buffer, info.max_buffer);
+      limits.memory = std::min(limits.memory, info.memory > 0 ? info.memory : physical_memory_bytes() / 12 * 5);
     }
   }
 
@@ -178,6 +186,8 @@ Backend& Device::backend(BackendChoice choice) {
   if (state_->named.gl != state_->named.cl) return backend(state_->named.gl ? Api::gl : Api::cl);
   return backend(state_->gl->info().software ? Api::cl : Api::gl);
 }
+
+const DeviceInfo& Device::common_limits() const { return state_->limits; }
 
 Sharing Device::sharing() const { return state_->sharing.route; }
 const std::string& Device::sharing_reason() const { return state_->sharing.reason; }

@@ -49,6 +49,10 @@ class Device {
   // `automatic` takes a real GPU before a software device; then OpenGL on a GPU and OpenCL in software.
   Backend& backend(BackendChoice choice);
 
+  // The lesser of the two APIs' limits on textures, buffers and memory. A device that does not give the size of its
+  // memory is taken to use a part of the host's.
+  const DeviceInfo& common_limits() const;
+
   Sharing sharing() const;
   // Why this route and not another, as a sentence.
   const std::string& sharing_reason() const;

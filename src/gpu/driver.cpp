@@ -8,6 +8,11 @@
 
 namespace splinecast::gpu {
 
+void Driver::record(const Launch& launch, double ms) {
+  kernel_ms_ += ms;
+  if (launch.work > 0) launch.kernel->pace.record(launch.work, launch.work, ms);
+}
+
 void wait_until(const std::function<bool()>& done, const std::function<void()>& meanwhile) {
   constexpr double ms_between_calls = 60;
   for (Stopwatch watch; !done(); std::this_thread::sleep_for(std::chrono::milliseconds(1))) {

@@ -4,12 +4,20 @@
 
 #include "gpu/backend.h"
 #include "gpu/memory.h"
+#include "gpu/pace.h"
 
 namespace splinecast::gpu {
 
 struct Kernel {
   virtual ~Kernel() = default;
   KernelSpec spec;
+  mutable Pace pace{1 << 15};  // in items, times their cost
+};
+
+struct Launch {
+  const Kernel* kernel = nullptr;
+  Part groups;
+  double work = 0;  // in the unit of the kernel's pace; 0 where its time should not change that
 };
 
 using Uuid = std::array<unsigned char, 16>;
@@ -32,8 +40,7 @@ class Driver {
   virtual std::unique_ptr<Kernel> compile(const KernelSpec& spec) = 0;
   virtual std::unique_ptr<Handle> allocate(const Shape& shape) = 0;
 
-  virtual void dispatch(const Kernel& kernel, glm::ivec3 groups, std::span<const std::byte> params,
-                        std::span<Memory* const> memories) = 0;
+  virtual void dispatch(const Launch& launch, std::span<const std::byte> params, std::span<Memory* const> memories) = 0;
   virtual void write(const Memory& memory, std::span<const std::byte> bytes, size_t offset) = 0;
   virtual void read(const Memory& memory, std::span<std::byte> bytes, size_t offset) = 0;
   virtual void fill(const Memory& buffer, uint32_t word) = 0;
@@ -41,9 +48,22 @@ class Driver {
 
   virtual void wait() = 0;
   // Waits for the kernels alone, and returns the sum of their own times so far.
-  virtual double kernel_ms() = 0;
+  double kernel_ms() {
+    read_timers();
+    return kernel_ms_;
+  }
 
   std::function<void()> while_compiling;  // see DeviceOptions
+  // False in software, which no watchdog resets, and on a caller's own queue, which must not be waited for.
+  bool cuts_launches = false;
+
+ protected:
+  // Waits for each launch that has not been recorded, and records it.
+  virtual void read_timers() = 0;
+  void record(const Launch& launch, double ms);
+
+ private:
+  double kernel_ms_ = 0;
 };
 
 // Returns once `done`, and calls `meanwhile` every so often if that takes a while.

@@ -139,6 +139,7 @@ GlDriver::GlDriver(std::unique_ptr<GlContext> context) : context_(std::move(cont
   for (int axis = 0; axis < 3; ++axis) glGetIntegeri_v(GL_MAX_COMPUTE_WORK_GROUP_COUNT, axis, &max_groups_[axis]);
   // llvmpipe's timer does not cover compute shaders.
   has_timer_ = !info_.software;
+  cuts_launches = !info_.software;
 
   for (GLuint* buffer : {&params_, &upload_, &download_}) glGenBuffers(1, buffer);
   glBindBuffer(GL_UNIFORM_BUFFER, params_);
@@ -152,7 +153,7 @@ GlDriver::~GlDriver() {
   if (!context_->enter()) return;
   for (const GLuint buffer : {params_, upload_, download_}) glDeleteBuffers(1, &buffer);
   glDeleteSamplers(1, &repeat_sampler_);
-  for (const GLuint timer : running_timers_) glDeleteQueries(1, &timer);
+  for (const auto& [timer, launch] : running_timers_) glDeleteQueries(1, &timer);
   for (const GLuint timer : free_timers_) glDeleteQueries(1, &timer);
 }
 
@@ -238,36 +239,38 @@ void GlDriver::bind(const KernelSpec& spec, std::span<Memory* const> memories) c
   glActiveTexture(GL_TEXTURE0);
 }
 
-void GlDriver::run_compute(glm::ivec3 groups, glm::ivec3 group) const {
-  const glm::ivec3 step = glm::min(groups, max_groups_);
-  for (int z = 0; z < groups.z; z += step.z) {
-    for (int y = 0; y < groups.y; y += step.y) {
-      for (int x = 0; x < groups.x; x += step.x) {
-        const glm::ivec3 count = glm::min(step, groups - glm::ivec3(x, y, z));
-        glUniform3i(0, x * group.x, y * group.y, z * group.z);
+void GlDriver::run_compute(const Part& groups, glm::ivec3 group) const {
+  const glm::ivec3 step = glm::min(groups.count, max_groups_);
+  for (int z = 0; z < groups.count.z; z += step.z) {
+    for (int y = 0; y < groups.count.y; y += step.y) {
+      for (int x = 0; x < groups.count.x; x += step.x) {
+        const glm::ivec3 count = glm::min(step, groups.count - glm::ivec3(x, y, z));
+        const glm::ivec3 first_item = (groups.first + glm::ivec3(x, y, z)) * group;
+        glUniform3i(0, first_item.x, first_item.y, first_item.z);
         glDispatchCompute(count.x, count.y, count.z);
       }
     }
   }
 }
 
-void GlDriver::dispatch(const Kernel& kernel, glm::ivec3 groups, std::span<const std::byte> params,
-                        std::span<Memory* const> memories) {
+void GlDriver::dispatch(const Launch& launch, std::span<const std::byte> params, std::span<Memory* const> memories) {
+  const Kernel& kernel = *launch.kernel;
   enter();
   glUseProgram(static_cast<const GlKernel&>(kernel).program);
   glBindBufferBase(GL_UNIFORM_BUFFER, 0, params_);
   glBufferSubData(GL_UNIFORM_BUFFER, 0, static_cast<GLsizeiptr>(params.size()), params.data());
   bind(kernel.spec, memories);
   const auto run = [&] {
-    kernel.spec.fragment ? run_fragments(groups * kernel.spec.group) : run_compute(groups, kernel.spec.group);
+    kernel.spec.fragment ? run_fragments(launch.groups.count * kernel.spec.group)
+                         : run_compute(launch.groups, kernel.spec.group);
   };
 
   if (has_timer_) {
     if (running_timers_.size() == max_pending_timers) read_oldest_timer();
     if (free_timers_.empty()) glGenQueries(1, &free_timers_.emplace_back());
-    running_timers_.push_back(free_timers_.back());
+    running_timers_.emplace_back(free_timers_.back(), launch);
     free_timers_.pop_back();
-    glBeginQuery(GL_TIME_ELAPSED, running_timers_.back());
+    glBeginQuery(GL_TIME_ELAPSED, running_timers_.back().first);
     run();
     glEndQuery(GL_TIME_ELAPSED);
   } else {
@@ -275,7 +278,7 @@ void GlDriver::dispatch(const Kernel& kernel, glm::ivec3 groups, std::span<const
     const Stopwatch watch;
     run();
     glFinish();
-    kernel_ms_ += watch.ms();
+    record(launch, watch.ms());
   }
   // Outside the timer, as the wait between OpenCL's kernels is.
   glMemoryBarrier(GL_ALL_BARRIER_BITS);
@@ -341,16 +344,16 @@ void GlDriver::wait() {
 }
 
 void GlDriver::read_oldest_timer() {
-  GLuint64 nanoseconds = 0;
-  glGetQueryObjectui64v(running_timers_.front(), GL_QUERY_RESULT, &nanoseconds);
-  kernel_ms_ += static_cast<double>(nanoseconds) * 1e-6;
-  free_timers_.push_back(running_timers_.front());
+  const auto [timer, launch] = running_timers_.front();
   running_timers_.pop_front();
+  free_timers_.push_back(timer);
+  GLuint64 nanoseconds = 0;
+  glGetQueryObjectui64v(timer, GL_QUERY_RESULT, &nanoseconds);
+  record(launch, static_cast<double>(nanoseconds) * 1e-6);
 }
 
-double GlDriver::kernel_ms() {
+void GlDriver::read_timers() {
   while (!running_timers_.empty()) read_oldest_timer();
-  return kernel_ms_;
 }
 
 }  // namespace splinecast::gpu

@@ -24,20 +24,19 @@ class GlDriver final : public Driver {
   const DeviceInfo& info() const override { return info_; }
   std::unique_ptr<Kernel> compile(const KernelSpec& spec) override;
   std::unique_ptr<Handle> allocate(const Shape& shape) override;
-  void dispatch(const Kernel& kernel, glm::ivec3 groups, std::span<const std::byte> params,
-                std::span<Memory* const> memories) override;
+  void dispatch(const Launch& launch, std::span<const std::byte> params, std::span<Memory* const> memories) override;
   void write(const Memory& memory, std::span<const std::byte> bytes, size_t offset) override;
   void read(const Memory& memory, std::span<std::byte> bytes, size_t offset) override;
   void fill(const Memory& buffer, uint32_t word) override;
   void copy(const Memory& buffer, const Memory& texture) override;
   void wait() override;
-  double kernel_ms() override;
 
  private:
   void enter() const;
   std::unique_ptr<Handle> create(const Shape& shape, unsigned imported);
   void bind(const KernelSpec& spec, std::span<Memory* const> memories) const;
-  void run_compute(glm::ivec3 groups, glm::ivec3 group) const;
+  void run_compute(const Part& groups, glm::ivec3 group) const;
+  void read_timers() override;
   void read_oldest_timer();
 
   std::unique_ptr<GlContext> context_;
@@ -50,9 +49,8 @@ class GlDriver final : public Driver {
   unsigned download_ = 0;
   size_t download_bytes_ = 0;
   unsigned repeat_sampler_ = 0;
-  std::deque<unsigned> running_timers_;
+  std::deque<std::pair<unsigned, Launch>> running_timers_;
   std::vector<unsigned> free_timers_;
-  double kernel_ms_ = 0;
 };
 
 }  // namespace splinecast::gpu

@@ -43,7 +43,7 @@ RunTime Walker::launch(const language::WalkParams& params) {
   backend_->fill(sums_, 0);
   backend_->finish();
   const Stopwatch watch;
-  backend_->run(*kernel_, {params.size.w, params.rows, 1}, params, {walk_.grid, &sums_});
+  backend_->run_whole(*kernel_, {params.size.w, params.rows, 1}, params, {walk_.grid, &sums_});
   const gpu::Timing timing = backend_->finish();
   return {timing.kernel_ms, watch.ms() - timing.copy_ms - timing.handover_ms};
 }

@@ -1,5 +1,6 @@
 #include "render/canvas.h"
 
+#include <algorithm>
 #include <bit>
 
 #include "render/canvas_state.h"
@@ -14,34 +15,38 @@ Canvas::~Canvas() = default;
 const gpu::Texture& Canvas::picture() const { return state_->picture; }
 const FrameStats& Canvas::stats() const { return state_->stats; }
 
-Image Canvas::read() const {
-  if (!state_->picture) return {};
-  Image image{state_->picture.spec().size, std::vector<uint8_t>(state_->picture.bytes())};
-  state_->backend->read(state_->picture, gpu::writable_bytes_of(image.pixels));
-  state_->backend->finish();
+Image Canvas::read() const { return state_->read(); }
+
+Image CanvasState::read() const {
+  if (!picture) return {};
+  Image image{picture.spec().size, std::vector<uint8_t>(picture.bytes())};
+  backend->read(picture, gpu::writable_bytes_of(image.pixels));
+  backend->finish();
   return image;
 }
 
 std::optional<glm::dvec3> Canvas::pick(glm::ivec2 pixel) const {
-  if (!state_->outline) return std::nullopt;
-  const FrameOutline& outline = *state_->outline;
-  const glm::ivec2 at = pixel - glm::ivec2(outline.tile);
-  const auto inside = [&](glm::ivec4 area) {
+  const auto inside = [](glm::ivec2 at, glm::ivec4 area) {
     return at.x >= area.x && at.y >= area.y && at.x < area.z && at.y < area.w;
   };
-  if (!inside({0, 0, outline.tile.z, outline.tile.w})) return std::nullopt;
+  const auto band = std::ranges::find_if(state_->outlines, [&](const FrameOutline& outline) {
+    return inside(pixel - glm::ivec2(outline.tile), {0, 0, outline.tile.z, outline.tile.w});
+  });
+  if (band == state_->outlines.end()) return std::nullopt;
+  const FrameOutline& outline = *band;
+  const Targets& targets = state_->targets[band - state_->outlines.begin()];
+  const glm::ivec2 at = pixel - glm::ivec2(outline.tile);
 
   const size_t index = static_cast<size_t>(at.y) * outline.tile.z + at.x;
   const auto layer = [&](size_t plane) {
     float depth = 0;
-    state_->backend->read(state_->targets.layers, std::as_writable_bytes(std::span(&depth, 1)),
+    state_->backend->read(targets.layers, std::as_writable_bytes(std::span(&depth, 1)),
                           (plane * outline.tile.z * outline.tile.w + index) * sizeof depth);
     return depth;
   };
   glm::vec4 gathered(0);
-  if (inside(outline.area)) {
-    state_->backend->read(state_->targets.rays, std::as_writable_bytes(std::span(&gathered, 1)),
-                          index * sizeof gathered);
+  if (inside(at, outline.area)) {
+    state_->backend->read(targets.rays, std::as_writable_bytes(std::span(&gathered, 1)), index * sizeof gathered);
   }
   const float weight = outline.projection ? gathered.y : gathered.w;
   const float solid = outline.has_solids ? layer(LAYER_SOLID_DEPTH) : std::bit_cast<float>(NO_SOLID);

@@ -16,6 +16,8 @@ struct Viewport {
   glm::ivec2 tile_size{0};  // the part of the picture to draw; 0 for all of it
   // 0 is a plain frame. 1 to n, drawn in order on one Canvas, leave the mean of n jittered frames.
   int refinement = 0;
+
+  glm::ivec2 drawn_size() const { return tile_size == glm::ivec2(0) ? size : tile_size; }
 };
 
 struct FrameStats {

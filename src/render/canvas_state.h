@@ -1,21 +1,36 @@
 #pragma once
 
+#include "gpu/pace.h"
 #include "render/frame.h"
 
 namespace splinecast {
 
+// A picture that is too large for one buffer is drawn in bands of whole rows, each with its own Frame and Targets.
+struct FrameUnderWay {
+  LaunchQueue launches;
+  std::vector<std::unique_ptr<Frame>> bands;
+  gpu::Pace* pace = nullptr;
+  FrameWork queued;  // so far
+  FrameStats stats;
+};
+
 struct CanvasState {
-  Targets targets;
-  std::unique_ptr<Frame> frame;  // under way
-  Scene scene;                   // of that frame, in case it must be planned again
+  // What was last asked for. It is kept in case the frame must be planned again.
+  Scene scene;
   DeviceSettings settings;
   Viewport viewport;
+
+  std::vector<Targets> targets;  // by band; there may be more than are in use
+  gpu::Buffer counts;
+  std::optional<FrameUnderWay> frame;
 
   // Of the last finished frame.
   gpu::Texture picture;
   FrameStats stats;
   gpu::Backend* backend = nullptr;
-  std::optional<FrameOutline> outline;
+  std::vector<FrameOutline> outlines;  // by band
+
+  Image read() const;
 };
 
 }  // namespace splinecast

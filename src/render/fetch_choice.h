@@ -1,20 +1,21 @@
-// `--fetch auto`: the candidates are timed on a small scene, once for each device, driver, API and filter.
+// The rule of `--fetch auto`: from measurements to a fetch.
 #pragma once
 
+#include <glm/vec3.hpp>
 #include <optional>
+#include <vector>
 
-#include "gpu/device.h"
+#include "data/options.h"
 
 namespace splinecast {
+
+constexpr double identical_psnr = 99;  // in place of infinity
 
 struct FetchTrial {
   Fetch fetch = Fetch::buffer;
   double ms = 0;
   double psnr = 0;  // dB, against `buffer`
 };
-
-// `buffer` comes first. They are read from the cache where it holds them, else measured and kept there.
-std::vector<FetchTrial> fetch_trials(gpu::Device& device, gpu::Backend& backend, Filter filter);
 
 struct FetchChoice {
   Fetch fetch = Fetch::buffer;
@@ -29,7 +30,7 @@ struct FetchDemand {
 };
 
 // The fastest that keeps the picture and fits. One that needs more memory must be clearly faster. `packed16` stands in
-// for `packed` on a large volume.
+// for `packed` on a large volume. `trials` starts with `buffer`.
 FetchChoice choose_fetch(const std::vector<FetchTrial>& trials, const FetchDemand& demand);
 
 }  // namespace splinecast

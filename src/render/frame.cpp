@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "base/error.h"
+#include "gpu/pace.h"
 #include "render/spheres.h"
 
 namespace splinecast {
@@ -15,7 +16,7 @@ constexpr double most_steps_per_ray = 1 << 22;
 // With the loops within a step, this stays below llvmpipe's cap of 65,535 iterations.
 constexpr double software_gl_stretch = 2048;
 constexpr double usual_stretch = 16384;
-constexpr int band_rows = 32;  // a multiple of the march's work-group
+constexpr int patch_side = 32;  // pixels; a multiple of the march's work-group
 
 // Evenly spread in any run of refinements, and the middle for the first: steps are powers of the root of x^7 = x + 1.
 double spread_evenly(int refinement, int dimension) {
@@ -95,7 +96,7 @@ void Frame::cut_rays(Mode mode) {
 void Frame::aim(const Scene& scene, const Viewport& viewport) {
   const SceneResources& resources = *in_.resources;
   const int refinement = viewport.refinement;
-  const glm::ivec2 size = viewport.tile_size == glm::ivec2(0) ? viewport.size : viewport.tile_size;
+  const glm::ivec2 size = viewport.drawn_size();
   outline_.view =
       FrameView(scene.camera, in_.volume->volume().world_from_voxel, resources.with_solids, resources.step,
                 viewport.size, glm::dvec2(spread_evenly(refinement, 3), spread_evenly(refinement, 1)) - 0.5);
@@ -126,14 +127,13 @@ void Frame::place_overlay(const Transfer& transfer) {
       grid_block(*in_.overlay, brick, overlay_from_voxel_, volume.world_from_voxel, transfer, in_.resources->step);
 }
 
-// One pass over each pixel, the usual frame, clears only the counts.
+// One pass over each pixel, the usual frame, needs no clearing.
 void Frame::plan_clearing(const std::vector<Piece>& visible) {
   params_.resume = outline_.has_solids || visible.size() > 1 || stretches_ > 1;
   outline_.area = params_.resume ? glm::ivec4(0, 0, targets_->size) : visible.empty() ? glm::ivec4(0) : visible[0].area;
   params_.area = outline_.area;
-  launches.add(1, 0, [this](size_t) {
-    in_.backend->fill(targets_->counts, 0);
-    if (!params_.resume) return;
+  if (!params_.resume) return;
+  in_.launches->add(0, [this] {
     in_.backend->run(in_.backend->build(clear_kernel()), {targets_->size, 1}, params_,
                      {&targets_->rays, &targets_->layers});
   });
@@ -183,14 +183,13 @@ language::FrameParams Frame::params_for(const Piece& piece) const {
 }
 
 void Frame::plan_particles(const Particles& particles) {
-  const int missing = particles.steps - in_.swarm->steps();
-  if (missing <= 0) return;
+  const int taken = in_.swarm->steps();
+  if (particles.steps <= taken) return;
   // However few the particles, their steps follow one another.
   const double per_step = std::max(particles.count, 10000);
-  const auto batch = static_cast<int>(std::clamp<double>(in_.samples_per_launch / per_step, 1, missing));
-  launches.add((missing - 1) / batch + 1, batch * per_step, [=, this](size_t) {
-    const int taken = in_.swarm->steps();
-    in_.swarm->advance_to(*in_.backend, taken + std::min(batch, particles.steps - taken));
+  in_.launches->add(particles.steps - taken, {per_step}, [=, this](size_t first, size_t steps) {
+    in_.swarm->advance_to(*in_.backend, taken + static_cast<int>(first + steps));
+    return steps;
   });
 }
 
@@ -200,7 +199,7 @@ void Frame::plan_spheres(const gpu::Buffer& spheres, int count, bool particles, 
   params.sphere_count = count;
   // An atom may fill the picture; the others are a few pixels wide.
   params.lanes = &spheres == &in_.resources->atoms ? 256 : 1;
-  launches.add(1, 1.0 * count * params.lanes, [=, this, &spheres](size_t) {
+  in_.launches->add(1.0 * count * params.lanes, [=, this, &spheres] {
     in_.backend->run(in_.backend->build(spheres_kernel(choices_.shading, particles, paint)),
                      {count * params.lanes, 1, 1}, params, {&targets_->layers, &spheres});
   });
@@ -211,13 +210,13 @@ void Frame::plan_studio(const std::vector<Piece>& all) {
   const auto coarse = std::make_shared<gpu::Buffer>(in_.device->make_buffer(voxel_count(size) * sizeof(float)));
   in_.backend->fill(*coarse, 0);
   for (const Piece& piece : all) {
-    launches.add(1, 4.0 * static_cast<double>(voxel_count(size)), [=, this](size_t) {
+    in_.launches->add(4.0 * static_cast<double>(voxel_count(size)), [=, this] {
       const gpu::Resource& grid = in_.volume->storage(*in_.backend, *piece.brick, Fetch::buffer);
       in_.backend->run(in_.backend->build(extinction_kernel(choices_)), size, params_for(piece),
                        {coarse.get(), &in_.resources->extras, &grid});
     });
   }
-  launches.add(1, 0, [=, this](size_t) {
+  in_.launches->add(0, [=, this] {
     gpu::Texture texture = in_.device->make_texture({3, size, gpu::Format::r32f});
     const gpu::Buffer smooth = in_.device->make_buffer(coarse->bytes());
     in_.backend->run(in_.backend->build(smooth_kernel()), size, params_, {coarse.get(), &smooth});
@@ -248,15 +247,14 @@ const gpu::Buffer& Frame::block_map(const Piece& piece, const PassChoices& choic
   return map.distances;
 }
 
-// Each ray is cut into stretches, and each stretch's pixels into bands of rows.
+// Each ray is cut into stretches, and each stretch's pixels into square patches.
 void Frame::plan_march(const Piece& piece, const PassChoices& choices, bool overlay_alone) {
   const double chord = longest_chord(piece.box, in_.volume->volume().world_from_voxel) / in_.resources->step + 2;
   const glm::ivec2 size(piece.area.z - piece.area.x, piece.area.w - piece.area.y);
-  const double per_row = size.x * (choices.mode == Mode::slice ? 1 : std::min(chord, steps_per_stretch_));
-  const int rows = band_rows * static_cast<int>(std::clamp(in_.samples_per_launch / per_row / band_rows, 1.0, 1e6));
-  const size_t bands = (size.y + rows - 1) / rows;
+  const glm::ivec3 patches((size - 1) / patch_side + 1, stretches_);
+  const size_t per_stretch = static_cast<size_t>(patches.x) * patches.y;
 
-  const auto queue = [=, this](size_t launch) {
+  const auto queue = [=, this](size_t first, size_t most) {
     gpu::Backend& backend = *in_.backend;
     language::FrameParams params = params_for(piece);
     if (overlay_alone) params.medium = in_.resources->clear_medium;
@@ -268,21 +266,24 @@ void Frame::plan_march(const Piece& piece, const PassChoices& choices, bool over
     params.value_per_word = params.quantum / 65536;
     const gpu::Buffer& map = block_map(piece, choices, params);
 
-    const int top = piece.area.y + static_cast<int>(launch % bands) * rows;
-    params.area = {piece.area.x, top, piece.area.z, std::min(top + rows, piece.area.w)};
-    const size_t stretch = launch / bands;
-    params.first_step = static_cast<float>(static_cast<double>(stretch) * steps_per_stretch_);
-    params.last_step = static_cast<float>(static_cast<double>(stretch + 1) * steps_per_stretch_);
-    backend.run(backend.build(march_kernel(choices)), {size.x, params.area.w - top, 1}, params,
-                {&targets_->rays, &targets_->layers, &targets_->counts, &in_.resources->extras, &in_.resources->table,
-                 &map, &overlay, &grid});
+    const gpu::Part part = gpu::next_part(patches, first, std::min(most, per_stretch));
+    const glm::ivec2 low = glm::ivec2(piece.area) + glm::ivec2(part.first) * patch_side;
+    const glm::ivec2 high = glm::min(low + glm::ivec2(part.count) * patch_side, glm::ivec2(piece.area) + size);
+    params.area = {low, high};
+    params.first_step = static_cast<float>(part.first.z * steps_per_stretch_);
+    params.last_step = static_cast<float>((part.first.z + 1) * steps_per_stretch_);
+    backend.run_whole(backend.build(march_kernel(choices)), {high - low, 1}, params,
+                      {&targets_->rays, &targets_->layers, in_.counts, &in_.resources->extras, &in_.resources->table,
+                       &map, &overlay, &grid});
+    return part.size();
   };
-  // Sending a brick to the device is slow enough to count as a launch of its own.
-  const double upload = piece.brick->grid ? 0 : in_.samples_per_launch;
-  launches.add(stretches_ * bands, std::max(per_row * std::min(rows, size.y), upload), queue);
+  const double rays = 1.0 * size.x * size.y / static_cast<double>(per_stretch);
+  const double steps = choices.mode == Mode::slice ? 1 : std::min(chord, steps_per_stretch_);
+  in_.launches->add(stretches_ * per_stretch, {rays * steps, rays}, queue);
 }
 
-void Frame::resolve(const gpu::Texture& picture) {
+void Frame::resolve(const gpu::Texture& picture, glm::ivec2 origin) {
+  params_.in_picture = {glm::ivec2(outline_.tile) - origin, 0, 0};
   const gpu::Texture& extinction = in_.resources->extinction ? in_.resources->extinction : in_.placeholders->texture;
   in_.backend->run(
       in_.backend->build(resolve_kernel(choices_)), {targets_->size, 1}, params_,

@@ -31,25 +31,23 @@ struct FrameInputs {
   std::shared_ptr<SceneResources> resources;
   std::shared_ptr<Swarm> swarm;  // may be null
   Fetch fetch = Fetch::buffer;
-  double samples_per_launch = 0;  // at worst
+  const gpu::Buffer* counts = nullptr;  // the marches add their samples to it
+  LaunchQueue* launches = nullptr;      // the passes are added to it
 };
 
-// One frame's passes, queued a launch at a time so that none is long.
+// The passes that draw one tile of a picture into its Targets.
 class Frame {
  public:
   Frame(FrameInputs inputs, const Scene& scene, const Viewport& viewport, Targets& targets);
   Frame(const Frame&) = delete;
   Frame& operator=(const Frame&) = delete;
 
-  // Once `launches` is empty.
-  void resolve(const gpu::Texture& picture);
+  // Once the launches are queued. `picture` starts at the pixel `origin` of the Viewport.
+  void resolve(const gpu::Texture& picture, glm::ivec2 origin);
 
   const FrameInputs& inputs() const { return in_; }
   const FrameOutline& outline() const { return outline_; }
   const PassChoices& choices() const { return choices_; }
-
-  LaunchQueue launches;
-  FrameStats stats;
 
  private:
   // A brick in one repeat of the cell.

@@ -8,7 +8,8 @@ namespace {
 constexpr size_t kept_scenes = 4;
 constexpr size_t kept_swarms = 2;  // for a split view
 
-// `scene` without what SceneResources does not depend on.
+}  // namespace
+
 Scene resources_key(Scene scene) {
   scene.camera = {};
   scene.particles = {};
@@ -16,8 +17,6 @@ Scene resources_key(Scene scene) {
   scene.refine = 1;
   return without_figure(std::move(scene));
 }
-
-}  // namespace
 
 std::shared_ptr<SceneResources> SceneCache::resources(const Scene& scene, const VolumeStore::Lease& lease,
                                                       gpu::Backend& backend, int height) {
@@ -35,14 +34,6 @@ std::shared_ptr<SceneResources> SceneCache::resources(const Scene& scene, const 
   }
   std::rotate(scenes_.begin(), found, found + 1);
   return scenes_.front().resources;
-}
-
-std::optional<double>& SceneCache::fixed_point_psnr(const Scene& scene) {
-  Scene key = resources_key(scene);
-  const auto found = std::ranges::find_if(psnrs_, [&](const auto& kept) { return kept.first == key; });
-  if (found != psnrs_.end()) return found->second;
-  if (psnrs_.size() == kept_scenes) psnrs_.pop_front();
-  return psnrs_.emplace_back(std::move(key), std::nullopt).second;
 }
 
 std::shared_ptr<Swarm> SceneCache::swarm(const Scene& scene, const DeviceSettings& settings,

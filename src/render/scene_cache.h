@@ -1,12 +1,13 @@
 #pragma once
 
-#include <deque>
-
 #include "dynamics/swarm.h"
 #include "render/scene_resources.h"
 #include "render/volume_store.h"
 
 namespace splinecast {
+
+// `scene` without what SceneResources does not depend on, such as the camera.
+Scene resources_key(Scene scene);
 
 // What the last few Scenes needed on the device, apart from their volumes.
 class SceneCache {
@@ -19,9 +20,6 @@ class SceneCache {
   // Null where the Scene shows no particles.
   std::shared_ptr<Swarm> swarm(const Scene& scene, const DeviceSettings& settings, const VolumeStore::Lease& lease,
                                gpu::Backend& backend);
-
-  // As in FetchDemand, for the caller to fill in. It holds for any camera.
-  std::optional<double>& fixed_point_psnr(const Scene& scene);
 
   void drop_resources() { scenes_.clear(); }
   // For a new main volume.
@@ -45,7 +43,6 @@ class SceneCache {
   gpu::Device* device_;
   std::vector<KeptScene> scenes_;  // the last used first
   std::vector<KeptSwarm> swarms_;
-  std::deque<std::pair<Scene, std::optional<double>>> psnrs_;
 };
 
 }  // namespace splinecast

@@ -6,18 +6,18 @@
 
 namespace splinecast {
 
-// A Canvas's memory for each pixel. See kernels/params/frame.h.
+// The memory for each pixel of one tile. See kernels/params/frame.h.
 struct Targets {
+  static constexpr size_t widest_pixel_bytes = 16;  // in any one buffer
+  static size_t pixel_bytes(bool with_history);     // in all of them
+
   glm::ivec2 size{0};
   gpu::Buffer rays;
   gpu::Buffer layers;
   gpu::Buffer history;
-  gpu::Buffer counts;
 
   // Memory is kept when the picture shrinks: a window switches between two sizes as its camera starts and stops.
   void resize(gpu::Device& device, glm::ivec2 new_size, bool with_history);
-  // Of the last frame.
-  uint64_t samples(gpu::Backend& backend) const;
 };
 
 }  // namespace splinecast

@@ -15,37 +15,21 @@ void VolumeStore::set_volumes(std::shared_ptr<const Volume> volume, std::shared_
   known_too_much_ = std::numeric_limits<size_t>::max();
 }
 
-// Bricks that suit both APIs are not built again when the back end is switched.
-BrickLimits VolumeStore::limits(const DeviceSettings& settings) const {
-  BrickLimits least{
-      {.max_texture_3d = std::numeric_limits<int>::max(), .max_buffer = std::numeric_limits<size_t>::max()},
-      known_too_much_ / 2};
-  for (const gpu::Api api : {gpu::Api::gl, gpu::Api::cl}) {
-    if (!device_->has(api)) continue;
-    const gpu::DeviceInfo& info = device_->backend(api).info();
-    least.device.max_texture_3d = std::min(least.device.max_texture_3d, info.max_texture_3d);
-    least.device.max_buffer = std::min(least.device.max_buffer, info.max_buffer);
-    // A device that does not give its size is taken to use the host's memory.
-    least.memory = std::min(least.memory, info.memory > 0 ? info.memory / 5 * 4 : physical_memory_bytes() / 3);
-  }
-  if (settings.max_memory > 0) least.memory = std::min(least.memory, settings.max_memory);
-  return least;
+const Volume& VolumeStore::volume() const {
+  if (!volume_) fail("there is no volume to draw");
+  return *volume_;
 }
 
-FetchChoice VolumeStore::choose(const Scene& scene, Fetch asked, gpu::Backend& backend, FetchDemand demand) {
-  require_compatible(scene.filter, asked);
-  if (scene.mode == Mode::iso) {
-    return {is_textured(asked) ? Fetch::texture : Fetch::buffer, "Iso-surfaces need each cell's own coefficients."};
-  }
-  const bool holes = volume_->statistics.non_finite > 0;
-  if (asked == Fetch::packed16 && holes) return {Fetch::packed, "Fixed point cannot mark samples that are not finite."};
-  if (asked != Fetch::automatic) return {asked, "It was asked for."};
-  if (scene.mode == Mode::slice) return {Fetch::buffer, "A slice takes too few samples to gain from another."};
+// Bricks that suit both APIs are not built again when the back end is switched.
+BrickLimits VolumeStore::limits(const DeviceSettings& settings) const {
+  const gpu::DeviceInfo& device = device_->common_limits();
+  const size_t memory = std::min(device.memory / 5 * 4, known_too_much_ / 2);
+  return {device, settings.max_memory > 0 ? std::min(memory, settings.max_memory) : memory};
+}
 
-  std::vector<FetchTrial>& trials = trials_[{backend.api(), scene.filter}];
-  if (trials.empty()) trials = fetch_trials(*device_, backend, scene.filter);
-  if (holes) demand.fixed_point_psnr = 0;
-  return choose_fetch(trials, demand);
+size_t VolumeStore::room(const Scene& scene, const DeviceSettings& settings) {
+  const BrickLimits all = limits(settings);
+  return all.memory - Lease{.overlay = lease_overlay(scene, all)}.overlay_bytes();
 }
 
 std::shared_ptr<ResidentVolume> VolumeStore::lease_overlay(const Scene& scene, BrickLimits limits) {
@@ -62,17 +46,14 @@ std::shared_ptr<ResidentVolume> VolumeStore::lease_overlay(const Scene& scene, B
   return resident_overlay_;
 }
 
-VolumeStore::Lease VolumeStore::lease(const Scene& scene, const DeviceSettings& settings, gpu::Backend& backend,
-                                      std::optional<double> fixed_point_psnr) {
-  if (!volume_) fail("there is no volume to draw");
+VolumeStore::Lease VolumeStore::lease(const Scene& scene, const DeviceSettings& settings, Fetch fetch) {
   BrickLimits room = limits(settings);
   const double room_mb = static_cast<double>(room.memory) / 1e6;
   Lease lease{.overlay = lease_overlay(scene, room)};
   room.memory -= lease.overlay_bytes();
-  lease.fetch = choose(scene, settings.fetch, backend, {volume_->dims, room.memory / 2, fixed_point_psnr});
 
   const Crop crop = scene.repeat == glm::ivec3(1) ? scene.crop : Crop{};
-  const BrickPlan plan = plan_bricks(volume_->dims, crop, scene.edges, lease.fetch.fetch, room);
+  const BrickPlan plan = plan_bricks(volume().dims, crop, scene.edges, fetch, room);
   const auto found = std::ranges::find_if(residents_, [&](const auto& resident) {
     return resident->filter() == scene.filter && resident->edges() == scene.edges && resident->plan().serves(plan);
   });
@@ -83,10 +64,10 @@ VolumeStore::Lease VolumeStore::lease(const Scene& scene, const DeviceSettings& 
   residents_.insert(residents_.begin(), lease.volume);
 
   // With room to spare, a second form and every fetch's storage stay, for a split view.
-  lease.bytes = last_bytes_ = plan.bytes(scene.edges, lease.fetch.fetch);
+  lease.bytes = leased_bytes_ = plan.bytes(scene.edges, fetch);
   const bool roomy = 3 * grid_bytes(volume_->dims + 2 * grid_padding, Fetch::packed) <= room.memory;
   residents_.resize(std::min<size_t>(residents_.size(), roomy ? 2 : 1));
-  if (!roomy && scene.mode != Mode::slice) lease.volume->keep_only(lease.fetch.fetch);
+  if (!roomy && scene.mode != Mode::slice) lease.volume->keep_only(fetch);
 
   if (plan.reduction > 1) {
     lease.notice =
@@ -103,8 +84,8 @@ bool VolumeStore::shrink() {
   residents_.clear();
   resident_overlay_.reset();
   constexpr size_t hopeless = size_t{4} << 20;
-  if (last_bytes_ < hopeless) return false;
-  known_too_much_ = last_bytes_;
+  if (leased_bytes_ < hopeless) return false;
+  known_too_much_ = leased_bytes_;
   return true;
 }
 

@@ -5,7 +5,6 @@
 #include <set>
 
 #include "base/error.h"
-#include "gpu/driver_backend.h"
 #include "gpu/routes.h"
 
 namespace splinecast::gpu {
@@ -43,7 +42,7 @@ struct FakeDriver final : Driver {
     note("allocate");
     return std::make_unique<FakeHandle>(api, std::make_shared<Bytes>(shape.bytes), *calls);
   }
-  void dispatch(const Kernel& /*kernel*/, glm::ivec3 /*groups*/, std::span<const std::byte> /*params*/,
+  void dispatch(const Launch& /*launch*/, std::span<const std::byte> /*params*/,
                 std::span<Memory* const> memories) override {
     for (const Memory* memory : memories) touch(*memory);
     note("run");
@@ -59,7 +58,7 @@ struct FakeDriver final : Driver {
   void fill(const Memory& /*buffer*/, uint32_t /*word*/) override { note("fill"); }
   void copy(const Memory& /*buffer*/, const Memory& /*texture*/) override { note("copy"); }
   void wait() override { note("wait"); }
-  double kernel_ms() override { return 0; }
+  void read_timers() override {}
 
   Api api;
   Calls* calls;
@@ -106,8 +105,8 @@ struct FakeDevice {
   FakeDriver gl_driver{Api::gl, calls, acquired};
   FakeDriver cl_driver{Api::cl, calls, acquired};
   Exchange exchange;
-  DriverBackend gl{Api::gl, gl_driver, exchange};
-  DriverBackend cl{Api::cl, cl_driver, exchange};
+  Backend gl{Api::gl, gl_driver, exchange};
+  Backend cl{Api::cl, cl_driver, exchange};
 };
 
 TEST(HandOver, FollowsThePortableOrderAndThenMovesOnlyThePicture) {

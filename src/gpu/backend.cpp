@@ -1,9 +1,15 @@
-#include "gpu/driver_backend.h"
+#include "gpu/backend.h"
+
+#include <cmath>
 
 #include "base/error.h"
+#include "gpu/exchange.h"
 
 namespace splinecast::gpu {
 namespace {
+
+// Fewer would leave a GPU idle, and make a launch no shorter.
+constexpr int fewest_launch_items = 4096;
 
 std::string identity(const KernelSpec& spec) {
   std::string text = fmt::format("{} {} {} {} {} {} {}", spec.file, spec.header, spec.params_type, spec.group.x,
@@ -33,7 +39,12 @@ void require_whole(const Texture& texture, size_t bytes) {
 
 }  // namespace
 
-const Kernel& DriverBackend::build(const KernelSpec& spec) {
+Backend::Backend(Api api, Driver& driver, Exchange& exchange) : api_(api), driver_(&driver), exchange_(&exchange) {}
+Backend::~Backend() = default;
+
+const DeviceInfo& Backend::info() const { return driver_->info(); }
+
+const Kernel& Backend::build(const KernelSpec& spec) {
   std::unique_ptr<Kernel>& kernel = kernels_[identity(spec)];
   if (!kernel) {
     kernel = driver_->compile(spec);
@@ -42,8 +53,8 @@ const Kernel& DriverBackend::build(const KernelSpec& spec) {
   return *kernel;
 }
 
-void DriverBackend::launch(const Kernel& kernel, glm::ivec3 items, std::span<const std::byte> params,
-                           std::span<const Resource* const> resources) {
+void Backend::launch(const Kernel& kernel, glm::ivec3 items, std::span<const std::byte> params,
+                     std::span<const Resource* const> resources, double cost) {
   const KernelSpec& spec = kernel.spec;
   if (resources.size() != spec.slots.size()) {
     fail("kernels/{}: {} resources for {} slots", spec.file, resources.size(), spec.slots.size());
@@ -61,60 +72,71 @@ void DriverBackend::launch(const Kernel& kernel, glm::ivec3 items, std::span<con
   }
   if (items.x <= 0 || items.y <= 0 || items.z <= 0) return;
   prepare(uses);
-  driver_->dispatch(kernel, (items - 1) / spec.group + 1, params, memories);
+
+  const Part all{.count = (items - 1) / spec.group + 1};
+  const double group_items = spec.group.x * spec.group.y * spec.group.z;
+  const double group_work = cost * group_items;
+  if (cost == 0 || spec.fragment || !driver_->cuts_launches) return driver_->dispatch({&kernel, all}, params, memories);
+  for (size_t done = 0; done < all.size();) {
+    if (done > 0) driver_->kernel_ms();  // the last part's time sets the pace
+    const double most = std::max(kernel.pace.limit() / group_work, std::ceil(fewest_launch_items / group_items));
+    const Part part = next_part(all.count, done, static_cast<size_t>(most));
+    driver_->dispatch({&kernel, part, group_work * static_cast<double>(part.size())}, params, memories);
+    done += part.size();
+  }
 }
 
-void DriverBackend::write(const Buffer& buffer, std::span<const std::byte> bytes, size_t offset) {
+void Backend::write(const Buffer& buffer, std::span<const std::byte> bytes, size_t offset) {
   require_within(buffer, offset, bytes.size());
   if (bytes.empty()) return;
   driver_->write(prepare(buffer, bytes.size() == buffer.bytes() ? Access::replace : Access::modify), bytes, offset);
 }
 
-void DriverBackend::write(const Texture& texture, std::span<const std::byte> bytes) {
+void Backend::write(const Texture& texture, std::span<const std::byte> bytes) {
   require_whole(texture, bytes.size());
   driver_->write(prepare(texture, Access::replace), bytes, 0);
 }
 
-void DriverBackend::read(const Buffer& buffer, std::span<std::byte> bytes, size_t offset) {
+void Backend::read(const Buffer& buffer, std::span<std::byte> bytes, size_t offset) {
   require_within(buffer, offset, bytes.size());
   if (!bytes.empty()) driver_->read(prepare(buffer, Access::read), bytes, offset);
 }
 
-void DriverBackend::read(const Texture& texture, std::span<std::byte> bytes) {
+void Backend::read(const Texture& texture, std::span<std::byte> bytes) {
   require_whole(texture, bytes.size());
   driver_->read(prepare(texture, Access::read), bytes, 0);
 }
 
-void DriverBackend::fill(const Buffer& buffer, uint32_t word) {
+void Backend::fill(const Buffer& buffer, uint32_t word) {
   require_within(buffer, 0, 0);
   driver_->fill(prepare(buffer, Access::replace), word);
 }
 
-void DriverBackend::copy(const Buffer& from, const Texture& to) {
+void Backend::copy(const Buffer& from, const Texture& to) {
   require_within(to, 0, 0);
   require_within(from, 0, to.bytes());
   prepare(std::array{Use{&from.memory(), Access::read}, Use{&to.memory(), Access::replace}});
   driver_->copy(from.memory(), to.memory());
 }
 
-void DriverBackend::take(const Resource& resource) {
+void Backend::take(const Resource& resource) {
   if (resource && resource.memory().shared) prepare(resource, Access::read);
 }
 
-Timing DriverBackend::finish() {
+Timing Backend::finish() {
   driver_->wait();
   const double total_ms = driver_->kernel_ms();
   spent_.kernel_ms = total_ms - std::exchange(reported_kernel_ms_, total_ms);
   return std::exchange(spent_, {});
 }
 
-void DriverBackend::prepare(std::span<const Use> uses) {
+void Backend::prepare(std::span<const Use> uses) {
   const Timing cost = exchange_->prepare(api_, uses);
   spent_.handover_ms += cost.handover_ms;
   spent_.copy_ms += cost.copy_ms;
 }
 
-Memory& DriverBackend::prepare(const Resource& resource, Access access) {
+Memory& Backend::prepare(const Resource& resource, Access access) {
   prepare(std::array{Use{&resource.memory(), access}});
   return resource.memory();
 }

@@ -1,0 +1,159 @@
+#include "render/raymarcher.h"
+
+#include <numeric>
+
+#include "base/timing.h"
+
+namespace splinecast {
+namespace {
+
+// About a tenth of a second on two cores of a CPU, and less on the slowest GPU.
+constexpr double first_launch_samples = 2e6;
+
+void add_timing(FrameStats& stats, const gpu::Timing& timing) {
+  stats.kernel_ms += timing.kernel_ms;
+  stats.handover_ms += timing.handover_ms;
+  stats.copy_ms += timing.copy_ms;
+}
+
+uint64_t samples_so_far(gpu::Backend& backend, const gpu::Buffer& counts) {
+  std::array<uint32_t, COUNTERS> sums{};
+  backend.read(counts, gpu::writable_bytes_of(sums));
+  return std::accumulate(sums.begin(), sums.end(), uint64_t{0});
+}
+
+// Skipping and set-up are in the time too, so the rate errs on the slow side.
+void record_pace(gpu::Pace& pace, FrameWork work, uint64_t samples, double ms) {
+  pace.record(work.most, std::min(static_cast<double>(samples) + work.rays, work.most), ms);
+}
+
+// Queues about as much as one launch may hold. It stops sooner where the host has been busy for as long, as it is
+// when it sends a brick to the device.
+FrameWork queue_batch(FrameUnderWay& frame) {
+  const Stopwatch watch;
+  FrameWork batch;
+  do {
+    batch += frame.launches.queue_next(frame.pace->limit());
+  } while (!frame.launches.empty() && batch.most < frame.pace->limit() / 2 && watch.ms() < gpu::Pace::launch_ms);
+  frame.queued += batch;
+  return batch;
+}
+
+void resolve_bands(gpu::Device& device, CanvasState& canvas) {
+  const glm::ivec3 size(canvas.viewport.drawn_size(), 1);
+  // The last picture may be on show while the kernel compiles.
+  gpu::Texture resized;
+  if (!canvas.picture || canvas.picture.spec().size != size)
+    resized = device.make_texture({2, size, gpu::Format::rgba8});
+  for (const auto& band : canvas.frame->bands)
+    band->resolve(resized ? resized : canvas.picture, canvas.viewport.tile_origin);
+  if (resized) canvas.picture = std::move(resized);
+}
+
+void conclude_frame(CanvasState& canvas, gpu::Backend& backend) {
+  FrameUnderWay& frame = *canvas.frame;
+  frame.stats.samples = samples_so_far(backend, canvas.counts);
+  if (const auto& swarm = frame.bands.front()->inputs().swarm) {
+    const SwarmEnergy energy = swarm->energy(backend);
+    frame.stats.particle_energy = {energy.kinetic, energy.potential};
+  }
+  record_pace(*frame.pace, frame.queued, frame.stats.samples, frame.stats.kernel_ms);
+  for (const auto& band : frame.bands) canvas.outlines.push_back(band->outline());
+  canvas.stats = std::move(frame.stats);
+  canvas.backend = &backend;
+  canvas.frame.reset();
+}
+
+}  // namespace
+
+void Raymarcher::set_volumes(std::shared_ptr<const Volume> volume, std::shared_ptr<const Volume> overlay) {
+  if (!store_.holds(volume.get())) cache_.drop_all();
+  store_.set_volumes(std::move(volume), std::move(overlay));
+}
+
+void Raymarcher::plan(CanvasState& canvas, Fetch fetch) {
+  plan_bands(canvas, store_.lease(canvas.scene, canvas.settings, fetch), fetch, true);
+}
+
+void Raymarcher::draw_trial(CanvasState& canvas, Fetch stored, Fetch fetch) {
+  plan_bands(canvas, store_.lease(canvas.scene, canvas.settings, stored), fetch, false);
+  run(canvas, HUGE_VAL);
+}
+
+void Raymarcher::plan_bands(CanvasState& canvas, VolumeStore::Lease lease, Fetch fetch, bool with_particles) {
+  const Stopwatch watch;
+  const Scene& scene = canvas.scene;
+  gpu::Backend& backend = device_->backend(canvas.settings.backend);
+  if (!placeholders_.buffer) {
+    placeholders_ = {device_->make_buffer(16), device_->make_texture({3, glm::ivec3(2), gpu::Format::r32f})};
+  }
+  device_->reserve(canvas.counts, COUNTERS * sizeof(uint32_t));
+  canvas.outlines.clear();
+  FrameUnderWay& frame = canvas.frame.emplace(FrameUnderWay());
+  frame.launches.add(0, [&] { backend.fill(canvas.counts, 0); });
+  const FrameInputs inputs{.device = device_,
+                           .backend = &backend,
+                           .placeholders = &placeholders_,
+                           .volume = lease.volume,
+                           .overlay = lease.overlay,
+                           .resources = cache_.resources(scene, lease, backend, canvas.viewport.size.y),
+                           .swarm = with_particles ? cache_.swarm(scene, canvas.settings, lease, backend) : nullptr,
+                           .fetch = fetch,
+                           .counts = &canvas.counts,
+                           .launches = &frame.launches};
+
+  const glm::ivec2 size = canvas.viewport.drawn_size();
+  const size_t most_pixels = device_->common_limits().max_buffer / Targets::widest_pixel_bytes;
+  const int rows = static_cast<int>(std::clamp<size_t>(most_pixels / size.x, 1, size.y));
+  canvas.targets.resize(std::max<size_t>(canvas.targets.size(), (size.y - 1) / rows + 1));
+  for (int top = 0; top < size.y; top += rows) {
+    Viewport band = canvas.viewport;
+    band.tile_origin.y += top;
+    band.tile_size = {size.x, std::min(rows, size.y - top)};
+    frame.bands.push_back(std::make_unique<Frame>(inputs, scene, band, canvas.targets[top / rows]));
+  }
+  frame.pace = &pace_of(frame.bands.front()->choices());
+  frame.stats = {.api = backend.api(),
+                 .fetch = fetch,
+                 .volume_bytes = lease.bytes,
+                 .frame_ms = watch.ms(),
+                 .notice = std::move(lease.notice)};
+}
+
+gpu::Pace& Raymarcher::pace_of(const PassChoices& choices) {
+  const MarchKind kind{choices.api,     choices.mode,    choices.filter,       choices.fetch,
+                       choices.shading, choices.overlay, choices.knot_transfer};
+  return paces_.try_emplace(kind, first_launch_samples).first->second;
+}
+
+bool Raymarcher::run(CanvasState& canvas, double budget_ms) {
+  const Stopwatch watch;
+  FrameUnderWay& frame = *canvas.frame;
+  gpu::Backend& backend = *frame.bands.front()->inputs().backend;
+  // Handing over before the first kernel and before the wait costs less than between them.
+  if (canvas.picture) backend.take(canvas.picture);
+  for (FrameWork batch = queue_batch(frame); !frame.launches.empty(); batch = queue_batch(frame)) {
+    const gpu::Timing timing = backend.finish();
+    add_timing(frame.stats, timing);
+    const uint64_t before = std::exchange(frame.stats.samples, samples_so_far(backend, canvas.counts));
+    record_pace(*frame.pace, batch, frame.stats.samples - before, timing.kernel_ms);
+    if (watch.ms() >= budget_ms) {
+      if (canvas.picture) add_timing(frame.stats, device_->present(canvas.picture));
+      frame.stats.frame_ms += watch.ms();
+      return false;
+    }
+  }
+  resolve_bands(*device_, canvas);
+  add_timing(frame.stats, device_->present(canvas.picture));
+  add_timing(frame.stats, backend.finish());
+  frame.stats.frame_ms += watch.ms();
+  conclude_frame(canvas, backend);
+  return true;
+}
+
+bool Raymarcher::shrink() {
+  cache_.drop_resources();
+  return store_.shrink();
+}
+
+}  // namespace splinecast

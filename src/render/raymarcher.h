@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+
+#include "render/canvas_state.h"
+#include "render/scene_cache.h"
+
+namespace splinecast {
+
+// Plans and runs frames with the fetch that it is told, which is never `automatic`.
+class Raymarcher {
+ public:
+  explicit Raymarcher(gpu::Device& device) : device_(&device), store_(device), cache_(device) {}
+
+  void set_volumes(std::shared_ptr<const Volume> volume, std::shared_ptr<const Volume> overlay);
+  VolumeStore& store() { return store_; }
+
+  // Plans the frame that `canvas` asks for.
+  void plan(CanvasState& canvas, Fetch fetch);
+  // Runs launches for about `budget_ms`, and at least one. True once the frame is finished.
+  bool run(CanvasState& canvas, double budget_ms);
+  // A whole frame without particles, for comparing fetches. The volume stays stored for the fetch `stored`, and is read
+  // by `fetch`, which is the same or `buffer`.
+  void draw_trial(CanvasState& canvas, Fetch stored, Fetch fetch);
+
+  // As in VolumeStore.
+  bool shrink();
+
+ private:
+  // What decides the time of a sample.
+  using MarchKind = std::tuple<gpu::Api, Mode, Filter, Fetch, Shading, bool, bool>;
+
+  void plan_bands(CanvasState& canvas, VolumeStore::Lease lease, Fetch fetch, bool with_particles);
+  gpu::Pace& pace_of(const PassChoices& choices);
+
+  gpu::Device* device_;
+  VolumeStore store_;
+  Placeholders placeholders_;
+  SceneCache cache_;
+  std::map<MarchKind, gpu::Pace> paces_;  // in samples
+};
+
+}  // namespace splinecast

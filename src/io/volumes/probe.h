@@ -29,7 +29,11 @@ std::optional<RawGuess> guess_raw(const std::string& input, const ReadOptions& o
 struct Series {
   std::string key;  // for ReadOptions::series
   std::string description;
-  glm::ivec3 dims{0};  // z counts all images
+  glm::ivec3 dims{0};   // z counts all images
+  std::string uid;      // as GridInfo::series; ReadOptions::series takes it too
+  std::string patient;  // this and the rest are ready to show, and empty where the files have none
+  std::string date;
+  std::string number;
 };
 
 // The DICOM series among which an input leaves a choice: empty for other formats, and for one file of a series.

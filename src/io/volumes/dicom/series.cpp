@@ -52,7 +52,9 @@ std::string dicom_listing(const std::vector<DicomSeries>& all) {
   constexpr size_t most_listed = 200;
   std::string listing;
   for (size_t i = 0; i < std::min(all.size(), most_listed); ++i) {
-    const auto& [key, description, dims] = all[i].summary;
+    const auto& key = all[i].summary.key;
+    const auto& description = all[i].summary.description;
+    const auto& dims = all[i].summary.dims;
     listing += fmt::format("\n  {:>4}  {:<16}  {}  ({})", key, fmt::format("{} x {} x {}", dims.x, dims.y, dims.z),
                            description, all[i].files[0].series_uid);
   }

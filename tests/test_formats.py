@@ -92,6 +92,14 @@ def test_overrides_keep_directions_and_carry_the_atoms(read, paths):
     assert read(paths["crystal.xsf"], "--origin", "1,1,1").info["atoms"][1]["position"] == pytest.approx([2, 3, 4])
 
 
+@pytest.mark.parametrize("name", ["a.nii", "a.nii.gz", "a.npy"])
+def test_a_volume_is_held_once_and_in_its_stored_type(read, tmp_path, name):
+    values = np.zeros((256, 256, 512), "i2")  # 67 MB
+    path = (files.npy if name == "a.npy" else files.nifti)(tmp_path / name, values)
+    read.runs_within(125, path)
+    path.unlink()
+
+
 def test_a_missing_frame_is_named(read, paths):
     read.refuses(paths["two.nii"], "--frame", 3, because="the frames are 0 to 2")
 

@@ -75,6 +75,15 @@ def test_vti_time_steps_and_a_missing_piece(read, tmp_path):
     read.refuses(written(tmp_path / "a.vti", small_vti(arrays[0], "0 6 0 5 0 3")), because="do not fill")
 
 
+def test_points_that_resampling_marked_invalid_are_missing(read, tmp_path):
+    values, valid = numbers(VALUES.T), numbers(1 * (VALUES.T > 30))
+    legacy = f"POINT_DATA 210\nSCALARS v float\n{values}FIELD f 1\nvtkValidPointMask 1 210 char\n{valid}"
+    xml = (f'<DataArray type="Int8" Name="vtkValidPointMask">{valid}</DataArray>'
+           f'<DataArray type="Float64" Name="v">{values}</DataArray>')
+    for name, text in [("a.vtk", vtk_header("ASCII") + legacy), ("a.vti", small_vti(xml))]:
+        read(written(tmp_path / name, text)).check(np.where(VALUES > 30, VALUES, np.nan))
+
+
 def test_vtk_colours_in_text(read, tmp_path):
     colours = numbers(FRAMES.transpose(2, 1, 0, 3) / 255, form="{:.4f}")
     text = vtk_header("ASCII") + "POINT_DATA 210\nCOLOR_SCALARS c 3\n" + colours

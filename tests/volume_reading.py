@@ -39,9 +39,14 @@ class Reader:
         return done.stderr
 
     def refuses_within(self, megabytes, path, because):
+        errors = self.runs_within(megabytes, path, status=1)
+        assert str(path) in errors and because in errors, errors
+
+    def runs_within(self, megabytes, path, status=0):
         # A child of this process would start with this process's peak, so a small one stands between them.
         done = subprocess.run(["time", "--format", "%M", self.program.path, "info", path], capture_output=True,
                               text=True)
-        assert done.returncode == 1 and str(path) in done.stderr and because in done.stderr, done.stderr
+        assert done.returncode == status, done.stderr
         if "ASAN_OPTIONS" not in os.environ:
             assert int(done.stderr.split()[-1]) < 1000 * megabytes
+        return done.stderr

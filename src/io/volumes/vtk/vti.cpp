@@ -75,11 +75,15 @@ std::vector<std::pair<VtkArray, pugi::xml_node>> vti_arrays(pugi::xml_node piece
 }
 
 // A file of several times repeats each array's name, with a TimeStep.
-VtkArray choose_vti_array(pugi::xml_node piece, const ReadOptions& options, GridInfo& info) {
+std::vector<VtkArray> distinct_vti_arrays(pugi::xml_node piece) {
   std::vector<VtkArray> arrays;
   for (const auto& [array, element] : vti_arrays(piece)) {
     if (arrays.empty() || arrays.back().name != array.name || !element.attribute("TimeStep")) arrays.push_back(array);
   }
+  return arrays;
+}
+
+VtkArray choose_vti_array(const std::vector<VtkArray>& arrays, const ReadOptions& options, GridInfo& info) {
   const auto preference = [&](const VtkArray& array) { return vtk_preference(array, options); };
   const auto best = std::ranges::max_element(arrays, {}, preference);
   report_vtk_choice(arrays, best != arrays.end() && preference(*best) >= 0 ? &*best : nullptr, options, info);
@@ -212,7 +216,8 @@ std::unique_ptr<VolumeSource> open_vti(const Request& request) {
   const pugi::xml_node root = xml_child(vti->document, "VTKFile"), image = xml_child(root, "ImageData");
   if (!image) fail("the VTK file's type is {}; only ImageData is a volume", excerpt(xml_attributes(root).text("type")));
   GridInfo info;
-  const VtkArray array = choose_vti_array(xml_child(image, "Piece"), request.options, info);
+  const std::vector<VtkArray> arrays = distinct_vti_arrays(xml_child(image, "Piece"));
+  const VtkArray array = choose_vti_array(arrays, request.options, info);
   const VtiExtent whole = vti_extent(image, "WholeExtent");
   std::vector<VtiPiece> pieces = open_vti_pieces(vti, image, whole, array);
   Layout layout = vtk_layout(whole.points, array);
@@ -230,7 +235,7 @@ std::unique_ptr<VolumeSource> open_vti(const Request& request) {
   const glm::dmat4 world_from_point =
       affine(direction, fields.vector("Origin", glm::dvec3(0))) * affine(spacing, spacing * glm::dvec3(whole.first));
   info.world_from_voxel = vtk_placement(world_from_point, whole.points, array);
-  return std::make_unique<VtiSource>(std::move(info), std::move(pieces));
+  return with_vtk_mask(std::make_unique<VtiSource>(std::move(info), std::move(pieces)), arrays, request, open_vti);
 }
 
 }  // namespace

@@ -22,6 +22,11 @@ int vtk_preference(const VtkArray& array, const ReadOptions& options);
 void report_vtk_choice(const std::vector<VtkArray>& arrays, const VtkArray* chosen, const ReadOptions& options,
                        GridInfo& info);
 
+// Resampling to an image, as in ParaView, marks the points that lay outside the data. Where `arrays` has that mask and
+// the values are floats, those points become NaN. `open` is the format's, and opens the mask.
+std::unique_ptr<VolumeSource> with_vtk_mask(std::unique_ptr<VolumeSource> values, const std::vector<VtkArray>& arrays,
+                                            const Request& request, decltype(Format::open) open);
+
 // For StoredValues::check_rest, since other arrays may follow.
 inline void ignore_rest(Stream& /*rest*/, std::vector<std::string>& /*warnings*/) {}
 

@@ -51,6 +51,8 @@ class LegacyVtkReader {
                       {.open = content_from(file_, offset_), .order = std::endian::big, .check_rest = ignore_rest});
   }
 
+  const std::vector<VtkArray>& arrays() const { return arrays_; }
+
  private:
   bool read_geometry(const std::string& keyword) {
     if (keyword == "dataset") {
@@ -277,7 +279,11 @@ class LegacyVtkReader {
   LargeVector<char> parsed_;  // its values, if it is text
 };
 
-std::unique_ptr<VolumeSource> open_legacy_vtk(const Request& request) { return LegacyVtkReader(request).open(); }
+std::unique_ptr<VolumeSource> open_legacy_vtk(const Request& request) {
+  LegacyVtkReader reader(request);
+  auto values = reader.open();
+  return with_vtk_mask(std::move(values), reader.arrays(), request, open_legacy_vtk);
+}
 
 }  // namespace
 

@@ -9,8 +9,8 @@
 #include "cli/console.h"
 #include "cli/help.h"
 #include "cli/parse.h"
+#include "document/scene_file.h"
 #include "platform/file_guard.h"
-#include "scene/scene_file.h"
 
 namespace splinecast::cli {
 namespace {

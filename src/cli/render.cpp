@@ -4,13 +4,13 @@
 #include "base/words.h"
 #include "cli/console.h"
 #include "cli/scene_options.h"
+#include "document/scene_file.h"
 #include "figure/composer.h"
 #include "figure/measure.h"
 #include "io/images/picture.h"
 #include "io/images/video.h"
 #include "platform/file_guard.h"
 #include "scene/camera.h"
-#include "scene/scene_file.h"
 
 namespace splinecast::cli {
 namespace {
@@ -136,7 +136,7 @@ void run_render(const Arguments& arguments) {
     frames.push_back(composer.stats());
     if (frame == 0 && !frames[0].notice.empty()) warn(frames[0].notice);
   }
-  if (const auto scene_path = arguments.text("save-scene")) save_scene({loaded.scene, loaded.device}, *scene_path);
+  if (const auto scene_path = arguments.text("save-scene")) save_scene(loaded, *scene_path);
   if (profile_path) write_file(*profile_path, profiles_as_csv(profiles));
   output.commit();
 

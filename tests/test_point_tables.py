@@ -30,7 +30,7 @@ SAVED_AS = {
     "pandas index": ",x,y,z\n0,1.5,2.25,-0.125\n1,3,0.001,2\n",
     "indices beside positions": "i,j,k,x,y,z\n0,0,0,1.5,2.25,-0.125\n0,0,1,3,0.001,2\n",
     "units in names": "z [mm] y [mm] x [mm]\n-0.125 2.25 1.5\n2 0.001 3\n",
-    "other names": "Pos_Z,Position Y (\u00c5),x_mm\n-0.125,2.25,1.5\n2,0.001,3\n",
+    "other names": "Pos_Z/A,Position Y (\u00c5),x_ang\n-0.125,2.25,1.5\n2,0.001,3\n",
     "paraview": '"T","Points:0","Points:1","Points:2"\n9,1.5,2.25,-0.125\n9,3,0.001,2\n',
     "savetxt header": "# z,y,x\n-0.125 2.25 1.5\n2 0.001 3\n",
     "labelled comment": "## Columns: id z y x\n1 -0.125 2.25 1.5\n2 2 0.001 3\n",
@@ -119,7 +119,7 @@ def test_particle_columns_by_name_and_by_position(splinecast, volume):
     def start(table):
         return splinecast.json("trace", volume, "--particles", "-", "--dt", 1, "--steps", 0, input=table)["rows"]
 
-    expected = [[1, 1, 1, 0, 3, 0, 4 * 9 / 2 - 2 * 6]]
+    expected = [[1, 1, 1, 0, 3, 0, 4 * 9 / 2 - 2 * 6, -2, 4]]
     np.testing.assert_allclose(start("Mass;Q;V_y (m/s);z;y;x\n4;-2;3;1;1;1\n"), expected, atol=1e-5)
     np.testing.assert_allclose(start("1 1 1 0 3 0 -2 4\n"), expected, atol=1e-5)
     np.testing.assert_allclose(start("1 1 1\n"), [[1, 1, 1, 0, 0, 0, 6]], atol=1e-5)

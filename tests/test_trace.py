@@ -26,7 +26,9 @@ def trace(splinecast, tmp_path):
         done = splinecast("trace", volume, "--particles", "-", "--dt", dt, "--steps", steps, "--json", *options,
                           input=HEADER + grids.as_text(particles))
         run.report, run.stderr = json.loads(done.stdout), done.stderr
-        return np.array(run.report["rows"], float)
+        rows = np.array(run.report["rows"], float)
+        np.testing.assert_array_equal(rows[:, 7:], np.array(particles, float)[:, 6:])
+        return rows[:, :7]
     return run
 
 

@@ -49,6 +49,8 @@ ResultTable::ResultTable(const Arguments& arguments, const std::vector<io::Outpu
       writer_(path_, table_form(path_, json_), columns) {}
 
 void ResultTable::commit(const Field& field, Filter filter, const nlohmann::ordered_json& findings) {
+  if (writer_.rounded_integers())
+    warn(path_ + ": a .npy table holds doubles, which round whole numbers past 2^53; CSV keeps them");
   if (!json_) return writer_.commit();
   nlohmann::ordered_json report{{"backend", field.backend_name()},
                                 {"device", printable(field.device_name())},

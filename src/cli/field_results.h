@@ -20,7 +20,7 @@ class ResultTable {
  public:
   ResultTable(const Arguments& arguments, const std::vector<io::OutputColumn>& columns);
 
-  void write(std::span<const double> rows) { writer_.write(rows); }
+  void write(std::span<const io::TableNumber> rows) { writer_.write(rows); }
   // With --json, also prints the route and `findings`, and the rows unless they have gone to a file.
   void commit(const Field& field, Filter filter, const nlohmann::ordered_json& findings);
 

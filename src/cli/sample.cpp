@@ -10,13 +10,16 @@ namespace splinecast::cli {
 namespace {
 
 std::vector<io::OutputColumn> sample_columns(bool with_forces) {
-  std::vector<io::OutputColumn> columns{{"x"}, {"y"}, {"z"}, {"value", true}, {"gx", true}, {"gy", true}, {"gz", true}};
-  if (with_forces) columns.insert(columns.end(), {{"fx", true}, {"fy", true}, {"fz", true}});
+  constexpr io::Digits single = io::Digits::float32;
+  std::vector<io::OutputColumn> columns{{"x"},          {"y"},          {"z"},         {"value", single},
+                                        {"gx", single}, {"gy", single}, {"gz", single}};
+  if (with_forces) columns.insert(columns.end(), {{"fx", single}, {"fy", single}, {"fz", single}});
   return columns;
 }
 
-std::vector<double> sample_rows(const Points& points, std::span<const Sample> samples, std::optional<double> charge) {
-  std::vector<double> rows;
+std::vector<io::TableNumber> sample_rows(const Points& points, std::span<const Sample> samples,
+                                         std::optional<double> charge) {
+  std::vector<io::TableNumber> rows;
   rows.reserve(points.count * sample_columns(charge.has_value()).size());
   const auto append = [&](glm::dvec3 v) { rows.insert(rows.end(), {v.x, v.y, v.z}); };
   for (size_t i = 0; i < points.count; ++i) {
@@ -37,6 +40,7 @@ void run_sample(const Arguments& arguments) {
 
   LoadedField loaded = load_field(arguments);
   Field field(view_of(loaded.volume, loaded.options.edges), loaded.options);
+  const GridInfo grid = loaded.volume;
   loaded.volume = {};
 
   size_t count = 0;
@@ -56,8 +60,9 @@ void run_sample(const Arguments& arguments) {
     not_finite += std::ranges::count_if(samples, [](const Sample& sample) { return std::isnan(sample.value); });
     table.write(sample_rows(points, samples, charge));
   };
+  const io::TableKind kind = arguments.has("index") ? io::TableKind::indices : io::TableKind::points;
   const std::vector<std::string> warnings =
-      io::read_point_table(*arguments.text("points"), io::TableKind::points, sample_batch, bar->progress());
+      io::read_point_table(*arguments.text("points"), kind, grid, sample_batch, bar->progress());
   bar.reset();
 
   table.commit(

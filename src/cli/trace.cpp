@@ -2,11 +2,11 @@
 
 #include "base/error.h"
 #include "cli/console.h"
-#include "cli/field_results.h"
+#include "cli/particle_table.h"
 #include "cli/scene_options.h"
+#include "dynamics/trace_route.h"
 #include "dynamics/tracer.h"
 #include "dynamics/trajectory.h"
-#include "io/tables/point_reader.h"
 
 namespace splinecast::cli {
 namespace {
@@ -36,25 +36,6 @@ TracePlan given_plan(const Arguments& arguments) {
   return plan;
 }
 
-std::vector<Particle> read_particles(const std::string& path) {
-  std::vector<Particle> particles;
-  const auto add_batch = [&](const io::PointBatch& batch) {
-    const double* row = batch.numbers.data();
-    for (const size_t place : batch.places) {
-      particles.push_back({{row[0], row[1], row[2]}, {row[3], row[4], row[5]}, row[6], row[7]});
-      if (const char* fault = fault_of(particles.back()))
-        fail("{}: {} {}: {}", io::table_name(path), batch.place_name, place, fault);
-      row += io::row_width(io::TableKind::particles);
-    }
-  };
-  std::optional<ProgressBar> bar(std::in_place, "Reading particles");
-  const std::vector<std::string> warnings =
-      io::read_point_table(path, io::TableKind::particles, add_batch, bar->progress());
-  bar.reset();
-  for (const std::string& warning : warnings) warn(warning);
-  return particles;
-}
-
 void follow_plan(Tracer& tracer, const TracePlan& plan, TrajectoryWriter* trajectory, const Progress& progress) {
   if (trajectory == nullptr) return tracer.advance(plan.steps, progress);
   const auto share = [&](long long step) { return static_cast<double>(step) / static_cast<double>(plan.steps); };
@@ -62,19 +43,6 @@ void follow_plan(Tracer& tracer, const TracePlan& plan, TrajectoryWriter* trajec
     trajectory->write(step, static_cast<double>(step) * plan.dynamics.dt, tracer.particles());
     const long long next = std::min(step + plan.every, plan.steps);
     if (next > step) tracer.advance(next - step, progress.part(share(step), share(next)));
-  }
-}
-
-void write_particles(ResultTable& table, std::span<const TracedParticle> particles, const Progress& progress) {
-  constexpr size_t batch = 1 << 16;
-  for (size_t first = 0; first < particles.size(); first += batch) {
-    std::vector<double> rows;
-    for (const TracedParticle& p : particles.subspan(first, std::min(batch, particles.size() - first))) {
-      rows.insert(rows.end(),
-                  {p.position.x, p.position.y, p.position.z, p.velocity.x, p.velocity.y, p.velocity.z, p.energy});
-    }
-    table.write(rows);
-    progress(static_cast<double>(first) / static_cast<double>(particles.size()));
   }
 }
 
@@ -102,23 +70,24 @@ void run_trace(const Arguments& arguments) {
   const int threads = given_threads(arguments);
   check_table_output(arguments);
   LoadedField loaded = load_field(arguments);
-  std::vector<Particle> particles = read_particles(*arguments.text("particles"));
-  const size_t count = particles.size();
-  const Field field(view_of(loaded.volume, loaded.options.edges), loaded.options,
-                    {count, static_cast<double>(plan.steps), threads});
+  ParticleTable given = read_particles(*arguments.text("particles"), loaded.volume);
+  const size_t count = given.particles.size();
+  const Field field = field_for_tracing(view_of(loaded.volume, loaded.options.edges), loaded.options, given.particles,
+                                        plan.dynamics, plan.steps, threads);
   loaded.volume = {};
   if (!field.notice().empty()) warn(field.notice());
+  identify_seventh_column(given, field, plan.dynamics);
 
   std::optional<ProgressBar> bar(std::in_place, "Tracing");
-  ResultTable table(arguments, {{"x"}, {"y"}, {"z"}, {"vx"}, {"vy"}, {"vz"}, {"energy"}});
+  ResultTable table(arguments, traced_columns(given));
   std::optional<TrajectoryWriter> trajectory;
   if (!plan.trajectory.empty()) trajectory.emplace(plan.trajectory, field.geometry());
-  Tracer tracer = Tracer::on(field, std::move(particles), plan.dynamics, threads);
+  Tracer tracer = Tracer::on(field, given.particles, plan.dynamics, threads);
   const std::vector<TracedParticle> start = tracer.particles();
   follow_plan(tracer, plan, trajectory ? &*trajectory : nullptr, bar->progress());
   const std::vector<TracedParticle> end = tracer.particles();
   bar->set_label("Writing");
-  write_particles(table, end, bar->progress());
+  write_particles(table, given, end, bar->progress());
   bar.reset();
 
   const TraceSummary summary = summarise(start, end);

@@ -11,24 +11,13 @@ namespace {
 
 constexpr uint64_t most_array_columns = 64;
 
-// Unlike a sample, a position keeps all its digits.
 double stored_number(const Encoding& encoding, const char* bytes) {
-  switch (encoding.type) {
-    case ScalarType::float64:
-      return load<double>(bytes, encoding.order);
-    case ScalarType::int32:
-      return load<int32_t>(bytes, encoding.order);
-    case ScalarType::uint32:
-      return load<uint32_t>(bytes, encoding.order);
-    case ScalarType::int64:
-      return static_cast<double>(load<int64_t>(bytes, encoding.order));
-    case ScalarType::uint64:
-      return static_cast<double>(load<uint64_t>(bytes, encoding.order));
-    default:
-      float exact = 0;
-      decode(encoding, bytes, 1, &exact);
-      return exact;
-  }
+  char native[sizeof(double)];
+  std::copy_n(bytes, width_of(encoding.type), native);
+  to_native_order(encoding.type, encoding.order, native, 1);
+  double number = 0;
+  to_doubles(encoding.type, {}, native, {&number, 1});
+  return number;
 }
 
 }  // namespace
@@ -53,7 +42,7 @@ PointArray::PointArray(Stream& stream, TableKind kind) : stream_(stream) {
   }
   encoding_ = header.encoding;
   by_columns_ = header.fortran_order;
-  columns_ = columns_by_position(kind, 0, fields_, warnings_);
+  columns_ = columns_by_position(kind, 0, fields_);
   data_start_ = stream.position();
 
   const uint64_t bytes = rows_ * fields_ * width_of(encoding_.type);
@@ -75,16 +64,19 @@ std::string PointArray::column_bytes(size_t field, size_t rows) {
 void PointArray::read(PointBatch& batch, size_t most_rows) {
   const size_t rows = std::min<uint64_t>(most_rows, rows_ - next_row_);
   const size_t width = width_of(encoding_.type);
-  batch.numbers.resize(rows * columns_.size());
+  batch.numbers.resize(rows * columns_.fields.size());
   std::string bytes = by_columns_ ? "" : stream_.read(rows * fields_ * width);
-  for (size_t column = 0; column < columns_.size(); ++column) {
-    const std::optional<size_t> field = columns_[column];
+  for (size_t column = 0; column < columns_.fields.size(); ++column) {
+    const std::optional<size_t> field = columns_.fields[column];
     if (field && by_columns_) bytes = column_bytes(*field, rows);
     for (size_t row = 0; row < rows; ++row) {
-      batch.numbers[row * columns_.size() + column] =
+      batch.numbers[row * columns_.fields.size() + column] =
           field ? stored_number(encoding_, &bytes[(by_columns_ ? row : row * fields_ + *field) * width])
                 : column_default(column);
     }
+  }
+  if (next_row_ == 0 && fields_ == position_columns + 1 && starts_with_ids(batch.numbers, columns_.fields.size())) {
+    fail("the first of the four columns may be x or the points' ids: save only the columns of x, y and z");
   }
   batch.place_name = "row";
   batch.places.resize(rows);

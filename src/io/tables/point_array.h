@@ -14,7 +14,7 @@ class PointArray {
 
   // Leaves `batch` empty at the end.
   void read(PointBatch& batch, size_t most_rows);
-  const std::vector<std::string>& warnings() const { return warnings_; }
+  const TableColumns& columns() const { return columns_; }
 
  private:
   std::string column_bytes(size_t field, size_t rows);
@@ -25,8 +25,7 @@ class PointArray {
   uint64_t next_row_ = 0;
   Encoding encoding_;
   bool by_columns_ = false;
-  ColumnMap columns_;
-  std::vector<std::string> warnings_;
+  TableColumns columns_;
   uint64_t data_start_ = 0;
   std::string all_data_;  // of an array stored by columns, in a stream that cannot seek
 };

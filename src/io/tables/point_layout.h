@@ -14,7 +14,6 @@ struct TableStart {
   RowLayout layout;
   size_t first_row = 0;  // among the lines given; their count if none is a row
   std::string header;    // as it is written; empty if there is none
-  std::vector<std::string> warnings;
 };
 
 // `lines` have content, and include the comments. Errors name the line.

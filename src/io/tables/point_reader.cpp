@@ -8,7 +8,9 @@
 #include "io/npy.h"
 #include "io/streams/compression.h"
 #include "io/tables/point_array.h"
+#include "io/tables/point_space.h"
 #include "io/tables/point_text.h"
+#include "platform/file_guard.h"
 
 namespace splinecast::io {
 namespace {
@@ -29,6 +31,7 @@ Stream pipe_stream(const std::shared_ptr<std::FILE>& pipe, const Progress& progr
 }
 
 Stream table_stream(const std::string& path, const Progress& progress) {
+  declare_input(path == "-" ? "/dev/stdin" : path);
   if (path == "-" || path == "/dev/stdin") return pipe_stream({stdin, [](std::FILE*) {}}, progress);
   if (std::error_code error; !std::filesystem::is_fifo(path, error)) return open_stream(path, progress);
   std::FILE* pipe = std::fopen(path.c_str(), "rb");
@@ -40,8 +43,8 @@ Stream table_stream(const std::string& path, const Progress& progress) {
 
 std::string table_name(const std::string& path) { return path == "-" ? "standard input" : path; }
 
-std::vector<std::string> read_point_table(const std::string& path, TableKind kind, const BatchReceiver& receive,
-                                          const Progress& progress) {
+std::vector<std::string> read_point_table(const std::string& path, TableKind kind, const GridInfo& grid,
+                                          const BatchReceiver& receive, const Progress& progress) {
   const auto named = [&](const auto& step) { return about(table_name(path), step); };
   Stream stream = named([&] { return table_stream(path, progress); });
   std::optional<PointArray> array;
@@ -50,13 +53,18 @@ std::vector<std::string> read_point_table(const std::string& path, TableKind kin
     has_npy_signature(stream.peek(8)) ? void(array.emplace(stream, kind)) : void(text.emplace(stream, kind));
   });
 
+  const TableColumns& columns = array ? array->columns() : text->columns();
+  std::vector<std::string> warnings;
+  const glm::dmat4 matrix = named([&] { return world_from_table(kind, columns, grid, warnings); });
+
   bool any = false;
-  for (PointBatch batch;; any = true) {
+  for (PointBatch batch{.fields = columns.fields};; any = true) {
     named([&] { array ? array->read(batch, batch_rows) : text->read(batch, batch_rows); });
     if (batch.places.empty()) break;
+    transform_rows(kind, matrix, batch.numbers);
     receive(batch);
   }
-  std::vector<std::string> warnings = text ? text->warnings() : array->warnings();
+  warnings.insert(warnings.begin(), columns.warnings.begin(), columns.warnings.end());
   if (!any) warnings.emplace_back("the table has no rows");
   for (std::string& warning : warnings) warning = fmt::format("{}: {}", table_name(path), warning);
   return warnings;

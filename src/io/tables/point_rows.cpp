@@ -81,8 +81,8 @@ std::optional<double> field_number(std::string_view field) {
 void RowParser::parse(std::string_view line, double* row) {
   split_fields(line, layout_.separator, fields_);
   check_field_count();
-  for (size_t column = 0; column < layout_.columns.size(); ++column) {
-    const std::optional<size_t> place = layout_.columns[column];
+  for (size_t column = 0; column < layout_.columns.fields.size(); ++column) {
+    const std::optional<size_t> place = layout_.columns.fields[column];
     if (!place) {
       row[column] = column_default(column);
       continue;
@@ -106,7 +106,7 @@ void RowParser::finish() const {
 void RowParser::check_field_count() const {
   // Between blanks, nothing shows which field a short row lacks. Surplus text is a note; a surplus number is not.
   const bool too_few = layout_.separator == any_blanks && fields_.size() < layout_.fields;
-  const bool too_many = fields_.size() > layout_.fields && field_number(fields_[layout_.fields]);
+  const bool too_many = !layout_.open_ended && fields_.size() > layout_.fields && field_number(fields_[layout_.fields]);
   if (!too_few && !too_many) return;
   fail("the row has {} fields, and the table has {}{}", fields_.size(), layout_.fields,
        too_many && layout_.separator == ',' ? "; a comma inside a number needs quotes, or semicolons between fields"

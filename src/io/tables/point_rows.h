@@ -22,8 +22,9 @@ std::optional<double> field_number(std::string_view field);
 
 struct RowLayout {
   char separator = ',';
-  size_t fields = 0;  // in a full row
-  ColumnMap columns;
+  size_t fields = 0;        // in a full row
+  bool open_ended = false;  // a row may go on past those fields
+  TableColumns columns;
 };
 
 class RowParser {

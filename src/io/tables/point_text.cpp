@@ -40,6 +40,10 @@ std::vector<TableLine> PointText::read_first_lines() {
     lines.push_back(std::move(*line));
   }
   if (lines.empty()) fail("the table is empty");
+  if (const std::string_view first = trim(lines[0].text);
+      first.starts_with('{') || first.starts_with("[[") || first == "[") {
+    fail("this looks like JSON, which is not read: save the table as CSV or as a .npy array");
+  }
   return lines;
 }
 
@@ -48,13 +52,14 @@ void PointText::finish() {
   constexpr std::string_view summaries[] = {"total", "totals", "sum", "mean", "average"};
   const auto words = split_words(last_row_.text, ",;|:\"");
   if (std::ranges::any_of(words, [&](std::string_view word) { return find_name(summaries, word).has_value(); })) {
-    start_.warnings.push_back(fmt::format("line {}: {} looks like a summary, and is read as a row all the same",
-                                          last_row_.number, excerpt(last_row_.text)));
+    start_.layout.columns.warnings.push_back(
+        fmt::format("line {}: {} looks like a summary, and is read as a row all the same; remove it if it is one",
+                    last_row_.number, excerpt(last_row_.text)));
   }
 }
 
 void PointText::read(PointBatch& batch, size_t most_rows) {
-  const size_t width = start_.layout.columns.size();
+  const size_t width = start_.layout.columns.fields.size();
   batch.place_name = "line";
   batch.places.clear();
   batch.numbers.resize(most_rows * width);

@@ -14,7 +14,8 @@ class PointText {
 
   // Leaves `batch` empty at the end.
   void read(PointBatch& batch, size_t most_rows);
-  const std::vector<std::string>& warnings() const { return start_.warnings; }
+  // Reading may add to its warnings.
+  const TableColumns& columns() const { return start_.layout.columns; }
 
  private:
   std::optional<TableLine> line_with_content();

@@ -23,17 +23,19 @@ void write_all(std::FILE* file, std::string_view bytes, std::string_view what) {
 
 }  // namespace
 
-void append_number(std::string& text, double value, bool single) {
-  if (std::isnan(value)) {
+void append_number(std::string& text, TableNumber value, Digits digits) {
+  char letters[32];
+  const auto append = [&](auto number) { text.append(letters, std::to_chars(letters, std::end(letters), number).ptr); };
+  const double rounded = static_cast<double>(value) + 0.0;  // adding 0 turns -0 into 0
+  if (std::isnan(rounded)) {
     text += "nan";
-    return;
+  } else if (digits == Digits::integer && value >= -0x1p63L && value < 0x1p64L && value == std::floor(value)) {
+    value < 0 ? append(static_cast<int64_t>(value)) : append(static_cast<uint64_t>(value));
+  } else if (digits == Digits::float32 && std::abs(rounded) >= FLT_MIN && std::abs(rounded) <= FLT_MAX) {
+    append(static_cast<float>(rounded));
+  } else {
+    append(rounded);
   }
-  char digits[32];
-  const bool as_float = single && std::abs(value) >= FLT_MIN && std::abs(value) <= FLT_MAX;
-  // Adding 0 turns -0 into 0.
-  const std::to_chars_result end = as_float ? std::to_chars(digits, std::end(digits), static_cast<float>(value))
-                                            : std::to_chars(digits, std::end(digits), value + 0.0);
-  text.append(digits, end.ptr - digits);
 }
 
 PointWriter::PointWriter(const std::string& path, Form form, std::vector<OutputColumn> columns)
@@ -51,16 +53,16 @@ std::string PointWriter::npy_start() const {
   return npy_header(ScalarType::float64, shape);
 }
 
-void PointWriter::append_rows(std::string& text, std::span<const double> numbers, bool first) const {
+void PointWriter::append_rows(std::string& text, std::span<const TableNumber> numbers, bool first) const {
   const bool json = form_ == Form::json;
   for (size_t at = 0; at < numbers.size(); first = false) {
     if (json) text += first ? "\n    [" : ",\n    [";
     for (const OutputColumn& column : columns_) {
-      const double value = numbers[at++];
+      const TableNumber value = numbers[at++];
       if (json && !std::isfinite(value)) {
         text += "null";
       } else {
-        append_number(text, value, column.single);
+        append_number(text, value, column.digits);
       }
       text += ',';
     }
@@ -68,11 +70,16 @@ void PointWriter::append_rows(std::string& text, std::span<const double> numbers
   }
 }
 
-void PointWriter::write(std::span<const double> numbers) {
+void PointWriter::write(std::span<const TableNumber> numbers) {
   const size_t width = columns_.size();
   const size_t rows = numbers.size() / width;
   if (form_ == Form::npy) {
-    put({reinterpret_cast<const char*>(numbers.data()), numbers.size_bytes()});
+    const std::vector<double> doubles(numbers.begin(), numbers.end());
+    for (size_t column = 0; column < width; ++column) {
+      for (size_t at = column; at < numbers.size() && columns_[column].digits == Digits::integer; at += width)
+        rounded_integers_ |= std::islessgreater(numbers[at], doubles[at]);
+    }
+    put({reinterpret_cast<const char*>(doubles.data()), doubles.size() * sizeof(double)});
   } else {
     constexpr size_t piece_rows = 1 << 12;
     std::vector<std::string> pieces(rows / piece_rows + 1);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdio>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <span>
@@ -11,20 +12,27 @@
 
 namespace splinecast::io {
 
+// It holds every double and every integer of 64 bits exactly.
+using TableNumber = long double;
+static_assert(std::numeric_limits<TableNumber>::digits >= 64);
+
+// How a column's numbers are spelt in text: as briefly as reads back to the same number of this kind.
+enum class Digits { float32, float64, integer };
+
 struct OutputColumn {
   std::string_view name;
-  bool single = false;  // it has only a float's digits
+  Digits digits = Digits::float64;
 };
 
-// The shortest text that reads back as `value`.
-void append_number(std::string& text, double value, bool single = false);
+// A number that the kind cannot hold, such as 1e40 as a float32 or 0.5 as an integer, is spelt as a float64.
+void append_number(std::string& text, TableNumber value, Digits digits = Digits::float64);
 
 // A table of numbers that appears whole or not at all, on standard output too.
 class PointWriter {
  public:
   enum class Form {
     csv,
-    npy,
+    npy,   // of float64
     json,  // an array of rows
   };
 
@@ -32,18 +40,21 @@ class PointWriter {
   PointWriter(const std::string& path, Form form, std::vector<OutputColumn> columns);
 
   // Whole rows.
-  void write(std::span<const double> numbers);
+  void write(std::span<const TableNumber> numbers);
   // `before` and `after` are printed around a table that goes to standard output.
   void commit(std::string_view before = "", std::string_view after = "");
+  // Whether an integer was too long for a .npy array.
+  bool rounded_integers() const { return rounded_integers_; }
 
  private:
   void put(std::string_view bytes);
-  void append_rows(std::string& text, std::span<const double> numbers, bool first) const;
+  void append_rows(std::string& text, std::span<const TableNumber> numbers, bool first) const;
   std::string npy_start() const;
 
   Form form_;
   std::vector<OutputColumn> columns_;
   size_t rows_ = 0;
+  bool rounded_integers_ = false;
   std::optional<AtomicFile> file_;
   // Standard output waits here: its end in memory, and all before that in a temporary file.
   std::string held_;

@@ -7,24 +7,19 @@
 #include "api/option_text.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "document/load.h"
-#include "io/streams/compression.h"
-#include "io/streams/deflate_probe.h"
-#include "io/streams/gzip.h"
-#include "io/streams/seek_index.h"
-#include "io/streams/text_reader.h"
+#include "document/defaults.h"
+#include "document/text_file.h"
 #include "io/tables/point_reader.h"
 #include "io/volumes/open_volume.h"
 #include "io/volumes/probe.h"
 #include "lab/results.h"
-#include "scene/scene_file.h"
+#include "scene/scene_json.h"
 #include "scene/transfer.h"
 
 namespace splinecast {
 namespace {
 
 constexpr const char* main_file = "input/main";
-constexpr const char* counted_file = "counted";
 
 // Empties the folder, and divides an input into the contents of its files.
 std::vector<std::string_view> begin_files(std::string_view input) {
@@ -57,17 +52,19 @@ void require_text(std::string text) {
   require(printable(text) == text);
 }
 
-void read_frames(const std::string& path, ReadOptions options) {
+// A corner of the last frame must be the same whether it is read by itself or with the rest.
+void read_frames(const std::string& path, const ReadOptions& options) {
   try {
-    io::SeekIndex index;
-    for (int round = 0; round < 2; ++round) {
-      const Volume volume = read_volume(path, options, {}, &index);
-      require(volume.frame == options.frame && volume.frame < volume.frames);
-      require_text(volume.name + volume.unit + volume.value_unit);
-      for (const std::string& warning : volume.warnings) require_text(warning);
-      if (volume.frames == 1) break;
-      options.frame = volume.frames - 1;
-    }
+    const auto source = open_volume(path, options);
+    const GridInfo& info = source->info;
+    load_frame(*source, 0);
+    const Region corner{info.dims / 2, info.dims};
+    const Block part = source->read(info.frames() - 1, corner, {});
+    const Block whole = source->read(info.frames() - 1, {.high = info.dims}, {});
+    require(whole.dims == info.dims && whole.type == info.type && whole.cropped(corner).bytes == part.bytes);
+    require_text(info.name + info.unit + info.value_unit + info.quantity_reason);
+    for (const std::string& text : info.warnings) require_text(text);
+    for (const FrameAxis& axis : info.axes) std::ranges::for_each(axis.names, require_text);
   } catch (const Error& error) {
     require_text(error.what());
   }
@@ -86,54 +83,11 @@ std::string write_named_files(std::string_view input) {
   return first;
 }
 
-// Whatever can be parsed must be passed over to the same place, or a whole file could be taken for a cut one.
-void compare_counting_with_parsing(std::string_view input) {
-  std::ofstream(counted_file, std::ios::binary) << input;
-  const auto end_after = [&](size_t count, float* samples) {
-    io::Stream stream(counted_file);
-    io::TextReader text(stream);
-    if (input.size() % 2 == 0) text.allow_commas();
-    try {
-      text.samples(samples, count);
-    } catch (const Error&) {
-      return std::pair<uint64_t, size_t>();
-    }
-    return std::pair(stream.position(), text.next_line());
-  };
-  std::vector<float> samples(input.size());
-  for (size_t count = input.size() / 2; count > 0; count = count * 3 / 4) {
-    const auto end = end_after(count, samples.data());
-    if (end.first > 0) return require(end == end_after(count, nullptr));
-  }
-}
-
-// The probes look only at long files, so the input is repeated. What they prove must agree with decoding it all.
-void compare_probing_with_inflating(std::string_view input) {
-  if (!io::is_gzip(input)) return;
-  std::string content;
-  while (content.size() < 300'000) content += input;
-  content.resize(content.size() - (input.size() % 2 == 0 ? 0 : input.size() / 3));
-  write_files(content);
-  const io::File file(main_file);
-  const io::DeflateEnd end = io::find_deflate_end(file, 0, 8);
-  io::has_later_gzip_member(file, 0);
-  require(end.offset.value_or(0) + 8 <= std::max<uint64_t>(file.size(), 8));
-  constexpr uint64_t most_bytes = 1 << 24;
-  // Cut data makes this throw.
-  if (end.cut) require(io::open_stream(main_file).drain(most_bytes) > most_bytes);
-}
-
 void use_settings(const Settings& settings) {
-  static const Volume volume = [] {
-    Volume made{.dims = {2, 2, 2}};
-    made.samples.resize(8);
-    for (size_t i = 0; i < 8; ++i) made.samples[i] = static_cast<float>(i);
-    finish(made);
-    return made;
-  }();
+  static const Volume volume({}, block_from({2, 2, 2}, [](glm::ivec3 at) { return at.x + 2 * at.y + 4 * at.z; }));
   const Scene scene = make_scene(settings, volume, &volume, 1.5);
   validate(scene);
-  as_command(scene, {64, 64});
+  as_command({scene}, {64, 64});
 }
 
 void run_target(const std::string& target, std::string_view input) {
@@ -143,8 +97,6 @@ void run_target(const std::string& target, std::string_view input) {
     check_settings(settings);
     return use_settings(settings);
   }
-  if (target == "counting") return compare_counting_with_parsing(input);
-  if (target == "probing") return compare_probing_with_inflating(input);
   if (target == "named" || target == "folder") {
     const std::string first = write_named_files(input);
     read_frames(target == "folder" ? "input" : first, {});

@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+import scipy.io
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 import volume_files as files  # noqa: E402
@@ -35,9 +36,6 @@ TEXTS = {
     ],
     "bench": [json.dumps(BENCH)],
     "options": ['filter=linear edge=periodic,mirror,natural clip=1,0,0,2 transfer="0:0,0,0,0; 1:1,1,1,.5" step=0,5'],
-    "counting": [
-        "1.0E-1 -2.5-3.5\r\n" * 800, "1,2, 3\n" * 1500, " .5D+01 nan\r" * 1000 + "1.5-103 ***** 12-345 " + "7 " * 1000
-    ],
 }
 
 
@@ -64,16 +62,8 @@ def seeds(scratch):
         yield "points", pack(b"x,y,z\n1,2,3\n")
         yield "tiff", pack(files.tiff(scratch / "a.tif", np.ones((9, 160, 160), "u1")).read_bytes())
         yield "dicom", pack(files.dicom(scratch / "a.dcm", np.ones((9, 160, 160), "u1")).read_bytes())
-        yield "vti", pack(paths["ascii.vti"].read_bytes().replace(b"1 1 1 ", b" " * 4000 + b"1 1 1 "))
-    blocks = files.nifti(scratch / "a.nii", np.arange(250_000).astype("u1").reshape(50, 50, 50, 2))
-    yield "compressed", bz2.compress(blocks.read_bytes(), 1)
+        yield "vti", pack(paths["ascii.vti"].read_bytes())
     yield "dicom", files.deflated_dicom(files.dicom(scratch / "a.dcm", np.ones((9, 160, 160), "u1"))).read_bytes()
-    yield "vti", paths["ascii.vti"].read_bytes().replace(b"</DataArray>", b"\n" * 4000 + b"</DataArray>")
-    for count in range(9000, 9004):
-        yield "probing", gzip.compress(np.random.default_rng(0).integers(0, 16, count, "u1").tobytes())
-    # Long enough to be counted, not parsed, where they are passed over.
-    many = "1.0E-1 -2.5-3.5\r\n" * 900
-    yield "cube", f"\n\n0 0 0 0\n3 1 0 0\n30 0 1 0\n30 0 0 1\n{many}".encode()
     yield "nrrd", (files.nrrd_header(sizes=(3, 30, 30), encoding="ascii") + "\n" + "1,2,3\n" * 900).encode()
 
     slices = [VALUES[:, :, k].tobytes() for k in range(5)]
@@ -102,6 +92,11 @@ def seeds(scratch):
                    metadata=None)
     yield "folder", named(scratch / "0.tif", scratch / "1.tif")
     yield "named", named(files.nifti(scratch / "a.img", kind="Nifti1Pair"), scratch / "a.hdr")
+    for options in [{"format": "4"}, {}, {"do_compression": True}]:
+        image = files.nifti(scratch / "spm.img", kind="Spm2AnalyzeImage")
+        scipy.io.savemat(scratch / "spm.mat", {"mat": files.OBLIQUE}, **options)
+        yield "named", named(image, scratch / "spm.hdr", scratch / "spm.mat")
+    yield "mrc", files.mrc(scratch / "a.mrc", VALUES[:4].astype("i1"), nx=7, mode=101).read_bytes()
     for order in "CF":
         yield "points", files.npy(scratch / "a.npy", np.ones((4, 3), order=order)).read_bytes()
     for target, texts in TEXTS.items():

@@ -1,5 +1,7 @@
 import gzip
+import re
 import shutil
+import struct
 from pathlib import Path
 
 import numpy as np
@@ -64,6 +66,83 @@ def test_jpeg2000_that_is_cut_or_of_another_size(read, tmp_path):
 def test_implicit_types_without_a_dictionary(read, tmp_path):
     path = files.enhanced_dicom(tmp_path / "a.dcm", implicit=True)
     read(path, env={"DCMDICTPATH": str(tmp_path / "missing")}).check(VALUES, OBLIQUE)
+
+
+@pytest.mark.parametrize("pack", [files.deflated_dicom, lambda path: written(path, gzip.compress(path.read_bytes()))],
+                         ids=["deflated", "gzip"])
+def test_a_file_that_is_compressed_as_a_whole(read, tmp_path, pack):
+    values = np.tile(VALUES, (9, 9, 1))
+    path = pack(dicom(tmp_path / "a.dcm", values.T))
+    read(path).check(values)
+    read.refuses(written(path, path.read_bytes()[:-100]), because="cut short")
+
+
+@pytest.mark.parametrize("recode", [files.deflated_dicom, files.jpeg2000])
+def test_a_header_that_promises_one_frame_more(read, tmp_path, recode):
+    data = pydicom.dcmread(recode(dicom(tmp_path / "a.dcm", VALUES.T)))
+    data.NumberOfFrames = 6
+    data.save_as(tmp_path / "a.dcm")
+    read.refuses(tmp_path / "a.dcm", because="cut short")
+
+
+@pytest.mark.parametrize("syntax, cause", [("1.2.840.10008.1.2.4.201", "High-throughput JPEG 2000"),
+                                           ("1.2.840.10008.1.2.4.110", "JPEG XL"), ("1.2.840.10008.1.2.4.102", "MPEG"),
+                                           ("1.2.840.10008.1.2.4.999", "1.2.840.10008.1.2.4.999")])
+def test_other_compressions_are_refused_by_name(read, tmp_path, syntax, cause):
+    path = files.jpeg2000(dicom(tmp_path / "a.dcm", VALUES.T))
+    content = bytearray(path.read_bytes().replace(b"\x16\0" + pydicom.uid.JPEG2000Lossless.encode(),
+                                                  b"\x18\0" + syntax.encode() + b"\0"))
+    content[140] += 2  # the length of the meta information
+    written(path, content)
+    assert "damaged" not in read.refuses(path, because=cause)
+
+
+def test_dcmtk_needs_its_guard_against_deep_sequences(read, tmp_path):
+    level = struct.pack("<HH2sHIHHI", 0x5200, 0x9229, b"SQ", 0, 0xFFFFFFFF, 0xFFFE, 0xE000, 0xFFFFFFFF)
+    path = dicom(tmp_path / "a.dcm", VALUES[0], PixelData=None)
+    read.refuses(written(path, path.read_bytes() + 100_000 * level), because="nested past the limit")
+
+
+def test_the_listing_shows_patient_date_and_number(read, tmp_path):
+    dicom_series(tmp_path / "a", SpecificCharacterSet="ISO_IR 100", PatientName="Müller^Test", PatientID="7",
+                 StudyDate="20200131")
+    dicom_series(tmp_path / "b", VALUES + 1, SeriesInstanceUID="1.2.4", PatientID="B", SeriesDate="20210228")
+    listing = read.refuses(tmp_path, because="Müller Test (7), 2020-01-31, series 1, CT")
+    assert "B, 2021-02-28, series 1, CT  (1.2.4)" in listing
+
+
+def test_series_without_a_uid_are_kept_apart_and_found_again(read, tmp_path):
+    dicom_series(tmp_path / "b", SeriesInstanceUID=None, PatientID="B")
+    dicom_series(tmp_path / "c", VALUES + 1, SeriesInstanceUID=None, PatientID="C")
+    identity = re.search(r"B, series 1, CT  \((.*)\)", read.refuses(tmp_path, because="2 series"))[1]
+    dicom_series(tmp_path / "a", VALUES + 2, SeriesInstanceUID=None, PatientID="A")
+    read(tmp_path, "--series", identity).check(VALUES)
+
+
+def test_a_file_of_several_frames_opens_alone_under_its_own_uid(read, tmp_path):
+    files.enhanced_dicom(tmp_path / "b.dcm")
+    read(files.enhanced_dicom(tmp_path / "a.dcm"), "--series", "1.2.3.1").check(VALUES)
+
+
+def test_foreign_files_do_not_spoil_a_folder(read, tmp_path):
+    folder = dicom_series(tmp_path / "disc" / "s")
+    dicom(folder / "XX_1", VALUES[0], PixelData=None, SOPClassUID="1.3.46.670589.11.0.0.12.2")
+    dicom(folder / "capture", VALUES[1], SOPClassUID=pydicom.uid.SecondaryCaptureImageStorage)
+    written(folder / "empty.dcm", "")
+    written(folder / "notes.dcm", "these are no pixels " * 20)
+    files.png(folder / "preview.png", VALUES[0].astype("u1"))
+    files.png(folder.parent / "logo.png", VALUES[0].astype("u1"))
+    written(folder.parent / "cut.dcm", (folder / "IM0").read_bytes()[:200])
+    for path in [folder, folder.parent, folder / "IM0"]:
+        warnings = read(path).check(VALUES, OBLIQUE).warnings
+        assert "empty.dcm" in warnings and "notes.dcm" in warnings and "captures" in warnings
+
+
+def test_tiles_are_no_slices(read, tmp_path):
+    dicom_series(tmp_path / "s")
+    dicom_series(tmp_path / "s", matrix=OBLIQUE @ files.affine([1, 1, 1], [7, 0, 0]), prefix="B")
+    read.refuses(tmp_path / "s", because="as tiles")
+    read.refuses(dicom(tmp_path / "slide.dcm", VALUES.T, TotalPixelMatrixColumns=35), because="tiles")
 
 
 def test_several_series_are_listed_and_picked(read, tmp_path):

@@ -45,7 +45,7 @@ const Format& folder_format(const std::filesystem::path& folder) {
     return std::ranges::count_if(paths, [&](const auto& path) { return has_extension(path, format.extensions); });
   };
   const Format& pictures = count(png_format) > count(tiff_format) ? png_format : tiff_format;
-  return count(pictures) == 0 || std::ranges::any_of(paths, is_dicom_file) ? dicom_format : pictures;
+  return is_dicom_folder(folder, count(pictures)) ? dicom_format : pictures;
 }
 
 // Null for a file that nothing claims.

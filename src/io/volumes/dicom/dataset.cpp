@@ -1,69 +1,32 @@
 #include "io/volumes/dicom/dataset.h"
 
-#include <dcmtk/dcmdata/dccodec.h>
-#include <dcmtk/dcmdata/dcdicent.h>
-#include <dcmtk/dcmdata/dcdict.h>
 #include <dcmtk/dcmdata/dcistrmb.h>
 #include <dcmtk/dcmdata/dcistrmf.h>
-#include <dcmtk/dcmdata/dcpixel.h>
 #include <dcmtk/dcmdata/dcrledrg.h>
 #include <dcmtk/dcmdata/dcsequen.h>
+#include <dcmtk/dcmdata/dcspchrs.h>
 #include <dcmtk/dcmjpeg/djdecode.h>
 #include <dcmtk/dcmjpls/djdecode.h>
 
+#include <cmath>
 #include <mutex>
 
+#include "base/error.h"
 #include "base/numbers.h"
 #include "base/text.h"
 #include "io/input_limits.h"
 #include "io/streams/compression.h"
-#include "io/volumes/samples.h"
+#include "io/volumes/dicom/dictionary.h"
 
 namespace splinecast::io {
 namespace {
-
-// Files with implicit types can be read only with a dictionary. Where DCMTK's is not installed, these entries serve.
-void supply_dicom_dictionary() {
-  const std::pair<DcmEVR, std::vector<DcmTagKey>> entries[] = {
-      {EVR_CS, {DCM_ImageType, DCM_Modality, DCM_PhotometricInterpretation, DCM_DoseUnits, DCM_Units}},
-      {EVR_DS,
-       {DCM_SliceThickness, DCM_SpacingBetweenSlices, DCM_ImagePositionPatient, DCM_ImageOrientationPatient,
-        DCM_PixelSpacing, DCM_ImagerPixelSpacing, DCM_RescaleIntercept, DCM_RescaleSlope, DCM_GridFrameOffsetVector,
-        DCM_DoseGridScaling}},
-      {EVR_IS,
-       {DCM_EchoNumbers, DCM_SeriesNumber, DCM_AcquisitionNumber, DCM_InstanceNumber, DCM_TemporalPositionIdentifier,
-        DCM_NumberOfFrames}},
-      {EVR_LO, {DCM_SeriesDescription, DCM_ProtocolName}},
-      {EVR_OD, {DCM_DoubleFloatPixelData}},
-      {EVR_OF, {DCM_FloatPixelData}},
-      {EVR_px, {DCM_PixelData}},
-      {EVR_SQ,
-       {DCM_SharedFunctionalGroupsSequence, DCM_PerFrameFunctionalGroupsSequence, DCM_PlanePositionSequence,
-        DCM_PlaneOrientationSequence, DCM_PixelMeasuresSequence, DCM_PixelValueTransformationSequence,
-        DCM_FrameContentSequence, DCM_DetectorInformationSequence}},
-      {EVR_UI, {DCM_MediaStorageSOPClassUID, DCM_SOPInstanceUID, DCM_SeriesInstanceUID}},
-      {EVR_UL, {DCM_TemporalPositionIndex}},
-      {EVR_US,
-       {DCM_SamplesPerPixel, DCM_PlanarConfiguration, DCM_Rows, DCM_Columns, DCM_BitsAllocated, DCM_BitsStored,
-        DCM_HighBit, DCM_PixelRepresentation}},
-  };
-  DcmDataDictionary& dictionary = dcmDataDict.wrlock();
-  for (const auto& [type, tags] : entries) {
-    for (const DcmTagKey& tag : tags) {
-      if (dictionary.findEntry(tag, nullptr)) continue;
-      dictionary.addEntry(new DcmDictEntry(tag.getGroup(), tag.getElement(), type, "Attribute", 1, DcmVariableVM,
-                                           "DICOM", OFTrue, nullptr));
-    }
-  }
-  dcmDataDict.wrunlock();
-}
 
 // DCMTK keeps its codecs, dictionary and log in globals of its own.
 void prepare_dcmtk() {
   static std::once_flag once;
   std::call_once(once, [] {
     OFLog::getLogger("dcmtk").setLogLevel(OFLogger::OFF_LOG_LEVEL);
-    supply_dicom_dictionary();
+    complete_dicom_dictionary();
     dcmEnableUnknownVRConversion.set(OFTrue);
     dcmStopParsingAfterElement.set(DCM_PixelData);  // some writers leave stray bytes there
     DcmRLEDecoderRegistration::registerCodecs();
@@ -98,9 +61,23 @@ class DepthLimited : public DcmtkStream {
   uintptr_t stack_start_ = 0;
 };
 
-int dicom_count(DcmDataset& data, const DcmTagKey& tag, int absent) {
-  const double value = dicom_number(&data, tag, absent);
-  return value >= 0 && value <= INT32_MAX ? static_cast<int>(value) : 0;
+// Null for a value that is too long: in a cut file its stated length was never checked, and DCMTK would allocate it.
+DcmElement* find_dicom_value(DcmItem* item, const DcmTagKey& tag, bool deep) {
+  DcmElement* element = nullptr;
+  const bool found = item && item->findAndGetElement(tag, element, deep).good();
+  return found && element->getLengthField() <= max_line_bytes ? element : nullptr;
+}
+
+std::vector<double> parse_dicom_numbers(std::string_view text, const DcmTagKey& tag) {
+  std::vector<double> numbers;
+  for (const std::string_view word : split_words(text, "\\")) {
+    // Some scanners write their own country's decimal comma.
+    const auto number = parse_number(word, word.find(',') == word.npos ? '.' : ',');
+    if (!number || !std::isfinite(*number))
+      fail("attribute {} holds {}, which is not a number", tag.toString().c_str(), excerpt(word));
+    numbers.push_back(*number);
+  }
+  return numbers;
 }
 
 }  // namespace
@@ -122,33 +99,40 @@ uint64_t load_dicom(const std::filesystem::path& path, DcmFileFormat& file) {
 }
 
 std::string dicom_text(DcmItem* item, const DcmTagKey& tag, bool deep) {
-  DcmElement* element = nullptr;
-  if (!item || item->findAndGetElement(tag, element, deep).bad()) return "";
-  // In a cut file the stated length was never checked, and DCMTK would allocate all of it.
-  if (element->getLengthField() > max_line_bytes) return "";
+  DcmElement* element = find_dicom_value(item, tag, deep);
+  if (!element || DcmVR(element->ident()).usesExtendedLengthEncoding()) return "";  // bytes, or a sequence
   char* stored = nullptr;
   if (element->getString(stored).good()) return std::string(trim(stored ? stored : ""));
   OFString text;
-  if (element->getLength() <= max_word_bytes) element->getOFStringArray(text);
+  element->getOFStringArray(text);
   return text.c_str();
 }
 
+std::string dicom_label(DcmDataset& data, const DcmTagKey& tag) {
+  const std::string text = dicom_text(&data, tag).substr(0, max_word_bytes);
+  const bool ascii = std::ranges::all_of(text, [](char letter) { return letter >= ' ' && letter <= '~'; });
+  if (ascii) return text;
+  DcmSpecificCharacterSet characters;
+  OFString converted;
+  const bool known = characters.selectCharacterSet(data).good() &&
+                     characters.convertString(text.data(), text.size(), converted, "^=").good();
+  return printable(known ? converted.c_str() : text);
+}
+
 std::vector<double> dicom_numbers(DcmItem* item, const DcmTagKey& tag, bool deep) {
-  const std::string text = dicom_text(item, tag, deep);
-  std::vector<double> numbers;
-  for (const std::string_view word : split_words(text, "\\")) {
-    // Some scanners write their own country's decimal comma.
-    const auto number = parse_number(word, word.find(',') == word.npos ? '.' : ',');
-    if (!number || !std::isfinite(*number))
-      fail("attribute {} holds {}, which is not a number", tag.toString().c_str(), excerpt(word));
-    numbers.push_back(*number);
-  }
-  return numbers;
+  return parse_dicom_numbers(dicom_text(item, tag, deep), tag);
 }
 
 double dicom_number(DcmItem* item, const DcmTagKey& tag, double absent) {
   const auto numbers = dicom_numbers(item, tag);
   return numbers.empty() ? absent : numbers[0];
+}
+
+std::vector<DcmTagKey> dicom_pointers(DcmItem* item, const DcmTagKey& tag) {
+  std::vector<DcmTagKey> pointers;
+  DcmElement* element = find_dicom_value(item, tag, false);
+  for (DcmTagKey next; element && element->getTagVal(next, pointers.size()).good();) pointers.push_back(next);
+  return pointers;
 }
 
 std::vector<DcmItem*> dicom_items(DcmItem* item, const DcmTagKey& sequence) {
@@ -159,48 +143,45 @@ std::vector<DcmItem*> dicom_items(DcmItem* item, const DcmTagKey& sequence) {
   return items;
 }
 
-bool is_jpeg2000(const DcmXfer& syntax) {
-  return syntax.getXfer() == EXS_JPEG2000LosslessOnly || syntax.getXfer() == EXS_JPEG2000;
+std::string DicomFrame::text(const DcmTagKey& tag) const {
+  std::string found = dicom_text(own, tag, true);
+  if (found.empty()) found = dicom_text(shared, tag, true);
+  return found.empty() ? dicom_text(&data, tag) : found;
 }
 
-bool can_decode(const DcmXfer& syntax) {
-  return is_jpeg2000(syntax) || DcmCodecList::canChangeCoding(syntax.getXfer(), EXS_LittleEndianExplicit);
+std::vector<double> DicomFrame::numbers(const DcmTagKey& tag, size_t count) const {
+  auto found = parse_dicom_numbers(text(tag), tag);
+  if (!found.empty() && found.size() < count)
+    fail("attribute {} has {} numbers where {} are due", tag.toString().c_str(), found.size(), count);
+  return found;
 }
 
-DicomPixels describe_dicom_pixels(DcmDataset& data, uint64_t file_bytes) {
-  DicomPixels pixels{dicom_count(data, DCM_Columns, 0), dicom_count(data, DCM_Rows, 0),
-                     std::max(dicom_count(data, DCM_NumberOfFrames, 1), 1), dicom_count(data, DCM_SamplesPerPixel, 1)};
-  const int bits = dicom_count(data, DCM_BitsAllocated, 0);
-  char kind = dicom_count(data, DCM_PixelRepresentation, 0) == 1 ? 'i' : 'u';
-  if (data.findAndGetElement(DCM_PixelData, pixels.element).bad()) {
-    kind = 'f';
-    if (data.findAndGetElement(bits == 64 ? DCM_DoubleFloatPixelData : DCM_FloatPixelData, pixels.element).bad())
-      fail("the file is cut short: it has no pixel data");
-  }
-  const auto type = find_scalar_type(kind, bits % 8 == 0 ? bits / 8 : 0);
-  if (!type) fail("pixels of {} bits are not supported", bits);
-  pixels.type = *type;
-  pixels.bits_stored = std::clamp(dicom_count(data, DCM_BitsStored, bits), 1, bits);
-  pixels.high_bit = std::clamp(dicom_count(data, DCM_HighBit, 0), pixels.bits_stored - 1, bits - 1);
+double DicomFrame::number(const DcmTagKey& tag, double absent) const {
+  const auto found = numbers(tag, 1);
+  return found.empty() ? absent : found[0];
+}
 
-  const uint64_t bytes =
-      Layout{{pixels.columns, pixels.rows, pixels.frames}, {pixels.channels, 1, 1, 1}}.value_count() * width_of(*type);
-  const DcmXfer syntax(data.getOriginalXfer());
-  if (!syntax.isEncapsulated() && pixels.channels > 1 &&
-      dicom_text(&data, DCM_PhotometricInterpretation).ends_with("_422"))
-    fail("colour with shared chroma (4:2:2) is not supported");
-  auto* compressed = dynamic_cast<DcmPixelData*>(pixels.element);
-  if (syntax.isEncapsulated() && compressed)
-    compressed->getEncapsulatedRepresentation(syntax.getXfer(), nullptr, pixels.fragments);
-  // Each frame has a fragment or more, after the table of offsets.
-  const bool lacks_frames =
-      pixels.fragments && can_decode(syntax) && std::cmp_less_equal(pixels.fragments->card(), pixels.frames);
-  if (syntax.isEncapsulated() ? lacks_frames || bytes / max_image_ratio > file_bytes
-                              : bytes > pixels.element->getLengthField()) {
-    fail("the file is cut short: its pixel data cannot hold {} x {} x {} pixels", pixels.columns, pixels.rows,
-         pixels.frames);
+std::vector<double> DicomFrame::hints(const DcmTagKey& tag) const {
+  try {
+    return numbers(tag, 1);
+  } catch (const Error&) {
+    return {};
   }
-  return pixels;
+}
+
+double DicomFrame::hint(std::initializer_list<DcmTagKey> tags) const {
+  for (const DcmTagKey& tag : tags) {
+    if (const auto found = hints(tag); !found.empty()) return found[0];
+  }
+  return 0;
+}
+
+DcmItem* DicomFrame::item(const DcmTagKey& sequence) const {
+  for (DcmItem* holder : {own, shared, static_cast<DcmItem*>(&data)}) {
+    DcmItem* found = nullptr;
+    if (holder && holder->findAndGetSequenceItem(sequence, found).good()) return found;
+  }
+  return nullptr;
 }
 
 }  // namespace splinecast::io

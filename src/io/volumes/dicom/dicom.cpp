@@ -1,194 +1,248 @@
-// A DICOM series as a volume: its images in order along their normal, on one even grid.
-#include <glm/glm.hpp>
+// A DICOM series as a volume source.
+#include <atomic>
+#include <cmath>
 #include <map>
-#include <set>
+#include <mutex>
 
-#include "base/text.h"
+#include "io/volumes/dicom/pixels.h"
 #include "io/volumes/dicom/series.h"
-#include "io/volumes/samples.h"
+#include "io/volumes/dicom/stack.h"
 
 namespace splinecast::io {
 namespace {
 
-bool resembles_dicom(std::string_view /*name*/, std::string_view head) { return begins_as_dicom(head); }
+// `block` must be of float32 or float64.
+void store_as_floats(std::span<const double> values, Block& block, size_t first) {
+  if (block.type == ScalarType::float64) {
+    std::ranges::copy(values, &block.as<double>()[first]);
+  } else {
+    std::ranges::copy(values, &block.as<float>()[first]);
+  }
+}
 
-struct Slice {
-  const DicomHeader* file;
-  const DicomImage* image;
-  glm::dvec3 position{0};
-  double height = 0;  // along the normal
+// From stored numbers to values, in place. Padding becomes NaN.
+void rescale_dicom_row(const DicomSlice& slice, std::span<double> row) {
+  const DicomHeader& file = *slice.file;
+  for (double& value : row) {
+    if (file.padding && value >= file.padding->low && value <= file.padding->high) {
+      value = NAN;
+    } else if (file.table.empty()) {
+      value = value * slice.image->scale.slope + slice.image->scale.intercept;
+    } else if (!std::isnan(value)) {
+      const auto last = static_cast<double>(file.table.size() - 1);
+      value = file.table[static_cast<size_t>(std::clamp(value - file.table_start, 0.0, last))];
+    }
+  }
+}
 
-  std::string name() const { return excerpt(file->path.filename().string()); }
+// Where segments overlap, the higher number stays. Returns whether they did.
+template <typename Label>
+bool paint_segment(int segment, std::span<const double> mask, Label* labels) {
+  bool overlaps = false;
+  for (size_t i = 0; i < mask.size(); ++i) {
+    if (mask[i] == 0) continue;
+    overlaps |= labels[i] != 0;
+    labels[i] = std::max(labels[i], static_cast<Label>(segment));
+  }
+  return overlaps;
+}
+
+class DicomSource : public VolumeSource {
+ public:
+  DicomSource(GridInfo start, std::vector<DicomHeader> files)
+      : VolumeSource(std::move(start)), files_(std::move(files)), stack_(stack_dicom_images(files_, info)) {
+    choose_type();
+    describe_quantity();
+    info.inverted = model().inverted;
+    info.warnings.insert(info.warnings.end(), model().warnings.begin(), model().warnings.end());
+  }
+
+  Block read(int frame, const Region& region, const Progress& progress) override {
+    return stack_.uneven_heights.empty() ? read_planes(frame, region, progress) : resample(frame, region, progress);
+  }
+
+ private:
+  // How stored numbers come into a block.
+  enum class Transfer { copy, rescale, paint };
+
+  const DicomHeader& model() const { return *stack_.frames[0][0].file; }
+
+  // Stored numbers are kept where one type, scale and padding serve all slices.
+  void choose_type() {
+    const DicomHeader& file = model();
+    const Scale scale = stack_.frames[0][0].image->scale;
+    const auto padding_of = [](const DicomHeader& one) {
+      return one.padding ? std::optional(std::pair(one.padding->low, one.padding->high)) : std::nullopt;
+    };
+    bool alike = stack_.uneven_heights.empty();
+    int segments = 0;
+    for (const auto& slices : stack_.frames) {
+      for (const DicomSlice& slice : slices) {
+        alike &= slice.file->type == file.type && slice.image->scale == scale && slice.file->table.empty() &&
+                 padding_of(*slice.file) == padding_of(file);
+        segments = std::max(segments, slice.image->segment);
+      }
+    }
+    if (file.segmentation == Segmentation::masks) {
+      transfer_ = Transfer::paint;
+      info.type = segments > UINT8_MAX ? ScalarType::uint16 : ScalarType::uint8;
+    } else if (!alike) {
+      transfer_ = Transfer::rescale;
+      info.type =
+          width_of(file.type) <= 2 || file.type == ScalarType::float32 ? ScalarType::float32 : ScalarType::float64;
+      info.stored_type = name(file.type);
+    } else {
+      info.type = file.type;
+      info.scale = scale;
+      if (!file.padding) return;
+      // By the same arithmetic as the samples, so that they compare equal.
+      std::array<double, 2> stored{file.padding->low, file.padding->high}, ends{};
+      to_doubles(ScalarType::float64, scale, reinterpret_cast<const char*>(stored.data()), ends);
+      info.missing = {{std::min(ends[0], ends[1]), std::max(ends[0], ends[1])}};
+    }
+  }
+
+  void describe_quantity() {
+    const DicomHeader& file = model();
+    const auto say = [&](Quantity quantity, const char* reason) {
+      info.quantity = quantity;
+      info.quantity_reason = reason;
+    };
+    // Magnitude and phase, say, may share a series.
+    const auto has_unit = [&](const auto& slices) { return slices[0].file->value_unit == file.value_unit; };
+    if (std::ranges::all_of(stack_.frames, has_unit)) info.value_unit = file.value_unit;
+    if (file.segmentation == Segmentation::layers) {
+      if (info.scale == Scale()) say(Quantity::mask, "each channel is one segment of a DICOM segmentation");
+    } else if (file.segmentation != Segmentation::none) {
+      say(Quantity::labels, "the file is a DICOM segmentation");
+    } else if (file.modality == "MR") {
+      say(Quantity::mri, "the modality is MR");
+    } else if (info.value_unit == "HU") {
+      say(Quantity::ct, file.modality == "CT" ? "the modality is CT" : "the values are in Hounsfield units");
+    }
+  }
+
+  // The region counts planes as they are stored.
+  Block read_planes(int frame, const Region& region, const Progress& progress) {
+    Block block(region.count(), info.type, info.scale);
+    if (model().segmentation != Segmentation::none) std::ranges::fill(block.bytes, 0);
+
+    const auto& slices = stack_.frames[frame / model().channels];
+    std::map<const DicomHeader*, std::vector<const DicomSlice*>> by_file;
+    for (auto slice = std::ranges::lower_bound(slices, region.low.z, {}, &DicomSlice::plane);
+         slice != slices.end() && slice->plane < region.high.z; ++slice)
+      by_file[slice->file].push_back(&*slice);
+    std::erase_if(decoders_, [&](const auto& kept) { return !by_file.contains(kept.first); });
+    std::vector<const DicomHeader*> files;
+    for (const auto& [file, wanted] : by_file) {
+      files.push_back(file);
+      decoders_.try_emplace(file);
+    }
+
+    parallel_steps(files.size(), progress, [&](size_t i) {
+      with_context(files[i]->name(), [&] {
+        std::unique_ptr<DicomDecoder>& decoder = decoders_.at(files[i]);
+        if (!decoder) decoder = std::make_unique<DicomDecoder>(*files[i]);
+        read_file(*decoder, by_file.at(files[i]), frame % model().channels, region, block,
+                  files.size() == 1 ? progress : Progress());
+        if (!files[i]->has_several_frames()) decoder.reset();
+      });
+    });
+    if (overlaps_.exchange(false))
+      info.warnings.emplace_back("some segments overlap; those voxels have the highest of their numbers");
+    return block;
+  }
+
+  void read_file(DicomDecoder& decoder, std::span<const DicomSlice* const> slices, int channel, const Region& region,
+                 Block& block, const Progress& progress) {
+    DcmFileCache cache;
+    LargeVector<char> pixels;
+    std::vector<double> row(block.dims.x);
+    for (size_t i = 0; i < slices.size(); ++i) {
+      progress(static_cast<double>(i) / static_cast<double>(slices.size()));
+      const DicomSlice& slice = *slices[i];
+      // The tiles of a mosaic share a frame.
+      if (i == 0 || slice.image->frame != slices[i - 1]->image->frame)
+        pixels = decoder.read(slice.image->frame, channel, cache);
+      const glm::ivec2 corner = slice.image->corner + glm::ivec2(region.low);
+      for (int y = 0; y < block.dims.y; ++y) {
+        const size_t pixel = size_t{1} * (corner.y + y) * decoder.columns() + corner.x;
+        transfer_row(slice, &pixels[pixel * width_of(slice.file->type)], row, block,
+                     block.index(0, y, slice.plane - region.low.z));
+      }
+    }
+  }
+
+  // `row` is room for the work.
+  void transfer_row(const DicomSlice& slice, const char* stored, std::span<double> row, Block& block, size_t first) {
+    if (transfer_ == Transfer::copy) {
+      std::copy_n(stored, row.size() * width_of(block.type), block.at(first));
+      return;
+    }
+    to_doubles(slice.file->type, {}, stored, row);
+    if (transfer_ == Transfer::rescale) {
+      rescale_dicom_row(slice, row);
+      return store_as_floats(row, block, first);
+    }
+    const std::scoped_lock lock(painting_);  // the segments of one plane may come from several files
+    if (block.type == ScalarType::uint8 ? paint_segment(slice.image->segment, row, &block.as<uint8_t>()[first])
+                                        : paint_segment(slice.image->segment, row, &block.as<uint16_t>()[first]))
+      overlaps_ = true;
+  }
+
+  // Linearly between the stored planes. Beside a missing value, the nearer plane decides.
+  Block resample(int frame, const Region& region, const Progress& progress) {
+    const std::vector<double>& heights = stack_.uneven_heights;
+    const auto height_of = [&](int z) { return std::lerp(heights[0], heights.back(), z / (info.dims.z - 1.0)); };
+    const auto plane_below = [&](int z) {
+      return static_cast<int>(std::upper_bound(heights.begin() + 1, heights.end() - 1, height_of(z)) -
+                              heights.begin()) -
+             1;
+    };
+    Region stored = region;
+    stored.low.z = plane_below(region.low.z);
+    stored.high.z = plane_below(region.high.z - 1) + 2;
+    const Block planes = read_planes(frame, stored, progress);
+
+    Block block(region.count(), info.type);
+    std::vector<double> lower(block.index(0, 0, 1)), upper(lower.size());
+    for (int z = region.low.z; z < region.high.z; ++z) {
+      const int below = plane_below(z);
+      const double share = (height_of(z) - heights[below]) / (heights[below + 1] - heights[below]);
+      planes.values(planes.index(0, 0, below - stored.low.z), lower);
+      planes.values(planes.index(0, 0, below - stored.low.z + 1), upper);
+      std::ranges::transform(lower, upper, lower.begin(), [&](double low, double high) {
+        return std::isnan(low + high) ? (share < 0.5 ? low : high) : std::lerp(low, high, share);
+      });
+      store_as_floats(lower, block, block.index(0, 0, z - region.low.z));
+    }
+    return block;
+  }
+
+  std::vector<DicomHeader> files_;
+  DicomStack stack_;
+  Transfer transfer_ = Transfer::copy;
+  // Of the files of several frames that the last read used, so that the next frame need not parse them again.
+  std::map<const DicomHeader*, std::unique_ptr<DicomDecoder>> decoders_;
+  std::mutex painting_;
+  std::atomic<bool> overlaps_ = false;
 };
 
-std::vector<Slice> distinct_slices(const DicomSeries& series, FloatFrame& volume) {
-  std::vector<Slice> slices;
-  std::set<std::tuple<std::string, std::array<double, 4>, double, double, double>> seen;
-  for (const DicomHeader& file : series.files) {
-    const glm::dvec3 at = file.images[0].position.value_or(glm::dvec3(0));
-    if (!file.instance_uid.empty() && !seen.emplace(file.instance_uid, file.images[0].order, at.x, at.y, at.z).second) {
-      volume.warnings.emplace_back("copies of the same image are left out");
-      continue;
-    }
-    for (const DicomImage& image : file.images)
-      slices.push_back({&file, &image, image.position.value_or(glm::dvec3(0))});
-  }
-  return slices;
+std::unique_ptr<VolumeSource> open_dicom(const Request& request) {
+  DicomSeries series = choose_dicom_series(find_dicom_series(request), request.options.series);
+  GridInfo info{.series = series.summary.uid, .warnings = std::move(series.warnings)};
+  for (const DicomHeader& file : series.files) info.files.push_back(file.path);
+  return std::make_unique<DicomSource>(std::move(info), std::move(series.files));
 }
 
-// A few scout views may lie across the stack. Any other difference is refused.
-void keep_parallel_slices(std::vector<Slice>& slices, FloatFrame& volume) {
-  const Slice model = slices[slices.size() / 2];
-  const auto scout = [&](const Slice& slice) {
-    return std::abs(glm::dot(slice.image->normal(), model.image->normal())) < 0.5 ||
-           (model.image->position && !slice.image->position);
-  };
-  if (const auto scouts = std::ranges::count_if(slices, scout); scouts > 0 && 4 * scouts <= std::ssize(slices)) {
-    std::erase_if(slices, scout);
-    volume.warnings.push_back(
-        fmt::format("{} images that lie across the others, or have no position, are left out", scouts));
-  }
-  for (const Slice& slice : slices) {
-    const auto refuse = [&](std::string_view cause) {
-      fail("{} and {} {}, so they make no grid", model.name(), slice.name(), cause);
-    };
-    if (slice.file->size != model.file->size || slice.file->channels != model.file->channels) refuse("differ in size");
-    if (slice.image->position.has_value() != model.image->position.has_value()) refuse("do not both have a position");
-    for (int axis = 0; axis < 2; ++axis) {
-      const glm::dvec3 step = slice.image->steps[axis], due = model.image->steps[axis];
-      if (glm::distance(glm::normalize(step), glm::normalize(due)) > 2e-3)
-        refuse("differ in orientation, as in a rotating set of views");
-      if (glm::distance(step, due) > 3e-3 * glm::length(due)) refuse("differ in pixel spacing");
-    }
-  }
-}
-
-// Sorts by height, and images at one height into the order of their frames. Returns how many share each height.
-size_t sort_slices(std::vector<Slice>& slices, FloatFrame& volume) {
-  const glm::dvec3 normal = slices[0].image->normal();
-  const auto order = [](const Slice& slice) { return slice.image->order; };
-  if (!slices[0].image->position) {
-    const double step = slices[0].file->slice_step == 0 ? 1 : std::abs(slices[0].file->slice_step);
-    std::ranges::stable_sort(slices, {}, order);
-    for (size_t i = 0; i < slices.size(); ++i) slices[i].position = normal * step * static_cast<double>(i);
-    volume.space = Space::none;
-    volume.warnings.push_back(
-        fmt::format("the images have no positions; they are stacked by number, {} mm apart", step));
-  }
-  for (Slice& slice : slices) {
-    slice.height = glm::dot(slice.position, normal);
-    if (!std::isfinite(slice.height)) fail("the position of {} is not finite", slice.name());
-  }
-  std::ranges::stable_sort(slices, {}, &Slice::height);
-
-  const double same = 0.01 * slices[0].image->finest_step();
-  std::ptrdiff_t repeats = 0;
-  for (auto first = slices.begin(); first != slices.end(); first += repeats) {
-    const auto end =
-        std::find_if(first, slices.end(), [&](const Slice& slice) { return slice.height - first->height > same; });
-    if (repeats > 0 && end - first != repeats) {
-      fail("the position of {} has {} images, and that of {} has {}: images are missing or the series is mixed",
-           slices[0].name(), repeats, first->name(), end - first);
-    }
-    repeats = end - first;
-    std::ranges::stable_sort(
-        first, end, {}, [](const Slice& slice) { return std::tuple(slice.image->order, slice.file, slice.image); });
-  }
-  return repeats;
-}
-
-// Where the gaps between slices differ, the number of planes to resample them to.
-std::optional<int64_t> resampled_plane_count(const std::vector<Slice>& slices, FloatFrame& volume) {
-  const Slice &first = slices.front(), &last = slices.back();
-  const double span = last.height - first.height;
-  const double step = span / static_cast<double>(slices.size() - 1);
-  const double pixel = first.image->finest_step();
-  double narrowest = span, widest = 0, worst = 0;
-  for (size_t i = 1; i < slices.size(); ++i) {
-    const double height = slices[i].height - first.height;
-    if (glm::distance(slices[i].position, glm::mix(first.position, last.position, height / span)) >
-        std::max(pixel / 2, 0.02 * step)) {
-      fail("{} lies off the line of the other slices, so they make no grid", slices[i].name());
-    }
-    narrowest = std::min(narrowest, slices[i].height - slices[i - 1].height);
-    widest = std::max(widest, slices[i].height - slices[i - 1].height);
-    worst = std::max(worst, std::abs(height - step * static_cast<double>(i)));
-  }
-  // Positions are often rounded to 0.01 mm.
-  if (worst <= std::max(0.02 * step, std::min(0.011, 0.1 * step))) return std::nullopt;
-
-  constexpr double most_growth = 16;
-  const double planes = std::round(span / narrowest) + 1;
-  const std::string gaps =
-      fmt::format("the gaps between slices are uneven, from {:.4g} to {:.4g} mm", narrowest, widest);
-  if (!(planes <= most_growth * static_cast<double>(slices.size()))) fail("{}: too much so to resample", gaps);
-  volume.warnings.push_back(fmt::format("{}; the {} slices are resampled linearly to {}", gaps, slices.size(), planes));
-  return static_cast<int64_t>(planes);
-}
-
-void read_slices(const std::vector<Slice>& slices, int channel, float* samples, const Progress& progress) {
-  const size_t plane = static_cast<size_t>(slices[0].file->size.x) * slices[0].file->size.y;
-  std::map<const DicomHeader*, std::vector<DicomTarget>> by_file;
-  for (size_t z = 0; z < slices.size(); ++z) by_file[slices[z].file].push_back({slices[z].image, samples + z * plane});
-  std::vector<std::pair<const DicomHeader*, std::vector<DicomTarget>>> files(by_file.begin(), by_file.end());
-  parallel_steps(files.size(), progress, [&](size_t i) {
-    auto& file = files[i];
-    std::ranges::sort(file.second, {}, [](const DicomTarget& target) { return target.image->frame; });
-    with_context(excerpt(file.first->path.filename().string()), [&] {
-      read_dicom_pixels(*file.first, file.second, channel, files.size() == 1 ? progress : Progress());
-    });
-  });
-}
-
-void resample_slices(const std::vector<Slice>& slices, const LargeVector<float>& stack, FloatFrame& volume) {
-  const size_t plane = stack.size() / slices.size();
-  size_t below = 0;
-  for (int z = 0; z < volume.dims.z; ++z) {
-    const double height = std::lerp(slices.front().height, slices.back().height, z / (volume.dims.z - 1.0));
-    while (below + 2 < slices.size() && slices[below + 1].height <= height) ++below;
-    const auto share =
-        static_cast<float>((height - slices[below].height) / (slices[below + 1].height - slices[below].height));
-    const float* from = &stack[below * plane];
-    for (size_t i = 0; i < plane; ++i) volume.samples[z * plane + i] = std::lerp(from[i], from[i + plane], share);
-  }
-}
-
-FloatFrame read_dicom(const Request& request) {
-  const DicomSeries series = choose_dicom_series(
-      find_dicom_series({request.path, request.options, request.progress.part(0, 0.3)}), request.options.series);
-  FloatFrame volume{.unit = "mm", .space = Space::lps};
-  std::vector<Slice> all = distinct_slices(series, volume);
-  keep_parallel_slices(all, volume);
-  const size_t repeats = sort_slices(all, volume);
-  const DicomHeader& file = *all[0].file;
-  Layout layout{.dims = {file.size, 1}, .frames = {file.channels, 1, 1, 1}};
-  layout.add_frames(3, static_cast<int64_t>(repeats));
-  check_frame(request.options.frame, layout.frames[0] * layout.frames[3]);
-  std::vector<Slice> slices;
-  for (size_t i = request.options.frame / file.channels; i < all.size(); i += repeats) slices.push_back(all[i]);
-
-  // With a tilted gantry, the step between slices is not along their normal.
-  glm::dvec3 step = slices[0].image->normal() * (file.slice_step == 0 ? 1 : std::abs(file.slice_step));
-  const auto uneven = slices.size() > 1 ? resampled_plane_count(slices, volume) : std::nullopt;
-  layout.dims.z = uneven.value_or(slices.size());
-  if (slices.size() > 1) step = (slices.back().position - slices[0].position) / static_cast<double>(layout.dims.z - 1);
-  volume.world_from_voxel =
-      affine(glm::dmat3(slices[0].image->steps[0], slices[0].image->steps[1], step), slices[0].position);
-  allocate_frame(volume, layout, request.options.frame);
-  LargeVector<float> stack(uneven ? slices.size() * file.size.x * file.size.y : 0);
-  read_slices(slices, volume.frame % file.channels, uneven ? stack.data() : volume.samples.data(),
-              request.progress.part(0.3, 1));
-  if (uneven) resample_slices(slices, stack, volume);
-
-  volume.stored_type = name(file.type);
-  volume.value_unit = file.value_unit;
-  volume.quantity = file.value_unit == "HU" ? Quantity::ct : file.modality == "MR" ? Quantity::mri : Quantity::unknown;
-  volume.warnings.insert(volume.warnings.end(), file.warnings.begin(), file.warnings.end());
-  return volume;
-}
+bool resembles_dicom(std::string_view /*name*/, std::string_view head) { return begins_as_dicom(head); }
 
 }  // namespace
 
-extern const Format dicom_format{"dicom", ".dcm .dicom .ima", has_dicom_signature, read_dicom, resembles_dicom};
+extern const Format dicom_format{.name = "dicom",
+                                 .extensions = ".dcm .dicom .ima",
+                                 .has_signature = has_dicom_signature,
+                                 .resembles = resembles_dicom,
+                                 .open = open_dicom};
 
 }  // namespace splinecast::io

@@ -10,11 +10,13 @@ namespace splinecast::io {
 struct DicomSeries {
   Series summary;
   std::vector<DicomHeader> files;
+  std::vector<std::string> warnings;
 };
 
-bool is_dicom_file(const std::filesystem::path& path);
 // Whether the path is a folder, or the DICOMDIR that stands for one.
 bool names_dicom_folder(const std::filesystem::path& path);
+// For a folder that also holds this many TIFF or PNG files: whether its DICOM files are the volume.
+bool is_dicom_folder(const std::filesystem::path& folder, size_t pictures);
 
 // Of a folder and those within it; or of a file's folder, where only its own series counts unless another is asked for.
 std::vector<DicomSeries> find_dicom_series(const Request& request);

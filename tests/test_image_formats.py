@@ -1,11 +1,13 @@
-"""TIFF, PNG and VTK files, beyond what test_formats.py shows."""
+"""TIFF and PNG files, beyond what test_formats.py shows."""
+import gzip
+
 import numpy as np
 import pytest
 import tifffile
-from PIL import Image
+from PIL import Image, ImageOps
 
-import volume_files as files
-from volume_files import FRAMES, SPACING, UPRIGHT, VALUES, affine, numbers, tiff, vtk_header, written
+from scan_files import bytes_read, time_step
+from volume_files import FRAMES, SPACING, VALUES, affine, tiff, written
 
 SERIES = np.stack([FRAMES, FRAMES + 500], axis=-1)  # x, y, z, channel, time
 ALL_FRAMES = SERIES.reshape(7, 6, 5, 6, order="F")
@@ -15,7 +17,65 @@ ALL_FRAMES = SERIES.reshape(7, 6, 5, 6, order="F")
                                            ("CZTYX", {"ome": True}), ("TZCYX", {})])
 def test_tiff_channels_and_times(read, tmp_path, axes, options):
     pixels = SERIES.transpose(["XYZCT".index(axis) for axis in axes])
-    read(tiff(tmp_path / "a.tif", pixels, metadata={"axes": axes}, **options)).check(ALL_FRAMES)
+    info = read(tiff(tmp_path / "a.tif", pixels, metadata={"axes": axes}, **options)).check(ALL_FRAMES).info
+    assert (len(info["channels"]), info["times"]) == (3, 2)
+
+
+@pytest.mark.parametrize("options", [{}, {"imagej": True}, {"ome": True}], ids=["tifffile", "imagej", "ome"])
+@pytest.mark.parametrize("axes, channels, times", [("TYX", 1, 5), ("CYX", 5, 1)])
+def test_times_and_channels_are_no_slices(read, tmp_path, options, axes, channels, times):
+    info = read(tiff(tmp_path / "a.tif", metadata={"axes": axes}, **options)).check(VALUES[:, :, None]).info
+    assert (len(info["channels"]), info["times"]) == (channels, times)
+
+
+def test_channels_that_were_appended_slice_by_slice(read, tmp_path):
+    for k in range(5):
+        tiff(tmp_path / "a.tif", FRAMES[:, :, k].T, append=True, metadata={"axes": "CYX"})
+    read(tmp_path / "a.tif").check(FRAMES)
+
+
+def test_channels_along_the_rows_of_a_page_are_refused(read, tmp_path):
+    path = tiff(tmp_path / "a.tif", description='{"shape": [5, 6, 7], "axes": "YXC"}', metadata=None)
+    read.refuses(path, because="Y and X last")
+
+
+def test_imagej_pages_in_another_order(read, tmp_path):
+    description = "ImageJ=1.53\nimages=15\nchannels=3\nslices=5\norder=zct\n"
+    path = tiff(tmp_path / "a.tif", FRAMES.T.reshape(15, 6, 7), description=description, metadata=None)
+    assert len(read(path).check(FRAMES).info["channels"]) == 3
+
+
+@pytest.mark.parametrize("metadata, options", [
+    ({"finterval": 0.5, "tunit": "min"}, {"imagej": True}),
+    ({"TimeIncrement": 30000, "TimeIncrementUnit": "ms"}, {"ome": True}),
+    ({"Plane": {"DeltaT": list(np.repeat([5, 35, 65], 5) + np.tile(np.arange(5), 3))}}, {"ome": True}),
+])
+def test_the_time_step(splinecast, tmp_path, metadata, options):
+    path = tiff(tmp_path / "a.tif", FRAMES.T, metadata={"axes": "TZYX", **metadata}, **options)
+    assert time_step(splinecast, path, tmp_path) == 30
+
+
+@pytest.mark.parametrize("code", range(1, 9))
+def test_the_orientation_tag_places_the_pixels_as_pillow_shows_them(read, tmp_path, code):
+    got = read(tiff(tmp_path / "a.tif", VALUES.T.astype("u1"), extratags=[(274, "H", 1, code)])).check(VALUES)
+    picture = Image.fromarray(VALUES[:, :, 0].T.astype("u1"))
+    picture.getexif()[274] = code
+    x, y, _, _ = (got.matrix @ [*np.indices((7, 6, 1)).reshape(3, -1), np.ones(42)]).astype(int)
+    assert min(x) == min(y) == 0
+    assert (np.array(ImageOps.exif_transpose(picture))[y, x] == VALUES[:, :, 0].ravel()).all()
+
+
+@pytest.mark.parametrize("kind, text", [("i2", "-9999"), ("f4", "-3.4028235e+38"), ("f4", "-99.9")])
+def test_declared_no_data_is_missing(splinecast, tmp_path, kind, text):
+    values = VALUES.astype(kind)
+    values[0] = float(text)
+    info = splinecast.json("info", tiff(tmp_path / "a.tif", values.T, extratags=[(42113, "s", 0, text)]))
+    assert (info["min"], info["mean"]) == (VALUES[1:].min(), pytest.approx(VALUES[1:].mean()))
+
+
+def test_wide_integers_stay_exact(read, tmp_path):
+    values = VALUES.astype("u4") + 614454272
+    assert (read(tiff(tmp_path / "a.tif", values.T)).values == values).all()
 
 
 @pytest.mark.parametrize("planar", ["contig", "separate"])
@@ -65,109 +125,38 @@ def test_ome_with_several_images(read, tmp_path):
     read(tmp_path / "a.ome.tif", "--series", "right").check(VALUES[1:])
 
 
-@pytest.mark.parametrize("suffix, values", [("png", VALUES.astype("u2") * 500), ("PNG", FRAMES.astype("u1")),
-                                            ("tif", VALUES.astype("f4"))])
-def test_slices_in_natural_order(read, tmp_path, suffix, values):
-    folder = tmp_path / "slices"
-    for k in range(5):
-        files.png(folder / f"slice{k + 8}.{suffix}", values[:, :, k].swapaxes(0, 1))
-    written(folder / f"._slice8.{suffix}", "left by macOS")
-    assert read(folder).check(values).warnings == ""
-    (folder / f"slice10.{suffix}").unlink()
-    assert "jump" in read(folder).warnings
-    files.png(folder / f"slice10.{suffix}", np.zeros((3, 3), "u1"))
-    read.refuses(folder, because="slice10")
+def test_ome_channels_are_named(read, tmp_path):
+    metadata = {"axes": "CZYX", "Channel": {"Name": ["DAPI", "GFP", "mCherry"]}}
+    path = tiff(tmp_path / "a.ome.tif", FRAMES.T, metadata=metadata)
+    assert read(path).info["channels"] == ["DAPI", "GFP", "mCherry"]
+    read(path, "--channel", "gfp").check(FRAMES[..., 1])
 
 
-def test_a_cut_png_is_refused(read, tmp_path):
-    path = files.png(tmp_path / "s" / "1.png", VALUES[0].astype("u1"))
-    written(path, path.read_bytes()[:-20])
-    read.refuses(path.parent, because='"1.png": the file is cut short')
+def test_ome_tiles_that_are_folded_into_z(read, tmp_path):
+    xml = ('<OME><Image><Pixels DimensionOrder="XYZCT" SizeX="7" SizeY="6" SizeZ="15"/><AnnotationRef ID="a"/></Image>'
+           '<StructuredAnnotations><XMLAnnotation ID="a"><Value><Modulo><ModuloAlongZ Type="tile" Start="0" End="2"/>'
+           '</Modulo></Value></XMLAnnotation></StructuredAnnotations></OME>')
+    pages = FRAMES.transpose(2, 3, 1, 0).reshape(15, 6, 7)
+    read(tiff(tmp_path / "a.ome.tif", pages, description=xml, metadata=None)).check(FRAMES)
 
 
-def test_vtk_scalars_among_other_arrays(read, tmp_path):
-    cells = VALUES[1:, 1:, 1:]
-    text = (vtk_header("ASCII") + "FIELD FieldData 2\nTIME 1 1 double\n0.5\nnote 1 1 string\nsome%20words\n" +
-            "CELL_DATA 120\nFIELD FieldData 1\non%20cells 1 120 int\n" + numbers(cells.T) +
-            "POINT_DATA 210\nVECTORS flow float\n" + numbers(FRAMES.transpose(2, 1, 0, 3)) +
-            "METADATA\nINFORMATION 0\n\n" + "SCALARS field float\nLOOKUP_TABLE greys\n" + numbers(-VALUES.T) +
-            "LOOKUP_TABLE greys 1\n0 0 0 1\n")
-    path = written(tmp_path / "a.vtk", text)
-    assert read(path).check(-VALUES, UPRIGHT).warnings == ""
-    read(path, "--series", "flow").check(FRAMES)
-    read(path, "--series", "on cells").check(cells, UPRIGHT @ affine([1, 1, 1], (0.5, 0.5, 0.5)))
-    read.refuses(path, "--series", "heat", because='"flow", "field"')
-    read.refuses(written(path, text.replace("STRUCTURED_POINTS", "POLYDATA")), because="no regular grid")
+def test_a_gzipped_ome_file_that_is_read_backwards(read, tmp_path):
+    planes = "".join(f'<TiffData IFD="{4 - z}" FirstZ="{z}"/>' for z in range(5))
+    xml = f'<OME><Image><Pixels SizeX="7" SizeY="6" SizeZ="5">{planes}</Pixels></Image></OME>'
+    path = tiff(tmp_path / "a.tif", description=xml, metadata=None)
+    read(written(tmp_path / "a.ome.tif.gz", gzip.compress(path.read_bytes()))).check(VALUES[:, :, ::-1])
 
 
-@pytest.mark.parametrize("on_cells", [False, True])
-def test_files_from_vtk_itself(read, tmp_path, on_cells):
-    xml = pytest.importorskip("vtkmodules.vtkIOXML")
-    from vtkmodules.util.numpy_support import numpy_to_vtk
-    from vtkmodules.vtkCommonDataModel import vtkImageData
-    from vtkmodules.vtkIOLegacy import vtkStructuredPointsWriter
-    image = vtkImageData()
-    image.SetExtent(-1, 5 + on_cells, 0, 5 + on_cells, 3, 7 + on_cells)
-    image.SetSpacing(SPACING)
-    image.SetOrigin(files.ORIGIN)
-    data = image.GetCellData() if on_cells else image.GetPointData()
-    for name, array, add in [("other", np.ones((210, 3)), data.AddArray),
-                             ("field", VALUES.ravel("F").astype(int), data.SetScalars)]:
-        array = numpy_to_vtk(array, deep=True)
-        array.SetName(name)
-        array.GetRange(-1)  # makes the legacy writer add METADATA
-        add(array)
-    matrix = UPRIGHT @ affine([1, 1, 1], np.array([-1, 0, 3]) + on_cells / 2)
-
-    for settings in [
-            "DataModeToAscii", "DataModeToBinary CompressorTypeToNone", "CompressorTypeToLZ4 HeaderTypeToUInt64",
-            "CompressorTypeToLZMA ByteOrderToBigEndian", "FileTypeToASCII", "FileTypeToBinary"
-    ]:
-        writer = vtkStructuredPointsWriter() if "FileType" in settings else xml.vtkXMLImageDataWriter()
-        for setting in settings.split():
-            getattr(writer, "Set" + setting)()
-        if "LZ4" in settings:
-            writer.EncodeAppendedDataOff()
-        writer.SetInputData(image)
-        writer.SetFileName(str(tmp_path / "image"))
-        writer.Write()
-        read(tmp_path / "image").check(VALUES, matrix)
+@pytest.mark.parametrize("description", [
+    "ImageJ=1.53\nimages=6\nslices=6\n", '<OME><Image><Pixels SizeX="7" SizeY="6" SizeZ="6"/></Image></OME>'])
+def test_a_description_that_promises_one_page_more(read, tmp_path, description):
+    read.refuses(tiff(tmp_path / "a.tif", description=description, metadata=None), because="cut short")
 
 
-def test_vti_in_pieces(read, tmp_path):
-    pieces = "".join(f'<Piece Extent="{low} {high} 0 5 0 4"><PointData><DataArray type="Int16" Name="v" format="ascii">'
-                     f"{numbers(VALUES[low:high + 1].T)}</DataArray></PointData></Piece>"
-                     for low, high in [(3, 6), (0, 3)])
-    text = f'<VTKFile type="ImageData"><ImageData WholeExtent="0 6 0 5 0 4">{pieces}</ImageData></VTKFile>'
-    read(written(tmp_path / "a.vti", text)).check(VALUES, np.eye(4))
+@pytest.mark.parametrize("options", [{"imagej": True}, {"ome": True}], ids=["imagej", "ome"])
+def test_reading_all_frames_is_linear(splinecast, tmp_path, options):
+    def work(times):
+        path = tiff(tmp_path / "a.tif", np.ones((times, 2, 16, 16), "u2"), metadata={"axes": "TZYX"}, **options)
+        return bytes_read(splinecast, "convert", path, "-o", tmp_path / "a.npy")
 
-
-def long_vti(text):
-    return ('<VTKFile type="ImageData">\n<ImageData WholeExtent="0 99 0 99 0 1"><Piece Extent="0 99 0 99 0 1">\n'
-            f'<PointData><DataArray type="Int32" format="ascii">{text}</DataArray></PointData></Piece></ImageData>'
-            "</VTKFile>")
-
-
-@pytest.mark.parametrize("dress", [
-    lambda text: f"<![CDATA[{text}]]>",
-    lambda text: text.replace("0\n", "0&#13;\n", 3).replace("9999\n", "9999&#10;"),
-    lambda text: text + '<InformationKey name="a">' + " " * 9000 + "</InformationKey>" + " " * 9000,
-], ids=["cdata", "entities", "children"])
-def test_long_vti_text_among_markup(read, tmp_path, dress):
-    values = np.arange(20000)
-    read(written(tmp_path / "a.vti", long_vti(dress(numbers(values, 1))))).check(values.reshape(2, 100, 100).T)
-
-
-def test_long_vti_comments_that_begin_and_end_anywhere(read, tmp_path):
-    comments = "".join(f"<!--{'x' * (4097 + 7 * (n % 5))}-->" for n in range(2100))
-    values = np.arange(20000)
-    read(written(tmp_path / "a.vti", long_vti(comments + numbers(values)))).check(values.reshape(2, 100, 100).T)
-
-
-def test_lines_are_counted_through_long_vti_text(read, tmp_path):
-    text = "1\n" * 20000
-    read.refuses(written(tmp_path / "a.vti", long_vti(text[:-2] + "x")), because="line 20002:")
-    read.refuses(written(tmp_path / "a.vti", long_vti(text + "</a>")), because="line 20003: the XML is damaged")
-    other = f'<DataArray type="Int32" NumberOfComponents="3" format="ascii">{text}</DataArray>'
-    read.refuses(written(tmp_path / "a.vti", long_vti("x " * 20000).replace("<PointData>", "<PointData>" + other)),
-                 because="line 20003:")
+    assert work(160) - work(80) < 2.2 * (work(80) - work(40))

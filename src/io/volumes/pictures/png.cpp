@@ -3,24 +3,24 @@
 
 #include "base/text.h"
 #include "io/input_limits.h"
-#include "io/volumes/pictures/image_stack.h"
-#include "io/volumes/samples.h"
+#include "io/volumes/layout.h"
+#include "io/volumes/pictures/stack.h"
 
 namespace splinecast::io {
 namespace {
 
 bool has_png_signature(std::string_view head) { return head.starts_with("\x89PNG\r\n\x1a\n"); }
 
-class PngDecoder {
+class PngReader {
  public:
-  explicit PngDecoder(Stream& stream) : stream_(stream) {
+  explicit PngReader(Stream& stream) : stream_(stream) {
     png_ = png_create_read_struct(PNG_LIBPNG_VER_STRING, this, leave, [](png_structp, png_const_charp) {});
     info_ = png_create_info_struct(png_);
     if (!info_) throw std::bad_alloc();
     png_set_read_fn(png_, this, supply);
   }
-  PngDecoder(const PngDecoder&) = delete;
-  ~PngDecoder() { png_destroy_read_struct(&png_, &info_, nullptr); }
+  PngReader(const PngReader&) = delete;
+  ~PngReader() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
   // libpng leaves `work` by longjmp, so `work` may hold nothing that has a destructor.
   template <typename Work>
@@ -31,13 +31,13 @@ class PngDecoder {
 
  private:
   static void leave(png_structp png, png_const_charp message) {
-    auto& self = *static_cast<PngDecoder*>(png_get_error_ptr(png));
+    auto& self = *static_cast<PngReader*>(png_get_error_ptr(png));
     if (!self.failure_)
       self.failure_ = std::make_exception_ptr(Error("the PNG file is damaged: " + printable(message)));
     png_longjmp(png, 1);
   }
   static void supply(png_structp png, png_bytep bytes, size_t count) {
-    auto& self = *static_cast<PngDecoder*>(png_get_io_ptr(png));
+    auto& self = *static_cast<PngReader*>(png_get_io_ptr(png));
     try {
       return self.stream_.read(bytes, count);
     } catch (...) {
@@ -64,58 +64,93 @@ bool expand_grey_palette(png_structp png, png_infop info) {
   return grey;
 }
 
-FloatFrame read_png_file(const Request& request) {
-  Stream stream = open_stream(request);
-  PngDecoder decoder(stream);
-  Layout layout;
-  size_t channels = 0, row_bytes = 0, stored_row_bytes = 0;
+struct PngHeader {
+  PictureShape shape;
+  size_t step = 1;  // samples from one pixel of a decoded row to the next
   int passes = 1;
-  bool wide = false, indexed = false;
-  decoder.call([&](png_structp png, png_infop info) {
+  bool indexed = false;
+};
+
+// Leaves `reader` before the first row.
+PngHeader read_png_header(PngReader& reader, const Stream& stream) {
+  PngHeader header;
+  size_t stored_row_bytes = 0;
+  reader.call([&](png_structp png, png_infop info) {
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);  // text chunks can inflate without bound
     png_read_info(png, info);
     stored_row_bytes = png_get_rowbytes(png, info);
     const bool grey = expand_grey_palette(png, info);
     png_set_packing(png);
-    passes = png_set_interlace_handling(png);
+    if (std::endian::native == std::endian::little) png_set_swap(png);
+    header.passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
-    layout.dims = {png_get_image_width(png, info), png_get_image_height(png, info), 1};
-    channels = png_get_channels(png, info);
-    layout.frames[0] = grey ? 1 : static_cast<int64_t>(channels);
-    row_bytes = png_get_rowbytes(png, info);
-    wide = png_get_bit_depth(png, info) == 16;
-    indexed = png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE;
+    header.step = png_get_channels(png, info);
+    header.indexed = png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE;
+    const int bits = png_get_bit_depth(png, info);
+    header.shape = {png_get_image_width(png, info), png_get_image_height(png, info),
+                    grey ? 1 : static_cast<int>(header.step), bits,
+                    bits == 16 ? ScalarType::uint16 : ScalarType::uint8};
   });
-  if (stored_row_bytes * layout.dims.y / max_deflate_ratio > stream.most_left())
-    fail("the file is cut short: it cannot hold {} x {} pixels", layout.dims.x, layout.dims.y);
-
-  const Encoding encoding{wide ? ScalarType::uint16 : ScalarType::uint8, std::endian::big};
-  FloatFrame volume{.stored_type = std::string(name(encoding.type)), .unit = "voxel"};
-  if (indexed) volume.warnings.emplace_back("the values are indices into a palette of colours");
-  allocate_frame(volume, layout, request.options.frame);
-  // Each pass of an interlaced picture adds to every row.
-  LargeVector<char> rows(row_bytes * (passes > 1 ? layout.dims.y : 1));
-  decoder.call([&](png_structp png, png_infop /*info*/) {
-    for (int pass = 1; pass <= passes; ++pass) {
-      for (int y = 0; y < volume.dims.y; ++y) {
-        char* row = &rows[passes > 1 ? y * row_bytes : 0];
-        png_read_row(png, reinterpret_cast<png_bytep>(row), nullptr);
-        if (pass == passes)
-          decode(encoding, row + volume.frame * width_of(encoding.type), volume.dims.x,
-                 &volume.samples[volume.index(0, y, 0)], channels);
-      }
-    }
-    png_read_end(png, nullptr);
-  });
-  return volume;
+  if (stored_row_bytes * header.shape.height / max_deflate_ratio > stream.most_left())
+    fail("the file is cut short: it cannot hold {} x {} pixels", header.shape.width, header.shape.height);
+  return header;
 }
 
-FloatFrame read_png(const Request& request) {
-  return is_directory(request.path) ? read_slice_folder(request, {".png", read_png_file}) : read_png_file(request);
+class PngDecoder : public PictureDecoder {
+ public:
+  explicit PngDecoder(std::filesystem::path path) : path_(std::move(path)) {}
+
+  void read(const Picture& /*picture*/, const PictureShape& shape, int channel, const Region& region,
+            char* samples) override {
+    Stream stream = open_stream(path_);
+    PngReader reader(stream);
+    const PngHeader header = read_png_header(reader, stream);
+    if (header.shape != shape) fail("the file has changed since it was opened");
+    const size_t width = width_of(shape.type), row_bytes = shape.width * header.step * width,
+                 columns = region.count().x;
+    // Each pass of an interlaced picture adds to every row.
+    LargeVector<char> rows(row_bytes * (header.passes > 1 ? shape.height : 1));
+    reader.call([&](png_structp png, png_infop /*info*/) {
+      for (int pass = 1; pass <= header.passes; ++pass) {
+        for (int y = 0; y < shape.height; ++y) {
+          char* row = &rows[header.passes > 1 ? y * row_bytes : 0];
+          png_read_row(png, reinterpret_cast<png_bytep>(row), nullptr);
+          if (pass < header.passes || y < region.low.y || y >= region.high.y) continue;
+          copy_samples(row + (region.low.x * header.step + channel) * width, header.step, columns, width,
+                       samples + (y - region.low.y) * columns * width);
+        }
+      }
+      png_read_end(png, nullptr);
+    });
+  }
+
+ private:
+  std::filesystem::path path_;
+};
+
+PictureStack describe_png(const Request& request) {
+  Stream stream = open_stream(request.path);
+  PngReader reader(stream);
+  const PngHeader header = read_png_header(reader, stream);
+  PictureStack stack{.shape = header.shape, .pictures = {{.file = 0}}};
+  stack.info.files = {request.path};
+  stack.channel_names =
+      header.shape.channels == 2 ? std::vector<std::string>{"grey", "alpha"} : colour_names(header.shape.channels);
+  if (header.indexed) stack.info.warnings.emplace_back("the values are indices into a palette of colours");
+  return stack;
+}
+
+std::unique_ptr<PictureDecoder> open_png_decoder(const std::filesystem::path& path) {
+  return std::make_unique<PngDecoder>(path);
+}
+
+std::unique_ptr<VolumeSource> open_png(const Request& request) {
+  return open_pictures(request, {".png", describe_png, open_png_decoder});
 }
 
 }  // namespace
 
-extern const Format png_format{"png", ".png", has_png_signature, read_png};
+extern const Format png_format{
+    .name = "png", .extensions = ".png", .has_signature = has_png_signature, .open = open_png};
 
 }  // namespace splinecast::io

@@ -1,85 +1,89 @@
-#include <algorithm>
-
+// A folder of pictures, or of whole stacks, as one stack.
 #include "base/numbers.h"
 #include "base/text.h"
-#include "io/volumes/pictures/image_stack.h"
-#include "io/volumes/samples.h"
+#include "io/input_limits.h"
+#include "io/volumes/pictures/file_names.h"
 
 namespace splinecast::io {
 namespace {
 
-// The last number in a file's name.
-std::optional<long long> slice_number(const std::filesystem::path& path) {
-  std::string name = plain_name(path);
-  name.erase(name.rfind('.'));
-  name.erase(name.find_last_of("0123456789") + 1);
-  return parse_integer(name.substr(name.find_last_not_of("0123456789") + 1));
+// `wanted` may be a pattern, or a part of the names. If no name has it, it is left for the files themselves to use.
+std::vector<NameSet> find_name_sets(const std::filesystem::path& folder, std::string_view extensions,
+                                    std::string& wanted) {
+  auto paths = list_files(folder);
+  std::erase_if(paths, [&](const auto& path) { return !has_extension(path, extensions); });
+  if (paths.empty()) fail("the folder holds no files that end in {}", extensions);
+  const auto sets = group_by_pattern(paths);
+  if (wanted.empty() || parse_integer(wanted)) return sets;
+
+  const std::string plain = lowercase(wanted);
+  if (const auto set = std::ranges::find(sets, plain, &NameSet::pattern); set != sets.end())
+    paths = set->paths;
+  else
+    std::erase_if(paths, [&](const auto& path) { return plain_name(path).find(plain) == std::string::npos; });
+  if (paths.empty()) return sets;
+  wanted.clear();
+  return group_by_pattern(paths);
 }
 
-void check_numbering(const std::vector<std::filesystem::path>& paths, FloatFrame& volume) {
-  std::vector<long long> steps;
-  for (size_t i = 1; i < paths.size(); ++i) {
-    const auto before = slice_number(paths[i - 1]), after = slice_number(paths[i]);
-    if (!before || !after) return;
-    steps.push_back(*after - *before);
-  }
-  if (std::ranges::adjacent_find(steps, std::not_equal_to()) == steps.end()) return;
-  const size_t odd = std::ranges::max_element(steps, {}, [](long long step) { return std::abs(step); }) - steps.begin();
-  volume.warnings.push_back(fmt::format("the numbers jump from {} to {}; the slices are stacked with no gap",
-                                        excerpt(paths[odd].filename().string()),
-                                        excerpt(paths[odd + 1].filename().string())));
+std::string contents_text(const PictureStack& stack) {
+  std::string text = stack.shape.text();
+  if (stack.pictures.size() > 1)
+    text += fmt::format(" in {} slices of {} pages", stack.slices(), stack.pictures.size());
+  return text;
+}
+
+bool are_alike(const PictureStack& one, const PictureStack& other) {
+  const auto place = [](const StackAxis& axis) { return std::tuple(axis.letter, axis.count, axis.stride); };
+  return one.shape == other.shape && one.pictures.size() == other.pictures.size() &&
+         std::ranges::equal(one.axes, other.axes, {}, place, place);
 }
 
 }  // namespace
 
-FloatFrame read_slice_folder(const Request& request, const SliceFormat& format) {
-  auto paths = list_files(request.path);
-  std::erase_if(paths, [&](const auto& path) { return !has_extension(path, format.extensions); });
-  if (paths.empty()) fail("the folder holds no files that end in {}", format.extensions);
-  const auto read = [&](size_t index, int frame, const Progress& progress) {
-    ReadOptions options = request.options;
-    options.frame = frame;
-    return with_context(excerpt(paths[index].filename().string()), [&] {
-      return format.read({paths[index], options, progress});
-    });
+PictureStack describe_picture_folder(const Request& request, const PictureFormat& format) {
+  ReadOptions options = request.options;
+  std::vector<NameSet> sets = find_name_sets(request.path, format.extensions, options.series);
+  const auto describe = [&](const std::filesystem::path& path) {
+    return with_context(excerpt(path.filename().string()), [&] { return format.describe({path, options, {}}); });
   };
-  FloatFrame volume = read(0, 0, request.progress.part(0, 0));
-  const auto describe = [](const FloatFrame& part) {
-    return fmt::format("{} x {} x {} of {} in {} frames", part.dims.x, part.dims.y, part.dims.z, part.stored_type,
-                       part.frames);
-  };
-  const std::string first = describe(volume);
-  const auto read_alike = [&](size_t index, int frame, const Progress& progress) {
-    FloatFrame part = read(index, frame, progress);
-    if (describe(part) != first) {
-      fail("{} is {}, but {} is {}", excerpt(paths[index].filename().string()), describe(part),
-           excerpt(paths[0].filename().string()), first);
+  const std::filesystem::path model = sets[0].paths[0];
+  PictureStack stack = describe(model);
+  if (stack.places_other_files) return stack;
+
+  FileOrder order = order_by_names(std::move(sets));
+  const size_t each = stack.pictures.size();
+  if (order.paths.size() > max_files / each) fail("the pictures pass the limit of {}", max_files);
+  std::vector<Picture> pictures(order.paths.size() * each);
+  std::vector<std::vector<std::filesystem::path>> companions(order.paths.size());
+  parallel_steps(order.paths.size(), request.progress, [&](size_t file) {
+    const PictureStack part = order.paths[file] == model ? stack : describe(order.paths[file]);
+    if (!are_alike(part, stack) || part.places_other_files) {
+      fail("{} is {}, but {} is {}", excerpt(order.paths[file].filename().string()), contents_text(part),
+           excerpt(model.filename().string()), contents_text(stack));
     }
-    return part;
-  };
-
-  const int frame = request.options.frame, inner = volume.frames;
-  Layout layout{.dims = volume.dims, .frames = {inner, 1, 1, 1}};
-  if (volume.dims.z > 1) {
-    // Whole stacks are the steps of a series.
-    layout.add_frames(3, std::ssize(paths));
-    check_frame(frame, inner * std::ssize(paths));
-    if (frame > 0) volume = read_alike(frame / inner, frame % inner, request.progress);
-    if (paths.size() > 1)
-      volume.warnings.push_back(fmt::format("the {} files are whole stacks, and are taken as frames", paths.size()));
-    volume.frames = inner * static_cast<int>(paths.size());
-    volume.frame = frame;
-    return volume;
-  }
-
-  layout.dims.z = std::ssize(paths);
-  volume.samples.clear();
-  allocate_frame(volume, layout, frame);
-  parallel_steps(paths.size(), request.progress, [&](size_t z) {
-    std::ranges::copy(read_alike(z, frame, {}).samples, &volume.samples[volume.index(0, 0, static_cast<int>(z))]);
+    std::ranges::transform(part.pictures, &pictures[file * each], [&](Picture picture) {
+      if (picture.file == 0) picture.file = static_cast<int>(file);
+      return picture;
+    });
+    companions[file].assign(part.info.files.begin() + 1, part.info.files.end());
   });
-  check_numbering(paths, volume);
-  return volume;
+  stack.pictures = std::move(pictures);
+  stack.info.files = std::move(order.paths);
+  for (const auto& paths : companions) stack.info.files.insert(stack.info.files.end(), paths.begin(), paths.end());
+
+  const bool are_stacks = stack.slices() > 1;
+  for (StackAxis& axis : order.axes) {
+    if (axis.count == 1) continue;
+    if (axis.letter == 'Z' && are_stacks) {
+      axis.letter = 'T';
+      stack.info.warnings.push_back(fmt::format("the {} files are whole stacks, and are taken as times", axis.count));
+    }
+    axis.stride *= static_cast<int64_t>(each);
+    stack.axes.push_back(std::move(axis));
+  }
+  stack.info.warnings.insert(stack.info.warnings.end(), order.warnings.begin(), order.warnings.end());
+  return stack;
 }
 
 }  // namespace splinecast::io

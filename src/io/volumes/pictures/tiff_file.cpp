@@ -4,12 +4,10 @@
 
 #include <cstdio>
 
-#include "base/error.h"
 #include "base/text.h"
 #include "io/input_limits.h"
-#include "io/streams/compression.h"
-#include "io/volumes/samples.h"
-#include "platform/large_vector.h"
+#include "io/streams/binary.h"
+#include "io/volumes/layout.h"
 
 namespace splinecast::io {
 namespace {
@@ -20,15 +18,32 @@ T tiff_field(TIFF* tiff, uint32_t tag, T absent) {
   return absent;
 }
 
+// libtiff gives a count with the text of a tag that it does not know.
+std::string tiff_text(TIFF* tiff, uint32_t tag) {
+  const TIFFField* field = TIFFFindField(tiff, tag, TIFF_ASCII);
+  if (!field) return "";
+  if (!TIFFFieldPassCount(field)) return tiff_field<const char*>(tiff, tag, "");
+  uint32_t count = 0;
+  const char* text = nullptr;
+  return TIFFGetField(tiff, tag, &count, &text) && text ? std::string(text, strnlen(text, count)) : "";
+}
+
 // Samples of an odd size are packed with the highest bit first.
-void unpack_bits(const char* bytes, const PageShape& shape, size_t first, size_t step, size_t count, float* samples) {
+void unpack_bits(const char* bytes, const PictureShape& shape, size_t first, size_t step, size_t count, char* samples) {
+  const size_t width = width_of(shape.type);
+  const size_t low_bytes = std::endian::native == std::endian::little ? 0 : sizeof(int64_t) - width;
+  const bool is_signed = name(shape.type)[0] == 'i';
   for (size_t i = 0; i < count; ++i) {
     int64_t value = 0;
     for (size_t bit = (first + i * step) * shape.bits, end = bit + shape.bits; bit < end; ++bit)
       value = value << 1 | (bytes[bit / 8] >> (7 - bit % 8) & 1);
-    if (shape.sample_format == SAMPLEFORMAT_INT && value >> (shape.bits - 1)) value -= int64_t{1} << shape.bits;
-    samples[i] = static_cast<float>(value);
+    if (is_signed && value >> (shape.bits - 1)) value -= int64_t{1} << shape.bits;
+    std::memcpy(samples + i * width, reinterpret_cast<const char*>(&value) + low_bytes, width);
   }
+}
+
+bool is_planar(TIFF* tiff) {
+  return tiff_field<uint16_t>(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) == PLANARCONFIG_SEPARATE;
 }
 
 }  // namespace
@@ -37,6 +52,7 @@ void unpack_bits(const char* bytes, const PageShape& shape, size_t first, size_t
 struct TiffFile::Handle {
   std::shared_ptr<const File> file;
   uint64_t position = 0;
+  uint64_t directory = 0;  // the offset of the one that `go_to` left libtiff at, or 0
   std::string error;
   bool read_past_end = false;  // libtiff would drop a tag that lies there, and go on
   std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff{nullptr, TIFFClose};
@@ -73,8 +89,9 @@ struct TiffFile::Handle {
         options.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
     TIFFOpenOptionsSetMaxSingleMemAlloc(
         options.get(), static_cast<tmsize_t>(std::max(max_whole_bytes, file->size() * max_whole_ratio)));
+    // With `h`, no directory is read: the first may hold the metadata of thousands of pages.
     tiff.reset(TIFFClientOpenExt(
-        "TIFF", "rm", this, read, [](thandle_t, void*, tmsize_t) { return tmsize_t{-1}; }, seek,
+        "TIFF", "rmh", this, read, [](thandle_t, void*, tmsize_t) { return tmsize_t{-1}; }, seek,
         [](thandle_t) { return 0; }, [](thandle_t self) { return toff_t{static_cast<Handle*>(self)->file->size()}; },
         nullptr, nullptr, options.get()));
   }
@@ -86,33 +103,14 @@ bool has_tiff_signature(std::string_view head) {
          head.starts_with("MM\0+"sv);
 }
 
-ScalarType PageShape::type() const {
-  const char kind = sample_format == SAMPLEFORMAT_IEEEFP ? 'f' : sample_format == SAMPLEFORMAT_INT ? 'i' : 'u';
-  const bool packed = bits % 8 != 0 && bits < 32 && kind != 'f';
-  const auto found = find_scalar_type(kind, packed ? std::bit_ceil((bits + 7U) / 8) : bits % 8 == 0 ? bits / 8 : 0);
-  if (!found || sample_format > SAMPLEFORMAT_VOID)
-    fail("samples of {} bits in TIFF's format {} are not supported", bits, sample_format);
-  return *found;
-}
-
-std::string PageShape::text() const { return fmt::format("{} x {} with {} x {} bits", width, height, channels, bits); }
-
 TiffFile::TiffFile(const std::filesystem::path& path, const Progress& progress)
     : handle_(new Handle{open_whole(path, progress)}) {
   handle_->open();
   TIFF* tiff = handle_->tiff.get();
   check(tiff != nullptr);
-  description_ = tiff_field<const char*>(tiff, TIFFTAG_IMAGEDESCRIPTION, "");
-  resolution_ = {tiff_field(tiff, TIFFTAG_XRESOLUTION, 0.0F), tiff_field(tiff, TIFFTAG_YRESOLUTION, 0.0F)};
-  while (true) {
-    progress(0);
-    if (pages_.size() == max_files) fail("the pages pass the limit of {}", max_files);
-    pages_.push_back(describe_page());
-    if (handle_->read_past_end) fail("the file is cut short: it lacks tags of page {}", pages_.size());
-    if (TIFFLastDirectory(tiff)) break;
-    handle_->error.clear();
-    check(TIFFReadDirectory(tiff));
-  }
+  const std::endian order = TIFFIsBigEndian(tiff) ? std::endian::big : std::endian::little;
+  first_directory_ =
+      TIFFIsBigTIFF(tiff) ? load<uint64_t>(bytes_at(8, 8).data(), order) : load<uint32_t>(bytes_at(4, 4).data(), order);
 }
 
 TiffFile::~TiffFile() = default;
@@ -123,16 +121,66 @@ void TiffFile::check(bool ok) const {
          handle_->error.empty() ? "a page cannot be read" : printable(handle_->error));
 }
 
-TiffFile::Page TiffFile::describe_page() {
+void TiffFile::go_to(uint64_t directory) {
+  handle_->error.clear();
+  if (directory != 0 && directory == handle_->directory) return;
+  handle_->directory = 0;
+  check(directory != 0 && TIFFSetSubDirectory(handle_->tiff.get(), directory));
+  handle_->directory = directory;
+}
+
+TiffTags TiffFile::read_tags() {
+  go_to(first_directory_);
   TIFF* tiff = handle_->tiff.get();
-  const PageShape shape{
-      tiff_field<uint32_t>(tiff, TIFFTAG_IMAGEWIDTH, 0), tiff_field<uint32_t>(tiff, TIFFTAG_IMAGELENGTH, 0),
-      tiff_field<uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL, 1), tiff_field<uint16_t>(tiff, TIFFTAG_BITSPERSAMPLE, 1),
-      tiff_field<uint16_t>(tiff, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT)};
-  const uint64_t values =
-      Layout{.dims = {shape.width, shape.height, 1}, .frames = {shape.channels, 1, 1, 1}}.value_count();
+  constexpr uint32_t gdal_no_data = 42113;
+  const uint16_t photometric = tiff_field<uint16_t>(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+  return {.description = tiff_text(tiff, TIFFTAG_IMAGEDESCRIPTION),
+          .software = tiff_text(tiff, TIFFTAG_SOFTWARE),
+          .no_data = tiff_text(tiff, gdal_no_data),
+          .resolution = {tiff_field(tiff, TIFFTAG_XRESOLUTION, 0.0F), tiff_field(tiff, TIFFTAG_YRESOLUTION, 0.0F)},
+          .orientation = tiff_field<uint16_t>(tiff, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT),
+          .is_colour = photometric == PHOTOMETRIC_RGB || photometric == PHOTOMETRIC_YCBCR,
+          .white_is_zero = photometric == PHOTOMETRIC_MINISWHITE};
+}
+
+std::vector<TiffPage> TiffFile::read_pages(const Progress& progress) {
+  go_to(first_directory_);
+  TIFF* tiff = handle_->tiff.get();
+  std::vector<TiffPage> pages;
+  while (true) {
+    progress(0);
+    if (pages.size() == max_files) fail("the pages pass the limit of {}", max_files);
+    const uint32_t kind = tiff_field<uint32_t>(tiff, TIFFTAG_SUBFILETYPE, 0);
+    pages.push_back({TIFFCurrentDirOffset(tiff), page_shape(), (kind & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0});
+    require_samples(pages.back().shape, pages.size());
+    if (handle_->read_past_end) fail("the file is cut short: it lacks tags of page {}", pages.size());
+    if (TIFFLastDirectory(tiff)) return pages;
+    handle_->error.clear();
+    handle_->directory = 0;
+    check(TIFFReadDirectory(tiff));
+  }
+}
+
+PictureShape TiffFile::page_shape() const {
+  TIFF* tiff = handle_->tiff.get();
+  const int bits = tiff_field<uint16_t>(tiff, TIFFTAG_BITSPERSAMPLE, 1);
+  const int format = tiff_field<uint16_t>(tiff, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
+  const char kind = format == SAMPLEFORMAT_IEEEFP ? 'f' : format == SAMPLEFORMAT_INT ? 'i' : 'u';
+  const bool packed = bits % 8 != 0 && bits < 32 && kind != 'f';
+  const auto type = find_scalar_type(kind, packed ? std::bit_ceil((bits + 7U) / 8) : bits % 8 == 0 ? bits / 8 : 0);
+  if (!type || format > SAMPLEFORMAT_VOID)
+    fail("samples of {} bits in TIFF's format {} are not supported", bits, format);
   if (tiff_field<uint32_t>(tiff, TIFFTAG_IMAGEDEPTH, 1) > 1)
     fail("pages with a depth of their own (the ImageDepth tag) are not supported");
+  return {tiff_field<uint32_t>(tiff, TIFFTAG_IMAGEWIDTH, 0), tiff_field<uint32_t>(tiff, TIFFTAG_IMAGELENGTH, 0),
+          tiff_field<uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL, 1), bits, *type};
+}
+
+// `number` counts the pages from 1.
+void TiffFile::require_samples(const PictureShape& shape, size_t number) const {
+  TIFF* tiff = handle_->tiff.get();
+  const uint64_t values =
+      Layout{.dims = {shape.width, shape.height, 1}, .frames = {shape.channels, 1, 1, 1}}.value_count();
   const uint16_t compression = tiff_field<uint16_t>(tiff, TIFFTAG_COMPRESSION, COMPRESSION_NONE);
   if (!TIFFIsCODECConfigured(compression)) fail("TIFF compression {} is not supported", compression);
 
@@ -142,46 +190,71 @@ TiffFile::Page TiffFile::describe_page() {
   for (uint32_t block = 0; block < blocks; ++block) {
     const uint64_t offset = TIFFGetStrileOffset(tiff, block), bytes = TIFFGetStrileByteCount(tiff, block);
     if (bytes == 0 || offset > size || bytes > size - offset)
-      fail("the file is cut short: it lacks samples of page {}", pages_.size() + 1);
+      fail("the file is cut short: it lacks samples of page {}", number);
     stored = std::min(stored + bytes, size);
   }
-  if (values * shape.bits / 8 / (compression == COMPRESSION_NONE ? 2 : max_image_ratio) > stored) {
-    fail("the file is cut short: page {} is {}, and has only {} bytes", pages_.size() + 1, shape.text(), stored);
-  }
-  return {TIFFCurrentDirOffset(tiff), shape,
-          (tiff_field<uint32_t>(tiff, TIFFTAG_SUBFILETYPE, 0) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0};
+  if (values * shape.bits / 8 / (compression == COMPRESSION_NONE ? 2 : max_image_ratio) > stored)
+    fail("the file is cut short: page {} is {}, and has only {} bytes", number, shape.text(), stored);
 }
 
-void TiffFile::add_contiguous_pages(int64_t total) {
+void TiffFile::require_contiguous(const TiffPage& page, int64_t count) {
+  go_to(page.directory);
   TIFF* tiff = handle_->tiff.get();
-  const PageShape shape = pages_[0].shape;
-  const uint64_t bytes = shape.width * shape.height * shape.channels * width_of(shape.type());
-  const uint64_t first = TIFFGetStrileOffset(tiff, 0);
-  const bool plain = tiff_field<uint16_t>(tiff, TIFFTAG_COMPRESSION, COMPRESSION_NONE) == COMPRESSION_NONE &&
-                     !TIFFIsTiled(tiff) && shape.bits % 8 == 0;
-  if (!plain || std::cmp_greater(total, (handle_->file->size() - first) / bytes))
-    fail("the file is cut short: it holds fewer than the {} images that it describes", total);
-  if (std::cmp_greater(total, max_files)) fail("the pages pass the limit of {}", max_files);
-  contiguous_ = true;
-  pages_.clear();
-  for (int64_t i = 0; i < total; ++i) pages_.push_back({first + i * bytes, shape});
+  const PictureShape& shape = page.shape;
+  if (tiff_field<uint16_t>(tiff, TIFFTAG_COMPRESSION, COMPRESSION_NONE) != COMPRESSION_NONE || TIFFIsTiled(tiff) ||
+      shape.bits % 8 != 0) {
+    fail(
+        "the file describes {} images and has one page, which is compressed or tiled: it is cut short or not supported",
+        count);
+  }
+  const uint64_t bytes = shape.width * shape.height * shape.channels * width_of(shape.type);
+  if (std::cmp_greater(count, (handle_->file->size() - TIFFGetStrileOffset(tiff, 0)) / bytes))
+    fail("the file is cut short: it holds fewer than the {} images that it describes", count);
 }
 
-void TiffFile::read_contiguous(const Page& page, int channel, float* samples) const {
-  const PageShape& shape = page.shape;
-  const Encoding encoding{shape.type(), TIFFIsBigEndian(handle_->tiff.get()) ? std::endian::big : std::endian::little};
-  std::vector<char> row(shape.width * shape.channels * width_of(encoding.type));
-  for (int64_t y = 0; y < shape.height; ++y) {
-    handle_->file->read_at(page.directory + y * row.size(), row.data(), row.size());
-    decode(encoding, &row[channel * width_of(encoding.type)], shape.width, samples + y * shape.width, shape.channels);
+// libtiff would give too few of the bytes, since MetaMorph counts planes or entries, not values.
+std::string TiffFile::private_tag(uint16_t tag, size_t width) const {
+  if (TIFFIsBigTIFF(handle_->tiff.get()) || TIFFIsBigEndian(handle_->tiff.get())) return "";
+  constexpr size_t entry_bytes = 12;  // a tag, a type, a count and an offset
+  const size_t count = BinaryHeader{bytes_at(first_directory_, 2)}.get<uint16_t>(0);
+  const std::string bytes = bytes_at(first_directory_ + 2, count * entry_bytes);
+  const BinaryHeader entries{bytes};
+  for (size_t at = 0; at < bytes.size(); at += entry_bytes) {
+    if (entries.get<uint16_t>(at) == tag)
+      return bytes_at(entries.get<uint32_t>(at + 8), entries.get<uint32_t>(at + 4) * width);
+  }
+  return "";
+}
+
+std::string TiffFile::bytes_at(uint64_t offset, uint64_t count) const {
+  const File& file = *handle_->file;
+  if (offset > file.size() || count > file.size() - offset) fail("the file is cut short: it lacks a part of its tags");
+  std::string bytes(count, '\0');
+  file.read_at(offset, bytes.data(), count);
+  return bytes;
+}
+
+void TiffFile::read_contiguous(int64_t later, const PictureShape& shape, int channel, const Region& region,
+                               char* samples) {
+  TIFF* tiff = handle_->tiff.get();
+  const size_t width = width_of(shape.type), columns = region.count().x, plane = shape.width * shape.height;
+  const size_t step = is_planar(tiff) ? 1 : shape.channels;
+  const size_t first = later * plane * shape.channels + (is_planar(tiff) ? channel * plane : channel);
+  std::vector<char> row(((columns - 1) * step + 1) * width);
+  for (int y = region.low.y; y < region.high.y; ++y, samples += columns * width) {
+    const uint64_t offset = TIFFGetStrileOffset(tiff, 0) + (first + (y * shape.width + region.low.x) * step) * width;
+    check(handle_->file->read_at(offset, row.data(), row.size()) == row.size());
+    copy_samples(row.data(), step, columns, width, samples);
+    to_native_order(shape.type, TIFFIsBigEndian(tiff) ? std::endian::big : std::endian::little, samples, columns);
   }
 }
 
-void TiffFile::read(const Page& page, int channel, float* samples) {
-  if (contiguous_) return read_contiguous(page, channel, samples);
+void TiffFile::read(const Picture& picture, const PictureShape& shape, int channel, const Region& region,
+                    char* samples) {
+  go_to(picture.directory);
+  if (page_shape() != shape) fail("the file has changed since it was opened");
+  if (picture.later > 0) return read_contiguous(picture.later, shape, channel, region, samples);
   TIFF* tiff = handle_->tiff.get();
-  handle_->error.clear();
-  if (TIFFCurrentDirOffset(tiff) != page.directory) check(TIFFSetSubDirectory(tiff, page.directory));
   if (tiff_field<uint16_t>(tiff, TIFFTAG_PHOTOMETRIC, 0) == PHOTOMETRIC_YCBCR) {
     if (tiff_field<uint16_t>(tiff, TIFFTAG_COMPRESSION, 0) != COMPRESSION_JPEG)
       fail("YCbCr colour is supported only with JPEG compression");
@@ -189,9 +262,7 @@ void TiffFile::read(const Page& page, int channel, float* samples) {
   }
 
   // A strip is a tile as wide as the page.
-  const PageShape& shape = page.shape;
-  const bool tiled = TIFFIsTiled(tiff);
-  const bool planar = tiff_field<uint16_t>(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) == PLANARCONFIG_SEPARATE;
+  const bool tiled = TIFFIsTiled(tiff), planar = is_planar(tiff);
   const int64_t width = tiled ? tiff_field<uint32_t>(tiff, TIFFTAG_TILEWIDTH, 0) : shape.width;
   const int64_t height =
       tiled ? tiff_field<uint32_t>(tiff, TIFFTAG_TILELENGTH, 0)
@@ -199,26 +270,24 @@ void TiffFile::read(const Page& page, int channel, float* samples) {
   constexpr int64_t largest_spare_tile = 4096;
   check(width > 0 && height > 0 && width <= std::max(2 * shape.width, largest_spare_tile) &&
         height <= std::max(2 * shape.height, largest_spare_tile));
-  const size_t step = planar ? 1 : shape.channels, first = planar ? 0 : channel;
-  const Encoding encoding{shape.type(), std::endian::native};
+  const size_t step = planar ? 1 : shape.channels, sample_bytes = width_of(shape.type);
+  const uint16_t plane = planar ? channel : 0;
   const int64_t row_bytes = (width * static_cast<int64_t>(step) * shape.bits + 7) / 8;
-  LargeVector<char> block(row_bytes * std::min(height, shape.height));
+  LargeVector<char> tile(row_bytes * std::min(height, shape.height));
 
-  for (int64_t top = 0; top < shape.height; top += height) {
-    for (int64_t left = 0; left < shape.width; left += width) {
-      const int64_t rows = std::min(height, shape.height - top), columns = std::min(width, shape.width - left);
-      const uint16_t plane = planar ? channel : 0;
-      const tmsize_t got =
-          tiled ? TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, left, top, 0, plane), block.data(), rows * row_bytes)
-                : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, plane), block.data(), rows * row_bytes);
-      check(got == rows * row_bytes);
-      for (int64_t y = 0; y < rows; ++y) {
-        float* row = samples + (top + y) * shape.width + left;
-        if (shape.bits % 8 == 0) {
-          decode(encoding, &block[y * row_bytes + first * shape.bits / 8], columns, row, step);
-        } else {
-          unpack_bits(&block[y * row_bytes], shape, first, step, columns, row);
-        }
+  for (int64_t top = region.low.y / height * height; top < region.high.y; top += height) {
+    for (int64_t left = region.low.x / width * width; left < region.high.x; left += width) {
+      const int64_t bytes = std::min(height, shape.height - top) * row_bytes;
+      check(bytes == (tiled ? TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, left, top, 0, plane), tile.data(), bytes)
+                            : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, plane), tile.data(), bytes)));
+      const int64_t x = std::max<int64_t>(left, region.low.x),
+                    columns = std::min<int64_t>(left + width, region.high.x) - x;
+      const size_t first = (x - left) * step + (planar ? 0 : channel);
+      for (int64_t y = std::max<int64_t>(top, region.low.y); y < std::min<int64_t>(top + height, region.high.y); ++y) {
+        const char* from = &tile[(y - top) * row_bytes];
+        char* to = samples + ((y - region.low.y) * region.count().x + x - region.low.x) * sample_bytes;
+        shape.bits % 8 == 0 ? copy_samples(from + first * sample_bytes, step, columns, sample_bytes, to)
+                            : unpack_bits(from, shape, first, step, columns, to);
       }
     }
   }

@@ -1,65 +1,63 @@
-// The pages of one TIFF file, through libtiff.
+// One TIFF file, through libtiff.
 #pragma once
 
 #include <glm/vec2.hpp>
-#include <memory>
-#include <string>
-#include <vector>
 
-#include "base/progress.h"
-#include "io/streams/binary.h"
+#include "io/volumes/pictures/stack.h"
 #include "platform/file.h"
 
 namespace splinecast::io {
 
 bool has_tiff_signature(std::string_view head);
 
-struct PageShape {
-  int64_t width = 0;
-  int64_t height = 0;
-  int channels = 1;
-  int bits = 8;
-  int sample_format = 1;  // TIFF's code
-
-  bool operator==(const PageShape&) const = default;
-  // Refuses what cannot be read. Sizes such as 1 or 12 bits widen to the next type.
-  ScalarType type() const;
-  std::string text() const;
+struct TiffPage {
+  uint64_t directory = 0;  // offset
+  PictureShape shape;
+  bool thumbnail = false;  // marked so by the file
 };
 
-class TiffFile {
+// What the first page says of the whole file.
+struct TiffTags {
+  std::string description;
+  std::string software;
+  std::string no_data;       // GDAL's
+  glm::dvec2 resolution{0};  // pixels per unit; 0 where absent
+  int orientation = 1;       // TIFF's code
+  bool is_colour = false;
+  bool white_is_zero = false;
+};
+
+class TiffFile : public PictureDecoder {
  public:
-  struct Page {
-    uint64_t directory = 0;  // offset
-    PageShape shape;
-    bool thumbnail = false;  // marked so by the file
-  };
+  // Reads no directory yet.
+  explicit TiffFile(const std::filesystem::path& path, const Progress& progress = {});
+  ~TiffFile() override;
 
+  TiffTags read_tags();
   // Reads all directories, and refuses a file that lacks any part of a page.
-  TiffFile(const std::filesystem::path& path, const Progress& progress);
-  TiffFile(const TiffFile&) = delete;
-  ~TiffFile();
+  std::vector<TiffPage> read_pages(const Progress& progress = {});
+  // Refuses a file in which `count` uncompressed pictures do not lie one after another from the page's samples on.
+  void require_contiguous(const TiffPage& page, int64_t count);
 
-  const std::vector<Page>& pages() const { return pages_; }
-  // These are the first page's.
-  const std::string& description() const { return description_; }
-  glm::dvec2 resolution() const { return resolution_; }  // pixels per unit; 0 where absent
+  // The bytes of a maker's tag of the first page, each of whose values takes `width` bytes, whatever type it claims.
+  // Empty where there is none. Only classic little-endian files are known to have such tags.
+  std::string private_tag(uint16_t tag, size_t width) const;
+  // Refuses bytes past the end.
+  std::string bytes_at(uint64_t offset, uint64_t count) const;
 
-  void read(const Page& page, int channel, float* samples);
-  // A large stack may have one directory, and its other images after the first. This lists them as pages.
-  void add_contiguous_pages(int64_t total);
+  void read(const Picture& picture, const PictureShape& shape, int channel, const Region& region,
+            char* samples) override;
 
  private:
   struct Handle;
-  Page describe_page();
   void check(bool ok) const;
-  void read_contiguous(const Page& page, int channel, float* samples) const;
+  void go_to(uint64_t directory);
+  PictureShape page_shape() const;
+  void require_samples(const PictureShape& shape, size_t number) const;
+  void read_contiguous(int64_t later, const PictureShape& shape, int channel, const Region& region, char* samples);
 
   std::unique_ptr<Handle> handle_;
-  std::vector<Page> pages_;
-  std::string description_;
-  glm::dvec2 resolution_{0};
-  bool contiguous_ = false;  // then a page's `directory` is the offset of its samples
+  uint64_t first_directory_ = 0;
 };
 
 }  // namespace splinecast::io

@@ -52,7 +52,7 @@ def test_opencl(exported, filter, fetch):
     buffers = [cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=array) for array in (grid, INDEX, results)]
     if fetch == "texture":
         buffers[0] = cl.image_from_array(context, grid, 1)
-    cl.Program(context, source).build().use(queue, (len(INDEX),), None, *buffers)
+    cl.Program(context, source).build("-Werror").use(queue, (len(INDEX),), None, *buffers)
     cl.enqueue_copy(queue, results, buffers[2])
     check(results, filter, fetch)
 
@@ -81,6 +81,55 @@ def test_glsl(exported, filter, fetch):
     results = np.frombuffer(points.read(), "f4").reshape(-1, 4)
     context.release()
     check(results, filter, fetch)
+
+
+def test_two_opencl_headers_share_a_kernel_without_a_warning(exported):
+    cl = pytest.importorskip("pyopencl")
+    first, cubic = exported("opencl", "cubic", "packed", "--prefix", "as")
+    second, linear = exported("opencl", "linear", "buffer", "--prefix", "Second_")
+    source = first.replace(USERS_NAMES, "") + second + """
+        kernel void use(global const float4* a, global const float* b, global const float* index, global float4* out) {
+          int i = get_global_id(0);
+          out[2 * i] = as_sample(a, (int3)(6, 7, 9), vload3(i, index));
+          out[2 * i + 1] = Second_sample(b, (int3)(6, 7, 9), vload3(i, index));
+        }"""
+    context = cl.create_some_context(interactive=False)
+    queue = cl.CommandQueue(context)
+    results = np.zeros((len(INDEX), 2, 4), "f4")
+    buffers = [cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=it) for it in (cubic, linear, INDEX, results)]
+    cl.Program(context, source).build("-Werror").use(queue, (len(INDEX),), None, *buffers)
+    cl.enqueue_copy(queue, results, buffers[-1])
+    check(results[:, 0], "cubic", "packed")
+    check(results[:, 1], "linear", "buffer")
+
+
+def test_two_glsl_headers_share_a_shader(exported):
+    moderngl = pytest.importorskip("moderngl")
+    first, cubic = exported("glsl", "cubic", "buffer", "--binding", 1)
+    second, linear = exported("glsl", "linear", "buffer", "--binding", 2, "--prefix", "second")
+    context = moderngl.create_context(require=430, standalone=True, backend="egl")
+    shader = context.compute_shader("#version 430\n" + first.replace(USERS_NAMES, "") + second + """
+        layout(local_size_x = 64) in;
+        layout(std430, binding = 0) buffer Points { vec4 points[]; };
+        void main() {
+          uint i = 2 * gl_GlobalInvocationID.x;
+          points[i] = splinecast_sample(ivec3(6, 7, 9), points[i].xyz);
+          points[i + 1] = second_sample(ivec3(6, 7, 9), points[i + 1].xyz);
+        }""")
+    buffers = [context.buffer(it) for it in (np.pad(INDEX, [(0, 0), (0, 1)]).repeat(2, 0), cubic, linear)]
+    for binding, buffer in enumerate(buffers):
+        buffer.bind_to_storage_buffer(binding)
+    shader.run()
+    context.finish()
+    results = np.frombuffer(buffers[0].read(), "f4").reshape(-1, 2, 4)
+    context.release()
+    check(results[:, 0], "cubic", "buffer")
+    check(results[:, 1], "linear", "buffer")
+
+
+@pytest.mark.parametrize("prefix", ["2d", "a-b", "a b", "a__b", "gl", "_", "\u00e9"])
+def test_a_prefix_must_begin_a_name(splinecast, prefix):
+    assert "--prefix" in splinecast("kernel", "--prefix", prefix, status=2).stderr
 
 
 @pytest.mark.parametrize("language", ["opencl", "glsl"])

@@ -7,8 +7,8 @@ FUNCTION int wrap_cell(int cell, int count) {
   return cell >= 0 ? cell % count : count - 1 - (-1 - cell) % count;
 }
 
-FUNCTION bool within_walls(int cell, float t, int count) {
-  return (cell >= 0 && cell < count - 1) || (cell == -1 && t >= 0.5f) || (cell == count - 1 && t <= 0.5f);
+FUNCTION bool within_walls(bool periodic, int cell, float t, int count) {
+  return periodic || (cell >= 0 && cell < count - 1) || (cell == -1 && t >= 0.5f) || (cell == count - 1 && t <= 0.5f);
 }
 
 FUNCTION vec4 sample_cell(USER_GRID ivec3 dims, ivec3 cell, vec3 fraction) {
@@ -17,9 +17,8 @@ FUNCTION vec4 sample_cell(USER_GRID ivec3 dims, ivec3 cell, vec3 fraction) {
   ivec3 at = cell + to_ivec3(whole);
   at = ivec3(PERIODIC_X != 0 ? wrap_cell(at.x, dims.x) : at.x, PERIODIC_Y != 0 ? wrap_cell(at.y, dims.y) : at.y,
              PERIODIC_Z != 0 ? wrap_cell(at.z, dims.z) : at.z);
-  bool inside = (PERIODIC_X != 0 || within_walls(at.x, t.x, dims.x)) &&
-                (PERIODIC_Y != 0 || within_walls(at.y, t.y, dims.y)) &&
-                (PERIODIC_Z != 0 || within_walls(at.z, t.z, dims.z));
+  bool inside = within_walls(PERIODIC_X != 0, at.x, t.x, dims.x) && within_walls(PERIODIC_Y != 0, at.y, t.y, dims.y) &&
+                within_walls(PERIODIC_Z != 0, at.z, t.z, dims.z);
   if (!inside || is_nan(t.x + t.y + t.z)) return splat4(from_bits(0x7fc00000u));
   vec4 field =
       sample_field(PASS, ivec3(dims.z, dims.y, dims.x) + 2 * PADDING, ivec3(at.z, at.y, at.x), vec3(t.z, t.y, t.x));

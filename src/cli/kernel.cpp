@@ -15,7 +15,8 @@ void run_kernel(const Arguments& arguments) {
       .filter = field.filter,
       .fetch = field.device.fetch == Fetch::automatic ? Fetch::buffer : field.device.fetch,
       .edges = field.edges,
-      .binding = static_cast<int>(arguments.integer("binding", 0, 1023).value_or(0))};
+      .binding = static_cast<int>(arguments.integer("binding", 0, 1023).value_or(0)),
+      .prefix = arguments.text("prefix").value_or(KernelExport().prefix)};
   const std::string source = exported_kernel(options);
   const std::string output = arguments.text("output").value_or("-");
   if (output != "-") write_file(output, source);
@@ -37,6 +38,8 @@ Command kernel_command() {
           "Print the sampler as a header for your own OpenCL or GLSL kernels",
           {},
           {{"language", "opencl|glsl", "Default: opencl."},
+           {"prefix", "NAME",
+            "Names the functions NAME_sample and so on, so that two headers fit in one kernel. Default: splinecast."},
            {"binding", "N", "GLSL only: the grid's storage binding or texture unit. Default: 0."},
            output_option("FILE", "Default: standard output."),
            json_option(),

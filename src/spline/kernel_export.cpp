@@ -43,7 +43,7 @@ struct DeclaredNames {
 
 DeclaredNames declared_names(std::vector<std::string_view> tokens) {
   std::erase_if(tokens, [](std::string_view token) { return is_blank(token[0]) || token.starts_with("//"); });
-  DeclaredNames names{.others = {"grid"}};
+  DeclaredNames names{.others = {"grid", "GridBlock"}};
   for (size_t i = 1; i + 2 < tokens.size(); ++i) {
     if (tokens[i] == "define") names.macros.insert(tokens[i + 1]);
     if (tokens[i - 1] == "define") continue;
@@ -67,16 +67,29 @@ std::string without_unused(const std::string& source) {
   return kept.size() < source.size() ? without_unused(kept) : kept;
 }
 
-std::string prefixed(std::string_view name) {
-  return fmt::format(
-      "{}{}", std::ranges::none_of(name, [](char letter) { return letter >= 'a'; }) ? "SPLINECAST_" : "splinecast_",
-      name);
+// With one underscore at its end.
+std::string checked_prefix(std::string_view typed) {
+  const std::string prefix = std::string(typed) + (typed.ends_with('_') ? "" : "_");
+  // GLSL reserves names that begin with gl_ or hold two underscores in a row.
+  if (source_tokens(prefix).size() > 1 || std::isalpha(static_cast<unsigned char>(prefix[0])) == 0 ||
+      prefix.find("__") != std::string::npos || lowercase(prefix).starts_with("gl_")) {
+    fail_usage(
+        "--prefix: '{}' cannot begin a name. Use letters, digits and single underscores, with a letter first, and not "
+        "gl",
+        printable(typed));
+  }
+  return prefix;
 }
 
-// Gives each name that `source` declares the prefix, and undefines its macros at the end.
-std::string keep_to_itself(std::string_view source) {
+// Gives `prefix` to each name that `source` declares, and undefines its macros at the end. They keep a prefix of their
+// own, so that none can meet one of the compiler's.
+std::string keep_to_itself(std::string_view source, std::string_view prefix) {
   const std::vector<std::string_view> tokens = source_tokens(source);
   const DeclaredNames names = declared_names(tokens);
+  const auto prefixed = [&](std::string_view name) {
+    const bool capitals = std::ranges::none_of(name, [](char letter) { return letter >= 'a'; });
+    return fmt::format("{}{}", names.others.contains(name) ? prefix : capitals ? "SPLINECAST_" : "splinecast_", name);
+  };
   std::string text;
   for (size_t i = 0; i < tokens.size(); ++i) {
     const std::string_view token = tokens[i];
@@ -118,12 +131,12 @@ GridAccess grid_access(const KernelExport& options) {
                         options.binding, as_image)};
   }
   return {fmt::format("#define USER_GRID\n#define USER_PASS\nlayout(std430, binding = {}) readonly buffer "
-                      "splinecast_Grid {{ {} grid[]; }};\n",
+                      "GridBlock {{ {} grid[]; }};\n",
                       options.binding, packed ? "vec4" : "float"),
           fmt::format("shader storage binding {} holds its bytes", options.binding)};
 }
 
-std::string usage_comment(const KernelExport& options, const GridAccess& access) {
+std::string usage_comment(const KernelExport& options, const GridAccess& access, std::string_view prefix) {
   const bool opencl = options.language == Language::opencl;
   return fmt::format(
       R"(// Splinecast {version}'s sampler for {language}. MIT licence. It reads the array that this writes:
@@ -132,20 +145,20 @@ std::string usage_comment(const KernelExport& options, const GridAccess& access)
 //
 // Here {where}.
 //
-//   {vec}4 splinecast_sample({grid}{ivec}3 dims, {vec}3 index)
-//   {vec}4 splinecast_sample_cell({grid}{ivec}3 dims, {ivec}3 cell, {vec}3 fraction)
+//   {vec}4 {prefix}sample({grid}{ivec}3 dims, {vec}3 index)
+//   {vec}4 {prefix}sample_cell({grid}{ivec}3 dims, {ivec}3 cell, {vec}3 fraction)
 //
 // `dims` counts the volume's samples along x, y and z, without padding. Sample i sits at index i. The second form
 // samples cell + fraction, and keeps its digits far from the origin. Both return the gradient per voxel in xyz and the
 // value in w, or NaN outside the box, which runs from -0.5 to dims - 0.5 on an axis that is not periodic.
 
 )",
-      fmt::arg("version", SPLINECAST_VERSION), fmt::arg("language", opencl ? "OpenCL C 1.2" : "GLSL 4.30"),
-      fmt::arg("filter", name(options.filter)), fmt::arg("fetch", name(options.fetch)),
-      fmt::arg("edge0", name(options.edges[0])), fmt::arg("edge1", name(options.edges[1])),
-      fmt::arg("edge2", name(options.edges[2])), fmt::arg("where", access.description),
-      fmt::arg("vec", opencl ? "float" : "vec"), fmt::arg("ivec", opencl ? "int" : "ivec"),
-      fmt::arg("grid", opencl ? "grid, " : ""));
+      fmt::arg("prefix", prefix), fmt::arg("version", SPLINECAST_VERSION),
+      fmt::arg("language", opencl ? "OpenCL C 1.2" : "GLSL 4.30"), fmt::arg("filter", name(options.filter)),
+      fmt::arg("fetch", name(options.fetch)), fmt::arg("edge0", name(options.edges[0])),
+      fmt::arg("edge1", name(options.edges[1])), fmt::arg("edge2", name(options.edges[2])),
+      fmt::arg("where", access.description), fmt::arg("vec", opencl ? "float" : "vec"),
+      fmt::arg("ivec", opencl ? "int" : "ivec"), fmt::arg("grid", opencl ? "grid, " : ""));
 }
 
 LargeVector<float> with_last_axis_fastest(const Volume& volume) {
@@ -176,7 +189,8 @@ std::string exported_kernel(const KernelExport& options) {
       gpu::expand_includes(api == gpu::Api::cl ? "kernels/prelude.cl" : "shaders/prelude.glsl", api, false);
   for (const auto& [macro, value] : spec.defines) source += fmt::format("#define {} {}\n", macro, value);
   source += access.declaration + gpu::expand_includes("kernels/core/exported.h", api, false);
-  return usage_comment(options, access) + keep_to_itself(without_unused(source));
+  const std::string prefix = checked_prefix(options.prefix);
+  return usage_comment(options, access, prefix) + keep_to_itself(without_unused(source), prefix);
 }
 
 std::string_view ExportedGrid::bytes() const {

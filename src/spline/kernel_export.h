@@ -15,10 +15,11 @@ struct KernelExport {
   Filter filter = Filter::cubic;
   Fetch fetch = Fetch::buffer;  // not `automatic`
   Edges edges{};
-  int binding = 0;  // of the grid, in GLSL
+  int binding = 0;                    // of the grid, in GLSL
+  std::string prefix = "splinecast";  // with or without its last underscore
 };
 
-// Self-contained source. Every name that it declares begins with `splinecast_`, and it leaves no macro defined.
+// Self-contained source. Every name that it declares begins with the prefix, and it leaves no macro defined.
 std::string exported_kernel(const KernelExport& options);
 
 // What that source reads. It is in C order with x first, as NumPy keeps arrays, so that it can be uploaded as it is.

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "gpu/cl_driver.h"
+#include "gpu/device.h"
 
 namespace splinecast::gpu {
 
@@ -34,6 +35,19 @@ ClDevice describe_cl_device(void* id) {
   return {id, info, support};
 }
 
+std::string hidden_cl_devices_advice() {
+  std::vector<cl::Platform> platforms;
+  cl::Platform::get(&platforms);
+  for (const cl::Platform& platform : platforms) {
+    std::vector<cl::Device> devices;
+    platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+    if (!devices.empty() || !contains_any_case(platform.getInfo<CL_PLATFORM_NAME>(), "rusticl")) continue;
+    return "Mesa's OpenCL driver, rusticl, lists a device only if RUSTICL_ENABLE names its driver. Set "
+           "RUSTICL_ENABLE=radeonsi for AMD, iris for Intel, or llvmpipe for the CPU.";
+  }
+  return {};
+}
+
 std::vector<ClDevice> list_cl_devices() {
   std::vector<cl::Platform> platforms;
   cl::Platform::get(&platforms);
@@ -52,6 +66,7 @@ std::vector<ClDevice> list_cl_devices() {
     }
   }
   if (found.empty()) {
+    if (const std::string advice = hidden_cl_devices_advice(); !advice.empty()) throw Error(advice);
     fail(
         "The OpenCL driver '{}' has no device for OpenCL 1.2. Check that it suits your GPU and that you may open the "
         "GPU (the group 'render'), or install pocl-opencl-icd for the CPU.",

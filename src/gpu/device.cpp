@@ -6,6 +6,7 @@
 #include "gpu/cl_driver.h"
 #include "gpu/gl_driver.h"
 #include "gpu/routes.h"
+#include "platform/diverted_stdout.h"
 #include "platform/system.h"
 
 namespace splinecast::gpu {
@@ -78,6 +79,7 @@ struct Device::State {
     const auto from_gl = [this](Memory& memory) {
       memory.handles.gl = gl->allocate(memory.shape);
       gl->wait();
+      const DivertedStdout diverted;  // Intel's driver prints why it refuses a texture
       memory.handles.cl = cl->view_gl_object(memory.shape, GlDriver::name_of(memory));
     };
     const auto from_vulkan = [this](Memory& memory) {
@@ -93,13 +95,13 @@ struct Device::State {
     return link;
   }
 
-  void open_route(Sharing route, const ClDevice& device) {
+  CopiedKinds open_route(Sharing route, const ClDevice& device) {
     cl.reset();
     allocator = route == Sharing::external ? std::make_unique<ExternalAllocator>(*device.support.uuid) : nullptr;
     cl = make_cl_driver(device, route == Sharing::gl ? gl->context().opencl_properties() : std::vector<intptr_t>());
     const bool shared = route != Sharing::copy;
     exchange.emplace(drivers(), shared ? std::optional(make_link(route)) : std::nullopt);
-    prove_route(*exchange, drivers(), shared);
+    return prove_route(*exchange, drivers(), shared);
   }
 
   void open_cl(const DeviceOptions& options) {
@@ -110,7 +112,7 @@ struct Device::State {
     }
     if (!gl->context().enter()) fail("the OpenGL context is lost");
     sharing = choose_route(options.sharing, {gl->support(), device.support},
-                           [&](Sharing route) { open_route(route, device); });
+                           [&](Sharing route) { return open_route(route, device); });
   }
 
   void make_backends() {
@@ -191,6 +193,7 @@ const DeviceInfo& Device::common_limits() const { return state_->limits; }
 
 Sharing Device::sharing() const { return state_->sharing.route; }
 const std::string& Device::sharing_reason() const { return state_->sharing.reason; }
+const std::vector<std::string_view>& Device::copied_kinds() const { return state_->sharing.copied; }
 
 Buffer Device::make_buffer(size_t bytes) {
   state_->require_an_api();

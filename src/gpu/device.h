@@ -56,6 +56,8 @@ class Device {
   Sharing sharing() const;
   // Why this route and not another, as a sentence.
   const std::string& sharing_reason() const;
+  // What the route `gl` or `external` does not share here, such as "3D textures". It moves through the host.
+  const std::vector<std::string_view>& copied_kinds() const;
 
   // These fail with Error::Kind::out_of_memory where the device has no room. Drivers that allocate late, and the `copy`
   // route, fail that way at the resource's first use.
@@ -84,5 +86,7 @@ class Device {
 
 // What `--device` chooses from, in the order of its indices: GPUs first. Fails with a next step where there is none.
 std::vector<DeviceInfo> list_devices(Api api);
+// A next step where an OpenCL driver is installed that lists no device until it is asked to. Otherwise empty.
+std::string hidden_cl_devices_advice();
 
 }  // namespace splinecast::gpu

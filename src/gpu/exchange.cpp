@@ -39,7 +39,7 @@ std::unique_ptr<Memory> Exchange::allocate(const Shape& shape) {
   }
   if (!fits(shape, drivers_.gl->info())) {
     require_fit(shape, drivers_.cl->info());
-  } else if (link_ && fits(shape, drivers_.cl->info())) {
+  } else if (link_ && !copied_.contains(shape.kind()) && fits(shape, drivers_.cl->info())) {
     try {
       link_->allocate(*memory);
       memory->shared = true;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "gpu/driver.h"
 #include "platform/large_vector.h"
 
@@ -20,6 +22,8 @@ class Exchange {
       : drivers_(drivers), link_(std::move(link)) {}
 
   std::unique_ptr<Memory> allocate(const Shape& shape);
+  // From now on, new memory of this kind moves through the host, and the link is not asked for it.
+  void stop_sharing(MemoryKind kind) { copied_.insert(kind); }
   // Puts all of `uses` in `api`'s hands, in one hand-over. Waiting for work already queued is no part of its cost.
   Timing prepare(Api api, std::span<const Use> uses);
   // Makes `memory` safe to free.
@@ -32,6 +36,7 @@ class Exchange {
 
   PerApi<Driver*> drivers_;
   std::optional<Link> link_;
+  std::set<MemoryKind> copied_;
   LargeVector<std::byte> staging_;
 };
 

@@ -75,7 +75,8 @@ DeviceInfo describe_gl_device() {
   glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &max_block);
   info.max_buffer = max_block;
   if (GLAD_GL_NVX_gpu_memory_info && !info.software) {
-    info.memory = static_cast<size_t>(gl_integer(GL_GPU_MEMORY_INFO_TOTAL_AVAILABLE_MEMORY_NVX)) * 1024;
+    // Not the total that is available, in which radeonsi counts the host's memory across the bus.
+    info.memory = static_cast<size_t>(gl_integer(GL_GPU_MEMORY_INFO_DEDICATED_VIDMEM_NVX)) * 1024;
   }
   return info;
 }

@@ -18,10 +18,17 @@ struct PerApi {
   const T& operator[](Api api) const { return api == Api::gl ? gl : cl; }
 };
 
+// A driver may share one of these with the other API and refuse another.
+enum class MemoryKind { buffer, texture_2d, texture_3d };
+SPLINECAST_NAMES(MemoryKind, "buffers", "2D textures", "3D textures")
+
 struct Shape {
   size_t bytes = 0;
   std::optional<TextureSpec> texture;  // empty for a buffer
 
+  MemoryKind kind() const {
+    return !texture ? MemoryKind::buffer : texture->dimensions == 2 ? MemoryKind::texture_2d : MemoryKind::texture_3d;
+  }
   // No API makes an empty buffer, and `fill` writes whole words.
   size_t word_bytes() const { return bytes == 0 ? 4 : (bytes + 3) / 4 * 4; }
   // NVIDIA's OpenCL reads imported memory at random six times faster where it is made of whole large pages.

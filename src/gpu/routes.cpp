@@ -1,6 +1,7 @@
 #include "gpu/routes.h"
 
 #include "base/error.h"
+#include "base/words.h"
 
 namespace splinecast::gpu {
 namespace {
@@ -32,46 +33,71 @@ std::string_view describe(Sharing route) {
   return "Data is copied through the host";
 }
 
+void prove_kind(Exchange& exchange, PerApi<Driver*> drivers, const Shape& shape, bool shared) {
+  const std::unique_ptr<Memory> memory = exchange.allocate(shape);
+  const std::string_view what = name(shape.kind());
+  if (shared && !memory->shared) fail("the driver refuses to share {}", what);
+  for (const Api writer : {Api::gl, Api::cl}) {
+    std::vector<float> sent(shape.bytes / sizeof(float));
+    for (size_t i = 0; i < sent.size(); ++i) sent[i] = static_cast<float>(i) + (writer == Api::gl ? 0.25F : 0.75F);
+    std::vector<float> received(sent.size());
+    exchange.prepare(writer, std::array{Use{memory.get(), Access::replace}});
+    drivers[writer]->write(*memory, bytes_of(sent), 0);
+    exchange.prepare(other(writer), std::array{Use{memory.get(), Access::read}});
+    drivers[other(writer)]->read(*memory, writable_bytes_of(received), 0);
+    if (received != sent) fail("{} does not see what {} wrote to {}", title(other(writer)), title(writer), what);
+  }
+}
+
 }  // namespace
 
 RouteChoice choose_route(Sharing wanted, const PerApi<SharingSupport>& support,
-                         const std::function<void(Sharing)>& open) {
+                         const std::function<CopiedKinds(Sharing)>& open) {
+  RouteChoice best;
+  Sharing last_opened = Sharing::none;
   std::string failures;
   // Cheapest first, as `bench handover` finds them: `gl` makes the GPU change context twice as often as `external`.
   for (const Sharing route : {Sharing::external, Sharing::gl, Sharing::copy}) {
     if (wanted != Sharing::automatic && wanted != route) continue;
+    const bool found = best.route != Sharing::none;
+    if (found && (best.copied.empty() || route == Sharing::copy)) break;
     try {
       require_support(route, support);
-      open(route);
-      return {route, fmt::format("{}{}.{}", describe(route), wanted == route ? ", as asked" : "", failures)};
+      last_opened = route;
+      CopiedKinds copied = open(route);
+      if (!found || copied.size() < best.copied.size()) best = {.route = route, .copied = std::move(copied)};
     } catch (const Error& error) {
       if (wanted == route) fail("--sharing {}: {}", name(route), error.what());
       failures += fmt::format(" Not '{}': {}.", name(route), error.what());
     }
   }
-  fail("no data passes between OpenGL and OpenCL.{}", failures);
+  if (best.route == Sharing::none) fail("no data passes between OpenGL and OpenCL.{}", failures);
+  if (last_opened != best.route) best.copied = open(best.route);
+  best.reason = fmt::format("{}{}.", describe(best.route), wanted == best.route ? ", as asked" : "");
+  if (!best.copied.empty()) {
+    best.reason +=
+        fmt::format(" The driver does not share {}, so they are copied through the host.", joined(best.copied, " or "));
+  }
+  best.reason += failures;
+  return best;
 }
 
-void prove_route(Exchange& exchange, PerApi<Driver*> drivers, bool shared) {
+CopiedKinds prove_route(Exchange& exchange, PerApi<Driver*> drivers, bool shared) {
   // Odd sizes show where the two APIs disagree on the layout.
   const TextureSpec volume{3, {37, 21, 11}, Format::r32f};
   const TextureSpec picture{2, {67, 35, 1}, Format::rgba8};
-  for (const Shape& shape :
-       {Shape{texture_bytes(volume), volume}, Shape{texture_bytes(picture), picture}, Shape{4096}}) {
-    const std::unique_ptr<Memory> memory = exchange.allocate(shape);
-    const std::string_view what = shape.texture ? "texture" : "buffer";
-    if (shared && !memory->shared) fail("the driver refuses to share a {}", what);
-    for (const Api writer : {Api::gl, Api::cl}) {
-      std::vector<float> sent(shape.bytes / sizeof(float));
-      for (size_t i = 0; i < sent.size(); ++i) sent[i] = static_cast<float>(i) + (writer == Api::gl ? 0.25F : 0.75F);
-      std::vector<float> received(sent.size());
-      exchange.prepare(writer, std::array{Use{memory.get(), Access::replace}});
-      drivers[writer]->write(*memory, bytes_of(sent), 0);
-      exchange.prepare(other(writer), std::array{Use{memory.get(), Access::read}});
-      drivers[other(writer)]->read(*memory, writable_bytes_of(received), 0);
-      if (received != sent) fail("{} does not see what {} wrote to a {}", title(other(writer)), title(writer), what);
+  const std::array shapes{Shape{4096}, Shape{texture_bytes(volume), volume}, Shape{texture_bytes(picture), picture}};
+  CopiedKinds copied;
+  for (const Shape& shape : shapes) {
+    try {
+      prove_kind(exchange, drivers, shape, shared);
+    } catch (const Error& error) {
+      copied.push_back(name(shape.kind()));
+      if (!shared || copied.size() == shapes.size() || error.kind() == Error::Kind::device_lost) throw;
+      exchange.stop_sharing(shape.kind());
     }
   }
+  return copied;
 }
 
 }  // namespace splinecast::gpu

@@ -18,6 +18,7 @@ bool is_set(const char* variable) {
 
 Setup try_setup(gpu::DeviceOptions options) {
   Setup setup;
+  std::vector<std::string_view> copied;
   {
     gpu::Device device(options);
     if (device.has(gpu::Api::gl)) setup.gl = device.backend(gpu::Api::gl).info();
@@ -26,13 +27,14 @@ Setup try_setup(gpu::DeviceOptions options) {
     setup.cl_problem = device.why_missing(gpu::Api::cl);
     setup.sharing = device.sharing();
     setup.sharing_reason = device.sharing_reason();
+    copied = device.copied_kinds();
   }
   if (setup.sharing == Sharing::none) return setup;
   for (const Sharing route : sharing_routes) {
     RouteTrial& trial = setup.routes.emplace_back(RouteTrial{route});
     options.sharing = route;
     try {
-      if (route != setup.sharing) gpu::Device{options};
+      trial.copied = route == setup.sharing ? copied : gpu::Device(options).copied_kinds();
     } catch (const Error& error) {
       const std::string_view message = error.what();
       trial.failure = message.substr(message.find(": ") + 2);
@@ -77,7 +79,8 @@ nlohmann::ordered_json setup_json(const Setup& setup) {
   using Json = nlohmann::ordered_json;
   Json routes = Json::object();
   for (const RouteTrial& trial : setup.routes) {
-    routes[std::string(name(trial.route))] = {{"works", trial.failure.empty()}, {"reason", trial.failure}};
+    routes[std::string(name(trial.route))] = {
+        {"works", trial.failure.empty()}, {"reason", trial.failure}, {"copied", trial.copied}};
   }
   return {{"gl", setup.gl ? to_json(*setup.gl) : Json()},
           {"cl_in_use", setup.cl ? Json(setup.cl->name) : Json()},
@@ -110,8 +113,9 @@ std::string setup_text(std::string_view title, const Setup& setup) {
       fmt::format("{}\n  OpenGL   {}\n  OpenCL   {}\n  Sharing  {}\n", title, setup.gl ? setup.gl->name : "none",
                   setup.cl ? setup.cl->name : "none", name(setup.sharing));
   for (const RouteTrial& trial : setup.routes) {
+    const std::string works = trial.copied.empty() ? "works" : "works, but copies " + joined(trial.copied, " and ");
     text +=
-        wrapped(trial.failure.empty() ? "works" : "no: " + trial.failure, fmt::format("    {:<9} ", name(trial.route)));
+        wrapped(trial.failure.empty() ? works : "no: " + trial.failure, fmt::format("    {:<9} ", name(trial.route)));
   }
   return text + '\n';
 }
@@ -122,6 +126,8 @@ Diagnosis diagnose(const std::string& device) {
   Diagnosis diagnosis{.headless = try_setup({.device = device}), .wayland = is_set("WAYLAND_DISPLAY")};
   if (diagnosis.headless.gl) diagnosis.gl_devices = gpu::list_devices(gpu::Api::gl);
   if (diagnosis.headless.cl) diagnosis.cl_devices = gpu::list_devices(gpu::Api::cl);
+  if (!diagnosis.headless.cl || diagnosis.headless.cl->software)
+    diagnosis.hidden_cl_devices = gpu::hidden_cl_devices_advice();
   if (is_set("DISPLAY")) {
     // The display chooses OpenGL's device, so only OpenCL's can be named.
     const std::string cl_device = !device.empty() && diagnosis.headless.cl ? diagnosis.headless.cl->name : "";
@@ -135,6 +141,7 @@ std::vector<std::string> advice(const Diagnosis& diagnosis) {
   std::vector<std::string> steps;
   if (!headless.gl) steps.push_back(headless.gl_problem);
   if (!headless.cl) steps.push_back(headless.cl_problem);
+  if (!diagnosis.hidden_cl_devices.empty()) steps.push_back(diagnosis.hidden_cl_devices);
   if (!headless.gl && !headless.cl) steps.emplace_back("Meanwhile 'sample' and 'trace' work with --backend cpu.");
   advise_on(headless, steps);
   if (diagnosis.window && !diagnosis.window->gl)

@@ -10,7 +10,8 @@ namespace splinecast::lab {
 
 struct RouteTrial {
   Sharing route = Sharing::copy;
-  std::string failure;  // empty where it proved itself
+  std::string failure;                   // empty where it proved itself
+  std::vector<std::string_view> copied;  // as in Device::copied_kinds
 };
 
 // What the program gets with one kind of OpenGL context.
@@ -28,7 +29,8 @@ struct Diagnosis {
   std::vector<gpu::DeviceInfo> gl_devices;
   std::vector<gpu::DeviceInfo> cl_devices;
   Setup headless;
-  std::optional<Setup> window;  // where there is an X display
+  std::optional<Setup> window;    // where there is an X display
+  std::string hidden_cl_devices;  // advice, where there may be some
   bool wayland = false;
 };
 

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/words.h"
-#include "scene/json_file.h"
+#include "document/text_file.h"
 
 namespace splinecast::lab {
 namespace {

@@ -66,7 +66,7 @@ struct FakeDriver final : Driver {
   DeviceInfo limits{.max_texture_2d = 128, .max_texture_3d = 128, .max_buffer = 1 << 20};
 };
 
-enum class FakeLink { none, sound, deaf, refusing };
+enum class FakeLink { none, sound, deaf, refusing, refusing_volumes };
 
 struct FakeDevice {
   explicit FakeDevice(FakeLink kind)
@@ -74,7 +74,9 @@ struct FakeDevice {
 
   Link link(FakeLink kind) {
     return {[this, kind](Memory& memory) {
-              if (kind == FakeLink::refusing) fail("refused");
+              const bool volume = memory.shape.kind() == MemoryKind::texture_3d;
+              if (volume) ++volumes_asked;
+              if (kind == FakeLink::refusing || (kind == FakeLink::refusing_volumes && volume)) fail("refused");
               const auto bytes = std::make_shared<Bytes>(memory.shape.bytes);
               memory.handles.gl = std::make_unique<FakeHandle>(Api::gl, bytes, calls);
               memory.handles.cl = std::make_unique<FakeHandle>(
@@ -100,6 +102,7 @@ struct FakeDevice {
     exchange.prepare(Api::gl, std::array{Use{&picture.memory(), Access::read}});
   }
 
+  int volumes_asked = 0;
   Calls calls;
   std::set<const Memory*> acquired;
   FakeDriver gl_driver{Api::gl, calls, acquired};
@@ -168,16 +171,27 @@ TEST(Proof, RefusesARouteThatOnlyClaimsToShare) {
   EXPECT_THROW(prove(FakeLink::refusing), Error);
 }
 
+TEST(Proof, KeepsTheKindsThatShareAndDoesNotAskAgainForTheOthers) {
+  FakeDevice device(FakeLink::refusing_volumes);
+  EXPECT_EQ(prove_route(device.exchange, {&device.gl_driver, &device.cl_driver}, true), CopiedKinds{"3D textures"});
+  EXPECT_TRUE(device.buffer().memory().shared);
+  EXPECT_TRUE(device.exchange.allocate({4, TextureSpec{2}})->shared);
+  EXPECT_FALSE(device.exchange.allocate({4, TextureSpec{3}})->shared);
+  EXPECT_EQ(device.volumes_asked, 1);
+}
+
 struct Chosen {
   RouteChoice choice;
   std::vector<Sharing> opened;
 };
 
-Chosen choose(Sharing wanted, const PerApi<SharingSupport>& support, const std::set<Sharing>& broken = {}) {
+Chosen choose(Sharing wanted, const PerApi<SharingSupport>& support, const std::set<Sharing>& broken = {},
+              const std::set<Sharing>& partial = {}) {
   Chosen chosen;
   chosen.choice = choose_route(wanted, support, [&](Sharing route) {
     chosen.opened.push_back(route);
     if (broken.contains(route)) fail("it is broken");
+    return partial.contains(route) ? CopiedKinds{"3D textures"} : CopiedKinds();
   });
   return chosen;
 }
@@ -195,6 +209,14 @@ TEST(Route, FallsToTheNextAndSaysWhy) {
   EXPECT_NE(second.reason.find("Not 'external': it is broken"), std::string::npos);
   EXPECT_EQ(choose(Sharing::automatic, {nvidia(), nvidia()}, {Sharing::gl, Sharing::external}).choice.route,
             Sharing::copy);
+}
+
+TEST(Route, OneThatSharesSomeKindsBeatsCopyingAndLosesToOneThatSharesAll) {
+  const PerApi<SharingSupport> both{nvidia(), nvidia()};
+  EXPECT_EQ(choose(Sharing::automatic, both, {}, {Sharing::external}).choice.route, Sharing::gl);
+  const Chosen partial = choose(Sharing::automatic, both, {Sharing::gl}, {Sharing::external});
+  EXPECT_EQ(partial.opened, (std::vector{Sharing::external, Sharing::gl, Sharing::external}));
+  EXPECT_EQ(partial.choice.copied, CopiedKinds{"3D textures"});
 }
 
 TEST(Route, NeverOpensWhatTheDevicesDoNotSupport) {

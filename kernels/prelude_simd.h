@@ -11,9 +11,9 @@
 
 namespace splinecast::simd_language {
 
-using language::absolute, language::is_nan, language::quotient;
+using language::absolute, language::bits_of, language::from_bits, language::is_nan, language::quotient;
 using language::ivec3, language::ivec4, language::uint, language::uvec4, language::vec2;
-using std::max, std::min;
+using std::exp2, std::log2, std::max, std::min;
 
 // With three components, the fourth lane is 0.
 template <typename T, int components>

@@ -1,11 +1,12 @@
 // The values of Filter, Fetch and Edge in src/data/options.h.
 #pragma once
 
-#define FILTER_CUBIC 0
-#define FILTER_CATMULL_ROM 1
-#define FILTER_BSPLINE 2
-#define FILTER_LINEAR 3
-#define FILTER_NEAREST 4
+#define FILTER_CUBIC 1
+#define FILTER_LOG_CUBIC 2
+#define FILTER_CATMULL_ROM 3
+#define FILTER_BSPLINE 4
+#define FILTER_LINEAR 5
+#define FILTER_NEAREST 6
 
 #define FETCH_HARDWARE 1
 #define FETCH_TEXTURE 2
@@ -16,6 +17,7 @@
 #define EDGE_NATURAL 0
 #define EDGE_PERIODIC 1
 #define EDGE_MIRROR 2
+#define EDGE_REFLECT 3
 
 // Coefficients beyond each wall.
 #define PADDING 2

@@ -19,7 +19,7 @@ FUNCTION vec4 sample_cell(USER_GRID ivec3 dims, ivec3 cell, vec3 fraction) {
              PERIODIC_Z != 0 ? wrap_cell(at.z, dims.z) : at.z);
   bool inside = within_walls(PERIODIC_X != 0, at.x, t.x, dims.x) && within_walls(PERIODIC_Y != 0, at.y, t.y, dims.y) &&
                 within_walls(PERIODIC_Z != 0, at.z, t.z, dims.z);
-  if (!inside || is_nan(t.x + t.y + t.z)) return splat4(from_bits(0x7fc00000u));
+  if (!inside || is_nan(t.x + t.y + t.z)) return no_field();
   vec4 field =
       sample_field(PASS, ivec3(dims.z, dims.y, dims.x) + 2 * PADDING, ivec3(at.z, at.y, at.x), vec3(t.z, t.y, t.x));
   return vec4(field.z, field.y, field.x, field.w);

@@ -73,9 +73,9 @@ FUNCTION ParticleState advance_particle(RESOURCES, int kind, Motion motion, Part
 #endif
     }
 #if FETCH == FETCH_HARDWARE
-    vec4 field = sample_as(PASS, kind, xyz(motion.size), xyz(p.cell), t);
+    vec4 field = field_of(kind, sample_as(PASS, kind, xyz(motion.size), xyz(p.cell), t));
 #else
-    vec4 field = sample_taps(kind, taps, t);
+    vec4 field = field_of(kind, sample_taps(PASS, kind, taps, t));
 #endif
     p.value = field.w;
     vec3 push = xyz(motion.metric_x * field.x + motion.metric_y * field.y + motion.metric_z * field.z) * p.pull;

@@ -3,8 +3,8 @@
 
 #include "core/choices.h"
 
-// Element i is grid[start + i * stride]. A periodic line has that edge at both ends.
-STRUCT(Line) { int start, stride, count, low_edge, high_edge; };
+// Element i is grid[start + i * stride].
+STRUCT(Line) { int start, stride, count, edge; };
 
 // Element i of the line as its edges continue it.
 FUNCTION float extended(RESOURCES, Line line, int i) {
@@ -13,12 +13,13 @@ FUNCTION float extended(RESOURCES, Line line, int i) {
   float gain = 1.0f;
   while (i < 0 || i >= line.count) {
     int wall = i < 0 ? 0 : line.count - 1;
-    int edge = i < 0 ? line.low_edge : line.high_edge;
-    if (edge == EDGE_NATURAL) {
+    if (line.edge == EDGE_NATURAL) {
       offset += 2.0f * gain * grid[line.start + wall * line.stride];
       gain = -gain;
     }
-    i = edge == EDGE_PERIODIC ? (i < 0 ? i + line.count : i - line.count) : 2 * wall - i;
+    int outward = i < 0 ? -1 : 1;
+    i = line.edge == EDGE_PERIODIC ? i - outward * line.count
+                                   : 2 * wall - i + (line.edge == EDGE_REFLECT ? outward : 0);
   }
   return offset + gain * grid[line.start + i * line.stride];
 }

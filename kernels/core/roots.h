@@ -32,23 +32,8 @@ FUNCTION Sextic plane_along(Plane plane, Plane wx, Plane wy) {
   return sextic;
 }
 
-// Row j of a plane of taps that the linear filter does not reach may hold a NaN.
-FUNCTION Plane middle_rows(Plane p) {
-  p.r1 = vec4(0.0f, p.r1.y, p.r1.z, 0.0f);
-  p.r2 = vec4(0.0f, p.r2.y, p.r2.z, 0.0f);
-  p.r0 = splat4(0.0f);
-  p.r3 = splat4(0.0f);
-  return p;
-}
-
 // The field from fraction `a` to fraction `b` of the cell.
 FUNCTION Polynomial along_segment(int kind, Taps taps, vec3 a, vec3 b) {
-  if (kind == FILTER_LINEAR) {
-    taps.p1 = middle_rows(taps.p1);
-    taps.p2 = middle_rows(taps.p2);
-    taps.p0 = taps.p1;
-    taps.p3 = taps.p2;
-  }
   Plane wx = times_binomials(bezier_weights(kind, a.x, b.x));
   Plane wy = times_binomials(bezier_weights(kind, a.y, b.y));
   Plane wz = times_binomials(bezier_weights(kind, a.z, b.z));

@@ -1,8 +1,31 @@
 // The field from the slot `grid`, for the FILTER and FETCH defined. `size` is the padded grid's. A point is `cell` + t
-// in the volume's indices, with cell from -1 to n - 1 and t from 0 to 1. A result is vec4(gradient per voxel, value).
+// in the volume's indices, with cell from -1 to n - 1 and t from 0 to 1. A result is vec4(gradient per voxel, value),
+// and with HOLES it is NaN where the point is missing. `sample_as` and `sample_taps` give the spline: see `field_of`.
 #pragma once
 
-#include "core/taps.h"
+#include "core/marks.h"
+
+// Whoever uses FETCH_PACKED16 defines this, and scales the result.
+#ifndef STORED_ROW
+#define STORED_ROW(row) (row)
+#endif
+
+FUNCTION Taps load_taps(RESOURCES, ivec3 size, ivec3 cell) {
+  ivec3 first = cell + (PADDING - 1);
+#if FETCH <= FETCH_TEXTURE
+#define GRID_TEXEL(i, j, k) texel_3d(grid, first + ivec3(i, j, k)).x
+#define GRID_ROW(j, k) vec4(GRID_TEXEL(0, j, k), GRID_TEXEL(1, j, k), GRID_TEXEL(2, j, k), GRID_TEXEL(3, j, k))
+#elif FETCH == FETCH_BUFFER
+  int start = (first.z * size.y + first.y) * size.x + first.x;
+#define GRID_ROW(j, k) load4(grid, start + ((k)*size.y + (j)) * size.x)
+#else
+  int start = packed_index(size, first.x, first.y, first.z);
+#define GRID_ROW(j, k) STORED_ROW(grid[start + (k)*packed_size(size).y + (j)])
+#endif
+  Taps taps;
+  LOAD_TAPS(taps, GRID_ROW);
+  return taps;
+}
 
 #if FETCH == FETCH_HARDWARE
 
@@ -29,9 +52,11 @@ FUNCTION float eight_reads(RESOURCES, vec3 inverse_size, vec4 x, vec4 y, vec4 z)
 FUNCTION vec4 sample_as(RESOURCES, int kind, ivec3 size, ivec3 cell, vec3 t) {
   vec3 scale = splat3(1.0f) / to_vec3(size);
   vec3 low = to_vec3(cell) + splat3(float(PADDING) + 0.5f);
-  if (kind == FILTER_NEAREST) {
-    ivec3 nearest = ivec3(t.x < 0.5f ? 0 : 1, t.y < 0.5f ? 0 : 1, t.z < 0.5f ? 0 : 1);
-    return vec4(0.0f, 0.0f, 0.0f, texel_3d(grid, cell + nearest + PADDING).x);
+  if (kind == FILTER_NEAREST || HOLES != 0) {
+    ivec3 up = ivec3(t.x < 0.5f ? 0 : 1, t.y < 0.5f ? 0 : 1, t.z < 0.5f ? 0 : 1);
+    float nearest = texel_3d(grid, cell + up + PADDING).x;
+    if (HOLES != 0 && has_mark(nearest)) return no_field();
+    if (kind == FILTER_NEAREST) return vec4(0.0f, 0.0f, 0.0f, nearest);
   }
   if (kind == FILTER_LINEAR) {
     vec3 p = low + t;
@@ -50,42 +75,23 @@ FUNCTION vec4 sample_as(RESOURCES, int kind, ivec3 size, ivec3 cell, vec3 t) {
 
 #else
 
-// Whoever uses FETCH_PACKED16 defines this, and scales the result.
-#ifndef STORED_ROW
-#define STORED_ROW(row) (row)
-#endif
-
-FUNCTION Taps load_taps(RESOURCES, ivec3 size, ivec3 cell) {
-  ivec3 first = cell + (PADDING - 1);
-#if FETCH == FETCH_TEXTURE
-#define GRID_TEXEL(i, j, k) texel_3d(grid, first + ivec3(i, j, k)).x
-#define GRID_ROW(j, k) vec4(GRID_TEXEL(0, j, k), GRID_TEXEL(1, j, k), GRID_TEXEL(2, j, k), GRID_TEXEL(3, j, k))
-#elif FETCH == FETCH_BUFFER
-  int start = (first.z * size.y + first.y) * size.x + first.x;
-#define GRID_ROW(j, k) load4(grid, start + ((k)*size.y + (j)) * size.x)
-#else
-  int start = packed_index(size, first.x, first.y, first.z);
-#define GRID_ROW(j, k) STORED_ROW(grid[start + (k)*packed_size(size).y + (j)])
-#endif
-  Taps taps;
-  LOAD_TAPS(taps, GRID_ROW);
-  return taps;
-}
-
 // For taps from `load_taps`, which a caller may keep while it stays in the cell.
-FUNCTION vec4 sample_taps(int kind, Taps taps, vec3 t) {
+FUNCTION vec4 sample_taps(RESOURCES, int kind, Taps taps, vec3 t) {
+  if (HOLES != 0 && is_missing(taps, t)) return no_field();
   return FETCH >= FETCH_PACKED ? interpolate_packed(kind, taps, t) : interpolate(kind, taps, t);
 }
 
 // `kind` is FILTER, or FILTER_LINEAR on a grid made for FILTER_NEAREST.
 FUNCTION vec4 sample_as(RESOURCES, int kind, ivec3 size, ivec3 cell, vec3 t) {
-  return sample_taps(kind, load_taps(PASS, size, cell), t);
+  return sample_taps(PASS, kind, load_taps(PASS, size, cell), t);
 }
 
 #endif
 
 // A caller that uses only `.w` pays only for the value.
-FUNCTION vec4 sample_field(RESOURCES, ivec3 size, ivec3 cell, vec3 t) { return sample_as(PASS, FILTER, size, cell, t); }
+FUNCTION vec4 sample_field(RESOURCES, ivec3 size, ivec3 cell, vec3 t) {
+  return field_of(FILTER, sample_as(PASS, FILTER, size, cell, t));
+}
 
 // For points that lie far apart. A compiler spreads the reads among the arithmetic to save registers, and the cache
 // then loses a line between two reads of it. Reads in a branch of their own stay together. No grid fails the test.
@@ -97,6 +103,6 @@ FUNCTION vec4 sample_scattered(RESOURCES, ivec3 size, ivec3 cell, vec3 t) {
   Taps taps;
   LOAD_TAPS(taps, ZERO_ROW);
   if (cell.x < size.x) taps = load_taps(PASS, size, cell);
-  return sample_taps(FILTER, taps, t);
+  return field_of(FILTER, sample_taps(PASS, FILTER, taps, t));
 #endif
 }

@@ -62,6 +62,14 @@ FUNCTION vec4 interpolate(int kind, Taps taps, vec3 t) {
                     weights(kind, t.z), slopes(kind, t.z));
 }
 
+// The spline of FILTER_LOG_CUBIC is of the field's logarithm, base 2.
+FUNCTION float from_spline(int kind, float spline) { return kind == FILTER_LOG_CUBIC ? exp2(spline) : spline; }
+FUNCTION float to_spline(int kind, float value) { return kind == FILTER_LOG_CUBIC ? log2(max(value, 1e-37f)) : value; }
+
+FUNCTION vec4 field_of(int kind, vec4 spline) {
+  return kind == FILTER_LOG_CUBIC ? join(xyz(spline) * 0.69314718f, 1.0f) * exp2(spline.w) : spline;
+}
+
 // The packed layout stores a row for every cell. For the cubic filters it is the row's polynomial in t.x, lowest power
 // first: value and slope then take 5 multiply-adds, not 8, and x needs no weights.
 FUNCTION vec4 pack_row(int kind, vec4 row) {

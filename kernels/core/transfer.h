@@ -53,8 +53,19 @@ FUNCTION vec4 mean_between(RESOURCES, Medium medium, Place a, Place b) {
   return join(xyz(sum) * quotient(1.0f, sum.w == 0.0f ? 1.0f : sum.w), depth);
 }
 
+// The same where the value at an end may be missing. The other end then stands for its own half of the way.
+FUNCTION vec4 mean_where_known(RESOURCES, Medium medium, Place a, Place b) {
+  bool cut = is_nan(a.value) || is_nan(b.value);
+  if (is_nan(a.value)) a = b;
+  if (is_nan(b.value)) b = a;
+  if (is_nan(a.value)) return splat4(0.0f);
+  vec4 mean = mean_between(PASS, medium, a, b);
+  return join(xyz(mean), cut ? 0.5f * mean.w : mean.w);
+}
+
 // Whether `mean_between` can be above 0 for values from `low` to `high`.
 FUNCTION bool absorbs_within(RESOURCES, Medium medium, float low, float high) {
+  if (low > high) return false;
 #if KNOT_TRANSFER
   float seen = colour_at(PASS, medium, low).w + colour_at(PASS, medium, high).w;
   int end = knots_up_to(PASS, medium, high);

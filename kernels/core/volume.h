@@ -14,8 +14,8 @@
 // Labels have no gradient, so the trilinear one lights them.
 #define SMOOTH_FILTER (FILTER == FILTER_NEAREST ? FILTER_LINEAR : FILTER)
 
-FUNCTION vec4 in_values(RESOURCES, vec4 field) {
-  return FETCH == FETCH_PACKED16 ? field * params.value_per_word : field;
+FUNCTION vec4 in_values(RESOURCES, vec4 spline) {
+  return field_of(FILTER, FETCH == FETCH_PACKED16 ? spline * params.value_per_word : spline);
 }
 
 FUNCTION vec4 volume_as(RESOURCES, int kind, vec3 p) {
@@ -24,6 +24,13 @@ FUNCTION vec4 volume_as(RESOURCES, int kind, vec3 p) {
 }
 
 FUNCTION vec4 volume_at(RESOURCES, vec3 p) { return volume_as(PASS, FILTER, p); }
+
+// How much is missing around the point, smoothed. Its gradient is normal to the rim of the data.
+FUNCTION vec4 missing_around(RESOURCES, vec3 p) {
+  vec3 corner = floor(p);
+  Taps marks = marks_of_taps(load_taps(PASS, xyz(params.volume.size), to_ivec3(corner)));
+  return interpolate(FILTER_BSPLINE, marks, p - corner);
+}
 
 // Follows a ray. With KEEP_TAPS it holds a cell's taps until the ray leaves that cell.
 #if KEEP_TAPS
@@ -39,7 +46,7 @@ FUNCTION Cursor moved_to(RESOURCES, Cursor cursor, vec3 p) {
     cursor.taps = load_taps(PASS, xyz(params.volume.size), to_ivec3(corner));
   }
   cursor.corner = corner;
-  cursor.field = in_values(PASS, sample_taps(FILTER, cursor.taps, p - corner));
+  cursor.field = in_values(PASS, sample_taps(PASS, FILTER, cursor.taps, p - corner));
   return cursor;
 }
 #else

@@ -26,12 +26,13 @@ STRUCT(Covector) { vec4 by_x, by_y, by_z; };
 STRUCT(PointParams) {
   Placement placement;
   Covector world_gradient;
-  ivec4 size;        // of the padded grid
-  ivec4 bin_shift;   // a bin is 2^this cells along each axis
-  ivec4 bin_counts;  // along each axis
-  int first, end;    // this launch's items
-  int bin_capacity;  // points
-  float nearby;      // points this close in each coordinate share their taps
-  int first_binned;  // the point whose place is listed first
-  int unused0, unused1, unused2;
+  ivec4 size;                       // of the padded grid
+  ivec4 bin_shift;                  // a bin is 2^this cells along each axis
+  ivec4 bin_counts;                 // along each axis
+  int first, end;                   // this launch's items
+  int bin_capacity;                 // points
+  float nearby;                     // points this close in each coordinate share their taps
+  int first_binned;                 // the point whose place is listed first
+  float value_scale, value_offset;  // from codes to results
+  int unused;
 };

@@ -1,5 +1,6 @@
-// Each block's range of values, from the Bezier points of its cells. The samples' own range would be unsafe, and the
-// coefficients' range would skip nothing on noisy data.
+// Each block's range of the spline, from the Bezier points of its cells. The samples' own range would be unsafe, and
+// the coefficients' range would skip nothing on noisy data. A block that is all missing gets a range whose ends are
+// swapped.
 #include "core/bezier.h"
 #include "core/sampler.h"
 
@@ -30,7 +31,6 @@ FUNCTION vec2 range_of(Extremes e) {
 
 FUNCTION void run(RESOURCES, ivec3 id) {
   ivec4 blocks = params.items;
-  id.z += params.first_plane;
   if (id.x >= blocks.x || id.y >= blocks.y || id.z >= blocks.z) return;
   ivec3 size = xyz(params.size);
   ivec3 last_cell = size - (2 * PADDING + 1);
@@ -40,15 +40,12 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   points.low = splat4(3e38f);
   points.high = splat4(-3e38f);
   Extremes coefficients = points;
-  bool holed = false;
 
   for (int i = 0; i < BLOCK * BLOCK * BLOCK; ++i) {
     ivec3 within = ivec3(i % BLOCK, i / BLOCK % BLOCK, i / (BLOCK * BLOCK));
     Taps taps = load_taps(PASS, size, min(id * BLOCK + within - 1, last_cell));
-    Plane first = bezier_plane(blend_planes(taps, w.r0), w);
-    // Every tap enters this point, if only times 0.
-    holed = holed || is_nan(first.r0.x);
-    points = with_plane(points, first);
+    if (HOLES != 0 && interpolate(FILTER_LINEAR, marks_of_taps(taps), splat3(0.5f)).w == 1.0f) continue;
+    points = with_plane(points, bezier_plane(blend_planes(taps, w.r0), w));
     points = with_plane(points, bezier_plane(blend_planes(taps, w.r1), w));
     points = with_plane(points, bezier_plane(blend_planes(taps, w.r2), w));
     points = with_plane(points, bezier_plane(blend_planes(taps, w.r3), w));
@@ -63,5 +60,5 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   float margin = (spread.y - spread.x) * (FILTER < FILTER_LINEAR ? 0.012f : 0.003f) +
                  2e-6f * max(absolute(spread.x), absolute(spread.y));
   bounds[(id.z * blocks.y + id.y) * blocks.x + id.x] =
-      holed ? vec2(-3e38f, 3e38f) : vec2(range.x - margin, range.y + margin);
+      range.x > range.y ? vec2(3.4e38f, -3.4e38f) : vec2(range.x - margin, range.y + margin);
 }

@@ -19,6 +19,7 @@ STRUCT(End) {
 };
 
 FUNCTION vec2 volume_light(RESOURCES, vec4 field, vec3 direction) {
+  if (is_hole(field.w)) return vec2(0.0f, 0.0f);
   vec2 light = facing(params.volume, field, direction);
   if (SHADING == SHADING_STUDIO) {
     light.x = mix(EVEN_FACING, light.x, min(light.y * params.volume.full_light_gradient, 1.0f));
@@ -85,6 +86,8 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   near.light = vec2(0.0f, 0.0f);
   End overlay_near = near;
   Cursor cursor = new_cursor();
+  // Even matter has no normal. Where it borders on missing data, it is lit as that rim is.
+  float rim_facing = -1.0f;
 
   while (from < stretch.end && sum.w < OPAQUE) {
     // Empty blocks that touch share their values, so every segment that lies within a run of them is clear.
@@ -103,9 +106,10 @@ FUNCTION void run(RESOURCES, ivec3 id) {
     // Between two labels there are no others, so `nearest` takes one sample from the segment's middle.
     cursor = moved_to(PASS, cursor, point_at(walk.ray, FILTER == FILTER_NEAREST ? 0.5f * (from + to) : to));
     End far = volume_end(PASS, walk.ray, cursor.field);
+    bool crosses_rim = is_hole(near.place.value);
     if (FILTER == FILTER_NEAREST) near = far;
-    vec4 medium = mean_between(PASS, params.medium, near.place, far.place);
-    if (is_hole(near.place.value) || is_hole(far.place.value)) medium = splat4(0.0f);
+    vec4 medium = HOLES != 0 ? mean_where_known(PASS, params.medium, near.place, far.place)
+                             : mean_between(PASS, params.medium, near.place, far.place);
     medium.w *= steps;
     clear = medium.w == 0.0f;
 
@@ -114,7 +118,16 @@ FUNCTION void run(RESOURCES, ivec3 id) {
       far.light = light_at(PASS, walk.ray, to);
     }
     vec2 light = (near.light + far.light) * 0.5f;
-    if (HOLES != 0 && is_nan(light.y)) light = vec2(0.0f, 0.0f);
+    if (HOLES != 0 && NEEDS_GRADIENT) {
+      if (is_hole(near.place.value) || is_hole(far.place.value)) light *= 2.0f;
+      if (clear) {
+        rim_facing = -1.0f;
+      } else if (crosses_rim) {
+        rim_facing = facing(params.volume, missing_around(PASS, point_at(walk.ray, to)), walk.ray.direction).x;
+      }
+      if (rim_facing >= 0.0f)
+        light.x = mix(rim_facing, light.x, min(light.y * params.volume.full_light_gradient, 1.0f));
+    }
     if (SHADING == SHADING_STUDIO) light.x = mix(EVEN_FACING, light.x, min(to * 0.125f, 1.0f));
     if (GRADIENT_OPACITY != 0) medium.w *= min(light.y * params.volume.full_opacity_gradient, 1.0f);
     vec3 colour = headlight(xyz(medium), light.x);
@@ -123,15 +136,13 @@ FUNCTION void run(RESOURCES, ivec3 id) {
     if (OVERLAY != 0) {
       End overlay_far = overlay_end(PASS, overlay_ray, OVERLAY_FILTER == FILTER_NEAREST ? 0.5f * (from + to) : to);
       if (OVERLAY_FILTER == FILTER_NEAREST) overlay_near = overlay_far;
-      if (!is_nan(overlay_near.place.value) && !is_nan(overlay_far.place.value)) {
-        vec4 second = mean_between(PASS, params.overlay_medium, overlay_near.place, overlay_far.place);
-        second.w *= steps;
-        if (second.w > 0.0f) {
-          medium.w += second.w;
-          vec3 lit = headlight(xyz(second), 0.5f * (overlay_near.light.x + overlay_far.light.x));
-          colour = mix(colour, lit, second.w / medium.w);
-          clear = false;
-        }
+      vec4 second = mean_where_known(PASS, params.overlay_medium, overlay_near.place, overlay_far.place);
+      second.w *= steps;
+      if (second.w > 0.0f) {
+        medium.w += second.w;
+        vec3 lit = headlight(xyz(second), 0.5f * (overlay_near.light.x + overlay_far.light.x));
+        colour = mix(colour, lit, second.w / medium.w);
+        clear = false;
       }
       overlay_near = overlay_far;
     }

@@ -7,11 +7,11 @@
 #include "core/stretch.h"
 #include "core/volume.h"
 
-// The levels next below and above `value`.
+// The levels next below and above `value`. All three are the spline's.
 FUNCTION vec2 bracket_of(RESOURCES, float value) {
   vec2 bracket = vec2(-3e38f, 3e38f);
   for (int i = 0; i < params.level_count; ++i) {
-    float level = extras[params.level_start + i].x;
+    float level = to_spline(FILTER, extras[params.level_start + i].x);
     bracket = level <= value ? vec2(max(bracket.x, level), bracket.y) : vec2(bracket.x, min(bracket.y, level));
   }
   return bracket;
@@ -49,16 +49,20 @@ FUNCTION void run(RESOURCES, ivec3 id) {
     while (t < end) {
       if (SKIP != 0 && t >= occupied_until) {
         vec2 occupied = next_occupied(PASS, walk, t, end);
+        if (HOLES != 0 && occupied.x > t) bracketed = false;
         t = occupied.x;
         occupied_until = occupied.y - 1e-3f;
         if (t >= end) break;
       }
-      vec3 corner = floor(just_ahead(walk, params.volume.size, t));
-      leave = min(leave_cube(walk, corner + splat3(0.5f), 0.5f, t), end);
-      along = along_segment(SMOOTH_FILTER, load_taps(PASS, xyz(params.volume.size), to_ivec3(corner)),
-                            point_at(walk.ray, t) - corner, point_at(walk.ray, leave) - corner);
+      vec3 ahead = just_ahead(walk, params.volume.size, t);
+      vec3 corner = floor(ahead);
+      // Missing data begins half way through a cell.
+      float side = HOLES != 0 ? 0.5f : 1.0f;
+      leave = min(leave_cube(walk, (floor(ahead * (1.0f / side)) + splat3(0.5f)) * side, 0.5f * side, t), end);
+      Taps taps = load_taps(PASS, xyz(params.volume.size), to_ivec3(corner));
+      along = along_segment(SMOOTH_FILTER, taps, point_at(walk.ray, t) - corner, point_at(walk.ray, leave) - corner);
       ++cells;
-      if (is_hole(along.points[0])) {
+      if (HOLES != 0 && is_missing(taps, ahead - corner)) {
         bracketed = false;
       } else {
         if (!bracketed) bracket = bracket_of(PASS, along.points[0]);
@@ -70,15 +74,15 @@ FUNCTION void run(RESOURCES, ivec3 id) {
     }
     if (!crosses) break;
     vec2 root = first_exit(along, bracket);
-    if (root.x <= 1.0f) hit = vec2(mix(t, leave, root.x), root.y);
+    if (root.x <= 1.0f) hit = vec2(mix(t, leave, root.x), from_spline(FILTER, root.y));
     t = leave;
   }
 
   count_samples(PASS, pixel, cells);
   if (hit.x == FAR) return;
   vec4 field = volume_as(PASS, SMOOTH_FILTER, point_at(walk.ray, hit.x));
+  float cosine = is_hole(field.w) ? EVEN_FACING : facing(params.volume, field, walk.ray.direction).x;
   vec3 colour = surface_colour(PASS, point_at(stretch.ray, hit.x), hit.y);
   layers[depth_index] = bits_of(max(stretch.depth + hit.x, 0.0f));
-  layers[layer_index(params.tile, LAYER_SOLID_COLOUR, pixel)] =
-      pack_colour(headlight(colour, facing(params.volume, field, walk.ray.direction).x));
+  layers[layer_index(params.tile, LAYER_SOLID_COLOUR, pixel)] = pack_colour(headlight(colour, cosine));
 }

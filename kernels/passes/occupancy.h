@@ -17,7 +17,7 @@ FUNCTION bool overlay_shows(RESOURCES, ivec3 block) {
   if (largest(to_vec3(count)) > 8.0f) return true;
   for (int i = 0; i < count.x * count.y * count.z; ++i) {
     ivec3 other = from + ivec3(i % count.x, i / count.x % count.y, i / (count.x * count.y));
-    vec2 range = overlay_bounds[block_index(params.overlay.blocks, other)];
+    vec2 range = value_range(OVERLAY_FILTER, overlay_bounds[block_index(params.overlay.blocks, other)], 0.0f);
     if (absorbs_within(PASS, params.overlay_medium, range.x, range.y)) return true;
   }
   return false;
@@ -27,7 +27,7 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   ivec4 blocks = params.volume.blocks;
   if (id.x >= blocks.x || id.y >= blocks.y || id.z >= blocks.z) return;
   int index = block_index(blocks, id);
-  vec2 range = rounded_range(bounds[index], params.quantum);
+  vec2 range = value_range(FILTER, bounds[index], params.quantum);
   bool shows = false;
   if (MODE == MODE_ISO) {
     for (int i = 0; i < params.level_count; ++i) {

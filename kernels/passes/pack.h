@@ -1,12 +1,17 @@
 // Writes the packed layout for FETCH. With MEASURE it only finds the largest number that the layout would hold. Items
 // run (y, x, z), so that neighbours write adjacent rows.
 #include "core/fixed_point.h"
-#include "core/taps.h"
+#include "core/marks.h"
 
 FUNCTION void run(RESOURCES, ivec3 id) {
   if (id.x >= params.items.x || id.y >= params.items.y || id.z >= params.items.z) return;
   ivec3 size = xyz(params.size);
-  vec4 row = pack_row(FILTER, load4(grid, (id.z * size.y + id.x) * size.x + id.y));
+  vec4 taps = load4(grid, (id.z * size.y + id.x) * size.x + id.y);
+  vec4 row = pack_row(FILTER, taps);
+  if (HOLES != 0) {
+    row = vec4(with_mark(row.x, has_mark(taps.x)), with_mark(row.y, has_mark(taps.y)),
+               with_mark(row.z, has_mark(taps.z)), with_mark(row.w, has_mark(taps.w)));
+  }
   // These filters use two taps. Each is exact in fixed point where the other half of its word is 0.
   if (FETCH == FETCH_PACKED16 && FILTER >= FILTER_LINEAR) row = vec4(0.0f, row.y, row.z, 0.0f);
 #if MEASURE

@@ -12,8 +12,7 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   line.start = (first.z * size.y + first.y) * size.x + first.x;
   line.stride = axis == 0 ? 1 : axis == 1 ? size.x : size.x * size.y;
   line.count = (axis == 0 ? size.x : axis == 1 ? size.y : size.z) - 2 * PADDING;
-  line.low_edge = params.edge;
-  line.high_edge = params.edge;
+  line.edge = params.edge;
   if (PREFILTER != 0) prefilter(PASS, line);
   pad(PASS, line);
 }

@@ -65,7 +65,7 @@ FUNCTION void run(RESOURCES, ivec3 id) {
     while (SKIP != 0 && OVERLAY == 0 && more && t >= checked_until) {
       vec3 block = block_of(just_ahead(walk, params.volume.size, t));
       vec2 range = block_map[block_index(params.volume.blocks, to_ivec3(block))];
-      if (FETCH == FETCH_PACKED16) range = rounded_range(range, params.quantum);
+      range = value_range(FILTER, range, FETCH == FETCH_PACKED16 ? params.quantum : 0.0f);
       checked_until = leave_cube(walk, block_centre(block), 0.5f * float(BLOCK), t);
       if ((MODE == MODE_MIP ? range.y : -range.x) > best) break;
       more = checked_until < stretch.end;

@@ -8,11 +8,12 @@ FUNCTION vec4 result_of(RESOURCES, int i) {
   if (place != NOT_BINNED) return records[place];
 #endif
   Location at = location_of(PASS, i);
-  if (!at.inside) return splat4(from_bits(0x7fc00000u));
+  if (!at.inside) return no_field();
   return per_world_unit(params.world_gradient, sample_scattered(PASS, xyz(params.size), at.cell, at.t));
 }
 
 void run(RESOURCES, ivec3 id) {
   int i = params.first + id.x;
-  if (i < params.end) results[i] = result_of(PASS, i);
+  if (i < params.end)
+    results[i] = result_of(PASS, i) * params.value_scale + vec4(0.0f, 0.0f, 0.0f, params.value_offset);
 }

@@ -6,7 +6,9 @@
 #include "api/caller_array.h"
 #include "api/option_text.h"
 #include "base/words.h"
+#include "data/meaning.h"
 #include "document/load.h"
+#include "document/open_frame.h"
 
 namespace splinecast::api {
 namespace {
@@ -29,33 +31,36 @@ void build_field(splinecast_field& handle, const GridView& grid, const FieldOpti
   }
 }
 
-// The grid takes its axes in the order in which they lie in memory, so that an array in C order needs no copy.
-void build_from_array(splinecast_field& handle, const CallerArray& array, const FieldOptions& options, void* queue) {
+// The grid takes its axes in the order in which they lie in memory, so that an array in C order is read quickly.
+GridView view_of_array(const CallerArray& array, const FieldOptions& options) {
   const std::array<int, 3> axes = array.memory_order();
-  const CallerArray stored = array.transposed(axes);
-  GridGeometry geometry(stored.dims, stored.world_from_voxel,
+  VoxelView voxels = array.voxels.transposed(axes);
+  voxels.missing = array.info.missing;
+  const glm::dmat4& matrix = array.info.world_from_voxel;
+  GridGeometry geometry(voxels.dims, {matrix[axes[0]], matrix[axes[1]], matrix[axes[2]], matrix[3]},
                         {options.edges[axes[0]], options.edges[axes[1]], options.edges[axes[2]]});
   geometry.voxel_from_index = glm::dmat3(0);
   for (int axis = 0; axis < 3; ++axis) geometry.voxel_from_index[axes[axis]][axis] = 1;
-
-  LargeVector<float> spare;
-  const std::span<const float> samples = stored.floats(spare);
-  const bool has_holes = !std::ranges::all_of(samples, [](float sample) { return std::isfinite(sample); });
-  build_field(handle, {samples, geometry, has_holes}, options, queue);
+  const Statistics statistics = measure(voxels);
+  geometry.coding = linear_coding(voxels, statistics, options.filter);
+  return {{voxels, statistics, geometry.coding}, geometry};
 }
 
-void describe_field(splinecast_field& handle, const GridInfo& volume, const FieldOptions& options) {
+void describe_field(splinecast_field& handle, const GridInfo& volume, const FieldOptions& options,
+                    const std::string& checksum = {}) {
   handle.dims = volume.dims;
   handle.world_from_voxel = volume.world_from_voxel;
-  const nlohmann::ordered_json about{{"dims", {volume.dims.x, volume.dims.y, volume.dims.z}},
-                                     {"voxel_to_world", rows_of(volume.world_from_voxel)},
-                                     {"unit", volume.unit},
-                                     {"frames", volume.frames()},
-                                     {"filter", name(options.filter)},
-                                     {"edge", edge_names(options.edges)},
-                                     {"backend", handle.field->backend_name()},
-                                     {"device", handle.field->device_name()},
-                                     {"fetch", name(handle.field->fetch())}};
+  nlohmann::ordered_json about{{"dims", {volume.dims.x, volume.dims.y, volume.dims.z}},
+                               {"voxel_to_world", rows_of(volume.world_from_voxel)},
+                               {"unit", volume.unit},
+                               {"frames", volume.frames()},
+                               {"quantity", name(volume.quantity)},
+                               {"filter", name(options.filter)},
+                               {"edge", edge_names(options.edges)},
+                               {"backend", handle.field->backend_name()},
+                               {"device", handle.field->device_name()},
+                               {"fetch", name(handle.field->fetch())}};
+  if (!checksum.empty()) about["checksum"] = checksum;
   handle.json = about.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
   set_warnings(warnings_of(volume));
 }
@@ -74,14 +79,19 @@ void create_field(const splinecast_source* given, void* queue, splinecast_field*
 
   if (is_file(source)) {
     const LoadedField loaded = load_field(source.path, settings);
-    build_field(*handle, view_of(loaded.volume, loaded.options.edges), loaded.options, queue);
-    describe_field(*handle, loaded.volume, loaded.options);
+    const Coding coding = linear_coding(loaded.volume.view(), loaded.volume.statistics, loaded.options.filter);
+    build_field(*handle, view_of(loaded.volume, loaded.options.edges, coding), loaded.options, queue);
+    describe_field(*handle, loaded.volume, loaded.options, checksum_of(loaded.volume));
   } else {
-    refuse_groups(settings, {input}, "this is an option of files, not of arrays");
-    const FieldOptions options = applied(settings).field();
-    const CallerArray array(source);
-    build_from_array(*handle, array, options, queue);
-    describe_field(*handle, {.dims = array.dims, .world_from_voxel = array.world_from_voxel}, options);
+    refuse_file_options(settings);
+    const Setup setup = applied(settings, {{.filter = Filter::automatic}});
+    const ReadOptions& told = setup.scene.source.options;
+    FieldOptions options = setup.field();
+    if (options.filter == Filter::automatic) options.filter = filter_for(told.quantity);
+    CallerArray array(source);
+    override_meaning(array.info, told);
+    build_field(*handle, view_of_array(array, options), options, queue);
+    describe_field(*handle, array.info, options);
   }
   *result = handle.release();
 }
@@ -107,7 +117,7 @@ splinecast_status splinecast_field_create_cl(const splinecast_source* source, _c
 void splinecast_field_destroy(splinecast_field* field) {
   using namespace splinecast::api;
   const std::unique_ptr<splinecast_field> handle(field);
-  if (handle && handle->field->cpu() == nullptr) guarded([&] { DeviceTurns::apart([&] { handle->field.reset(); }); });
+  if (handle && handle->field->cpu() == nullptr) DeviceTurns::destroy(handle->field);
 }
 
 splinecast_status splinecast_field_grid(const splinecast_field* field, int64_t dims[3], double voxel_to_world[12]) {

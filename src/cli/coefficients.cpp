@@ -6,12 +6,12 @@
 #include "cli/scene_options.h"
 #include "io/npy.h"
 #include "platform/atomic_file.h"
-#include "spline/kernel_export.h"
+#include "spline/exported_grid.h"
 
 namespace splinecast::cli {
 namespace {
 
-void write_exported_grid(const std::string& path, const ExportedGrid& grid) {
+void write_exported_grid(const std::string& path, const CoefficientArray& grid) {
   ProgressBar bar("Writing");
   AtomicFile file(path);
   file.write(io::npy_header(ScalarType::float32, grid.shape));
@@ -29,7 +29,7 @@ void run_coefficients(const Arguments& arguments) {
   if (!lowercase(output).ends_with(".npy")) fail_usage("--output: {} must end in .npy", output);
   const auto [volume, options] = load_field(arguments);
   const Fetch fetch = options.device.fetch == Fetch::automatic ? Fetch::buffer : options.device.fetch;
-  const ExportedGrid grid = exported_grid(volume, options.filter, fetch, options.edges);
+  const CoefficientArray grid(volume, options.filter, fetch, options.edges);
   write_exported_grid(output, grid);
 
   const std::array edges = edge_names(options.edges);

@@ -1,17 +1,26 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "base/text.h"
 #include "cli/console.h"
 #include "cli/scene_options.h"
 #include "data/elements.h"
+#include "data/frame_choice.h"
+#include "data/meaning.h"
 
 namespace splinecast::cli {
 namespace {
 
 // Adding 0 turns -0 into 0.
 std::array<double, 3> info_triple(glm::dvec3 vector) { return {vector.x + 0.0, vector.y + 0.0, vector.z + 0.0}; }
+
+// In seconds; 0 where unknown.
+double time_step(const GridInfo& grid) {
+  const auto axis = std::ranges::find(grid.axes, FrameAxis::Kind::time, &FrameAxis::kind);
+  return axis == grid.axes.end() ? 0 : axis->step;
+}
 
 nlohmann::ordered_json info_json(const Volume& volume) {
   using Json = nlohmann::ordered_json;
@@ -21,6 +30,10 @@ nlohmann::ordered_json info_json(const Volume& volume) {
   document["dims"] = std::array{volume.dims.x, volume.dims.y, volume.dims.z};
   document["frames"] = volume.frames();
   document["frame"] = volume.frame;
+  document["channels"] = channel_names(volume);
+  document["times"] = volume.count(FrameAxis::Kind::time);
+  document["time_step"] = time_step(volume) > 0 ? Json(time_step(volume)) : Json();
+  document["levels"] = Json::array({Json{{"dims", document["dims"]}}});
   document["voxel_to_world"] = rows_of(volume.world_from_voxel);
   document["spacing"] = info_triple(volume.spacing());
   document["unit"] = volume.unit;
@@ -29,8 +42,12 @@ nlohmann::ordered_json info_json(const Volume& volume) {
   document["min"] = volume.statistics.min;
   document["max"] = volume.statistics.max;
   document["mean"] = volume.statistics.mean;
+  document["rms"] = volume.statistics.rms;
+  document["missing"] = volume.statistics.missing;
   document["non_finite"] = volume.statistics.non_finite;
   document["quantity"] = name(volume.quantity);
+  document["quantity_reason"] = volume.quantity_reason;
+  document["filter"] = name(automatic_filter(volume));
   document["value_unit"] = volume.value_unit.empty() ? Json() : Json(volume.value_unit);
   document["cell"] = nullptr;
   if (const auto& cell = volume.cell) {
@@ -72,10 +89,19 @@ void print_info(const Volume& volume) {
   };
   const Statistics& values = volume.statistics;
   row("Name", volume.name);
-  row("Format", fmt::format("{}, {}", volume.format, volume.stored_type));
+  row("Format", fmt::format("{}, {}", volume.format, volume.stored_type_name()));
   row("Samples",
       fmt::format("{} x {} x {}{}", volume.dims.x, volume.dims.y, volume.dims.z, volume.periodic ? ", periodic" : ""));
   if (volume.frames() > 1) row("Frames", fmt::format("{}; this is --frame {}", volume.frames(), volume.frame));
+  if (const std::vector<std::string> names = channel_names(volume); names.size() > 1) {
+    const bool numbered = names.front() == "0" && names.back() == std::to_string(names.size() - 1);
+    row("Channels", numbered ? std::to_string(names.size())
+                             : printable(fmt::format("{}: {}", names.size(), fmt::join(names, ", "))));
+  }
+  if (const int times = volume.count(FrameAxis::Kind::time); times > 1) {
+    row("Times",
+        fmt::format("{}{}", times, time_step(volume) > 0 ? fmt::format(", {:.6g} s apart", time_step(volume)) : ""));
+  }
   row("Spacing", lengths(volume.spacing()));
   row("Size", lengths(volume.spacing() * glm::dvec3(volume.dims)));
   if (volume.space != Space::none) row("Space", name(volume.space));
@@ -84,12 +110,21 @@ void print_info(const Volume& volume) {
     row(i == 0 ? "Voxel to world" : "",
         fmt::format("{:<13.6g}{:<13.6g}{:<13.6g}{:.6g}", numbers[0], numbers[1], numbers[2], numbers[3]));
   }
-  if (volume.quantity != Quantity::unknown) row("Quantity", name(volume.quantity));
-  if (values.non_finite < volume.voxels.size()) {
-    row("Values", fmt::format("{:.7g} to {:.7g}{}{}, mean {:.7g}", values.min, values.max,
-                              volume.value_unit.empty() ? "" : " ", volume.value_unit, values.mean));
+  row("Quantity", printable(fmt::format("{}, because {}", name(volume.quantity), volume.quantity_reason)));
+  if (const Filter filter = automatic_filter(volume); filter != Filter::cubic) row("Sampled with", name(filter));
+  if (values.missing < volume.voxels.size()) {
+    // Enough figures to show the range beside a large offset, and labels whole.
+    const double size = std::max(-values.min, values.max);
+    const double hidden = values.max > values.min ? std::log10(size / (values.max - values.min)) : 0;
+    const int figures = is_categorical(volume.quantity) ? 16 : std::clamp(static_cast<int>(hidden) + 5, 7, 16);
+    row("Values", fmt::format("{1:.{0}g} to {2:.{0}g}{3}{4}, mean {5:.{6}g}, rms {7:.4g}", figures, values.min,
+                              values.max, volume.value_unit.empty() ? "" : " ", printable(volume.value_unit),
+                              values.mean, is_categorical(volume.quantity) ? 7 : figures, values.rms));
   }
-  if (values.non_finite > 0) row("Not finite", fmt::format("{} of {}", values.non_finite, volume.voxels.size()));
+  if (values.missing > 0) {
+    row("Missing", fmt::format("{} of {} samples: {} not finite, {} padding or fill values", values.missing,
+                               volume.voxels.size(), values.non_finite, values.missing - values.non_finite));
+  }
   if (!volume.atoms.empty()) row("Atoms", fmt::format("{}: {}", volume.atoms.size(), chemical_formula(volume.atoms)));
 }
 

@@ -2,6 +2,7 @@
 
 #include "cli/console.h"
 #include "cli/scene_options.h"
+#include "data/meaning.h"
 #include "platform/atomic_file.h"
 #include "spline/kernel_export.h"
 
@@ -9,10 +10,11 @@ namespace splinecast::cli {
 namespace {
 
 void run_kernel(const Arguments& arguments) {
-  const FieldOptions field = given_field_options(arguments);
+  const Setup setup = applied(given_settings(arguments), {{.filter = Filter::automatic}});
+  const FieldOptions field = setup.field();
   const KernelExport options{
       .language = parse_name<Language>(arguments.text("language").value_or("opencl"), "--language"),
-      .filter = field.filter,
+      .filter = field.filter == Filter::automatic ? filter_for(setup.scene.source.options.quantity) : field.filter,
       .fetch = field.device.fetch == Fetch::automatic ? Fetch::buffer : field.device.fetch,
       .edges = field.edges,
       .binding = static_cast<int>(arguments.integer("binding", 0, 1023).value_or(0)),
@@ -44,6 +46,7 @@ Command kernel_command() {
            output_option("FILE", "Default: standard output."),
            json_option(),
            setting_option("filter"),
+           setting_option("quantity"),
            setting_option("fetch"),
            setting_option("edge")},
           run_kernel};

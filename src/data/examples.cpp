@@ -46,6 +46,7 @@ Volume phantom_example() {
   volume.unit = "mm";
   volume.value_unit = "HU";
   volume.quantity = Quantity::ct;
+  volume.quantity_reason = "the example was made as one";
   const auto inside = [&](double distance) { return glm::smoothstep(-blur, blur, -distance); };
 
   fill_from(volume, [&](glm::ivec3 voxel) {
@@ -112,6 +113,7 @@ Volume crystal_example() {
   volume.unit = "angstrom";
   volume.value_unit = "V";
   volume.quantity = Quantity::potential;
+  volume.quantity_reason = "the example was made as one";
   volume.periodic = true;
   volume.cell = Cell{.edges = glm::dmat3(cell)};
   for (int i = 0; i < 8; ++i) {

@@ -1,26 +1,11 @@
 #include "data/frame_choice.h"
 
-#include <glm/vec2.hpp>
-
 #include "base/numbers.h"
 #include "base/text.h"
 #include "base/words.h"
 
 namespace splinecast {
 namespace {
-
-// A frame's channel and time.
-glm::ivec2 place_of(const GridInfo& grid, int frame) {
-  glm::ivec2 place(0);
-  glm::ivec2 stride(1);
-  for (const FrameAxis& axis : grid.axes) {
-    const int side = axis.kind == FrameAxis::Kind::time ? 1 : 0;
-    place[side] += frame % axis.count * stride[side];
-    stride[side] *= axis.count;
-    frame /= axis.count;
-  }
-  return place;
-}
 
 void check_within(std::string_view what, long long number, int count) {
   if (number >= 0 && number < count) return;
@@ -40,6 +25,18 @@ int channel_number(const GridInfo& grid, const std::string& text) {
 }
 
 }  // namespace
+
+glm::ivec2 place_of(const GridInfo& grid, int frame) {
+  glm::ivec2 place(0);
+  glm::ivec2 stride(1);
+  for (const FrameAxis& axis : grid.axes) {
+    const int side = axis.kind == FrameAxis::Kind::time ? 1 : 0;
+    place[side] += frame % axis.count * stride[side];
+    stride[side] *= axis.count;
+    frame /= axis.count;
+  }
+  return place;
+}
 
 std::vector<std::string> channel_names(const GridInfo& grid) {
   std::vector<std::string> names(grid.frames() / grid.count(FrameAxis::Kind::time));

@@ -66,6 +66,7 @@ struct GridInfo {
   Reference reference = Reference::unknown;
   bool periodic = false;
   std::vector<FrameAxis> axes;  // the first runs fastest in a frame's number
+  bool frames_differ = false;   // another frame has its own grid, atoms or quantity, so it must be opened by itself
 
   ScalarType type = ScalarType::float32;  // of the blocks that are read
   Scale scale;
@@ -75,6 +76,7 @@ struct GridInfo {
   std::string quantity_reason;    // a clause, such as "the modality is CT"
   std::string value_unit;         // such as "HU", "eV" or "e/angstrom^3"
   std::vector<Interval> missing;  // values, after scaling, that stand for no data
+  bool missing_is_named = false;  // by the user, so that no rule adds to them
   bool inverted = false;          // low values are meant to look bright
 
   std::vector<Atom> atoms;

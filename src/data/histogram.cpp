@@ -36,10 +36,10 @@ std::vector<glm::ivec3> scattered_voxels(const Volume& volume, size_t most) {
 
 Distribution::Distribution(const Volume& volume) {
   for (const glm::ivec3& voxel : scattered_voxels(volume, 1 << 17)) {
-    const float value = volume.value(volume.index(voxel.x, voxel.y, voxel.z));
+    const double value = volume.value(volume.index(voxel.x, voxel.y, voxel.z));
     if (std::isfinite(value)) values_.push_back(value);
   }
-  if (values_.empty()) values_.push_back(static_cast<float>(volume.statistics.mean));
+  if (values_.empty()) values_.push_back(volume.statistics.mean);
   std::ranges::sort(values_);
 
   size_t longest = 0;
@@ -55,6 +55,15 @@ Distribution::Distribution(const Volume& volume) {
   high_ = values_[values_.size() - 1 - cut];
   if (low_ == 0 && high_ == 0) std::tie(low_, high_) = std::pair(volume.statistics.min, volume.statistics.max);
   if (low_ == high_) std::tie(low_, high_) = std::pair(std::min(low_, 0.0), low_ == 0 ? 1 : std::max(high_, 0.0));
+}
+
+Distribution Distribution::negated() const {
+  Distribution other = *this;
+  std::transform(values_.rbegin(), values_.rend(), other.values_.begin(), std::negate());
+  other.commonest_ = -commonest_;
+  other.low_ = -high_;
+  other.high_ = -low_;
+  return other;
 }
 
 double Distribution::quantile(double share) const {

@@ -9,18 +9,21 @@
 namespace splinecast {
 
 // The values of Filter, Fetch and Edge are those of kernels/core/choices.h.
-enum class Filter { cubic, catmull_rom, bspline, linear, nearest };
-SPLINECAST_NAMES(Filter, "cubic", "catmull-rom", "bspline", "linear", "nearest")
+// `automatic` is resolved when a volume is opened.
+enum class Filter { automatic, cubic, log_cubic, catmull_rom, bspline, linear, nearest };
+SPLINECAST_NAMES(Filter, "auto", "cubic", "log-cubic", "catmull-rom", "bspline", "linear", "nearest")
+inline bool is_prefiltered(Filter filter) { return filter == Filter::cubic || filter == Filter::log_cubic; }
 
 enum class Fetch { automatic, hardware, texture, buffer, packed, packed16 };
 SPLINECAST_NAMES(Fetch, "auto", "hardware", "texture", "buffer", "packed", "packed16")
 inline bool is_textured(Fetch fetch) { return fetch == Fetch::hardware || fetch == Fetch::texture; }
 
-enum class Edge { natural, periodic, mirror };
-SPLINECAST_NAMES(Edge, "natural", "periodic", "mirror")
+enum class Edge { natural, periodic, mirror, reflect };
+SPLINECAST_NAMES(Edge, "natural", "periodic", "mirror", "reflect")
 using Edges = std::array<Edge, 3>;  // by the grid's axes
-inline Edges default_edges(bool periodic) {
-  const Edge edge = periodic ? Edge::periodic : Edge::natural;
+// Pictures and resampling reflect, since `natural` extrapolates noise. Forces need it, to stay true up to the wall.
+inline Edges default_edges(bool periodic, Edge wall = Edge::reflect) {
+  const Edge edge = periodic ? Edge::periodic : wall;
   return {edge, edge, edge};
 }
 inline std::array<std::string_view, 3> edge_names(Edges edges) {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <glm/glm.hpp>
-#include <set>
 
 #include "base/numbers.h"
 
@@ -64,33 +63,9 @@ double Survey::neutral() const {
   return straddles && (!volume.periodic || volume.quantity == Quantity::orbital) ? 0 : values.quantile(0.5);
 }
 
-bool Survey::has_labels() const {
-  int pairs = 0;
-  int equal = 0;
-  std::set<double> labels;
-  for (const glm::ivec3& voxel : scattered_voxels(volume, 1 << 15)) {
-    const double value = value_at(voxel);
-    if (!std::isfinite(value) || value == 0) continue;
-    if (value != std::floor(value) || value < 0) return false;
-    labels.insert(value);
-    for (int side = 0; side < 6; ++side) {
-      glm::ivec3 next = voxel;
-      next[side / 2] += side % 2 * 2 - 1;
-      if (next != glm::clamp(next, glm::ivec3(0), volume.dims - 1) || value == values.commonest()) continue;
-      ++pairs;
-      equal += value_at(next) == value ? 1 : 0;
-    }
-  }
-  // A ramp along one axis has two thirds of its neighbours equal. A single region is a mask, better drawn smooth.
-  return labels.size() >= 2 && labels.size() <= 4096 && equal > 0.72 * pairs;
-}
-
-bool Survey::has_hounsfield_units() const {
-  const auto within = [&](double from, double to) { return values.share_below(to) - values.share_below(from); };
-  const double between = within(-600, -300);
-  const double air = within(-1050, -750);
-  const double water = within(-150, 150);
-  return std::min(air, water) > std::max(0.02, 1.5 * between) && within(-1900, -1200) < 0.2 * air;
+const std::vector<Exact>& Survey::labels() const {
+  if (!labels_) labels_ = distinct_labels(volume.view());
+  return *labels_;
 }
 
 bool Survey::is_signed() const {

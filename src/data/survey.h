@@ -19,16 +19,18 @@ struct Survey {
   // A diverging field's zero: 0 itself where most values are near it, else the median.
   double neutral() const;
 
-  // Regions of one whole number each.
-  bool has_labels() const;
-  // Peaks for air and for water, with little between.
-  bool has_hounsfield_units() const;
   // Tails on both sides of a bulk near 0.
   bool is_signed() const;
+
+  // See distinct_labels. They are found when first asked for.
+  const std::vector<Exact>& labels() const;
 
   const Volume& volume;
   Distribution values;
   double size = 1;  // the edge of a cube as large as the box, in world units
+
+ private:
+  mutable std::optional<std::vector<Exact>> labels_;
 };
 
 // `number` is positive. The result is within what a setting may hold.

@@ -1,18 +1,9 @@
 #pragma once
 
+#include "data/statistics.h"
 #include "data/volume_source.h"
 
 namespace splinecast {
-
-// Of the values that are not missing; all 0 where there are none.
-struct Statistics {
-  double min = 0;
-  double max = 0;
-  double mean = 0;
-  double rms = 0;  // about the mean, as MRC files define it
-  size_t non_finite = 0;
-  size_t missing = 0;  // these, and those that stand for no data
-};
 
 // One frame of a grid, whole and in its stored type.
 struct Volume : GridInfo {
@@ -25,12 +16,13 @@ struct Volume : GridInfo {
   Statistics statistics;
 
   size_t index(int x, int y, int z) const { return voxels.index(x, y, z); }
+  VoxelView view() const { return view_of(voxels, missing); }
   // After scaling; NaN where missing.
   double value(size_t index) const;
   void values(size_t first, std::span<double> out) const;
-  LargeVector<float> floats() const;
 };
 
+// The first frame that is loaded settles what the values are, for `source` and so for all its frames.
 Volume load_frame(VolumeSource& source, int frame, const Progress& progress = {});
 
 // Floats from `value_at(voxel)`, on one thread.

@@ -20,6 +20,7 @@ class VolumeSource {
 
   // Reading may add to its warnings.
   GridInfo info;
+  bool is_decided = false;  // whether `info` has what the values of a first frame tell
 };
 
 }  // namespace splinecast

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <glm/geometric.hpp>
 
+#include "base/text.h"
 #include "base/words.h"
+#include "data/meaning.h"
 #include "document/presets.h"
+#include "document/text_file.h"
 #include "scene/camera.h"
 #include "scene/transfer.h"
 
@@ -20,8 +23,10 @@ bool has_automatic_transfer(const Settings& settings) {
   return find_name(preset_names(), text_or(settings, "transfer", "auto")) == size_t{0};
 }
 
-Setup setup_over_volume(const Settings& settings, const Volume& volume) {
-  return applied(settings, {{.edges = default_edges(volume.periodic)}});
+// Empty for `auto`.
+std::optional<Filter> named_filter(const Settings& settings, std::string_view key) {
+  const auto filter = parse_name<Filter>(trim(text_or(settings, key, "auto")), "filter");
+  return filter == Filter::automatic ? std::nullopt : std::optional(filter);
 }
 
 // What the settings leave out of the camera comes from the default view.
@@ -53,11 +58,12 @@ void choose_overlay(Scene& scene, const Settings& settings, const Survey& main, 
   const std::string text = text_or(settings, "overlay-transfer", "auto");
   const TransferForm form = transfer_form(text);
   Transfer transfer = scene.overlay.transfer;
+  Filter filter = picture_filter(overlay.volume);
   if (form == TransferForm::file) transfer = read_transfer(text);
   if (form == TransferForm::preset) {
     const auto preset = find_name(preset_names(), text).value_or(0);
     const bool labels = (preset == 0 ? automatic_preset(overlay) : preset_names()[preset]) == "labels";
-    if (labels && !settings.contains("overlay-filter")) scene.overlay.filter = Filter::nearest;
+    if (labels) filter = Filter::nearest;
     if (preset == 0) {
       transfer = overlay_transfer(main, overlay, scene.overlay.mode, scene.iso);
     } else {
@@ -66,7 +72,9 @@ void choose_overlay(Scene& scene, const Settings& settings, const Survey& main, 
     }
   }
   if (settings.contains("overlay-opacity-length")) transfer.opacity_length = scene.overlay.transfer.opacity_length;
+  if (settings.contains("overlay-label-colours")) transfer.label_colours = scene.overlay.transfer.label_colours;
   scene.overlay.transfer = transfer;
+  scene.overlay.filter = named_filter(settings, "overlay-filter").value_or(filter);
 }
 
 void choose_mode(Scene& scene, const Settings& settings, const Survey& main, const Survey* overlay) {
@@ -90,7 +98,7 @@ Scene make_scene(const Settings& settings, const Volume& volume, const Volume* o
 
 Scene make_scene(const Settings& settings, const Survey& survey, const Survey* overlay, double aspect) {
   const Volume& volume = survey.volume;
-  Scene scene = setup_over_volume(settings, volume).scene;
+  Scene scene = applied(settings, {{.edges = default_edges(volume.periodic)}}).scene;
   scene.particles = default_particles(survey);
   scene.crosshair = scene.probe.value_or(volume.centre());
   // Around a molecule, a cell is only the box of the calculation.
@@ -100,6 +108,7 @@ Scene make_scene(const Settings& settings, const Survey& survey, const Survey* o
   scene.camera = chosen_camera(settings, scene, survey, aspect);
   choose_mode(scene, settings, survey, overlay);
 
+  scene.filter = picture_filter(volume);
   const Scene typed = scene;
   const std::string text = text_or(settings, "transfer", "auto");
   const TransferForm form = transfer_form(text);
@@ -109,7 +118,8 @@ Scene make_scene(const Settings& settings, const Survey& survey, const Survey* o
     scene.transfer = see_through(scene.transfer, survey);
   }
   if (settings.contains("opacity-length")) scene.transfer.opacity_length = typed.transfer.opacity_length;
-  if (settings.contains("filter")) scene.filter = typed.filter;
+  if (settings.contains("label-colours")) scene.transfer.label_colours = typed.transfer.label_colours;
+  scene.filter = named_filter(settings, "filter").value_or(scene.filter);
   if (settings.contains("grey-slices")) scene.grey_slices = typed.grey_slices;
   if (!typed.iso.empty() || scene.mode != Mode::iso) scene.iso = typed.iso;
   if (scene.iso.empty() && scene.mode == Mode::iso) scene.iso = default_iso_levels(survey);
@@ -119,8 +129,13 @@ Scene make_scene(const Settings& settings, const Survey& survey, const Survey* o
   return scene;
 }
 
-FieldOptions field_options(const Settings& settings, const Volume& volume, Use /*use*/) {
-  return setup_over_volume(settings, volume).field();
+FieldOptions field_options(const Settings& settings, const Volume& volume, Use use) {
+  const Edges edges = default_edges(volume.periodic, use == Use::resampling ? Edge::reflect : Edge::natural);
+  Setup setup = applied(settings, {{.edges = edges}});
+  const bool guesses = use != Use::simulation || setup.scene.source.options.quantity;
+  const auto filter = named_filter(settings, "filter");
+  setup.scene.filter = filter ? *filter : guesses ? automatic_filter(volume) : Filter::cubic;
+  return setup.field();
 }
 
 }  // namespace splinecast

@@ -119,24 +119,55 @@ Look signed_look(const Survey& survey, Preset preset) {
 }
 
 Look labels_look(const Survey& survey) {
-  std::vector<float> labels = survey.values.values();
-  for (float& label : labels) label = std::round(label);
-  // Small regions may have been missed, so every small number gets its colour.
-  const double last = std::min({survey.values.high() + 8, survey.volume.statistics.max, 255.0});
-  for (int label = 0; label <= last; ++label) labels.push_back(static_cast<float>(label));
+  std::vector<double> labels(survey.labels().begin(), survey.labels().end());
+  if (labels.empty())
+    std::ranges::transform(survey.values.values(), std::back_inserter(labels),
+                           [](double value) { return std::round(value); });
+  // Another frame may have other labels, so every small number gets its colour.
+  const double most = survey.volume.statistics.max;
+  for (int label = 0; label <= std::min(most, 255.0); ++label) labels.push_back(label);
   std::ranges::sort(labels);
   labels.erase(std::unique(labels.begin(), labels.end()), labels.end());
-  labels.resize(std::min<size_t>(labels.size(), 4096));
 
+  constexpr double opacity = 0.95;
+  if (!survey.labels().empty() && (labels.size() > 1024 || most > 0x1p52)) {
+    const glm::dvec4 clear(0), solid(1, 1, 1, opacity);
+    const std::vector<Knot> knots{{-0.5, solid}, {-0.5, clear}, {0.5, clear}, {0.5, solid}, {most, solid}};
+    return {.medium = knots, .ramp = knots, .levels = {0.5}, .label_colours = true};
+  }
+  labels.resize(std::min<size_t>(labels.size(), 4096));
   Look look{.levels = {0.5}};
   for (size_t i = 0; i < labels.size(); ++i) {
     const auto rgba =
-        labels[i] == 0 ? glm::dvec4(0) : glm::dvec4(label_colour(std::llround(std::fmod(labels[i], 1e9))), 0.95);
+        labels[i] == 0 ? glm::dvec4(0) : glm::dvec4(label_colour(std::llround(std::fmod(labels[i], 1e9))), opacity);
     look.medium.push_back({i == 0 ? labels[i] - 0.5 : look.medium.back().value, rgba});
     look.medium.push_back({i + 1 == labels.size() ? labels[i] + 0.5 : labels[i] / 2.0 + labels[i + 1] / 2.0, rgba});
   }
   look.ramp = look.medium;
   return look;
+}
+
+// Where most voxels are missing, a threshold or a mask has taken away the background, and all that is left is shown.
+Look thresholded_look(const Survey& survey) {
+  const double low = survey.volume.statistics.min;
+  const double high = survey.volume.statistics.max;
+  constexpr double opacity = 0.9;
+  Look look;
+  const auto add_side = [&](double from, double to, glm::dvec3 first, glm::dvec3 last) {
+    look.medium.insert(look.medium.end(), {{from, {first, opacity}}, {to, {last, opacity}}});
+    look.levels.push_back(
+        survey.values.quantile((survey.values.share_below(from) + survey.values.share_below(to)) / 2));
+  };
+  if (low < 0) add_side(low, std::min(high, 0.0), {0.35, 0.85, 1}, {0.15, 0.3, 0.95});
+  if (high >= 0) add_side(std::max(low, 0.0), high, {0.9, 0.15, 0.1}, {1, 0.9, 0.25});
+  look.ramp = look.medium;
+  return look;
+}
+
+bool is_thresholded(const Volume& volume) {
+  const double share = static_cast<double>(volume.statistics.missing) / static_cast<double>(volume.voxels.size());
+  if (volume.quantity == Quantity::statistic) return share > 0.5;
+  return volume.quantity == Quantity::unknown && share > (volume.statistics.min < 0 ? 0.5 : 0.9);
 }
 
 Look grey_look(const Survey& survey) {
@@ -150,6 +181,20 @@ Look grey_look(const Survey& survey) {
     std::swap(look.medium[0].rgba, look.medium[1].rgba);
     std::swap(look.ramp[0].rgba, look.ramp[1].rgba);
   }
+  return look;
+}
+
+// `make` takes high values for matter. Where the file means low ones, it is shown the values negated.
+Look upright(const Survey& survey, const std::function<Look(const Survey&)>& make) {
+  if (!survey.volume.inverted) return make(survey);
+  Survey negated = survey;
+  negated.values = survey.values.negated();
+  Look look = make(negated);
+  for (std::vector<Knot>* knots : {&look.medium, &look.ramp}) {
+    std::ranges::reverse(*knots);
+    for (Knot& knot : *knots) knot.value = -knot.value;
+  }
+  std::ranges::transform(look.levels, look.levels.begin(), std::negate());
   return look;
 }
 
@@ -175,6 +220,7 @@ Preset preset_for(const Survey& survey) {
   const Volume& volume = survey.volume;
   const Distribution& values = survey.values;
   if (volume.quantity == Quantity::labels) return Preset::labels;
+  if (is_thresholded(volume)) return Preset::orbital;
   if (values.commonest() != 0 && values.quantile(0.002) == values.quantile(0.998) && values.low() * values.high() == 0)
     return Preset::grey;
   switch (volume.quantity) {
@@ -187,7 +233,7 @@ Preset preset_for(const Survey& survey) {
     case Quantity::mri:
       return Preset::mri;
     case Quantity::ct:
-      if (values.low() < -50 && values.high() > 250 && values.high() < 1e5) return Preset::ct;
+      if (values.low() < -50 && values.high() > 250 && values.high() < 1e5 && !volume.inverted) return Preset::ct;
       break;
     default:
       break;
@@ -196,15 +242,15 @@ Preset preset_for(const Survey& survey) {
     if (survey.is_signed()) return Preset::orbital;
     return values.low() < -0.1 * values.high() ? Preset::potential : Preset::cloud;
   }
-  if (survey.has_hounsfield_units() && values.high() > 250) return Preset::ct;
-  if (survey.has_labels()) return Preset::labels;
   if (survey.is_signed()) return Preset::orbital;
   return volume.space == Space::none ? Preset::density : Preset::mri;
 }
 
 Look look_of(Preset preset, const Survey& survey) {
+  const bool thresholded = preset == Preset::automatic && is_thresholded(survey.volume);
   if (preset == Preset::automatic) preset = preset_for(survey);
   Look look = [&] {
+    if (thresholded) return thresholded_look(survey);
     switch (preset) {
       case Preset::ct:
       case Preset::ct_bone:
@@ -212,7 +258,7 @@ Look look_of(Preset preset, const Survey& survey) {
         return ct_look(preset);
       case Preset::mri:
       case Preset::density:
-        return solid_look(survey, preset);
+        return upright(survey, [&](const Survey& seen) { return solid_look(seen, preset); });
       case Preset::cloud:
         return cloud_look(survey);
       case Preset::potential:
@@ -221,7 +267,7 @@ Look look_of(Preset preset, const Survey& survey) {
       case Preset::labels:
         return labels_look(survey);
       default:
-        return grey_look(survey);
+        return upright(survey, grey_look);
     }
   }();
   look.preset = preset;

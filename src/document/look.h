@@ -12,6 +12,7 @@ struct Look {
   double opacity_length = 1;
   std::vector<Knot> ramp;  // for slices and projections, which show colour alone
   std::vector<double> levels;
+  bool label_colours = false;  // as in Transfer
 
   // Scans are read in plain grey.
   bool is_scan() const { return preset <= Preset::density || preset == Preset::grey; }

@@ -58,7 +58,7 @@ Overlay default_overlay(const Survey& main, const Survey& overlay) {
       look.preset == Preset::cloud ? is_signed : kind == Preset::potential && look.preset == Preset::density;
   const OverlayMode mode = paints ? OverlayMode::colour : OverlayMode::blend;
   return {.mode = mode,
-          .filter = kind == Preset::labels ? Filter::nearest : Filter::cubic,
+          .filter = picture_filter(overlay.volume),
           .transfer = overlay_transfer(main, overlay, mode, look.levels)};
 }
 
@@ -73,7 +73,7 @@ Transfer overlay_transfer(const Survey& main, const Survey& overlay, OverlayMode
       look.medium[i].rgba = {1, 0.95 * std::pow(static_cast<double>(i) / last, 2), 0.1, look.medium[i].rgba.a};
     }
   }
-  return {look.medium, rounded_to_figures(main.size / 100, 3)};
+  return {look.medium, rounded_to_figures(main.size / 100, 3), look.label_colours};
 }
 
 Transfer see_through(Transfer transfer, const Survey& survey) {
@@ -81,7 +81,7 @@ Transfer see_through(Transfer transfer, const Survey& survey) {
   constexpr double most_depth = 0.9;
   const auto& values = survey.values.values();
   double sum = 0;
-  for (const float value : values) sum -= std::log1p(-std::min(transfer.at(value).a, 0.999));
+  for (const double value : values) sum -= std::log1p(-std::min(transfer.at(value).a, 0.999));
   const double length = sum / static_cast<double>(values.size()) * survey.size / 2 / most_depth;
   if (length > transfer.opacity_length) transfer.opacity_length = rounded_to_figures(length, 3);
   return transfer;

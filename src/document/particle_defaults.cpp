@@ -11,7 +11,7 @@ Particles default_particles(const Survey& survey) {
   Particles particles{.centre = volume.centre(),
                       .spread = rounded_to_figures(0.4 * std::min({extent.x, extent.y, extent.z}), 2)};
 
-  // The fastest particle falls through the field's whole range. It should then move a quarter of a voxel a step.
+  // The time step keeps a particle that has fallen through the field's whole range under a quarter of a voxel a step.
   const Distribution& values = survey.values;
   const double speed = std::sqrt(2 * (values.high() - values.low()));
   particles.dt = rounded_to_figures(0.25 * volume.finest_spacing() / speed, 2);

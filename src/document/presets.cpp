@@ -4,6 +4,7 @@
 #include <glm/glm.hpp>
 
 #include "base/text.h"
+#include "data/meaning.h"
 #include "document/look.h"
 #include "scene/camera.h"
 #include "scene/transfer.h"
@@ -29,8 +30,9 @@ WindowLevel projected_range(const Survey& survey, Mode mode) {
     }
   }
   std::ranges::sort(shown);
-  const double low = survey.values.low();
-  const double high = shown[shown.size() * 995 / 1000];
+  const bool inverted = volume.inverted;
+  const double low = inverted ? shown[shown.size() * 5 / 1000] : survey.values.low();
+  const double high = inverted ? survey.values.high() : shown[shown.size() * 995 / 1000];
   return {high - low, (low + high) / 2};
 }
 
@@ -58,7 +60,7 @@ WindowLevel middle_slice_range(const Survey& survey) {
 }
 
 Transfer transfer_of(const Look& look, const Survey& survey, Mode mode) {
-  Transfer transfer{projects(mode) ? look.ramp : look.medium, look.opacity_length};
+  Transfer transfer{projects(mode) ? look.ramp : look.medium, look.opacity_length, look.label_colours};
   const bool is_grey = look.is_scan();
   if (is_grey && mode == Mode::mip && survey.values.high() > transfer.knots[1].value)
     transfer.knots[1].value = survey.values.high();
@@ -78,10 +80,15 @@ Transfer transfer_of(const Look& look, const Survey& survey, Mode mode) {
 
 std::string_view automatic_preset(const Survey& survey) { return name(preset_for(survey)); }
 
+Filter picture_filter(const Volume& volume) {
+  return volume.quantity == Quantity::mask ? Filter::cubic : automatic_filter(volume);
+}
+
 Mode default_mode(const Survey& survey) {
   if (!axis_of_few_slices(survey.volume)) return Mode::composite;
   // A middle slice with nothing in it would pass for a blank picture.
-  return middle_slice_range(survey).window > 0 ? Mode::slice : Mode::mip;
+  if (middle_slice_range(survey).window > 0) return Mode::slice;
+  return survey.volume.inverted ? Mode::minip : Mode::mip;
 }
 
 Transfer preset_transfer(std::string_view preset, const Survey& survey, Mode mode) {
@@ -96,7 +103,7 @@ void apply_preset(Scene& scene, std::string_view preset, const Survey& survey) {
   if (look.preset == Preset::labels) {
     scene.filter = Filter::nearest;
   } else if (scene.filter == Filter::nearest) {
-    scene.filter = Filter::cubic;
+    scene.filter = picture_filter(survey.volume);
   }
 }
 

@@ -9,14 +9,17 @@ namespace splinecast {
 // What "auto" stands for.
 std::string_view automatic_preset(const Survey& survey);
 
-// For a slab of a few slices, `slice` or, where the middle one is bare, `mip`. Else `composite`.
+// What the filter `auto` stands for in a picture. A mask has no labels to confuse, and looks better smooth.
+Filter picture_filter(const Volume& volume);
+// A slab of a few slices opens as its middle slice or, if that is empty, as a projection. All else is composited.
 Mode default_mode(const Survey& survey);
 // default_camera, moved closer where the automatic preset leaves the corners of the box empty.
 Camera opening_camera(const Survey& survey, double aspect, glm::ivec3 repeat = glm::ivec3(1));
 
 // Knots and opacity length, suited to the volume and to `mode`.
 Transfer preset_transfer(std::string_view preset, const Survey& survey, Mode mode);
-// Sets the transfer function for the scene's mode, the iso-levels, and `nearest` for labels (or `cubic` after them).
+// Sets the transfer function for the scene's mode, the iso-levels, and `nearest` for labels (or the usual filter after
+// them).
 void apply_preset(Scene& scene, std::string_view preset, const Survey& survey);
 std::vector<double> default_iso_levels(const Survey& survey);
 

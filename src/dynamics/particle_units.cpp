@@ -31,7 +31,7 @@ ParticleUnits::ParticleUnits(const GridGeometry& geometry, const Dynamics& dynam
   glm::dmat3 metric = geometry.voxel_from_world * glm::transpose(geometry.voxel_from_world);
   const double scale = std::max({metric[0][0], metric[1][1], metric[2][2]});
   metric /= scale;
-  pull_per_charge_over_mass_ = -scale * dt_ * dt_ / 2 * (decay > 0 ? lost / decay : 1);
+  pull_per_charge_over_mass_ = -geometry.coding.scale * scale * dt_ * dt_ / 2 * (decay > 0 ? lost / decay : 1);
 
   using host_kernels::as_vec4;
   motion_ = {as_vec4(metric[0]), as_vec4(metric[1]), as_vec4(metric[2]),
@@ -67,7 +67,8 @@ TracedParticle ParticleUnits::traced(const Particle& start, const host_kernels::
   const glm::dvec3 velocity = stride == as_dvec3(first.velocity) ? start.velocity : world_velocity_ * stride;
   return {.position = start.position + geometry_.world_from_voxel * (cells + as_dvec3(state.t - first.t)),
           .velocity = velocity,
-          .energy = start.mass * glm::dot(velocity, velocity) / 2 + start.charge * state.value,
+          .energy = start.mass * glm::dot(velocity, velocity) / 2 +
+                    start.charge * static_cast<double>(geometry_.coding.value(state.value)),
           .longest_stride = state.longest_stride,
           .fate = fate};
 }

@@ -42,7 +42,7 @@ struct Swarm::State {
     params.steps = count;
     params.leave_mark = leave_mark;
     run_items(backend, field.doubles(), backend.build(spec), params, 0, params.count,
-              {&field.storage(backend), &particles, &spheres});
+              {&field.storage(backend), &particles, &spheres}, count + 1);
     steps += count;
   }
 };
@@ -52,7 +52,7 @@ Swarm::Swarm(gpu::Device& device, gpu::Backend& backend, const Volume& volume, c
   if (particles.count < 1 || particles.trail < 0 || particles.trail >= INT_MAX / particles.count) {
     fail_usage("{} particles cannot be shown with trails of {}", particles.count, particles.trail);
   }
-  const GridView grid = view_of(volume, options.edges);
+  const GridView grid = view_of(volume, options.edges, linear_coding(volume.view(), volume.statistics, options.filter));
   if (!within_limits(backend.info(), grid.geometry.padded_size(), Fetch::buffer)) {
     fail("particles need the whole grid on the device, and it is too large");
   }
@@ -126,7 +126,8 @@ SwarmEnergy Swarm::energy(gpu::Backend& backend) {
   glm::dvec4 sum(0);
   for (const glm::vec4& tally : tallies) sum += tally;
   if (sum.z == 0) return {};
-  return {sum.x / sum.z / 2, state.charge * sum.y / sum.z, static_cast<int>(sum.w)};
+  const Coding& coding = state.field.geometry().coding;
+  return {sum.x / sum.z / 2, state.charge * (coding.offset + coding.scale * sum.y / sum.z), static_cast<int>(sum.w)};
 }
 
 }  // namespace splinecast

@@ -65,7 +65,7 @@ struct Tracer::State {
     gpu::Backend& backend = on_device->backend();
     run_items(backend, on_device->doubles(), *kernel,
               host_kernels::TraceParams{.motion = units.motion(), .steps = steps}, 0, static_cast<int>(states.size()),
-              {&on_device->storage(backend), &buffer});
+              {&on_device->storage(backend), &buffer}, steps + 1);
     return backend.finish().kernel_ms;
   }
 };

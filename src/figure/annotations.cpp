@@ -38,11 +38,15 @@ std::string length_label(double length, const Volume& volume) {
   return with_unit(number_label(length, 4), length_symbol(volume)) + (volume.unit == "voxel" && length != 1 ? "s" : "");
 }
 
+std::string reading_label(const Reading& reading, const Volume& volume) {
+  if (!std::isfinite(reading.value)) return "no value";
+  return with_unit(reading.label.empty() ? number_label(reading.value, 5) : reading.label, volume.value_unit);
+}
+
 std::string probe_label(const Scene& scene, const Volume& volume, const Volume* overlay) {
-  const double value = read_field(volume, scene.filter, scene.edges, *scene.probe).value;
-  const std::string label = std::isfinite(value) ? with_unit(number_label(value, 5), volume.value_unit) : "no value";
-  const double second = overlay ? read_overlay(volume, *overlay, scene.overlay.filter, *scene.probe) : NAN;
-  return label + (std::isfinite(second) ? ", overlay " + with_unit(number_label(second, 5), overlay->value_unit) : "");
+  const std::string label = reading_label(read_field(volume, scene.filter, scene.edges, *scene.probe), volume);
+  const Reading second = overlay ? overlay_reading(volume, *overlay, scene.overlay.filter, *scene.probe) : Reading();
+  return label + (std::isfinite(second.value) ? ", overlay " + reading_label(second, *overlay) : "");
 }
 
 // What a colour bar shows. Places along it are shares, from 0 at its foot to 1 at its head.

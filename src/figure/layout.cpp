@@ -8,11 +8,12 @@
 namespace splinecast {
 namespace {
 
-Scene as_slice(Scene scene) {
+Scene as_slice(Scene scene, const Volume& volume) {
   scene.mode = Mode::slice;
   if (scene.grey_slices) {
     std::vector<Knot>& knots = scene.transfer.knots;
     knots = {{knots.front().value, {0, 0, 0, 1}}, {knots.back().value, {1, 1, 1, 1}}};
+    if (volume.inverted) std::swap(knots[0].rgba, knots[1].rgba);
   }
   scene.shading = Shading::off;
   scene.refine = 1;
@@ -67,7 +68,7 @@ std::vector<Pane> lay_out(const Scene& scene, const Volume& volume, glm::ivec2 s
   // As on a radiographer's console: coronal and sagittal above, axial and the 3D view below.
   const glm::ivec2 half = size / 2;
   const glm::ivec2 rest = size - half;
-  const Scene slice = as_slice(view);
+  const Scene slice = as_slice(view, volume);
   std::vector<Pane> panes = {{half, rest, -1, view},
                              {{half.x, 0}, {rest.x, half.y}, 0, slice},
                              {{0, 0}, half, 1, slice},

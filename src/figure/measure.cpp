@@ -27,6 +27,8 @@ void read_near(const Volume& volume, Filter filter, Edges edges, std::span<Readi
   glm::dvec3 low = glm::floor(glm::min(first, last) - prefilter_reach);
   glm::dvec3 high = glm::ceil(glm::max(first, last) + prefilter_reach);
   Volume part;
+  part.missing = volume.missing;
+  part.statistics = volume.statistics;
   std::array<std::vector<int>, 3> sources;
   for (int axis = 0; axis < 3; ++axis) {
     const double size = volume.dims[axis];
@@ -38,17 +40,25 @@ void read_near(const Volume& volume, Filter filter, Edges edges, std::span<Readi
     const auto start = static_cast<int>(low[axis] - size * std::floor(low[axis] / size));
     for (int i = 0; i < part.dims[axis]; ++i) sources[axis].push_back((start + i) % volume.dims[axis]);
   }
-  part.voxels = block_from(part.dims, [&](glm::ivec3 at) {
-    return volume.value(volume.index(sources[0][at.x], sources[1][at.y], sources[2][at.z]));
-  });
+  part.voxels = Block(part.dims, volume.type, volume.scale);
+  size_t next = 0;
+  for (const int z : sources[2]) {
+    for (const int y : sources[1]) {
+      for (const int x : sources[0])
+        std::memcpy(part.voxels.at(next++), volume.voxels.at(volume.index(x, y, z)), width_of(volume.type));
+    }
+  }
   part.world_from_voxel = volume.world_from_voxel;
   part.world_from_voxel[3] = glm::dvec4(volume.world(low), 1);
 
   const CpuSampler sampler(part, filter, edges);
   for (Reading& reading : readings) {
-    const Sample sample = sampler.at(reading.position);
-    reading.value = sample.value;
+    WideSample sample{};
+    sampler.sample(Points({&reading.position, 1}), SampleSink{.wide = &sample});
+    reading.value = static_cast<double>(sample.value);
     reading.gradient = sample.gradient;
+    const bool whole = sample.value == std::floor(sample.value) && std::abs(sample.value) < 0x1p64;
+    if (filter == Filter::nearest && whole) reading.label = fmt::format("{:.0f}", sample.value);
   }
 }
 
@@ -60,9 +70,13 @@ Reading read_field(const Volume& volume, Filter filter, Edges edges, glm::dvec3 
   return reading;
 }
 
-double read_overlay(const Volume& volume, const Volume& overlay, Filter filter, glm::dvec3 position) {
+Reading overlay_reading(const Volume& volume, const Volume& overlay, Filter filter, glm::dvec3 position) {
   const Edges edges = default_edges(overlay.periodic);
-  return read_field(overlay, filter, edges, world_from_other_world(overlay, volume) * glm::dvec4(position, 1)).value;
+  return read_field(overlay, filter, edges, world_from_other_world(overlay, volume) * glm::dvec4(position, 1));
+}
+
+double read_overlay(const Volume& volume, const Volume& overlay, Filter filter, glm::dvec3 position) {
+  return overlay_reading(volume, overlay, filter, position).value;
 }
 
 double Profile::distance(size_t i) const { return glm::distance(readings.front().position, readings[i].position); }
@@ -98,7 +112,9 @@ std::string profiles_as_csv(const std::vector<Profile>& profiles) {
     const glm::dvec3 at = profiles.front().readings[i].position;
     text += fmt::format("\n{},{},{},{}", profiles.front().distance(i), at.x, at.y, at.z);
     for (const Profile& profile : profiles) {
-      text += fmt::format(",{:.9g},{:.9g}", profile.readings[i].value, profile.force(i));
+      const Reading& reading = profile.readings[i];
+      text += fmt::format(",{},{:.9g}", reading.label.empty() ? fmt::format("{:.12g}", reading.value) : reading.label,
+                          profile.force(i));
     }
   }
   return text + "\n";

@@ -10,15 +10,17 @@
 
 namespace splinecast {
 
-// NaN outside the box.
+// NaN outside the box, and where the data are missing.
 struct Reading {
   glm::dvec3 position{0};
   double value = NAN;
   glm::dvec3 gradient{NAN};  // per world unit
+  std::string label;         // with all its digits, where `nearest` reads a whole number
 };
 
 Reading read_field(const Volume& volume, Filter filter, Edges edges, glm::dvec3 position);
 // `position` is in the world of `volume`.
+Reading overlay_reading(const Volume& volume, const Volume& overlay, Filter filter, glm::dvec3 position);
 double read_overlay(const Volume& volume, const Volume& overlay, Filter filter, glm::dvec3 position);
 
 struct Profile {

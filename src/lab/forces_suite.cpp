@@ -62,7 +62,7 @@ struct ScatteredPoints {
 
   Result measure(const ForcesJob& job, Binning binning) const {
     gpu::Backend& backend = job.device.backend(job.api);
-    DeviceSampler field(job.device, backend, {samples, geometry, false}, {.fetch = job.fetch});
+    DeviceSampler field(job.device, backend, {samples, geometry}, {.fetch = job.fetch});
     std::vector<Sample> results(points.size() / 3);
     const gpu::Buffer in = job.device.make_buffer(gpu::bytes_of(points).size());
     const gpu::Buffer out = job.device.make_buffer(gpu::bytes_of(results).size());
@@ -110,7 +110,7 @@ struct DriftingParticles {
   }
 
   Result measure(const ForcesJob& job) const {
-    DeviceSampler field(job.device, job.device.backend(job.api), {samples, geometry, false}, {.fetch = job.fetch});
+    DeviceSampler field(job.device, job.device.backend(job.api), {samples, geometry}, {.fetch = job.fetch});
     Tracer tracer(field, particles, {.dt = 1});
     Result result = job.result("particles", std::string(name(job.fetch)), geometry, particles.size());
     result.samples = static_cast<double>(particles.size()) * steps;

@@ -186,8 +186,9 @@ Precision measure_precision(const BenchOptions& options, const Volume* input, Ed
   const GridPair noise{noise_grid, noise_grid};
   std::optional<GridPair> own;
   if (input) {
-    own = {make_spline_grid(input->floats(), input->dims, Filter::linear, edges),
-           make_spline_grid(input->floats(), input->dims, Filter::cubic, edges)};
+    const SampleRows samples(input->view(), input->statistics, {});
+    own = {make_spline_grid(samples, input->dims, Filter::linear, edges),
+           make_spline_grid(samples, input->dims, Filter::cubic, edges)};
     precision.input_name = input->name;
     precision.input_unit = input->value_unit;
   }

@@ -1,10 +1,9 @@
 #include "render/brick_plan.h"
 
 #include <algorithm>
-#include <limits>
+#include <cmath>
 
 #include "base/error.h"
-#include "platform/parallel.h"
 #include "spline/device_grid.h"
 
 namespace splinecast {
@@ -39,22 +38,6 @@ glm::ivec2 covered(int i, int reduced, int full) {
   const int64_t wrapped = (i % reduced + reduced) % reduced;
   return {(2 * wrapped * full + reduced) / (2 * int64_t{reduced}),
           (2 * (wrapped + 1) * full + reduced) / (2 * int64_t{reduced})};
-}
-
-float mean_of_finite(const Volume& volume, glm::ivec2 xs, glm::ivec2 ys, glm::ivec2 zs) {
-  double sum = 0;
-  size_t count = 0;
-  for (int z = zs[0]; z < zs[1]; ++z) {
-    for (int y = ys[0]; y < ys[1]; ++y) {
-      for (int x = xs[0]; x < xs[1]; ++x) {
-        const double value = volume.value(volume.index(x, y, z));
-        if (!std::isfinite(value)) continue;
-        sum += value;
-        ++count;
-      }
-    }
-  }
-  return count > 0 ? static_cast<float>(sum / static_cast<double>(count)) : std::numeric_limits<float>::quiet_NaN();
 }
 
 }  // namespace
@@ -109,27 +92,36 @@ BrickPlan plan_bricks(glm::ivec3 dims, const Crop& crop, Edges edges, Fetch fetc
   }
 }
 
-LargeVector<float> gather_samples(const Volume& volume, glm::ivec3 reduced_dims, const SampleRange& range,
-                                  bool labels) {
+SampleRows brick_samples(const SampleRows& whole, glm::ivec3 dims, glm::ivec3 reduced_dims, const SampleRange& range,
+                         bool labels) {
   const glm::ivec3 count = range.count();
+  if (count == dims && range.low == glm::ivec3(0)) return whole;
+  const auto under = [=](int i, int axis) {
+    const glm::ivec2 ends = covered(range.low[axis] + i, reduced_dims[axis], dims[axis]);
+    return labels ? glm::ivec2(0, 1) + (ends[0] + (ends[1] - ends[0]) / 2) : ends;
+  };
   std::vector<glm::ivec2> columns(count.x);
-  for (int x = 0; x < count.x; ++x) columns[x] = covered(range.low.x + x, reduced_dims.x, volume.dims.x);
-  const bool pick = labels || reduced_dims == volume.dims;
-  const auto middle = [](glm::ivec2 ends) { return ends[0] + (ends[1] - ends[0]) / 2; };
+  for (int x = 0; x < count.x; ++x) columns[x] = under(x, 0);
 
-  LargeVector<float> samples(voxel_count(count));
-  parallel_for(static_cast<size_t>(count.y) * count.z, 1 + 65536 / count.x, [&](size_t begin, size_t end) {
-    for (size_t row = begin; row < end; ++row) {
-      const glm::ivec2 ys = covered(range.low.y + static_cast<int>(row % count.y), reduced_dims.y, volume.dims.y);
-      const glm::ivec2 zs = covered(range.low.z + static_cast<int>(row / count.y), reduced_dims.z, volume.dims.z);
-      std::vector<double> middle_row(volume.dims.x);
-      volume.values(volume.index(0, middle(ys), middle(zs)), middle_row);
-      std::ranges::transform(columns, &samples[row * count.x], [&](glm::ivec2 xs) {
-        return pick ? middle_row[middle(xs)] : mean_of_finite(volume, xs, ys, zs);
-      });
+  SampleRows part = whole;
+  part.read = [=](size_t row, std::span<float> samples) {
+    const glm::ivec2 ys = under(static_cast<int>(row % count.y), 1);
+    const glm::ivec2 zs = under(static_cast<int>(row / count.y), 2);
+    std::vector<float> line(dims.x);
+    std::vector<glm::dvec2> sums(count.x, glm::dvec2(0));  // of the samples, and of 1 for each
+    for (int z = zs[0]; z < zs[1]; ++z) {
+      for (int y = ys[0]; y < ys[1]; ++y) {
+        whole.read(static_cast<size_t>(z) * dims.y + y, line);
+        for (int i = 0; i < count.x; ++i) {
+          for (int x = columns[i][0]; x < columns[i][1]; ++x) {
+            if (!std::isnan(line[x])) sums[i] += glm::dvec2(line[x], 1);
+          }
+        }
+      }
     }
-  });
-  return samples;
+    std::ranges::transform(sums, samples.begin(), [](glm::dvec2 sum) { return sum.y > 0 ? sum.x / sum.y : NAN; });
+  };
+  return part;
 }
 
 }  // namespace splinecast

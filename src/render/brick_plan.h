@@ -4,6 +4,7 @@
 #include "data/volume.h"
 #include "gpu/backend.h"
 #include "render/view.h"
+#include "spline/coding.h"
 
 namespace splinecast {
 
@@ -45,7 +46,9 @@ struct BrickLimits {
 // The whole volume if it fits, else the cropped part at the finest resolution that does.
 BrickPlan plan_bricks(glm::ivec3 dims, const Crop& crop, Edges edges, Fetch fetch, const BrickLimits& limits);
 
-// The samples of `range`: means of the finite ones that each covers, or for labels the middle one.
-LargeVector<float> gather_samples(const Volume& volume, glm::ivec3 reduced_dims, const SampleRange& range, bool labels);
+// The part `range` of the reduced grid of `whole`, whose own size is `dims`. Each sample is the mean of those that it
+// covers and that are not missing, or for labels the middle one.
+SampleRows brick_samples(const SampleRows& whole, glm::ivec3 dims, glm::ivec3 reduced_dims, const SampleRange& range,
+                         bool labels);
 
 }  // namespace splinecast

@@ -14,7 +14,7 @@ FetchChoice FetchChooser::choose(Raymarcher& marcher, const Scene& scene, const 
     return {is_textured(asked) ? Fetch::texture : Fetch::buffer, "Iso-surfaces need each cell's own coefficients."};
   }
   const bool holes = volume.statistics.missing > 0;
-  if (asked == Fetch::packed16 && holes) return {Fetch::packed, "Fixed point cannot mark samples that are not finite."};
+  if (asked == Fetch::packed16 && holes) return {Fetch::packed, "Fixed point cannot mark missing samples."};
   if (asked != Fetch::automatic) return {asked, "It was asked for."};
   if (scene.mode == Mode::slice) return {Fetch::buffer, "A slice takes too few samples to gain from another."};
 

@@ -39,11 +39,12 @@ PassChoices choose_passes(const FrameInputs& in, const Scene& scene) {
           .shading = projects(scene.mode) ? Shading::off : scene.shading,
           .filter = scene.filter,
           .fetch = in.fetch,
-          .holes = in.volume->volume().statistics.non_finite > 0,
+          .holes = in.volume->has_holes(),
           .skip = scene.skip && scene.mode != Mode::xray && scene.mode != Mode::slice,
           .gradient_opacity = scene.gradient_opacity > 0,
           .knot_transfer = in.resources->knot_transfer,
           .overlay = in.overlay != nullptr,
+          .overlay_holes = in.overlay && in.overlay->has_holes(),
           .overlay_filter = scene.overlay.filter,
           .api = in.backend->api(),
           .large = is_large(in.volume->plan().region.count())};
@@ -174,7 +175,7 @@ language::FrameParams Frame::params_for(const Piece& piece) const {
                              in_.volume->volume().world_from_voxel, transfer_, step);
   if (gradient_opacity_ > 0) {
     params.volume.full_opacity_gradient =
-        static_cast<float>(1 / (gradient_opacity_ * step * params.volume.value_scale));
+        static_cast<float>(in_.volume->coding().scale / (gradient_opacity_ * step * params.volume.value_scale));
   }
   params.overlay.from_voxel = language::rows_of(overlay_from_voxel_ * unshift);
   params.low = {piece.box.low, 0};

@@ -5,7 +5,7 @@
 namespace splinecast {
 namespace {
 
-// In blocks. Longer leaps save less than the map's search costs.
+// In blocks. Longer jumps save less than the map's search costs.
 constexpr int longest_distance = 24;
 
 gpu::Slot reads(const char* name, const char* element) { return {name, gpu::Slot::Kind::read_buffer, element}; }
@@ -39,26 +39,32 @@ gpu::KernelSpec march_kernel(const PassChoices& choices) {
        reads("table", "ivec4"), reads("block_map", projection ? "vec2" : "int"), reads("overlay_grid", "float")},
       {{"MODE", static_cast<int>(choices.mode)},
        {"SHADING", static_cast<int>(projection ? Shading::off : choices.shading)},
-       {"HOLES", choices.holes},
        {"SKIP", choices.skip},
        {"KEEP_TAPS", keeps_taps(choices)},
        {"GRADIENT_OPACITY", medium && choices.gradient_opacity},
        {"KNOT_TRANSFER", medium && choices.knot_transfer},
        {"OVERLAY", choices.overlay},
+       {"OVERLAY_HOLES", choices.overlay && choices.overlay_holes},
        {"OVERLAY_FILTER", choices.overlay ? static_cast<int>(choices.overlay_filter) : 0}},
       {4, group_rows, 1});
-  add_sampler(spec, choices.filter, choices.fetch);
+  add_sampler(spec, choices.filter, choices.fetch, choices.holes);
   return spec;
 }
 
 gpu::KernelSpec occupancy_kernel(const PassChoices& choices) {
   const bool iso = choices.mode == Mode::iso;
+  // Bounds mean the same for all filters but one.
+  const auto as_bounded = [](Filter filter) {
+    return static_cast<int>(filter == Filter::log_cubic ? filter : Filter::cubic);
+  };
   return frame_kernel("occupancy",
                       {writes("block_map", "int"), reads("bounds", "vec2"), reads("overlay_bounds", "vec2"),
                        reads("extras", "vec4"), reads("table", "ivec4")},
                       {{"MODE", static_cast<int>(iso ? Mode::iso : Mode::composite)},
                        {"KNOT_TRANSFER", !iso && choices.knot_transfer},
                        {"OVERLAY", !iso && choices.overlay},
+                       {"FILTER", as_bounded(choices.filter)},
+                       {"OVERLAY_FILTER", as_bounded(choices.overlay_filter)},
                        {"LONGEST_DISTANCE", longest_distance}},
                       {16, 4, 1});
 }
@@ -67,11 +73,10 @@ gpu::KernelSpec extinction_kernel(const PassChoices& choices) {
   gpu::KernelSpec spec = frame_kernel("extinction", {writes("coarse", "float"), reads("extras", "vec4")},
                                       {{"MODE", static_cast<int>(choices.mode)},
                                        {"SHADING", static_cast<int>(Shading::studio)},
-                                       {"HOLES", 1},
                                        {"KEEP_TAPS", 0},
                                        {"GRADIENT_OPACITY", choices.gradient_opacity}},
                                       {8, 4, 2});
-  add_sampler(spec, choices.filter, Fetch::buffer);
+  add_sampler(spec, choices.filter, Fetch::buffer, choices.holes);
   return spec;
 }
 

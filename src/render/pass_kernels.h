@@ -16,6 +16,7 @@ struct PassChoices {
   bool gradient_opacity = false;
   bool knot_transfer = false;
   bool overlay = false;
+  bool overlay_holes = false;
   Filter overlay_filter = Filter::cubic;
   gpu::Api api = gpu::Api::gl;
   bool large = false;  // see is_large

@@ -9,7 +9,13 @@ namespace splinecast {
 
 ResidentVolume::ResidentVolume(gpu::Device& device, std::shared_ptr<const Volume> volume, Filter filter, Edges edges,
                                const BrickPlan& plan)
-    : device_(&device), volume_(std::move(volume)), filter_(filter), edges_(edges), plan_(plan) {
+    : device_(&device),
+      volume_(std::move(volume)),
+      filter_(filter),
+      coding_(coding_for(*volume_, filter)),
+      labels_(coding_.labels),
+      edges_(edges),
+      plan_(plan) {
   const glm::dvec3 scale = glm::dvec3(plan.dims) / glm::dvec3(volume_->dims);
   for (const BrickLayout& layout : plan.bricks(edges)) {
     const glm::dvec3 offset = 0.5 * scale - 0.5 - glm::dvec3(layout.source.low);
@@ -19,11 +25,18 @@ ResidentVolume::ResidentVolume(gpu::Device& device, std::shared_ptr<const Volume
   }
 }
 
+const std::vector<Exact>& ResidentVolume::labels() const {
+  if (!labels_) labels_ = std::make_shared<const std::vector<Exact>>(distinct_labels(volume_->view()));
+  return *labels_;
+}
+
 const gpu::Resource& ResidentVolume::storage(gpu::Backend& backend, Brick& brick, Fetch fetch) {
   if (!brick.grid) {
     const SampleRange& source = brick.layout.source;
-    brick.grid.emplace(*device_, backend, gather_samples(*volume_, plan_.dims, source, filter_ == Filter::nearest),
-                       source.count(), filter_, brick.layout.edges, volume_->statistics.non_finite > 0);
+    const SampleRows whole(volume_->view(), volume_->statistics, coding_);
+    brick.grid.emplace(*device_, backend,
+                       brick_samples(whole, volume_->dims, plan_.dims, source, filter_ == Filter::nearest),
+                       source.count(), filter_, brick.layout.edges);
   }
   return brick.grid->storage(backend, fetch);
 }
@@ -33,17 +46,12 @@ const gpu::Buffer& ResidentVolume::bounds(gpu::Backend& backend, Brick& brick) {
   gpu::KernelSpec spec{"passes/bounds.h",  "params/grid.h",
                        "GridParams",       {{"bounds", gpu::Slot::Kind::write_buffer, "vec2"}},
                        {{"BLOCK", BLOCK}}, {8, 4, 2}};
-  add_sampler(spec, filter_, Fetch::buffer);
+  add_sampler(spec, filter_, Fetch::buffer, has_holes());
   const gpu::Resource& grid = storage(backend, brick, Fetch::buffer);
   const glm::ivec3 blocks = brick.blocks();
   gpu::Buffer bounds = device_->make_buffer(voxel_count(blocks) * sizeof(glm::vec2));
-  constexpr int blocks_per_launch = 1 << 18;
-  const int planes = spec.group.z * std::max(blocks_per_launch / (blocks.x * blocks.y * spec.group.z), 1);
-  for (int z = 0; z < blocks.z; z += planes) {
-    backend.run(backend.build(spec), {blocks.x, blocks.y, std::min(planes, blocks.z - z)},
-                language::GridParams{.size = {brick.size(), 0}, .items = {blocks, 0}, .first_plane = z},
-                {&bounds, &grid});
-  }
+  backend.run(backend.build(spec), blocks, language::GridParams{.size = {brick.size(), 0}, .items = {blocks, 0}},
+              {&bounds, &grid});
   return brick.bounds = std::move(bounds);
 }
 

@@ -35,6 +35,10 @@ class ResidentVolume {
 
   const Volume& volume() const { return *volume_; }
   Filter filter() const { return filter_; }
+  const Coding& coding() const { return coding_; }
+  bool has_holes() const { return volume_->statistics.missing > 0; }
+  // Every label that occurs, in order.
+  const std::vector<Exact>& labels() const;
   Edges edges() const { return edges_; }
   const BrickPlan& plan() const { return plan_; }
   std::vector<Brick>& bricks() { return bricks_; }
@@ -51,6 +55,8 @@ class ResidentVolume {
   gpu::Device* device_;
   std::shared_ptr<const Volume> volume_;
   Filter filter_;
+  Coding coding_;
+  mutable std::shared_ptr<const std::vector<Exact>> labels_;  // found when first asked for
   Edges edges_;
   BrickPlan plan_;
   std::vector<Brick> bricks_;

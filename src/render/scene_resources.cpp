@@ -1,9 +1,11 @@
 #include "render/scene_resources.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "render/spheres.h"
 #include "render/transfer_table.h"
+#include "scene/colour_map.h"
 
 namespace splinecast {
 namespace {
@@ -39,6 +41,32 @@ void grow(Box& box, const std::vector<Sphere>& spheres, double voxels_per_step) 
   }
 }
 
+// Within a float's range, with room for differences.
+double code_of(double value, const Coding& coding) { return std::clamp(coding.code(value), -1e30, 1e30); }
+
+// The same function of the codes that the kernels see. Labels get a step each where knots would not do.
+Transfer in_codes(Transfer transfer, const ResidentVolume& resident) {
+  const Coding& coding = resident.coding();
+  if ((!coding.labels && !transfer.label_colours) || resident.labels().empty()) {
+    for (Knot& knot : transfer.knots) knot.value = code_of(knot.value, coding);
+    return transfer;
+  }
+  Transfer steps{.opacity_length = transfer.opacity_length};
+  for (const Exact label : resident.labels()) {
+    glm::dvec4 rgba = transfer.at(static_cast<double>(label));
+    if (transfer.label_colours && label != 0)
+      rgba = {label_colour(static_cast<long long>(std::fmod(label, 1e9L))), rgba.a};
+    const double code = coding.code(label);
+    if (!steps.knots.empty()) {
+      const double border = std::midpoint(steps.knots.back().value, code);
+      steps.knots.back().value = border;
+      steps.knots.push_back({border, rgba});
+    }
+    steps.knots.push_back({code, rgba});
+  }
+  return steps;
+}
+
 void size_coarse_grid(language::FrameParams& params, const Volume& volume, const Box& drawn, double step) {
   const glm::dvec3 extent = glm::max(drawn.high - drawn.low, 1e-6);
   const glm::dvec3 lengths = extent * volume.spacing();
@@ -63,9 +91,9 @@ SceneResources::SceneResources(gpu::Device& device, gpu::Backend& backend, const
   params.background = {scene.background, scene.transparent ? 0 : 1};
 
   TransferTables tables;
-  params.medium = tables.add(scene.transfer, step);
+  params.medium = tables.add(in_codes(scene.transfer, resident), step);
   if (overlay) {
-    params.overlay_medium = tables.add(scene.overlay.transfer, step);
+    params.overlay_medium = tables.add(in_codes(scene.overlay.transfer, *overlay), step);
     clear_medium = tables.add({{Knot{}}}, step);
     const auto opacity = [](const Knot& knot) { return knot.rgba.a; };
     const double densest = std::ranges::max(scene.overlay.transfer.knots, {}, opacity).rgba.a;
@@ -76,7 +104,7 @@ SceneResources::SceneResources(gpu::Device& device, gpu::Backend& backend, const
   std::vector<glm::vec4> words = std::move(tables.knots);
   params.level_start = static_cast<int>(words.size());
   params.level_count = static_cast<int>(scene.iso.size());
-  for (const double level : scene.iso) words.emplace_back(static_cast<float>(level));
+  for (const double level : scene.iso) words.emplace_back(static_cast<float>(code_of(level, resident.coding())));
   const uint64_t overlay_form = overlay ? 8 * overlay->plan().reduction + static_cast<int>(overlay->filter()) : 0;
   stamp = hash_of(std::vector<uint64_t>{hash_of(words), hash_of(tables.sums), knot_transfer, overlay_form,
                                         scene.mode == Mode::iso});
@@ -97,19 +125,22 @@ SceneResources::SceneResources(gpu::Device& device, gpu::Backend& backend, const
 
   size_coarse_grid(params, volume, drawn, step);
   // A crystal has no outside, and its commonest values are near its mean.
-  const bool corner_is_outside = !volume.periodic && std::isfinite(static_cast<float>(volume.value(0)));
-  params.outside_value =
-      corner_is_outside ? static_cast<float>(volume.value(0)) : static_cast<float>(volume.statistics.mean);
+  const bool corner_is_outside = !volume.periodic && !std::isnan(volume.value(0));
+  const double outside = corner_is_outside ? volume.value(0) : volume.statistics.mean;
+  params.outside_value = static_cast<float>(code_of(outside, resident.coding()));
   const glm::dvec3 lengths = extent * volume.spacing();
   params.particle_radius = static_cast<float>(std::max({lengths.x, lengths.y, lengths.z}) / step);
 }
 
 language::Grid grid_block(const ResidentVolume& resident, const Brick& brick, const glm::dmat4& from_voxel,
                           const glm::dmat4& world_from_voxel, const Transfer& transfer, double step) {
-  const Statistics& statistics = resident.volume().statistics;
+  const auto code = [&](double value) { return code_of(value, resident.coding()); };
+  const double high = code(resident.volume().statistics.max);
   // An outlier may stretch either range, but hardly both.
-  double range = std::max(statistics.max - statistics.min, 1e-6 * std::abs(statistics.max) + 1e-30);
-  if (const double knots = transfer.knots.back().value - transfer.knots.front().value; knots > 0) {
+  double range = std::max(high - code(resident.volume().statistics.min), 1e-6 * std::abs(high) + 1e-30);
+  if (resident.coding().labels) {
+    range = 1;
+  } else if (const double knots = code(transfer.knots.back().value) - code(transfer.knots.front().value); knots > 0) {
     range = std::min(range, knots);
   }
   const glm::dmat3 index_per_step = glm::dmat3(from_voxel * glm::inverse(world_from_voxel)) * step;

@@ -8,7 +8,6 @@
 namespace splinecast {
 namespace knot_maths {
 using namespace language;
-using std::log2;
 #define RESOURCES const vec4* extras
 #define PASS extras
 #include "core/knots.h"

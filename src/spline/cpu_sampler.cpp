@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <bit>
-#include <limits>
 
 #include "platform/parallel.h"
 #include "spline/host_kernels.h"
@@ -49,9 +48,10 @@ struct Block {
 
   vec4 field(int kind, const Coefficients& grid, size_t i) const {
     const Taps taps = load_taps_from(grid, first_taps[i]);
+    if (grid.has_holes && is_missing(taps, fractions[i])) return no_field();
     if (kind >= FILTER_LINEAR) return interpolate(kind, taps, fractions[i]);
     const auto& [x, y, z] = factors[i];
-    return weigh_taps(taps, x[0], x[1], y[0], y[1], z[0], z[1]);
+    return field_of(kind, weigh_taps(taps, x[0], x[1], y[0], y[1], z[0], z[1]));
   }
 };
 
@@ -80,6 +80,7 @@ size_t sample_range(const CpuSampler& sampler, const Points& all_points, const S
     const Coefficients grid(sampler.grid());
     const Placement placement = placement_of(sampler.geometry(), points.coordinates);
     const Covector world_gradient = world_gradient_of(sampler.geometry());
+    const Coding* coding = sink.decoder(sampler.geometry().coding);
     const WeightPolynomials polynomials(kind);
     Block block;
     for (size_t start = begin; start < end; start += block_points) {
@@ -100,13 +101,13 @@ size_t sample_range(const CpuSampler& sampler, const Points& all_points, const S
         if (ahead < count && far_apart(block.first_taps[ahead], block.first_taps[ahead - 1])) {
           prefetch_taps(kind, grid, block.first_taps[ahead]);
         }
-        vec4 result = splat4(std::numeric_limits<float>::quiet_NaN());
+        vec4 result = no_field();
         if (block.first_taps[i] != nullptr) {
           result = per_world_unit(world_gradient, block.field(kind, grid, i));
         } else {
           ++outside;
         }
-        sink.put(start + i, std::bit_cast<Sample>(result.lanes));
+        sink.put(start + i, std::bit_cast<Sample>(result.lanes), coding);
       }
     }
   });
@@ -117,9 +118,9 @@ size_t sample_range(const CpuSampler& sampler, const Points& all_points, const S
 }  // namespace host_kernels
 
 CpuSampler::CpuSampler(const Volume& volume, Filter filter, Edges edges)
-    : CpuSampler(volume.floats(), GridGeometry(volume, edges), filter) {}
+    : CpuSampler(view_of(volume, edges, filter), filter) {}
 
-CpuSampler::CpuSampler(std::span<const float> samples, const GridGeometry& geometry, Filter filter)
+CpuSampler::CpuSampler(const SampleRows& samples, const GridGeometry& geometry, Filter filter)
     : geometry_(geometry), filter_(filter), grid_(make_spline_grid(samples, geometry.dims, filter, geometry.edges)) {}
 
 Sample CpuSampler::at(glm::dvec3 point, Coordinates coordinates) const {

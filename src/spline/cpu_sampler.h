@@ -13,8 +13,7 @@ namespace splinecast {
 class CpuSampler {
  public:
   CpuSampler(const Volume& volume, Filter filter, Edges edges);
-  // `samples` has the first axis fastest.
-  CpuSampler(std::span<const float> samples, const GridGeometry& geometry, Filter filter);
+  CpuSampler(const SampleRows& samples, const GridGeometry& geometry, Filter filter);
 
   // Batches are several times faster for each point.
   Sample at(glm::dvec3 point, Coordinates coordinates = Coordinates::world) const;
@@ -29,6 +28,8 @@ class CpuSampler {
   Filter filter() const { return filter_; }
 
  private:
+  CpuSampler(const GridView& grid, Filter filter) : CpuSampler(grid.samples, grid.geometry, filter) {}
+
   GridGeometry geometry_;
   Filter filter_;
   SplineGrid grid_;

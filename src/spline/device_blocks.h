@@ -71,13 +71,15 @@ constexpr int launch_items = 1 << 22;
 constexpr int force_group_items = 128;
 
 // Runs the items from `first` to `end`, which the kernel finds in the members of `params` with those names.
+// `cost` is as in Backend::run.
 template <typename Params>
 void run_items(gpu::Backend& backend, bool doubles, const gpu::Kernel& kernel, Params params, int first, int end,
-               const std::vector<const gpu::Resource*>& resources) {
+               const std::vector<const gpu::Resource*>& resources, double cost = 1) {
   for (params.first = first; params.first < end; params.first = params.end) {
     params.end = params.first + std::min(launch_items, end - params.first);
     const glm::ivec3 items(params.end - params.first, 1, 1);
-    doubles ? backend.run(kernel, items, params, resources) : backend.run(kernel, items, narrowed(params), resources);
+    doubles ? backend.run(kernel, items, params, resources, cost)
+            : backend.run(kernel, items, narrowed(params), resources, cost);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "base/error.h"
+#include "platform/parallel.h"
 #include "spline/grid_params.h"
 
 namespace splinecast {
@@ -20,7 +21,7 @@ const char* element_of(Fetch fetch) {
   return fetch == Fetch::packed ? "vec4" : fetch == Fetch::packed16 ? "ivec2" : "float";
 }
 
-void embed(gpu::Device& device, gpu::Backend& backend, std::span<const float> samples, glm::ivec3 dims,
+void embed(gpu::Device& device, gpu::Backend& backend, const SampleRows& samples, glm::ivec3 dims,
            const gpu::Buffer& grid) {
   const gpu::Kernel& kernel =
       backend.build({"passes/embed.h",
@@ -31,10 +32,16 @@ void embed(gpu::Device& device, gpu::Backend& backend, std::span<const float> sa
                      {32, 2, 1}});
   const size_t plane = static_cast<size_t>(dims.x) * dims.y;
   const int batch = static_cast<int>(std::clamp<size_t>(staging_bytes / sizeof(float) / plane, 1, dims.z));
+  LargeVector<float> planes(batch * plane);
   const gpu::Buffer staging = device.make_buffer(batch * plane * sizeof(float));
   for (int z = 0; z < dims.z; z += batch) {
     const glm::ivec3 items(dims.x, dims.y, std::min(batch, dims.z - z));
-    backend.write(staging, std::as_bytes(samples.subspan(z * plane, items.z * plane)));
+    parallel_for(static_cast<size_t>(dims.y) * items.z, 1 + 65536 / dims.x, [&](size_t begin, size_t end) {
+      for (size_t row = begin; row < end; ++row) {
+        samples.read(static_cast<size_t>(z) * dims.y + row, std::span(planes).subspan(row * dims.x, dims.x));
+      }
+    });
+    backend.write(staging, std::as_bytes(std::span(planes).first(items.z * plane)));
     const language::GridParams params{.size = {dims + 2 * grid_padding, 0}, .items = {items, 0}, .first_plane = z};
     backend.run(kernel, items, params, {&staging, &grid});
   }
@@ -45,24 +52,26 @@ void extend(gpu::Backend& backend, const gpu::Buffer& grid, glm::ivec3 dims, Fil
                                              "params/grid.h",
                                              "GridParams",
                                              {{"grid", SlotKind::write_buffer, "float"}},
-                                             {{"PREFILTER", filter == Filter::cubic}}});
+                                             {{"PREFILTER", is_prefiltered(filter)}}});
   const glm::ivec3 size = dims + 2 * grid_padding;
   const glm::ivec3 lines[] = {{dims.y, dims.z, 1}, {size.x, dims.z, 1}, {size.x, size.y, 1}};
   for (int axis = 0; axis < 3; ++axis) {
     backend.run(kernel, lines[axis],
-                language::GridParams{{size, 0}, {lines[axis], 0}, axis, static_cast<int>(edges[axis])}, {&grid});
+                language::GridParams{{size, 0}, {lines[axis], 0}, axis, static_cast<int>(edges[axis])}, {&grid},
+                size[axis] / 64.0);
   }
 }
 
 }  // namespace
 
-DeviceGrid::DeviceGrid(gpu::Device& device, gpu::Backend& backend, std::span<const float> samples, glm::ivec3 dims,
-                       Filter filter, Edges edges, bool has_holes)
+DeviceGrid::DeviceGrid(gpu::Device& device, gpu::Backend& backend, const SampleRows& samples, glm::ivec3 dims,
+                       Filter filter, Edges edges)
     : device_(&device),
       size_(dims + 2 * grid_padding),
       filter_(filter),
+      has_holes_(samples.fill_range),
       plain_(device.make_buffer(voxel_count(size_) * sizeof(float))) {
-  if (has_holes || std::max({dims.x, dims.y, dims.z}) > longest_device_line) {
+  if (has_holes_ || std::max({dims.x, dims.y, dims.z}) > longest_device_line) {
     backend.write(plain_, gpu::bytes_of(make_spline_grid(samples, dims, filter, edges).coefficients));
   } else {
     embed(device, backend, samples, dims, plain_);
@@ -71,14 +80,16 @@ DeviceGrid::DeviceGrid(gpu::Device& device, gpu::Backend& backend, std::span<con
 }
 
 void DeviceGrid::run_packing(gpu::Backend& backend, Fetch fetch, bool measure, const gpu::Buffer& rows) const {
-  const gpu::Kernel& kernel =
-      backend.build({"passes/pack.h",
-                     "params/grid.h",
-                     "GridParams",
-                     {{"grid", SlotKind::read_buffer, "float"},
-                      {"rows", SlotKind::write_buffer, measure ? "uint" : element_of(fetch)}},
-                     {{"FILTER", static_cast<int>(filter_)}, {"FETCH", static_cast<int>(fetch)}, {"MEASURE", measure}},
-                     {8, 16, 1}});
+  const gpu::Kernel& kernel = backend.build({"passes/pack.h",
+                                             "params/grid.h",
+                                             "GridParams",
+                                             {{"grid", SlotKind::read_buffer, "float"},
+                                              {"rows", SlotKind::write_buffer, measure ? "uint" : element_of(fetch)}},
+                                             {{"FILTER", static_cast<int>(filter_)},
+                                              {"FETCH", static_cast<int>(fetch)},
+                                              {"MEASURE", measure},
+                                              {"HOLES", has_holes_}},
+                                             {8, 16, 1}});
   const glm::ivec3 items(size_.y, packed_size(size_).x, size_.z);
   const language::GridParams params{
       .size = {size_, 0}, .items = {items, 0}, .quanta_per_value = quantum_ > 0 ? 1 / quantum_ : 0};
@@ -122,11 +133,12 @@ void DeviceGrid::keep_only(Fetch fetch) {
   if (!is_textured(fetch)) texture_ = {};
 }
 
-void add_sampler(gpu::KernelSpec& spec, Filter filter, Fetch fetch) {
+void add_sampler(gpu::KernelSpec& spec, Filter filter, Fetch fetch, bool has_holes) {
   require_compatible(filter, fetch);
   spec.slots.push_back({"grid", is_textured(fetch) ? SlotKind::texture_3d : SlotKind::read_buffer, element_of(fetch)});
   spec.defines["FILTER"] = static_cast<int>(filter);
   spec.defines["FETCH"] = static_cast<int>(fetch);
+  spec.defines["HOLES"] = has_holes;
 }
 
 bool compatible(Filter filter, Fetch fetch) { return filter != Filter::catmull_rom || fetch != Fetch::hardware; }

@@ -8,12 +8,13 @@ namespace splinecast {
 // A SplineGrid on the device. Each fetch's storage is made when it is first asked for, and serves both back ends.
 class DeviceGrid {
  public:
-  // Pads and prefilters on the device. `samples` has the first axis fastest.
-  DeviceGrid(gpu::Device& device, gpu::Backend& backend, std::span<const float> samples, glm::ivec3 dims, Filter filter,
-             Edges edges, bool has_holes);
+  // Pads and prefilters on the device.
+  DeviceGrid(gpu::Device& device, gpu::Backend& backend, const SampleRows& samples, glm::ivec3 dims, Filter filter,
+             Edges edges);
 
   glm::ivec3 size() const { return size_; }  // padded
   Filter filter() const { return filter_; }
+  bool has_holes() const { return has_holes_; }
 
   // What to bind to the slot that `add_sampler` adds.
   const gpu::Resource& storage(gpu::Backend& backend, Fetch fetch);
@@ -28,6 +29,7 @@ class DeviceGrid {
   gpu::Device* device_;
   glm::ivec3 size_;
   Filter filter_;
+  bool has_holes_;
   gpu::Buffer plain_;
   gpu::Buffer packed_;
   gpu::Buffer packed16_;
@@ -36,7 +38,7 @@ class DeviceGrid {
 };
 
 // Appends the slot `grid` and the defines that kernels/core/sampler.h needs. `fetch` is not `automatic`.
-void add_sampler(gpu::KernelSpec& spec, Filter filter, Fetch fetch);
+void add_sampler(gpu::KernelSpec& spec, Filter filter, Fetch fetch, bool has_holes = false);
 
 // Fails as wrong usage where the two do not go together.
 void require_compatible(Filter filter, Fetch fetch);

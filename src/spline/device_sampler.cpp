@@ -17,10 +17,12 @@ host_kernels::Location locate_on_host(const host_kernels::Placement& placement, 
   return host_kernels::locate(placement, point.x, point.y, point.z);
 }
 
-host_kernels::PointParams point_params(const GridGeometry& geometry, Coordinates coordinates) {
+host_kernels::PointParams point_params(const GridGeometry& geometry, Coordinates coordinates, const Coding& coding) {
   return {.placement = host_kernels::placement_of(geometry, coordinates),
           .world_gradient = host_kernels::world_gradient_of(geometry),
-          .size = {geometry.padded_size(), 0}};
+          .size = {geometry.padded_size(), 0},
+          .value_scale = static_cast<float>(coding.scale),
+          .value_offset = static_cast<float>(coding.offset)};
 }
 
 gpu::Slot reading(const char* name, const char* element) { return {name, gpu::Slot::Kind::read_buffer, element}; }
@@ -70,7 +72,7 @@ DeviceSampler::DeviceSampler(gpu::Device& device, gpu::Backend& backend, const G
       backend_(&backend),
       geometry_(grid.geometry),
       options_(options),
-      grid_(device, backend, grid.samples, geometry_.dims, options.filter, geometry_.edges, grid.has_holes) {
+      grid_(device, backend, grid.samples, geometry_.dims, options.filter, geometry_.edges) {
   options_.use_doubles = options.use_doubles && backend.info().doubles;
   storage(backend);
 }
@@ -82,7 +84,8 @@ gpu::KernelSpec DeviceSampler::kernel_spec(std::string file, std::string header,
                        .defines = {{"DOUBLES", doubles()}},
                        .group = {force_group_items, 1, 1}};
   // The two differ only in their coefficients, so they share their kernels.
-  add_sampler(spec, options_.filter == Filter::bspline ? Filter::cubic : options_.filter, options_.fetch);
+  add_sampler(spec, options_.filter == Filter::bspline ? Filter::cubic : options_.filter, options_.fetch,
+              grid_.has_holes());
   return spec;
 }
 
@@ -107,6 +110,7 @@ size_t DeviceSampler::sample(const Points& points, const SampleSink& sink) {
   const size_t batch = std::clamp<size_t>(options_.spare_bytes / batch_bytes_per_point, 1, most_batch_points);
   const int form = !doubles() ? POINTS_LOCATED : points.doubles != nullptr ? POINTS_DOUBLE : POINTS_FLOAT;
   const host_kernels::Placement placement = host_kernels::placement_of(geometry_, points.coordinates);
+  const Coding* coding = sink.decoder(geometry_.coding);
   std::vector<Sample> results;
   size_t outside = 0;
   for (size_t first = 0; first < points.count; first += batch) {
@@ -114,11 +118,11 @@ size_t DeviceSampler::sample(const Points& points, const SampleSink& sink) {
     upload(some);
     device_->reserve(results_, some.count * sizeof(Sample));
     // Crossing the bus takes longer than sampling in any order does.
-    queue({&points_, some.count, form == POINTS_DOUBLE, some.coordinates}, form, results_, Binning::never);
+    queue({&points_, some.count, form == POINTS_DOUBLE, some.coordinates}, form, results_, Binning::never, {});
     results.resize(some.count);
     backend_->read(results_, gpu::writable_bytes_of(results));
     for (size_t i = 0; i < some.count; ++i) {
-      sink.put(first + i, results[i]);
+      sink.put(first + i, results[i], coding);
       if (std::isnan(results[i].value) && !locate_on_host(placement, some[i]).inside) ++outside;
     }
   }
@@ -137,7 +141,7 @@ void DeviceSampler::sample(const DevicePoints& points, const gpu::Buffer& result
   if (results.bytes() < points.count * sizeof(Sample)) {
     fail_usage("a buffer of {} bytes is too small for {} results", results.bytes(), points.count);
   }
-  queue(points, points.doubles ? POINTS_DOUBLE : POINTS_FLOAT, results, binning);
+  queue(points, points.doubles ? POINTS_DOUBLE : POINTS_FLOAT, results, binning, geometry_.coding);
 }
 
 std::optional<DeviceSampler::Bins> DeviceSampler::plan_bins(size_t points, Binning binning) const {
@@ -162,18 +166,20 @@ std::optional<DeviceSampler::Bins> DeviceSampler::plan_bins(size_t points, Binni
   return bins;
 }
 
-void DeviceSampler::queue(const DevicePoints& points, int form, const gpu::Buffer& results, Binning binning) {
+void DeviceSampler::queue(const DevicePoints& points, int form, const gpu::Buffer& results, Binning binning,
+                          const Coding& coding) {
   if (const std::optional<Bins> bins = plan_bins(std::min(points.count, most_binned_points), binning)) {
-    return queue_binned(points, form, results, *bins);
+    return queue_binned(points, form, results, *bins, coding);
   }
   run_items(*backend_, doubles(), backend_->build(points_spec(*this, form, false)),
-            point_params(geometry_, points.coordinates), 0, static_cast<int>(points.count),
+            point_params(geometry_, points.coordinates, coding), 0, static_cast<int>(points.count),
             {&storage(*backend_), points.buffer, &results});
 }
 
-void DeviceSampler::queue_binned(const DevicePoints& points, int form, const gpu::Buffer& results, const Bins& bins) {
+void DeviceSampler::queue_binned(const DevicePoints& points, int form, const gpu::Buffer& results, const Bins& bins,
+                                 const Coding& coding) {
   const size_t batch = std::min(points.count, most_binned_points);
-  host_kernels::PointParams params = point_params(geometry_, points.coordinates);
+  host_kernels::PointParams params = point_params(geometry_, points.coordinates, coding);
   params.bin_shift = {bins.shift, 0};
   params.bin_counts = {bins.counts, 0};
   params.bin_capacity = bins.capacity;

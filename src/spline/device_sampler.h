@@ -6,19 +6,6 @@
 
 namespace splinecast {
 
-// A grid's samples, first axis fastest, in memory that the caller owns.
-struct GridView {
-  std::span<const float> samples;
-  GridGeometry geometry;
-  bool has_holes;  // some samples are not finite
-  std::shared_ptr<const LargeVector<float>> owned;
-};
-
-inline GridView view_of(const Volume& volume, Edges edges) {
-  auto floats = std::make_shared<const LargeVector<float>>(volume.floats());
-  return {*floats, GridGeometry(volume, edges), volume.statistics.non_finite > 0, floats};
-}
-
 // x, y, z of one point after another, in a device's buffer.
 struct DevicePoints {
   const gpu::Buffer* buffer = nullptr;
@@ -65,9 +52,11 @@ class DeviceSampler {
   struct Bins;
 
   void upload(const Points& points);
-  void queue(const DevicePoints& points, int form, const gpu::Buffer& results, Binning binning);
+  // `coding` is undone by the kernel.
+  void queue(const DevicePoints& points, int form, const gpu::Buffer& results, Binning binning, const Coding& coding);
   std::optional<Bins> plan_bins(size_t points, Binning binning) const;
-  void queue_binned(const DevicePoints& points, int form, const gpu::Buffer& results, const Bins& bins);
+  void queue_binned(const DevicePoints& points, int form, const gpu::Buffer& results, const Bins& bins,
+                    const Coding& coding);
 
   gpu::Device* device_;
   gpu::Backend* backend_;

@@ -6,7 +6,7 @@
 
 namespace splinecast {
 
-// Where a grid lies and how it ends.
+// Where a grid lies, how it ends, and what its numbers stand for.
 struct GridGeometry {
   glm::ivec3 dims;
   Edges edges;
@@ -15,6 +15,7 @@ struct GridGeometry {
   glm::dmat3 voxel_from_world;
   // Where the grid is stored with its axes in another order than the one in which its user counts them.
   glm::dmat3 voxel_from_index{1};
+  Coding coding;
 
   GridGeometry(glm::ivec3 its_dims, const glm::dmat4& affine, Edges its_edges)
       : dims(its_dims),
@@ -31,5 +32,21 @@ struct GridGeometry {
     return {edges[0] != Edge::periodic, edges[1] != Edge::periodic, edges[2] != Edge::periodic};
   }
 };
+
+// What a sampler is made from. The samples stay in memory that the caller owns.
+struct GridView {
+  SampleRows samples;
+  GridGeometry geometry;
+};
+
+inline GridView view_of(const Volume& volume, Edges edges, const Coding& coding) {
+  GridView view{{volume.view(), volume.statistics, coding}, {volume, edges}};
+  view.geometry.coding = coding;
+  return view;
+}
+
+inline GridView view_of(const Volume& volume, Edges edges, Filter filter = Filter::cubic) {
+  return view_of(volume, edges, coding_for(volume, filter));
+}
 
 }  // namespace splinecast

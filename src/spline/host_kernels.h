@@ -10,15 +10,17 @@ namespace splinecast::host_kernels {
 using namespace simd_language;
 
 #include "core/locate.h"
-#include "core/taps.h"
+#include "core/marks.h"
 
 // Unlike a device's, these indices have 64 bits.
 struct Coefficients {
   const float* cell_zero;  // the first tap of cell (0, 0, 0)
   ptrdiff_t row;
   ptrdiff_t plane;
+  bool has_holes;
 
-  explicit Coefficients(const SplineGrid& grid) : row(grid.size.x), plane(row * grid.size.y) {
+  explicit Coefficients(const SplineGrid& grid)
+      : row(grid.size.x), plane(row * grid.size.y), has_holes(grid.has_holes) {
     cell_zero = grid.coefficients.data() + (PADDING - 1) * (plane + row + 1);
   }
   const float* first_tap(ivec3 cell) const { return cell_zero + cell.z * plane + cell.y * row + cell.x; }
@@ -35,7 +37,9 @@ inline Taps load_taps_from(const Coefficients& grid, const float* first) {
 inline Taps load_taps(const Coefficients& grid, ivec3 /*size*/, ivec3 cell) {
   return load_taps_from(grid, grid.first_tap(cell));
 }
-inline vec4 sample_taps(int kind, const Taps& taps, vec3 t) { return interpolate(kind, taps, t); }
+inline vec4 sample_taps(const Coefficients& grid, int kind, const Taps& taps, vec3 t) {
+  return grid.has_holes && is_missing(taps, t) ? no_field() : interpolate(kind, taps, t);
+}
 
 #define RESOURCES const Coefficients& grid
 #define PASS grid
@@ -103,8 +107,9 @@ void run_specialised(Filter filter, const Work& work) {
       return run_on_best_instructions([&] { work(FILTER_LINEAR); });
     case Filter::nearest:
       return run_on_best_instructions([&] { work(FILTER_NEAREST); });
-    case Filter::cubic:
-    case Filter::bspline:  // differs only in its coefficients
+    case Filter::log_cubic:
+      return run_on_best_instructions([&] { work(FILTER_LOG_CUBIC); });
+    default:  // `bspline` differs from `cubic` only in its coefficients
       return run_on_best_instructions([&] { work(FILTER_CUBIC); });
   }
 }

@@ -4,13 +4,11 @@
 
 #include <algorithm>
 #include <cctype>
-#include <climits>
 #include <set>
 #include <sstream>
 
 #include "base/error.h"
 #include "base/text.h"
-#include "platform/parallel.h"
 #include "spline/device_grid.h"
 
 namespace splinecast {
@@ -161,19 +159,6 @@ std::string usage_comment(const KernelExport& options, const GridAccess& access,
       fmt::arg("ivec", opencl ? "int" : "ivec"), fmt::arg("grid", opencl ? "grid, " : ""));
 }
 
-LargeVector<float> with_last_axis_fastest(const Volume& volume) {
-  LargeVector<float> turned(volume.voxels.size());
-  const glm::ivec3 dims = volume.dims;
-  parallel_for(dims.y, 1, [&](size_t y, size_t /*end*/) {
-    for (int x = 0; x < dims.x; ++x) {
-      float* row = &turned[(static_cast<size_t>(x) * dims.y + y) * dims.z];
-      for (int z = 0; z < dims.z; ++z)
-        row[z] = static_cast<float>(volume.value(volume.index(x, static_cast<int>(y), z)));
-    }
-  });
-  return turned;
-}
-
 }  // namespace
 
 std::string exported_kernel(const KernelExport& options) {
@@ -191,28 +176,6 @@ std::string exported_kernel(const KernelExport& options) {
   source += access.declaration + gpu::expand_includes("kernels/core/exported.h", api, false);
   const std::string prefix = checked_prefix(options.prefix);
   return usage_comment(options, access, prefix) + keep_to_itself(without_unused(source), prefix);
-}
-
-std::string_view ExportedGrid::bytes() const {
-  const std::span<const std::byte> all = packed.empty() ? gpu::bytes_of(plain) : gpu::bytes_of(packed);
-  return {reinterpret_cast<const char*>(all.data()), all.size()};
-}
-
-ExportedGrid exported_grid(const Volume& volume, Filter filter, Fetch fetch, Edges edges) {
-  require_compatible_for_points(filter, fetch);
-  // The sampler's fastest axis is the volume's z: see kernels/core/exported.h.
-  const glm::ivec3 dims = volume.dims;
-  const glm::ivec3 turned = glm::ivec3(dims.z, dims.y, dims.x) + 2 * grid_padding;
-  if (voxel_count(fetch == Fetch::packed ? packed_size(turned) : turned) > INT_MAX) {
-    fail("{}: the grid is too large for the exported sampler, whose indices have 32 bits", volume.name);
-  }
-  SplineGrid grid = make_spline_grid(with_last_axis_fastest(volume), {dims.z, dims.y, dims.x}, filter,
-                                     {edges[2], edges[1], edges[0]});
-  if (fetch == Fetch::packed) {
-    const glm::ivec3 rows = packed_size(grid.size);
-    return {.shape = {rows.x, rows.z, rows.y, 4}, .packed = pack(grid, filter)};
-  }
-  return {.shape = {turned.z, turned.y, turned.x}, .plain = std::move(grid.coefficients)};
 }
 
 }  // namespace splinecast

@@ -1,9 +1,9 @@
-// The sampler and its grid, for people's own kernels.
+// The sampler, for people's own kernels.
 #pragma once
 
 #include <string>
 
-#include "spline/spline_grid.h"
+#include "data/options.h"
 
 namespace splinecast {
 
@@ -21,16 +21,5 @@ struct KernelExport {
 
 // Self-contained source. Every name that it declares begins with the prefix, and it leaves no macro defined.
 std::string exported_kernel(const KernelExport& options);
-
-// What that source reads. It is in C order with x first, as NumPy keeps arrays, so that it can be uploaded as it is.
-struct ExportedGrid {
-  std::vector<int64_t> shape;
-  LargeVector<float> plain;
-  LargeVector<glm::vec4> packed;
-
-  std::string_view bytes() const;
-};
-
-ExportedGrid exported_grid(const Volume& volume, Filter filter, Fetch fetch, Edges edges);
 
 }  // namespace splinecast

@@ -4,14 +4,22 @@
 #include <glm/vec3.hpp>
 #include <span>
 
+#include "spline/coding.h"
+
 namespace splinecast {
 
 enum class Coordinates { world, index };
 
-// NaN throughout for a point outside the box.
+// NaN throughout for a point outside the box, and where the data are missing.
 struct Sample {
   glm::vec3 gradient;  // per world unit
   float value;
+};
+
+// The same with room for large labels, and for values beyond a float's range or digits.
+struct WideSample {
+  glm::dvec3 gradient;
+  Exact value;
 };
 
 // x, y, z of one point after another, in one of the two precisions.
@@ -39,13 +47,22 @@ struct Points {
   }
 };
 
-// Room for a Sample per point: together, or values and gradients apart, of which either may be null.
+// Room for a result per point, in any of these forms that is not null.
 struct SampleSink {
   Sample* samples = nullptr;
   float* values = nullptr;
   glm::vec3* gradients = nullptr;
+  WideSample* wide = nullptr;
 
-  void put(size_t i, const Sample& sample) const {
+  // What `put` needs for results in that coding: null where they can be stored as they are.
+  const Coding* decoder(const Coding& coding) const { return wide == nullptr && coding.is_plain() ? nullptr : &coding; }
+
+  void put(size_t i, Sample sample, const Coding* coding) const {
+    if (coding != nullptr) {
+      const WideSample decoded{glm::dvec3(sample.gradient) * coding->scale, coding->value(sample.value)};
+      if (wide != nullptr) wide[i] = decoded;
+      sample = {decoded.gradient, static_cast<float>(decoded.value)};
+    }
     if (samples != nullptr) samples[i] = sample;
     if (values != nullptr) values[i] = sample.value;
     if (gradients != nullptr) gradients[i] = sample.gradient;

@@ -4,7 +4,9 @@
 #include <glm/glm.hpp>
 
 #include "base/error.h"
+#include "data/meaning.h"
 #include "spline/cpu_sampler.h"
+#include "spline/host_kernels.h"
 
 namespace splinecast {
 namespace {
@@ -27,6 +29,64 @@ Regridding centred_grid(const Volume& volume, Edges edges, glm::dvec3 dims, glm:
   return grid;
 }
 
+glm::dvec3 old_index(const Regridding& grid, size_t i) {
+  const size_t width = grid.dims.x, height = grid.dims.y;
+  return grid.old_from_new * glm::dvec4(i % width, i / width % height, i / width / height, 1);
+}
+
+// Calls `work(begin, end)` for the new grid's voxels, a batch at a time.
+void in_batches(const Regridding& grid, const Progress& progress, const std::function<void(size_t, size_t)>& work) {
+  constexpr size_t batch = 1 << 18;
+  const size_t count = voxel_count(grid.dims);
+  for (size_t first = 0; first < count; first += batch) {
+    progress(static_cast<double>(first) / static_cast<double>(count));
+    work(first, std::min(first + batch, count));
+  }
+}
+
+// Copies the stored numbers. Empty if a voxel lies outside the old box, and is no label.
+std::optional<Block> nearest_voxels(const Volume& volume, const Regridding& grid, Edges edges,
+                                    const Progress& progress) {
+  const host_kernels::Placement placement = host_kernels::placement_of({volume, edges}, Coordinates::index);
+  const bool has_background = is_categorical(volume.quantity) && volume.scale.intercept == 0;
+  const size_t width = width_of(volume.type);
+  Block voxels(grid.dims, volume.type, volume.scale);
+  bool whole = true;
+  in_batches(grid, progress, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end && (whole || has_background); ++i) {
+      const glm::dvec3 point = old_index(grid, i);
+      const host_kernels::Location at = host_kernels::locate(placement, point.x, point.y, point.z);
+      whole &= at.inside;
+      if (!at.inside) {
+        std::memset(voxels.at(i), 0, width);
+        continue;
+      }
+      const glm::ivec3 old = (at.cell + glm::ivec3(at.t.x >= 0.5f, at.t.y >= 0.5f, at.t.z >= 0.5f)) % volume.dims;
+      std::memcpy(voxels.at(i), volume.voxels.at(volume.index(old.x, old.y, old.z)), width);
+    }
+  });
+  return whole || has_background ? std::optional(std::move(voxels)) : std::nullopt;
+}
+
+Block interpolated_voxels(const CpuSampler& sampler, const Regridding& grid, const Progress& progress) {
+  const bool floats = sampler.geometry().coding.is_plain();
+  Block voxels(grid.dims, floats ? ScalarType::float32 : ScalarType::float64);
+  std::vector<glm::dvec3> points;
+  std::vector<WideSample> wide;
+  in_batches(grid, progress, [&](size_t begin, size_t end) {
+    points.clear();
+    for (size_t i = begin; i < end; ++i) points.push_back(old_index(grid, i));
+    if (floats) {
+      sampler.sample({points, Coordinates::index}, SampleSink{.values = &voxels.as<float>()[begin]});
+    } else {
+      wide.resize(points.size());
+      sampler.sample({points, Coordinates::index}, SampleSink{.wide = wide.data()});
+      std::ranges::transform(wide, &voxels.as<double>()[begin], &WideSample::value);
+    }
+  });
+  return voxels;
+}
+
 }  // namespace
 
 Regridding regrid_to_dims(const Volume& volume, Edges edges, glm::dvec3 dims) {
@@ -38,33 +98,29 @@ Regridding regrid_to_spacing(const Volume& volume, Edges edges, glm::dvec3 spaci
   return centred_grid(volume, edges, glm::max(glm::round(glm::dvec3(volume.dims) / steps), 1.0), steps);
 }
 
-Regridding regrid_like(const Volume& volume, const Volume& model) {
+Regridding regrid_like(const Volume& volume, const GridInfo& model) {
   return {model.dims,
           glm::inverse(volume.world_from_voxel) * world_from_other_world(volume, model) * model.world_from_voxel};
 }
 
 Volume resampled(Volume volume, const Regridding& grid, Filter filter, Edges edges, const Progress& progress) {
-  const CpuSampler sampler(volume, filter, edges);
-  volume.voxels = {};
-  volume.stored_type.clear();
-  volume.dims = grid.dims;
+  if (filter == Filter::automatic) filter = automatic_filter(volume);
+  std::optional<Block> voxels =
+      filter == Filter::nearest ? nearest_voxels(volume, grid, edges, progress) : std::nullopt;
+  if (!voxels) {
+    const CpuSampler sampler(volume, filter, edges);
+    volume.voxels = {};
+    voxels = interpolated_voxels(sampler, grid, progress);
+    volume.stored_type.clear();
+    volume.missing.clear();
+  }
+  if (filter != Filter::nearest && is_categorical(volume.quantity)) {
+    volume.quantity = Quantity::unknown;
+    volume.quantity_reason = "labels were interpolated";
+  }
   volume.world_from_voxel *= grid.old_from_new;
   volume.periodic = grid.keeps_period;
-  if (filter != Filter::nearest && volume.quantity == Quantity::labels) volume.quantity = Quantity::unknown;
-  Block voxels(grid.dims, ScalarType::float32);
-
-  constexpr size_t batch = 1 << 18;
-  const size_t width = grid.dims.x, height = grid.dims.y;
-  std::vector<glm::dvec3> points;
-  for (size_t first = 0; first < voxels.size(); first += batch) {
-    progress(static_cast<double>(first) / static_cast<double>(voxels.size()));
-    points.clear();
-    for (size_t i = first; i < std::min(first + batch, voxels.size()); ++i) {
-      points.emplace_back(grid.old_from_new * glm::dvec4(i % width, i / width % height, i / width / height, 1));
-    }
-    std::ranges::transform(sampler.sample(points, Coordinates::index), &voxels.as<float>()[first], &Sample::value);
-  }
-  return {volume, std::move(voxels), volume.frame};
+  return {volume, std::move(*voxels), volume.frame};
 }
 
 }  // namespace splinecast

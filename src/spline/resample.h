@@ -17,9 +17,9 @@ struct Regridding {
 Regridding regrid_to_dims(const Volume& volume, Edges edges, glm::dvec3 dims);
 Regridding regrid_to_spacing(const Volume& volume, Edges edges, glm::dvec3 spacing);
 // The grid of `model`, placed by its own world coordinates.
-Regridding regrid_like(const Volume& volume, const Volume& model);
+Regridding regrid_like(const Volume& volume, const GridInfo& model);
 
-// Samples outside the old box are NaN.
+// Samples outside the old box are NaN, or 0 among labels. `nearest` keeps the stored type where that can say so.
 Volume resampled(Volume volume, const Regridding& grid, Filter filter, Edges edges, const Progress& progress = {});
 
 }  // namespace splinecast

@@ -1,10 +1,10 @@
 #include "spline/spline_grid.h"
 
 #include <algorithm>
-#include <limits>
 
 #include "platform/parallel.h"
 #include "prelude.h"
+#include "spline/holes.h"
 
 namespace splinecast {
 namespace grid_maths {
@@ -19,23 +19,6 @@ static_assert(PADDING == grid_padding);
 }  // namespace grid_maths
 
 namespace {
-
-// Each run of numbers between NaNs is a line of its own, so that a hole spoils only the cells whose taps reach it.
-void prefilter_runs(std::span<float> line, Edge edge) {
-  const auto is_hole = [](float value) { return std::isnan(value); };
-  const auto first_hole = std::ranges::find_if(line, is_hole);
-  const ptrdiff_t lead = edge == Edge::periodic && first_hole != line.end() ? first_hole - line.begin() : 0;
-  if (edge == Edge::periodic && first_hole != line.end()) edge = Edge::natural;
-  std::rotate(line.begin(), line.begin() + lead, line.end());
-  for (auto begin = line.begin(); (begin = std::find_if_not(begin, line.end(), is_hole)) != line.end();) {
-    const auto end = std::find_if(begin, line.end(), is_hole);
-    grid_maths::prefilter(
-        &*begin, {0, 1, static_cast<int>(end - begin), static_cast<int>(begin == line.begin() ? edge : Edge::natural),
-                  static_cast<int>(end == line.end() ? edge : Edge::natural)});
-    begin = end;
-  }
-  std::rotate(line.begin(), line.end() - lead, line.end());
-}
 
 // Axes before `axis` are already padded. Lines go through a scratch block in bundles that share cache lines.
 void extend_axis(SplineGrid& grid, int axis, Filter filter, Edge edge) {
@@ -62,8 +45,8 @@ void extend_axis(SplineGrid& grid, int axis, Filter filter, Edge edge) {
         }
         for (size_t j = 0; j < width; ++j) {
           float* samples = &scratch[j * length + grid_padding];
-          if (filter == Filter::cubic) prefilter_runs({samples, samples + count}, edge);
-          grid_maths::pad(samples, {0, 1, count, static_cast<int>(edge), static_cast<int>(edge)});
+          if (is_prefiltered(filter)) grid_maths::prefilter(samples, {0, 1, count, static_cast<int>(edge)});
+          grid_maths::pad(samples, {0, 1, count, static_cast<int>(edge)});
         }
         for (size_t i = 0; i < length; ++i) {
           for (size_t j = 0; j < width; ++j) first[i * stride[axis] + j] = scratch[j * length + i];
@@ -75,18 +58,19 @@ void extend_axis(SplineGrid& grid, int axis, Filter filter, Edge edge) {
 
 }  // namespace
 
-SplineGrid make_spline_grid(std::span<const float> samples, glm::ivec3 dims, Filter filter, Edges edges) {
+SplineGrid make_spline_grid(const SampleRows& samples, glm::ivec3 dims, Filter filter, Edges edges) {
   SplineGrid grid{dims + 2 * grid_padding};
   grid.coefficients.resize(voxel_count(grid.size));
   parallel_for(static_cast<size_t>(dims.y) * dims.z, 1 + 65536 / dims.x, [&](size_t begin, size_t end) {
     for (size_t row = begin; row < end; ++row) {
       const size_t padded_row = (row / dims.y + grid_padding) * grid.size.y + row % dims.y + grid_padding;
-      std::ranges::transform(samples.subspan(row * dims.x, dims.x),
-                             &grid.coefficients[padded_row * grid.size.x + grid_padding],
-                             [](float v) { return std::isfinite(v) ? v : std::numeric_limits<float>::quiet_NaN(); });
+      samples.read(row, {&grid.coefficients[padded_row * grid.size.x + grid_padding], static_cast<size_t>(dims.x)});
     }
   });
+  std::optional<Holes> holes;
+  if (samples.fill_range) holes.emplace(grid, edges, *samples.fill_range);
   for (int axis = 0; axis < 3; ++axis) extend_axis(grid, axis, filter, edges[axis]);
+  if (holes) holes->mark(grid);
   return grid;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "data/options.h"
-#include "data/volume.h"
+#include "spline/coding.h"
 
 namespace splinecast {
 
@@ -9,14 +8,14 @@ namespace splinecast {
 constexpr int grid_padding = 2;
 
 // The filter's coefficients with the edges written out, so that sampling needs no edge branches. Sample (0, 0, 0) is at
-// (2, 2, 2). A sample that is not finite gives a NaN coefficient, and its neighbours treat it as a natural edge.
+// (2, 2, 2).
 struct SplineGrid {
   glm::ivec3 size{0};               // the volume's dims plus twice the padding
   LargeVector<float> coefficients;  // first axis fastest
+  bool has_holes = false;           // the coefficients carry marks: see spline/holes.h
 };
 
-// `samples` has the first axis fastest.
-SplineGrid make_spline_grid(std::span<const float> samples, glm::ivec3 dims, Filter filter, Edges edges);
+SplineGrid make_spline_grid(const SampleRows& samples, glm::ivec3 dims, Filter filter, Edges edges);
 
 // The layout of the `packed` fetch: see packed_index and pack_row in kernels/core/taps.h.
 LargeVector<glm::vec4> pack(const SplineGrid& grid, Filter filter);

@@ -3,12 +3,14 @@
 #include <functional>
 #include <glm/glm.hpp>
 
-#include "data/volume.h"
+#include "data/meaning.h"
 
 namespace splinecast {
 
 inline Volume volume_from(glm::ivec3 dims, const std::function<double(glm::dvec3)>& value_at_index) {
-  return {{}, block_from(dims, value_at_index)};
+  Volume volume({}, block_from(dims, value_at_index));
+  decide_meaning(volume);
+  return volume;
 }
 
 // The same object in RAS, stored in LPS with its axes in the order z, x, y, and z reversed.

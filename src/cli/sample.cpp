@@ -4,29 +4,33 @@
 #include "cli/console.h"
 #include "cli/field_results.h"
 #include "cli/scene_options.h"
+#include "data/meaning.h"
 #include "io/tables/point_reader.h"
 
 namespace splinecast::cli {
 namespace {
 
-std::vector<io::OutputColumn> sample_columns(bool with_forces) {
+std::vector<io::OutputColumn> sample_columns(const Volume& volume, Filter filter, const Coding& coding,
+                                             bool with_forces) {
   constexpr io::Digits single = io::Digits::float32;
-  std::vector<io::OutputColumn> columns{{"x"},          {"y"},          {"z"},         {"value", single},
+  const bool labels = coding.labels || (filter == Filter::nearest && is_categorical(volume.quantity));
+  const io::Digits value = labels ? io::Digits::integer : coding.offset != 0 ? io::Digits::float64 : single;
+  std::vector<io::OutputColumn> columns{{"x"},          {"y"},          {"z"},         {"value", value},
                                         {"gx", single}, {"gy", single}, {"gz", single}};
   if (with_forces) columns.insert(columns.end(), {{"fx", single}, {"fy", single}, {"fz", single}});
   return columns;
 }
 
-std::vector<io::TableNumber> sample_rows(const Points& points, std::span<const Sample> samples,
+std::vector<io::TableNumber> sample_rows(const Points& points, std::span<const WideSample> samples,
                                          std::optional<double> charge) {
   std::vector<io::TableNumber> rows;
-  rows.reserve(points.count * sample_columns(charge.has_value()).size());
+  rows.reserve(points.count * (charge ? 10 : 7));
   const auto append = [&](glm::dvec3 v) { rows.insert(rows.end(), {v.x, v.y, v.z}); };
   for (size_t i = 0; i < points.count; ++i) {
     append(points[i]);
     rows.push_back(samples[i].value);
     append(samples[i].gradient);
-    if (charge) append(-*charge * glm::dvec3(samples[i].gradient));
+    if (charge) append(-*charge * samples[i].gradient);
   }
   return rows;
 }
@@ -39,7 +43,9 @@ void run_sample(const Arguments& arguments) {
   points.coordinates = arguments.has("index") ? Coordinates::index : Coordinates::world;
 
   LoadedField loaded = load_field(arguments);
-  Field field(view_of(loaded.volume, loaded.options.edges), loaded.options);
+  const GridView view = view_of(loaded.volume, loaded.options.edges, loaded.options.filter);
+  Field field(view, loaded.options);
+  const auto columns = sample_columns(loaded.volume, loaded.options.filter, view.geometry.coding, charge.has_value());
   const GridInfo grid = loaded.volume;
   loaded.volume = {};
 
@@ -48,16 +54,16 @@ void run_sample(const Arguments& arguments) {
   size_t not_finite = 0;
   double sample_ms = 0;
   std::optional<ProgressBar> bar(std::in_place, "Sampling");
-  ResultTable table(arguments, sample_columns(charge.has_value()));
+  ResultTable table(arguments, columns);
   const auto sample_batch = [&](const io::PointBatch& batch) {
     points.doubles = batch.numbers.data();
     points.count = batch.places.size();
-    std::vector<Sample> samples(points.count);
+    std::vector<WideSample> samples(points.count);
     const Stopwatch clock;
-    outside += field.sample(points, {.samples = samples.data()}, threads);
+    outside += field.sample(points, {.wide = samples.data()}, threads);
     sample_ms += clock.ms();
     count += points.count;
-    not_finite += std::ranges::count_if(samples, [](const Sample& sample) { return std::isnan(sample.value); });
+    not_finite += std::ranges::count_if(samples, [](const WideSample& sample) { return std::isnan(sample.value); });
     table.write(sample_rows(points, samples, charge));
   };
   const io::TableKind kind = arguments.has("index") ? io::TableKind::indices : io::TableKind::points;
@@ -76,8 +82,7 @@ void run_sample(const Arguments& arguments) {
                          : ""));
   }
   if (not_finite > outside)
-    warn(fmt::format("{} of {} points lay beside samples that are not finite, and got nan", not_finite - outside,
-                     count));
+    warn(fmt::format("{} of {} points lay where the data are missing, and got nan", not_finite - outside, count));
 }
 
 }  // namespace

@@ -79,7 +79,7 @@ TEST_F(ConcurrentReading, EachThreadGetsItsOwnVolumeOrItsCancellation) {
         } catch (const Error& error) {
           EXPECT_EQ(error.kind(), Error::Kind::cancelled) << error.what();
         }
-        EXPECT_TRUE(read_volume(input.first).floats() == input.second->floats()) << input.first;
+        EXPECT_TRUE(read_volume(input.first).voxels.bytes == input.second->voxels.bytes) << input.first;
       }));
     }
   }

@@ -27,7 +27,7 @@ void write_exported_grid(const std::string& path, const CoefficientArray& grid) 
 void run_coefficients(const Arguments& arguments) {
   const std::string output = *arguments.text("output");
   if (!lowercase(output).ends_with(".npy")) fail_usage("--output: {} must end in .npy", output);
-  const auto [volume, options] = load_field(arguments);
+  const auto [volume, options] = load_field(arguments, Use::simulation);
   const Fetch fetch = options.device.fetch == Fetch::automatic ? Fetch::buffer : options.device.fetch;
   const CoefficientArray grid(volume, options.filter, fetch, options.edges);
   write_exported_grid(output, grid);

@@ -53,17 +53,16 @@ Settings given_settings(const Arguments& arguments) {
   return settings;
 }
 
-FieldOptions given_field_options(const Arguments& arguments) { return applied(given_settings(arguments)).field(); }
-
 std::optional<glm::ivec2> given_size(const Arguments& arguments) {
   const std::optional<std::string> text = arguments.text("size");
   if (!text) return std::nullopt;
   return about("--size", [&] { return size_within(*text, max_picture_side); });
 }
 
-LoadedField load_field(const Arguments& arguments) {
+LoadedField load_field(const Arguments& arguments, Use use) {
   ProgressBar bar("Reading");
-  LoadedField loaded = splinecast::load_field(arguments.positionals.at(0), given_settings(arguments), bar.progress());
+  LoadedField loaded =
+      splinecast::load_field(arguments.positionals.at(0), given_settings(arguments), bar.progress(), use);
   bar.progress()(1);
   print_warnings_of(loaded.volume);
   return loaded;

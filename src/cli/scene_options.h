@@ -17,14 +17,12 @@ Option setting_option(std::string_view key);
 
 // The given options that are in the table, checked. A command's own options must not take the table's names.
 Settings given_settings(const Arguments& arguments);
-// For a command with no INPUT.
-FieldOptions given_field_options(const Arguments& arguments);
 
 // --size WxH, which a command declares for itself.
 std::optional<glm::ivec2> given_size(const Arguments& arguments);
 
 // These read INPUT, which may be a saved scene, with a progress bar, and print the readers' warnings.
-LoadedField load_field(const Arguments& arguments);
+LoadedField load_field(const Arguments& arguments, Use use = Use::sampling);
 // `aspect` is the picture's width over its height. --save-scene is left to the caller.
 LoadedScene load_scene(const Arguments& arguments, double aspect);
 

@@ -1,7 +1,6 @@
 #include "platform/file.h"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -23,13 +22,6 @@ File::File(const std::filesystem::path& path) {
 
 File::~File() {
   if (descriptor_ >= 0) close(descriptor_);
-}
-
-std::string File::identity() const {
-  struct stat status {};
-  if (fstat(descriptor_, &status) != 0) fail("cannot read: {}", std::generic_category().message(errno));
-  return fmt::format("{} {} {} {}.{}", status.st_dev, status.st_ino, status.st_size, status.st_ctim.tv_sec,
-                     status.st_ctim.tv_nsec);
 }
 
 size_t File::read_at(uint64_t offset, char* bytes, size_t count) const {

@@ -20,8 +20,6 @@ class File {
 
   uint64_t size() const { return size_; }
   bool is_on_disk() const { return !stand_in_; }
-  // The same text for the same file on disk, until it changes.
-  std::string identity() const;
   // Reads fewer than `count` bytes only at the end of the file. Threads may share one File.
   size_t read_at(uint64_t offset, char* bytes, size_t count) const;
 

@@ -31,6 +31,7 @@ def test_cube_with_negative_counts(read, tmp_path):
     ("Electron density from Total SCF Density", "electron-density", "e/bohr^3"),
     ("Spin density from Total SCF Density", "unknown", "e/bohr^3"),
     ("Electrostatic potential from Total SCF Density", "potential", "hartree/e"),
+    ("Written by Splinecast: electron-density, values in e/angstrom^3", "electron-density", "e/angstrom^3"),
     ("Laplacian of the density", "unknown", ""),
     ("Charge density with a pseudopotential", "electron-density", "e/bohr^3"),
 ])

@@ -106,7 +106,7 @@ void run_target(const std::string& target, std::string_view input) {
   write_files(input);
   if (target == "points") {
     const auto kind = input.size() % 2 == 0 ? io::TableKind::points : io::TableKind::particles;
-    io::read_point_table(main_file, kind, [&](const io::PointBatch& batch) {
+    io::read_point_table(main_file, kind, {.unit = "mm", .space = Space::ras}, [&](const io::PointBatch& batch) {
       require(batch.numbers.size() == batch.places.size() * io::row_width(kind));
     });
   } else if (target == "transfer") {

@@ -33,6 +33,9 @@ void read_cube_meaning(const std::string& comments, bool has_orbitals, const Rea
   const bool in_bohr = (options.unit.empty() ? info.unit : length_unit(options.unit)) == "bohr";
   if (read_title(title, info) && in_bohr && !has_orbitals) info.value_unit = "e/bohr^3";
   if (title.find("electrostatic potential from") != title.npos) info.value_unit = "hartree/e";  // Gaussian's words
+  constexpr std::string_view unit_lead = ", values in ";  // as Splinecast 0.1 wrote it
+  if (const size_t at = title.find(unit_lead); at != title.npos)
+    info.value_unit = printable(trim(comments.substr(0, comments.find('\n', at)).substr(at + unit_lead.size())));
   if (has_orbitals && info.quantity != Quantity::potential) {
     info.quantity = Quantity::orbital;
     info.quantity_reason = "the header lists orbitals";

@@ -56,12 +56,13 @@ void skip_lines(Stream& stream, int64_t count) {
 }
 
 // At the first value, unless the data is the file's last bytes.
-Stream open_data_file(const std::filesystem::path& path, bool detached, const DataFiles& files) {
+Stream open_data_file(const std::shared_ptr<const File>& file, const std::filesystem::path& path,
+                      const DataFiles& files) {
   using enum DataFiles::Packing;
   // Raw samples may begin with any bytes, so only a detached file's name can say that it was compressed later.
   const bool packed_later = files.packing != compressed && plain_name(path).size() < path.filename().string().size();
-  Stream stream = !detached || packed_later ? open_stream(path) : Stream(path);
-  if (!detached) stream.skip(files.header_bytes);
+  Stream stream = files.names.empty() || packed_later ? open_stream(file) : Stream(file);
+  if (files.names.empty()) stream.skip(files.header_bytes);
   skip_lines(stream, files.line_skip);
   const bool skip_later = files.packing == compressed && files.skip_after_inflation;
   if (!skip_later && files.byte_skip > 0) stream.skip(files.byte_skip);
@@ -142,9 +143,12 @@ std::unique_ptr<VolumeSource> open_data_files(const std::filesystem::path& heade
   StoredValues stored{.part_names = files.names, .order = files.order, .commas = true};
   if (files.packing == DataFiles::Packing::text)
     stored.first_line = 1 + files.line_skip + (detached ? 0 : files.header_lines);
-  stored.open = [paths, detached, files, bytes = share * width_of(info.type)](size_t index) {
-    Stream stream = open_data_file(paths[index], detached, files);
-    if (files.byte_skip == -1) skip_to_last_bytes(stream, open_data_file(paths[index], detached, files), bytes);
+  // A single file stays open, so that one saved over it later is not read with this header.
+  stored.open = [paths, files, bytes = share * width_of(info.type),
+                 file = std::shared_ptr<const File>()](size_t index) mutable {
+    if (!file || paths.size() > 1) file = std::make_shared<const File>(paths[index]);
+    Stream stream = open_data_file(file, paths[index], files);
+    if (files.byte_skip == -1) skip_to_last_bytes(stream, open_data_file(file, paths[index], files), bytes);
     return stream;
   };
   return open_array(std::move(info), layout, std::move(stored));

@@ -158,6 +158,13 @@ TEST_F(ArrayFiles, EveryFileIsListed) {
   EXPECT_EQ(files_of(slices[2]), slices);
 }
 
+TEST_F(ArrayFiles, AFileSavedOverAnOpenOneIsNotReadWithItsHeader) {
+  const std::string header = "NRRD0004\ntype: uchar\ndimension: 1\nsizes: 1\nencoding: raw\n";
+  const auto source = open_volume(write("a.nrrd", header + "\nA"));
+  rename(write("b.nrrd", header + "# longer\n\nB"), folder_ / "a.nrrd");
+  EXPECT_EQ(load_frame(*source, 0).value(0), 'A');
+}
+
 TEST_F(ArrayFiles, TextKeepsEveryDigit) {
   Volume cube = read_volume(write("a.cube", "\n\n0 0 0 0\n1 1 0 0\n1 0 1 0\n2 0 0 1\n1e40 1e-50\n"));
   EXPECT_TRUE(std::ranges::equal(cube.voxels.as<double>(), std::array{1e40, 1e-50}));

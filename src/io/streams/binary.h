@@ -5,26 +5,11 @@
 
 namespace splinecast::io {
 
-// How stored bytes become samples.
+// How a file stores each number.
 struct Encoding {
   ScalarType type = ScalarType::uint8;
   std::endian order = std::endian::little;
-  double slope = 1;
-  double intercept = 0;
 };
-
-// Converts `count` values, which begin `step` values apart.
-inline void decode(const Encoding& encoding, const char* bytes, size_t count, float* samples, size_t step = 1) {
-  const size_t width = width_of(encoding.type);
-  for (size_t i = 0; i < count; ++i) {
-    char stored[sizeof(double)];
-    std::memcpy(stored, bytes + i * step * width, width);
-    to_native_order(encoding.type, encoding.order, stored, 1);
-    double value = 0;
-    to_doubles(encoding.type, {encoding.slope, encoding.intercept}, stored, {&value, 1});
-    samples[i] = static_cast<float>(value);
-  }
-}
 
 template <typename T>
 T load(const char* bytes, std::endian order) {

@@ -9,7 +9,6 @@
 #include "data/read_options.h"
 #include "data/volume_source.h"
 #include "io/streams/compression.h"
-#include "io/volumes/float_reader.h"
 #include "io/volumes/geometry.h"
 #include "io/volumes/paths.h"
 
@@ -27,18 +26,15 @@ struct Format {
   std::string_view name;
   std::string_view extensions;  // between blanks, in lower case
   // Whether the first bytes, after inflation, prove a file to be of this format. Null where nothing can.
-  bool (*has_signature)(std::string_view head);
-  // Leaves the overrides, the volume's name and the file's name in errors to `read_volume`.
-  FloatFrame (*read)(const Request& request);
+  bool (*has_signature)(std::string_view head) = nullptr;
   // For files that no signature or extension claims: whether the plain name or the first bytes suggest this format.
   bool (*resembles)(std::string_view name, std::string_view head) = nullptr;
-  // In place of `read`. It reads the header, and no more of the voxels than the format forces it to.
+  // Reads the header, and no more of the voxels than the format forces it to. The source must not refer to `request`.
+  // The overrides, the volume's name and the file's name in errors are left to `open_volume`.
   std::unique_ptr<VolumeSource> (*open)(const Request& request) = nullptr;
 };
 
 const Format& identify(const std::filesystem::path& path, const ReadOptions& options);
-
-constexpr std::string_view complex_warning = "the values are complex: even frames are real parts, odd ones imaginary";
 
 // As `about`, for work that may also meet the file system's exceptions, or run out of memory.
 template <typename Work>

@@ -39,6 +39,7 @@ std::unique_ptr<VolumeSource> open_grid_list(GridInfo info, std::vector<ListedGr
   info.world_from_voxel = grids[chosen].world_from_voxel;
   info.type = ScalarType::float64;
   info.stored_type = "text";
+  info.frames_differ = grids.size() > 1;
   return std::make_unique<GridList>(std::move(info), std::move(grids));
 }
 

@@ -26,15 +26,11 @@ uint64_t Layout::value_count() const {
   return static_cast<uint64_t>(count);
 }
 
-void Layout::add_frames(size_t level, int64_t count) {
+void Layout::add_axis(size_t level, FrameAxis::Kind kind, int64_t count, std::vector<std::string> names, double step) {
   if (count < 1 || count > max_frames / frames[level]) {
     fail("an axis of {} frames is outside the limits of 1 to {} in all", count, max_frames);
   }
   frames[level] *= count;
-}
-
-void Layout::add_axis(size_t level, FrameAxis::Kind kind, int64_t count, std::vector<std::string> names, double step) {
-  add_frames(level, count);
   if (std::ssize(names) != count) names.clear();
   if (count > 1)
     axes.push_back({kind, static_cast<int>(count), std::move(names), std::isnormal(step) ? std::abs(step) : 0});

@@ -18,9 +18,8 @@ struct Layout {
 
   // Of all frames. Refuses sizes that are not positive or that pass a limit.
   uint64_t value_count() const;
-  // Multiplies the frames of a level, within the limit.
-  void add_frames(size_t level, int64_t count);
-  // The same, and lists the axis if it has several places. Add the fastest first. `names` must be one a place.
+  // Adds `count` frames at a level, and lists the axis if that is more than 1. Add the fastest axis first. `names` are
+  // dropped unless there are `count` of them.
   void add_axis(size_t level, FrameAxis::Kind kind, int64_t count, std::vector<std::string> names = {},
                 double step = 0);
   // A voxel's 2 values are the parts of a complex number, and its 3 or 4 are colours.

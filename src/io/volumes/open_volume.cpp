@@ -26,43 +26,6 @@ class ExampleSource : public VolumeSource {
   Block voxels_;
 };
 
-class FloatSource : public VolumeSource {
- public:
-  FloatSource(const io::Format& format, const io::Request& request)
-      : VolumeSource({}),
-        format_(&format),
-        path_(request.path),
-        options_(request.options),
-        kept_(format.read(request)) {
-    info = {.files = {path_},
-            .dims = kept_.dims,
-            .world_from_voxel = kept_.world_from_voxel,
-            .unit = kept_.unit,
-            .space = kept_.space,
-            .periodic = kept_.periodic,
-            .axes = {{.count = kept_.frames}},
-            .stored_type = kept_.stored_type,
-            .quantity = kept_.quantity,
-            .value_unit = kept_.value_unit,
-            .atoms = kept_.atoms,
-            .cell = kept_.cell,
-            .warnings = kept_.warnings};
-  }
-  Block read(int frame, const Region& region, const Progress& progress) override {
-    options_.frame = frame;
-    if (frame != kept_.frame) kept_ = format_->read({path_, options_, progress});
-    Block block(info.dims, ScalarType::float32);
-    std::ranges::copy(kept_.samples, block.as<float>().begin());
-    return block.cropped(region);
-  }
-
- private:
-  const io::Format* format_;
-  std::filesystem::path path_;
-  ReadOptions options_;
-  io::FloatFrame kept_;
-};
-
 // What callers get: it has the overrides, and names the input in errors.
 class NamedSource : public VolumeSource {
  public:
@@ -94,8 +57,7 @@ std::unique_ptr<VolumeSource> open_as_stored(const std::string& input, const Rea
     return std::make_unique<ExampleSource>(make_example(std::string_view(input).substr(example_prefix.size())));
   const std::filesystem::path path = input;
   const io::Format& format = io::identify(path, options);
-  const io::Request request{path, options, progress};
-  auto source = format.open ? format.open(request) : std::make_unique<FloatSource>(format, request);
+  auto source = format.open({path, options, progress});
   GridInfo& info = source->info;
   info.format = format.name;
   if (is_regular_file(path) && std::ranges::count(info.files, path) == 0) info.files.insert(info.files.begin(), path);

@@ -51,7 +51,7 @@ void read_raw_name(const std::string& file_name, RawPlan& plan) {
   const auto sizes = raw_sizes(file_name);
   if (!plan.options.dims && !sizes.empty()) {
     Layout named{.dims = {sizes[0], sizes[1], sizes[2]}};
-    if (sizes.size() == 4) named.add_frames(Layout::by_grid, plan.frames = sizes[3]);
+    if (sizes.size() == 4) named.add_axis(Layout::by_grid, FrameAxis::Kind::time, plan.frames = sizes[3]);
     named.value_count();
     plan.options.dims = named.dims;
   }

@@ -1,6 +1,7 @@
 // The window reads on one thread while it cancels another. Under ThreadSanitizer this shows that they share nothing.
 #include <gtest/gtest.h>
 
+#include <fstream>
 #include <future>
 
 #include "base/error.h"
@@ -17,6 +18,12 @@ std::string little_endian(uint32_t value, size_t bytes) {
   return text;
 }
 
+std::vector<double> all_values(const Volume& volume) {
+  std::vector<double> values(volume.voxels.size());
+  volume.voxels.values(0, values);
+  return values;
+}
+
 class ConcurrentReading : public testing::Test {
  protected:
   ConcurrentReading() {
@@ -31,7 +38,7 @@ class ConcurrentReading : public testing::Test {
   }
 
   std::string write(const std::string& name, const Volume& volume) const {
-    io::VolumeWriter(folder_ / name, volume, 1).commit();
+    io::write_volume({folder_ / name}, volume, std::array{0}, {});
     return folder_ / name;
   }
 
@@ -53,7 +60,7 @@ class ConcurrentReading : public testing::Test {
       add(0x28, 0x100, little_endian(8, 2));
       const std::vector<uint8_t> pixels(plane, plane + volume.index(0, 0, 1));
       add(0x7FE0, 0x10, {pixels.begin(), pixels.end()});
-      write_file(folder_ / name / fmt::format("{}-{}", series, z), bytes);
+      std::ofstream(folder_ / name / fmt::format("{}-{}", series, z), std::ios::binary) << bytes;
     }
     return folder_ / name;
   }
@@ -79,7 +86,7 @@ TEST_F(ConcurrentReading, EachThreadGetsItsOwnVolumeOrItsCancellation) {
         } catch (const Error& error) {
           EXPECT_EQ(error.kind(), Error::Kind::cancelled) << error.what();
         }
-        EXPECT_TRUE(read_volume(input.first).voxels.bytes == input.second->voxels.bytes) << input.first;
+        EXPECT_TRUE(all_values(read_volume(input.first)) == all_values(*input.second)) << input.first;
       }));
     }
   }
@@ -107,7 +114,7 @@ TEST_F(ConcurrentReading, TheWindowLearnsWhatToAsk) {
   EXPECT_EQ(read_volume(folder_ / "study", {.series = series[1].key}).dims, glm::ivec3(6, 4, 2));
   EXPECT_EQ(series[1].dims, glm::ivec3(6, 4, 2));
 
-  write_file(folder_ / "a_2x3x4.raw", std::string(48, 'x'));
+  std::ofstream(folder_ / "a_2x3x4.raw") << std::string(48, 'x');
   const auto guess = guess_raw(folder_ / "a_2x3x4.raw");
   ASSERT_TRUE(guess);
   EXPECT_EQ(guess->options.dims, glm::ivec3(2, 3, 4));

@@ -40,7 +40,7 @@ def test_the_manual_page_gives_each_command_exactly_its_options(splinecast):
     ("render", "INPUT is missing"),
     ("render a b", 'unexpected argument "b"'),
     ("render a --filtre cubic", "did you mean --filter"),
-    ("render a --filter cubik", "not one of cubic, catmull-rom"),
+    ("render a --filter cubik", "not one of auto, cubic"),
     ("render a --step", "--step"),
     ("render a --step --json", "--step needs a value"),
     ("render a --step= 2", "--step needs a value"),

@@ -4,7 +4,7 @@ import subprocess
 import numpy as np
 import pytest
 
-from drawing import SLAB, along
+from drawing import SLAB, along, smooth_noise
 from window_driver import PATIENCE
 
 pytestmark = pytest.mark.plain_build
@@ -22,6 +22,15 @@ def test_a_failed_allocation_falls_back_to_a_reduced_volume(studio, faulty, tmp_
                         opacity_length=12.8, **SLAB, **along(0, (64, 64, 64), 100))
     assert "reduced" in studio.stderr
     assert (drawn == 166).all()
+
+
+def test_a_picture_that_finds_no_room_is_tiled_and_the_volume_kept(studio, faulty, tmp_path):
+    volume = studio.save(smooth_noise((110, 70, 70)))  # 2.5 MB on the device, where 3 MiB can be had at once
+    options = {"size": (640, 400), "backend": "cl", "sharing": "copy", "mode": "slice"}
+    whole = studio.draw(volume, **options)
+    (tmp_path / "memory").touch()
+    assert np.array_equal(studio.draw(volume, env=faulty, **options), whole) and whole.std() > 10
+    assert "reduced" not in studio.stderr
 
 
 @pytest.mark.parametrize("backend, fault, cause", [

@@ -19,7 +19,7 @@ FetchChoice FetchChooser::choose(Raymarcher& marcher, const Scene& scene, const 
   if (scene.mode == Mode::slice) return {Fetch::buffer, "A slice takes too few samples to gain from another."};
 
   std::vector<FetchTrial>& trials = trials_[{backend.api(), scene.filter}];
-  if (trials.empty()) trials = fetch_trials(*device_, backend, scene.filter);
+  if (trials.empty()) trials = time_fetches_(*device_, backend, scene.filter);
   FetchDemand demand{volume.dims, marcher.store().room(scene, settings) / 2};
   if (holes) demand.fixed_point_psnr = 0;
   if (FetchChoice choice = choose_fetch(trials, demand); choice.fetch != Fetch::packed16) return choice;

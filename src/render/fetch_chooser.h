@@ -10,7 +10,10 @@ namespace splinecast {
 // Decides how a Scene's volume is stored and read. It draws the trials that the decision needs, and remembers them.
 class FetchChooser {
  public:
-  explicit FetchChooser(gpu::Device& device) : device_(&device) {}
+  using TimeFetches = std::function<std::vector<FetchTrial>(gpu::Device&, gpu::Backend&, Filter)>;
+
+  explicit FetchChooser(gpu::Device& device, TimeFetches time_fetches = fetch_trials)
+      : device_(&device), time_fetches_(std::move(time_fetches)) {}
 
   // `marcher` holds the volume. `size` is the picture's.
   FetchChoice choose(Raymarcher& marcher, const Scene& scene, const DeviceSettings& settings, glm::ivec2 size);
@@ -22,6 +25,7 @@ class FetchChooser {
   std::optional<double>& kept_psnr(const Scene& scene);
 
   gpu::Device* device_;
+  TimeFetches time_fetches_;
   std::map<std::pair<gpu::Api, Filter>, std::vector<FetchTrial>> trials_;
   std::deque<std::pair<Scene, std::optional<double>>> psnrs_;
 };

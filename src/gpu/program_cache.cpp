@@ -13,7 +13,7 @@ CachedProgram::CachedProgram(const std::filesystem::path& cache, const DeviceInf
 }
 
 // An entry's first line: the format's version, the entry's name and a checksum.
-std::string CachedProgram::seal(std::string_view binary) const {
+std::string CachedProgram::first_line(std::string_view binary) const {
   return fmt::format("splinecast program 1 {} {:016x}\n", path_.filename().string(),
                      std::hash<std::string_view>()(binary));
 }
@@ -26,7 +26,7 @@ std::optional<std::string> CachedProgram::load() const {
   std::string entry(bytes, '\0');
   std::ifstream(path_, std::ios::binary).read(entry.data(), static_cast<std::streamsize>(bytes));
   std::string binary = entry.substr(entry.find('\n') + 1);
-  if (entry != seal(binary) + binary) return std::nullopt;
+  if (entry != first_line(binary) + binary) return std::nullopt;
   return binary;
 }
 
@@ -34,7 +34,7 @@ void CachedProgram::store(std::string_view binary) const {
   std::error_code ignored;
   std::filesystem::create_directories(path_.parent_path(), ignored);
   try {
-    write_file(path_, seal(binary).append(binary));
+    write_file(path_, first_line(binary).append(binary));
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the program is compiled again next time
   }
 }

@@ -18,7 +18,7 @@ class CachedProgram {
   void store(std::string_view binary) const;
 
  private:
-  std::string seal(std::string_view binary) const;
+  std::string first_line(std::string_view binary) const;
 
   std::filesystem::path path_;
 };

@@ -99,13 +99,13 @@ void run_uninitialised(const ClassicTest& test, Repair repair, const std::vector
   for (size_t i = 0; i < walkers.size(); ++i) cold ? walkers[i].set_rows(sound[i].rows()) : walkers[i].calibrate();
   time_in_turns(walkers, cold ? 1 : rounds);
   test.initialise(texture);
-  for (Walker& walker : walkers) run.results.push_back(walker.checked_result(cold ? Trust::wall : Trust::checked));
+  for (Walker& walker : walkers) run.results.push_back(walker.checked_result(cold ? Timer::wall : Timer::checked));
 }
 
 }  // namespace
 
 void run_classic(gpu::Device& device, const BenchOptions& options, Run& run, const Progress& progress) {
-  attempt(run, "classic", [&] {
+  try_or_skip(run, "classic", [&] {
     const ClassicTest test(device, options, has_software(run) ? 32 : 1024);
     std::vector<Walker> sound = test.walkers(Repair::spread, test.known());
     for (Walker& walker : sound) walker.calibrate();
@@ -117,10 +117,10 @@ void run_classic(gpu::Device& device, const BenchOptions& options, Run& run, con
         run_uninitialised(test, repair, sound, options.rounds(), run);
       } else {
         std::vector<Walker> walkers = test.walkers(repair, test.known());
-        race(walkers, options.rounds(), run);
+        time_and_check(walkers, options.rounds(), run);
       }
     }
-    race(sound, options.rounds(), run);
+    time_and_check(sound, options.rounds(), run);
   });
 }
 

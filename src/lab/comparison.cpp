@@ -55,15 +55,15 @@ bool Comparison::advance(double budget_ms) {
     };
     if (frame.role == Frame::Role::reference) {
       work();
-    } else if (!attempt(run_,
-                        fmt::format("render {} {} on {}", name(scene_.filter), name(frame.fetch), name(frame.backend)),
-                        work)) {
+    } else if (!try_or_skip(
+                   run_, fmt::format("render {} {} on {}", name(scene_.filter), name(frame.fetch), name(frame.backend)),
+                   work)) {
       under_way_ = false;
-      tallies_.erase(frame.backend);
-      const auto doomed = [&](const Frame& other) {
+      measured_.erase(frame.backend);
+      const auto same_case = [&](const Frame& other) {
         return other.backend == frame.backend && other.fetch == frame.fetch;
       };
-      frames_.erase(std::remove_if(frames_.begin() + static_cast<ptrdiff_t>(next_), frames_.end(), doomed),
+      frames_.erase(std::remove_if(frames_.begin() + static_cast<ptrdiff_t>(next_), frames_.end(), same_case),
                     frames_.end());
     }
     if (next_ == frames_.size() || frames_[next_].fetch != frame.fetch) finish_fetch();
@@ -88,11 +88,11 @@ void Comparison::record_frame() {
   if (frame.role == Frame::Role::reference) {
     reference_ = canvas_.read();
   } else if (frame.role == Frame::Role::timed) {
-    tallies_[frame.backend].frames.push_back(stats);
+    measured_[frame.backend].frames.push_back(stats);
   } else if (frame.role == Frame::Role::check) {
     if (frame.fetch != Fetch::automatic && stats.fetch != frame.fetch) fail("{}", stats.fetch_reason);
     const PictureDifference difference = picture_difference(canvas_.read(), reference_);
-    Result& result = tallies_[frame.backend].result;
+    Result& result = measured_[frame.backend].result;
     result = {.suite = Suite::render,
               .study = "orbit",
               .label = fmt::format("{} {}", name(scene_.filter), name(frame.fetch)),
@@ -109,20 +109,20 @@ void Comparison::record_frame() {
 
 // A run is one round's mean frame.
 void Comparison::finish_fetch() {
-  for (auto& [api, tally] : tallies_) {
-    std::vector<RunTime> rounds(tally.frames.size() / views_);
-    for (size_t i = 0; i < tally.frames.size(); ++i) {
-      const FrameStats& stats = tally.frames[i];
+  for (auto& [api, measured] : measured_) {
+    std::vector<RunTime> rounds(measured.frames.size() / views_);
+    for (size_t i = 0; i < measured.frames.size(); ++i) {
+      const FrameStats& stats = measured.frames[i];
       rounds[i / views_].device_ms += stats.kernel_ms / views_;
       rounds[i / views_].wall_ms += stats.frame_ms / views_;
-      tally.result.samples += static_cast<double>(stats.samples) / static_cast<double>(tally.frames.size());
+      measured.result.samples += static_cast<double>(stats.samples) / static_cast<double>(measured.frames.size());
     }
     // A frame's wall time may hold copies, and pauses between calls of `advance`.
-    set_times(tally.result, rounds, Trust::device);
-    tally.result.extras["frame_ms"] = tally.result.wall_ms;
-    run_.results.push_back(std::move(tally.result));
+    set_times(measured.result, rounds, Timer::device);
+    measured.result.extras["frame_ms"] = measured.result.wall_ms;
+    run_.results.push_back(std::move(measured.result));
   }
-  tallies_.clear();
+  measured_.clear();
 }
 
 }  // namespace splinecast::lab

@@ -35,7 +35,7 @@ class Comparison {
     Fetch fetch;
     int view = 0;
   };
-  struct Tally {
+  struct Measurements {
     Result result;
     std::vector<FrameStats> frames;
   };
@@ -54,7 +54,7 @@ class Comparison {
   bool under_way_ = false;
   Canvas canvas_;
   Image reference_;
-  std::map<gpu::Api, Tally> tallies_;
+  std::map<gpu::Api, Measurements> measured_;
   Run run_;
 };
 

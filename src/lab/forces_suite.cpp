@@ -41,7 +41,7 @@ struct ForcesJob {
       const double device_ms = work();
       runs.push_back({device_ms, watch.ms()});
     }
-    set_times(result, runs, Trust::checked);
+    set_times(result, runs, Timer::checked);
   }
 };
 
@@ -148,7 +148,7 @@ void run_forces(gpu::Device& device, const BenchOptions& options, Run& run, cons
   double done = 0;
   const auto add = [&](const std::function<Result()>& measure) {
     progress(done++ / static_cast<double>(3 * jobs.size()));
-    attempt(run, "forces", [&] { run.results.push_back(measure()); });
+    try_or_skip(run, "forces", [&] { run.results.push_back(measure()); });
   };
   for (const ForcesJob& job : jobs) {
     for (const Binning binning : {Binning::never, Binning::always}) add([&] { return points.measure(job, binning); });

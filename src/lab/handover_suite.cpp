@@ -63,7 +63,7 @@ Result time_frames(gpu::Device& device, gpu::Api painter, int frames) {
                 .fetch = Fetch::texture,
                 .settings = {{"sharing", route}, {"size", "1920x1080"}},
                 .samples = static_cast<double>(size.x) * size.y};
-  set_times(result, runs, Trust::wall);
+  set_times(result, runs, Timer::wall);
   result.extras = {{"frame_ms", result.ms},
                    {"kernel_ms", median(kernel_ms)},
                    {"handover_ms", median(handover_ms)},
@@ -92,7 +92,7 @@ void run_handover(const BenchOptions& options, Run& run, const Progress& progres
   for (const Sharing route : sharing_routes) {
     progress((static_cast<int>(route) - 1) / 3.0);
     if (options.device.sharing != Sharing::automatic && options.device.sharing != route) continue;
-    attempt(run, "handover", [&] {
+    try_or_skip(run, "handover", [&] {
       const std::unique_ptr<gpu::Device> device = open_route({.device = options.device.device, .sharing = route});
       if (!std::exchange(has_baseline, true)) run.results.push_back(time_frames(*device, gpu::Api::gl, frames));
       run.results.push_back(time_frames(*device, gpu::Api::cl, frames));

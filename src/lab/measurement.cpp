@@ -7,7 +7,7 @@
 
 namespace splinecast::lab {
 
-void set_times(Result& result, const std::vector<RunTime>& runs, Trust trust) {
+void set_times(Result& result, const std::vector<RunTime>& runs, Timer timer) {
   std::vector<double> device;
   std::vector<double> wall;
   for (const RunTime& run : runs) {
@@ -18,7 +18,7 @@ void set_times(Result& result, const std::vector<RunTime>& runs, Trust trust) {
   // The wall clock also covers launching and waking, which may take a few milliseconds on a busy machine.
   const double timer_ms = median(device);
   const bool contradicted = timer_ms <= 0 || timer_ms > 1.1 * result.wall_ms || timer_ms < result.wall_ms / 4 - 5;
-  result.wall_timed = trust == Trust::wall || (trust == Trust::checked && contradicted);
+  result.wall_timed = timer == Timer::wall || (timer == Timer::checked && contradicted);
   std::vector<double>& times = result.wall_timed ? wall : device;
   result.ms = median(times);
   std::ranges::sort(times);
@@ -31,7 +31,7 @@ void note_error(Result& result, double error, double wrong) {
   result.max_error = std::max(result.max_error, error);
 }
 
-bool attempt(Run& run, std::string_view what, const std::function<void()>& work) {
+bool try_or_skip(Run& run, std::string_view what, const std::function<void()>& work) {
   try {
     work();
     return true;

@@ -200,13 +200,13 @@ Precision measure_precision(const BenchOptions& options, const Volume* input, Ed
     for (const gpu::Format format : volume_formats) {
       progress(0.6 * done++ / static_cast<double>(apis.size() * std::size(volume_formats)));
       const std::string what = fmt::format("{} on {}", name(format), name(api));
-      attempt(precision.costs, what, [&] {
+      try_or_skip(precision.costs, what, [&] {
         FormatPrecision found{format, find_weights(device, backend, format),
                               filter_errors(device, backend, noise, format)};
         // RGBA32F would only repeat R32F, in four times the memory.
         if (own && format != gpu::Format::rgba32f) {
-          attempt(precision.costs, input->name + " as " + what,
-                  [&] { found.input = filter_errors(device, backend, *own, format); });
+          try_or_skip(precision.costs, input->name + " as " + what,
+                      [&] { found.input = filter_errors(device, backend, *own, format); });
         }
         precision.backends[api].push_back(found);
       });

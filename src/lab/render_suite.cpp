@@ -34,7 +34,7 @@ Result time_edits(Renderer& renderer, Scene scene, DeviceSettings settings, glm:
   result.settings["change"] = "transfer";
   result.settings.erase("views");
   result.samples = static_cast<double>(canvas.stats().samples);
-  set_times(result, runs, Trust::wall);
+  set_times(result, runs, Timer::wall);
   result.extras = {{"frame_ms", result.ms}};
   const Image edited = canvas.read();
   scene.skip = false;

@@ -96,12 +96,12 @@ void run_sampling(gpu::Device& device, const BenchOptions& options, Run& run, co
       continue;
     }
     const std::string what = "sampling " + planned.what.label;
-    attempt(run, what, [&] {
+    try_or_skip(run, what, [&] {
       const Walk walk = work.walk(settings);
       std::vector<Walker> walkers;
       for (const gpu::Api api : apis) {
         const Result result = describe_case(settings, api);
-        attempt(run, what + " on " + result.series(), [&] {
+        try_or_skip(run, what + " on " + result.series(), [&] {
           Walker walker(device, walk, result);
           walker.calibrate();
           walkers.push_back(std::move(walker));

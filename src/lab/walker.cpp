@@ -73,10 +73,10 @@ double Walker::error_of(const language::WalkParams& params, int items) {
   return worst;
 }
 
-Result Walker::checked_result(Trust trust) {
+Result Walker::checked_result(Timer timer) {
   language::WalkParams params = walk_.params;
   result_.samples = static_cast<double>(params.size.w) * params.rows * params.steps;
-  set_times(result_, runs_, trust);
+  set_times(result_, runs_, timer);
 
   launch(params);
   const double mean_error = error_of(params, 16);
@@ -96,7 +96,7 @@ void time_in_turns(std::vector<Walker>& walkers, int rounds) {
   }
 }
 
-void race(std::vector<Walker>& walkers, int rounds, Run& run) {
+void time_and_check(std::vector<Walker>& walkers, int rounds, Run& run) {
   for (Walker& walker : walkers) walker.calibrate();
   time_in_turns(walkers, rounds);
   for (Walker& walker : walkers) run.results.push_back(walker.checked_result());

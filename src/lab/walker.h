@@ -33,7 +33,7 @@ class Walker {
 
   void time_one_run();
   // Fails where the timed work was not all done.
-  Result checked_result(Trust trust = Trust::checked);
+  Result checked_result(Timer timer = Timer::checked);
 
  private:
   RunTime launch(const language::WalkParams& params);
@@ -50,6 +50,6 @@ class Walker {
 // Forwards and backwards, so that none is always first.
 void time_in_turns(std::vector<Walker>& walkers, int rounds);
 // Calibrates, times and checks the walkers, and adds their results to `run`.
-void race(std::vector<Walker>& walkers, int rounds, Run& run);
+void time_and_check(std::vector<Walker>& walkers, int rounds, Run& run);
 
 }  // namespace splinecast::lab

@@ -72,15 +72,15 @@ void Raymarcher::set_volumes(std::shared_ptr<const Volume> volume, std::shared_p
 }
 
 void Raymarcher::plan(CanvasState& canvas, Fetch fetch) {
-  plan_bands(canvas, store_.lease(canvas.scene, canvas.settings, fetch), fetch, true);
+  plan_bands(canvas, store_.place(canvas.scene, canvas.settings, fetch), fetch, true);
 }
 
 void Raymarcher::draw_trial(CanvasState& canvas, Fetch stored, Fetch fetch) {
-  plan_bands(canvas, store_.lease(canvas.scene, canvas.settings, stored), fetch, false);
+  plan_bands(canvas, store_.place(canvas.scene, canvas.settings, stored), fetch, false);
   run(canvas, HUGE_VAL);
 }
 
-void Raymarcher::plan_bands(CanvasState& canvas, VolumeStore::Lease lease, Fetch fetch, bool with_particles) {
+void Raymarcher::plan_bands(CanvasState& canvas, DeviceVolumes volumes, Fetch fetch, bool with_particles) {
   const Stopwatch watch;
   const Scene& scene = canvas.scene;
   gpu::Backend& backend = device_->backend(canvas.settings.backend);
@@ -94,10 +94,10 @@ void Raymarcher::plan_bands(CanvasState& canvas, VolumeStore::Lease lease, Fetch
   const FrameInputs inputs{.device = device_,
                            .backend = &backend,
                            .placeholders = &placeholders_,
-                           .volume = lease.volume,
-                           .overlay = lease.overlay,
-                           .resources = cache_.resources(scene, lease, backend, canvas.viewport.size.y),
-                           .swarm = with_particles ? cache_.swarm(scene, canvas.settings, lease, backend) : nullptr,
+                           .volume = volumes.volume,
+                           .overlay = volumes.overlay,
+                           .resources = cache_.resources(scene, volumes, backend, canvas.viewport.size.y),
+                           .swarm = with_particles ? cache_.swarm(scene, canvas.settings, volumes, backend) : nullptr,
                            .fetch = fetch,
                            .counts = &canvas.counts,
                            .launches = &frame.launches};
@@ -115,9 +115,9 @@ void Raymarcher::plan_bands(CanvasState& canvas, VolumeStore::Lease lease, Fetch
   frame.pace = &pace_of(frame.bands.front()->choices());
   frame.stats = {.api = backend.api(),
                  .fetch = fetch,
-                 .volume_bytes = lease.bytes,
+                 .volume_bytes = volumes.bytes,
                  .frame_ms = watch.ms(),
-                 .notice = std::move(lease.notice)};
+                 .notice = std::move(volumes.notice)};
 }
 
 gpu::Pace& Raymarcher::pace_of(const PassChoices& choices) {

@@ -30,7 +30,7 @@ class Raymarcher {
   // What decides the time of a sample.
   using MarchKind = std::tuple<gpu::Api, Mode, Filter, Fetch, Shading, bool, bool>;
 
-  void plan_bands(CanvasState& canvas, VolumeStore::Lease lease, Fetch fetch, bool with_particles);
+  void plan_bands(CanvasState& canvas, DeviceVolumes volumes, Fetch fetch, bool with_particles);
   gpu::Pace& pace_of(const PassChoices& choices);
 
   gpu::Device* device_;

@@ -39,7 +39,7 @@ struct Renderer::State {
         // The last picture stays on show.
         if (canvas.picture && error.kind() != Error::Kind::device_lost) device.present(canvas.picture);
         if (error.kind() != Error::Kind::out_of_memory) throw;
-        if (picture_takes_the_room(canvas.viewport, marcher.store().leased_bytes())) refuse_picture(canvas);
+        if (picture_takes_the_room(canvas.viewport, marcher.store().placed_bytes())) refuse_picture(canvas);
         if (!marcher.shrink()) throw;
       }
     }

@@ -18,26 +18,27 @@ Scene resources_key(Scene scene) {
   return without_figure(std::move(scene));
 }
 
-std::shared_ptr<SceneResources> SceneCache::resources(const Scene& scene, const VolumeStore::Lease& lease,
+std::shared_ptr<SceneResources> SceneCache::resources(const Scene& scene, const DeviceVolumes& volumes,
                                                       gpu::Backend& backend, int height) {
   // Only the cell's lines depend on the picture's size.
-  if (!scene.cell || !lease.volume->volume().cell) height = 0;
+  if (!scene.cell || !volumes.volume->volume().cell) height = 0;
   Scene key = resources_key(scene);
   auto found = std::ranges::find_if(scenes_, [&](const KeptScene& kept) {
-    return kept.height == height && kept.volume.lock() == lease.volume && kept.overlay.lock() == lease.overlay &&
+    return kept.height == height && kept.volume.lock() == volumes.volume && kept.overlay.lock() == volumes.overlay &&
            kept.key == key;
   });
   if (found == scenes_.end()) {
-    auto made = std::make_shared<SceneResources>(*device_, backend, scene, *lease.volume, lease.overlay.get(), height);
+    auto made =
+        std::make_shared<SceneResources>(*device_, backend, scene, *volumes.volume, volumes.overlay.get(), height);
     if (scenes_.size() == kept_scenes) scenes_.pop_back();
-    found = scenes_.insert(scenes_.end(), {std::move(key), height, lease.volume, lease.overlay, std::move(made)});
+    found = scenes_.insert(scenes_.end(), {std::move(key), height, volumes.volume, volumes.overlay, std::move(made)});
   }
   std::rotate(scenes_.begin(), found, found + 1);
   return scenes_.front().resources;
 }
 
 std::shared_ptr<Swarm> SceneCache::swarm(const Scene& scene, const DeviceSettings& settings,
-                                         const VolumeStore::Lease& lease, gpu::Backend& backend) {
+                                         const DeviceVolumes& volumes, gpu::Backend& backend) {
   if (scene.mode == Mode::slice || scene.mode == Mode::samples) return nullptr;
   Particles release = scene.particles;
   release.steps = 0;
@@ -49,9 +50,9 @@ std::shared_ptr<Swarm> SceneCache::swarm(const Scene& scene, const DeviceSetting
   const auto found = std::ranges::find(swarms_, scene.filter, &KeptSwarm::filter);
   if (found != swarms_.end()) return found->swarm;
   if (swarms_.size() == kept_swarms) swarms_.erase(swarms_.begin());
-  const size_t in_use = lease.bytes + lease.overlay_bytes();
+  const size_t in_use = volumes.bytes + volumes.overlay_bytes();
   swarms_.push_back({release, scene.filter, scene.edges,
-                     std::make_shared<Swarm>(*device_, backend, lease.volume->volume(),
+                     std::make_shared<Swarm>(*device_, backend, volumes.volume->volume(),
                                              FieldOptions{scene.filter, scene.edges, settings}, release, in_use)});
   return swarms_.back().swarm;
 }

@@ -15,10 +15,10 @@ class SceneCache {
   explicit SceneCache(gpu::Device& device) : device_(&device) {}
 
   // `height` is the picture's.
-  std::shared_ptr<SceneResources> resources(const Scene& scene, const VolumeStore::Lease& lease, gpu::Backend& backend,
+  std::shared_ptr<SceneResources> resources(const Scene& scene, const DeviceVolumes& volumes, gpu::Backend& backend,
                                             int height);
   // Null where the Scene shows no particles.
-  std::shared_ptr<Swarm> swarm(const Scene& scene, const DeviceSettings& settings, const VolumeStore::Lease& lease,
+  std::shared_ptr<Swarm> swarm(const Scene& scene, const DeviceSettings& settings, const DeviceVolumes& volumes,
                                gpu::Backend& backend);
 
   void drop_resources() { scenes_.clear(); }

@@ -29,10 +29,10 @@ BrickLimits VolumeStore::limits(const DeviceSettings& settings) const {
 
 size_t VolumeStore::room(const Scene& scene, const DeviceSettings& settings) {
   const BrickLimits all = limits(settings);
-  return all.memory - Lease{.overlay = lease_overlay(scene, all)}.overlay_bytes();
+  return all.memory - DeviceVolumes{.overlay = place_overlay(scene, all)}.overlay_bytes();
 }
 
-std::shared_ptr<ResidentVolume> VolumeStore::lease_overlay(const Scene& scene, BrickLimits limits) {
+std::shared_ptr<ResidentVolume> VolumeStore::place_overlay(const Scene& scene, BrickLimits limits) {
   if (!overlay_) return nullptr;
   if (scene.overlay.transfer.knots.empty()) fail("the overlay's transfer function has no knots");
   limits.memory /= 3;
@@ -46,46 +46,46 @@ std::shared_ptr<ResidentVolume> VolumeStore::lease_overlay(const Scene& scene, B
   return resident_overlay_;
 }
 
-VolumeStore::Lease VolumeStore::lease(const Scene& scene, const DeviceSettings& settings, Fetch fetch) {
+DeviceVolumes VolumeStore::place(const Scene& scene, const DeviceSettings& settings, Fetch fetch) {
   BrickLimits room = limits(settings);
   const double room_mb = static_cast<double>(room.memory) / 1e6;
-  Lease lease{.overlay = lease_overlay(scene, room)};
-  room.memory -= lease.overlay_bytes();
+  DeviceVolumes volumes{.overlay = place_overlay(scene, room)};
+  room.memory -= volumes.overlay_bytes();
 
   const Crop crop = scene.repeat == glm::ivec3(1) ? scene.crop : Crop{};
   const BrickPlan plan = plan_bricks(volume().dims, crop, scene.edges, fetch, room);
   const auto found = std::ranges::find_if(residents_, [&](const auto& resident) {
     return resident->filter() == scene.filter && resident->edges() == scene.edges && resident->plan().serves(plan);
   });
-  lease.volume = found != residents_.end()
-                     ? *found
-                     : std::make_shared<ResidentVolume>(*device_, volume_, scene.filter, scene.edges, plan);
-  std::erase(residents_, lease.volume);
-  residents_.insert(residents_.begin(), lease.volume);
+  volumes.volume = found != residents_.end()
+                       ? *found
+                       : std::make_shared<ResidentVolume>(*device_, volume_, scene.filter, scene.edges, plan);
+  std::erase(residents_, volumes.volume);
+  residents_.insert(residents_.begin(), volumes.volume);
 
   // With room to spare, a second form and every fetch's storage stay, for a split view.
-  lease.bytes = leased_bytes_ = plan.bytes(scene.edges, fetch);
+  volumes.bytes = placed_bytes_ = plan.bytes(scene.edges, fetch);
   const bool roomy = 3 * grid_bytes(volume_->dims + 2 * grid_padding, Fetch::packed) <= room.memory;
   residents_.resize(std::min<size_t>(residents_.size(), roomy ? 2 : 1));
-  if (!roomy && scene.mode != Mode::slice) lease.volume->keep_only(fetch);
+  if (!roomy && scene.mode != Mode::slice) volumes.volume->keep_only(fetch);
 
   if (plan.reduction > 1) {
-    lease.notice =
+    volumes.notice =
         fmt::format("{} is shown reduced {} times, to fit {:.4g} MB of device memory. Crop it to see a part in full.",
                     volume_->name, plan.reduction, room_mb);
-  } else if (lease.overlay && lease.overlay->plan().reduction > 1) {
-    lease.notice = fmt::format("{} is shown reduced {} times, to fit the device.", overlay_->name,
-                               lease.overlay->plan().reduction);
+  } else if (volumes.overlay && volumes.overlay->plan().reduction > 1) {
+    volumes.notice = fmt::format("{} is shown reduced {} times, to fit the device.", overlay_->name,
+                                 volumes.overlay->plan().reduction);
   }
-  return lease;
+  return volumes;
 }
 
 bool VolumeStore::shrink() {
   residents_.clear();
   resident_overlay_.reset();
   constexpr size_t hopeless = size_t{4} << 20;
-  if (leased_bytes_ < hopeless) return false;
-  known_too_much_ = leased_bytes_;
+  if (placed_bytes_ < hopeless) return false;
+  known_too_much_ = placed_bytes_;
   return true;
 }
 

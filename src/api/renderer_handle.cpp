@@ -29,15 +29,11 @@ namespace {
 void load_source(splinecast_renderer& handle, const splinecast_source& source) {
   const Settings given = parse_options(source.options);
   check_settings(given, "");
-  if (!is_file(source)) {
-    Settings of_files = given;
-    for (const char* key : {"quantity", "missing"}) of_files.erase(key);
-    refuse_groups(of_files, {Setting::Group::input}, "this is an option of files, not of arrays");
-  }
+  if (!is_file(source)) refuse_file_options(given);
   handle.settings = is_file(source) ? gather_settings(source.path, given) : given;
   const Source main = volume_source(handle.settings);
   handle.volumes = VolumeReader().read(main, overlay_source(handle.settings));
-  if (!is_file(source)) handle.volumes.main = OpenFrame(main, CallerArray(source).to_volume());
+  if (!is_file(source)) handle.volumes.main = OpenFrame(main, CallerArray(source).to_volume(main.options));
 }
 
 void create_renderer(const splinecast_source* source, splinecast_renderer** result) {

@@ -74,16 +74,17 @@ typedef struct splinecast_source {
 
 typedef struct splinecast_field splinecast_field;
 
-/* These take the input and field options, and `threads`, the most that one call uses. Unless the options name a
- * back end, a device or a fetch, the field is on the CPU and needs no display and no driver. */
+/* These take the input and field options, and `threads`, the most that one call uses. Of the input options, an array
+ * takes only `quantity` and `missing`. Unless the options name a back end, a device or a fetch, the field is on the CPU
+ * and needs no display and no driver. */
 splinecast_status splinecast_field_create(const splinecast_source* source, splinecast_field** field);
 splinecast_status splinecast_field_open(const char* path, const char* options, splinecast_field** field);
 void splinecast_field_destroy(splinecast_field* field);
 
 /* Either array may be NULL. */
 splinecast_status splinecast_field_grid(const splinecast_field* field, int64_t dims[3], double voxel_to_world[12]);
-/* JSON that lives as long as the field: dims, voxel_to_world, unit, frames, filter, edge, backend, device and
- * fetch. */
+/* JSON that lives as long as the field: dims, voxel_to_world, unit, frames, quantity, filter, edge, backend, device,
+ * fetch and, for a file, a checksum of its data. */
 const char* splinecast_field_json(const splinecast_field* field);
 
 /* Flags for sampling. */

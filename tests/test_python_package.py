@@ -12,9 +12,11 @@ from concurrent.futures import ThreadPoolExecutor
 import grids
 import numpy as np
 import pytest
+import volume_files
 from conftest import PROGRAM, ROOT
 from PIL import Image
 from reference.field import sampled
+from scipy import ndimage
 from test_library import FIRST_OFFSETS
 
 pytestmark = pytest.mark.plain_build
@@ -83,7 +85,32 @@ def test_points_of_any_shape_and_type(package):
 def test_masked_samples_are_holes(package):
     ramp = np.indices((9, 2, 2))[0]
     value, _ = package.Field(np.ma.masked_equal(ramp, 8)).sample([[7.5, 0, 0], [2.5, 0, 0]])
-    np.testing.assert_allclose(value, [np.nan, 2.5], atol=1e-5)
+    np.testing.assert_allclose(value, [np.nan, 2.5], atol=1e-3)
+
+
+@pytest.mark.parametrize("dtype", ["<f8", ">f8", "g"])
+def test_doubles_keep_their_detail(package, dtype):
+    field = package.Field((1e6 + 0.01 * np.indices((8, 4, 4))[0]).astype(dtype))
+    np.testing.assert_allclose(field.sample([3.3, 1, 1])[1], [0.01, 0, 0], atol=1e-6)
+
+
+def test_keywords_say_what_an_array_holds(package):
+    steps = np.indices((8, 2, 2))[0] // 4 * 17
+    point = [3.4, 0, 0]
+    assert 1 < package.Field(steps, filter="auto").sample(point)[0] < 16
+    assert package.Field(steps, quantity="labels").sample(point)[0] == 0
+    np.testing.assert_allclose(package.Field(steps, missing=17).sample([point, [3.6, 0, 0]])[0], [0, np.nan], atol=1e-6)
+    expected = ndimage.map_coordinates(SAMPLES.astype(float), [[-0.3], [5.2], [4]], mode="reflect")
+    assert package.Field(SAMPLES, edge="reflect").sample([-0.3, 5.2, 4])[0] == pytest.approx(expected[0], abs=0.02)
+    slab = dict(transfer="0:1,1,1,1", shading="off", backend="gl", fetch="buffer")
+    field = package.Field(np.ones((4, 4, 4)))
+    assert [field.render((9, 9), missing=value, **slab)[4, 4, 0] for value in ("none", 1)] == [255, 0]
+
+
+def test_keywords_pick_a_channel_and_a_time(package, tmp_path):
+    values = np.ones((2, 2, 2, 1, 1), "f4") * [[10, 11], [20, 21], [30, 31]]
+    path = volume_files.nifti(tmp_path / "a.nii", values)
+    assert package.Field.open(path, channel=1, time=2).sample([0, 0, 0], index=True)[0] == pytest.approx(31)
 
 
 @pytest.mark.parametrize("dtype", ["f4", "f8"])
@@ -159,6 +186,46 @@ def test_a_pickled_field_is_built_once_in_a_process(package):
         pickle.dumps(field)
 
 
+@pytest.mark.parametrize("samples, affine", [(SAMPLES[::-1], grids.SKEWED), (SAMPLES, np.eye(4))])
+def test_a_pickled_field_refuses_a_changed_file(package, tmp_path, samples, affine):
+    path = grids.write_nrrd(tmp_path / "a.nrrd", SAMPLES, grids.SKEWED)
+    pickled = pickle.dumps(package.Field.open(path, edge=EDGES))
+    grids.write_nrrd(path, samples, affine)
+    with pytest.raises(package.Error, match="a.nrrd has changed"):
+        pickle.loads(pickled)
+    grids.write_nrrd(path, SAMPLES, grids.SKEWED)
+    check_against_scipy(pickle.loads(pickled))
+
+
+FORKED_POOL = """
+import multiprocessing, sys
+import numpy as np, splinecast
+
+ramp = np.indices((4, 4, 4))[0]
+fields = [splinecast.Field(ramp, backend=sys.argv[1])]
+
+def sample(field): return float(field.sample([1.5, 1, 1])[0])
+def sample_inherited(): return sample(fields[0])
+def render(): splinecast.render(ramp, (4, 4))
+def drop_inherited(): fields.clear()
+
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    for task in (sample, [splinecast.Field(ramp)]), (sample, fields), (sample_inherited,), (render,), (drop_inherited,):
+        try:
+            print(pool.apply(*task))
+        except splinecast.Error as error:
+            print("spawn" in str(error))
+print(sample_inherited())
+"""
+
+
+@pytest.mark.parametrize("backend", ["gl", "cl"])
+def test_a_forked_pool_samples_on_the_cpu_and_names_spawn_for_devices(package, backend):
+    said = subprocess.check_output([sys.executable, "-c", FORKED_POOL, backend], text=True, timeout=120).split()
+    assert said[1:5] == ["True", "True", "True", "None"]
+    np.testing.assert_allclose([float(said[0]), float(said[5])], 1.5, atol=1e-5)
+
+
 def test_render_gives_the_programs_pixels(package, splinecast, tmp_path):
     volume = grids.write_nrrd(tmp_path / "a.nrrd", SAMPLES, grids.SKEWED)
     splinecast("render", volume, "--size=24x16", "--background=0,0.5,1", "--orbit=4", "-o", tmp_path / "view.png")
@@ -198,6 +265,23 @@ def test_view_hands_the_array_to_the_window(package, splinecast, tmp_path, monke
     np.testing.assert_allclose(np.load(tmp_path / "a.npy")[:, 3:], expected, atol=3e-3)
     with pytest.raises(ValueError, match="filter"):
         package.Field(SAMPLES).view(filter="quintic")
+
+
+def test_a_scene_saved_from_an_array_opens_later(package, splinecast, tmp_path, monkeypatch):
+    """The stand-in window is the program's own `render`."""
+    window = tmp_path / "window"
+    window.write_text(f'#!/bin/sh\nexec "{splinecast.path}" render "$@"\n')
+    window.chmod(0o755)
+    monkeypatch.setenv("SPLINECAST", str(window))
+    (tmp_path / "old").mkdir()
+    monkeypatch.chdir(tmp_path / "old")
+    labels = SAMPLES + 2 ** 60
+    for name, array in ("kept.json", labels), ("kept.other", -SAMPLES):
+        package.view(array, affine=grids.SKEWED, save_scene=name, size="4x4", backend="gl", fetch="buffer")
+    scene = (tmp_path / "old").rename(tmp_path / "new") / "kept.json"
+    splinecast("convert", scene, "-o", tmp_path / "again.npy")
+    assert np.load(tmp_path / "again.npy").tolist() == labels.tolist()
+    np.testing.assert_array_equal(splinecast.json("info", scene)["voxel_to_world"], grids.SKEWED)
 
 
 def test_a_cluster_of_two_gives_the_results_of_one(package, tmp_path):

@@ -27,10 +27,18 @@ def test_a_linear_field_stays_in_place(splinecast, read, tmp_path, name, grid, d
         return np.einsum("i,ij,j...->...", [1, 2, 3], matrix[:3, :3], np.indices(shape)) + matrix[:3, 3] @ [1, 2, 3]
 
     path = files.nifti(tmp_path / "a.nii", field(OBLIQUE, VALUES.shape))
-    splinecast("convert", path, "--resample", grid, "--filter", name, "-o", tmp_path / "b.nrrd")
+    splinecast("convert", path, "--resample", grid, "--filter", name, "--edge", "natural", "-o", tmp_path / "b.nrrd")
     got = read(tmp_path / "b.nrrd")
     np.testing.assert_allclose(got.values, field(got.matrix, dims), atol=1e-4)
     np.testing.assert_allclose(got.matrix @ [*(np.array(dims) - 1) / 2, 1], OBLIQUE @ [3, 2.5, 2, 1], atol=1e-5)
+
+
+def test_resampling_reflects_at_the_walls_by_default(splinecast, tmp_path):
+    noise = np.random.default_rng(2).random((6, 5, 4), np.float32)
+    splinecast("convert", files.npy(tmp_path / "a.npy", noise), "--resample", "24x20x16", "--filter", "linear", "-o",
+               tmp_path / "b.npy")
+    np.testing.assert_allclose(np.load(tmp_path / "b.npy"),
+                               ndimage.zoom(noise, 4, order=1, mode="reflect", grid_mode=True), atol=1e-5)
 
 
 def test_a_failure_leaves_the_old_file(splinecast, tmp_path):

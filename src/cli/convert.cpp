@@ -38,7 +38,8 @@ Regridding upright_grid(const GridInfo& volume) {
 }
 
 // Three whole numbers are counts. One number, or three with a decimal point among them, is a spacing.
-Regridding wanted_grid(const std::string& text, const Volume& volume, Edges edges) {
+// A volume that names no patient space takes that of the volume whose grid it takes.
+Regridding wanted_grid(const std::string& text, Volume& volume, Edges edges) {
   if (lowercase(text) == "upright") return upright_grid(volume);
   std::vector<double> numbers;
   const auto words = split_words(text, "xX,");
@@ -47,7 +48,9 @@ Regridding wanted_grid(const std::string& text, const Volume& volume, Edges edge
   }
   std::error_code ignored;
   if (numbers.size() < words.size() && (text.starts_with("example:") || std::filesystem::exists(text, ignored))) {
-    return regrid_like(volume, read_volume(text));
+    const GridInfo model = open_volume(text)->info;
+    if (volume.space == Space::none) std::tie(volume.space, volume.reference) = std::tie(model.space, model.reference);
+    return regrid_like(volume, model);
   }
   const bool positive = std::ranges::all_of(numbers, [](double number) { return number > 0 && std::isfinite(number); });
   if (numbers.size() < words.size() || (numbers.size() != 1 && numbers.size() != 3) || !positive) {
@@ -80,7 +83,7 @@ void report_conversion(const Arguments& arguments, const GridInfo& volume) {
 }
 
 void run_convert(const Arguments& arguments) {
-  const io::WriteRequest request{*arguments.text("output"), arguments.has("compress")};
+  io::WriteRequest request{*arguments.text("output"), arguments.has("compress")};
   io::check_request(request);
   const Settings settings = gather_settings(arguments.positionals.at(0), given_settings(arguments));
   const Source input = volume_source(settings);
@@ -90,6 +93,7 @@ void run_convert(const Arguments& arguments) {
   const auto source = open_source(input, progress.part(0, 0.1));
   std::vector<int> frames = about(printable(input.input), [&] { return chosen_frames(source->info, input.options); });
   if (arguments.has("frame")) frames.resize(1);
+  request.quantity_is_guessed = source->info.quantity == Quantity::unknown;
   std::vector<std::string> warnings;
   if (frames.size() > 1 && !io::holds_several_frames(request)) {
     warnings.push_back(

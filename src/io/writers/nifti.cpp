@@ -59,15 +59,18 @@ void put_nifti_forms(GridInfo& grid, NiftiBytes& header) {
   for (int axis = 0; axis < 3; ++axis) header.put_real(76, 104, spacing[axis], axis + 1);
   // Any form would tell left from right. Without one, the spacing alone places the grid.
   const bool by_spacing = grid.world_from_voxel == affine(spacing);
-  if (grid.space == Space::none && (by_spacing || grid.format == "nifti")) {
+  const bool had_no_form = grid.format == "nifti" && grid.reference == Reference::unknown;
+  if (grid.space == Space::none && (by_spacing || had_no_form)) {
     if (!by_spacing) {
       grid.warnings.emplace_back(
           "the input does not tell left from right, so only its spacing is written; .nrrd also keeps its origin");
     }
+    grid.reference = Reference::unknown;
     return;
   }
 
-  const int code = static_cast<int>(grid.reference == Reference::unknown ? Reference::aligned : grid.reference);
+  if (grid.reference == Reference::unknown) grid.reference = Reference::aligned;
+  const int code = static_cast<int>(grid.reference);
   const glm::dmat4 ras_from_voxel = glm::dmat4(ras_from(grid.space)) * grid.world_from_voxel;
   header.put<int16_t, int32_t>(254, 348, code);
   for (int i = 0; i < 12; ++i) header.put_real(280, 400, ras_from_voxel[i % 4][i / 4], i);
@@ -96,6 +99,7 @@ void append_nifti_notes(Output& output, bool names_unit, NiftiBytes& header) {
   const GridInfo& grid = output.grid;
   Notes notes = notes_beside_unit(output, names_unit ? grid.unit : "mm");
   for (const char* key : {"space", "reference"}) notes.erase(key);
+  if (grid.space == Space::none && grid.reference != Reference::unknown) notes["space"] = name(Space::none);
   if (grid.axes.size() == 1 && begins_with_time(grid) && grid.axes[0].names.empty()) notes.erase("axis0");
   // Labels have an intent code. The header of a scan or mask is often copied onto other values derived from it.
   using enum Quantity;

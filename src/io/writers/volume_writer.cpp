@@ -48,14 +48,22 @@ std::vector<int> arrange_frames(std::vector<FrameAxis>& axes, std::span<const in
 }
 
 // An electron density goes with the lengths, so that its integral stays the number of electrons.
-void convert_unit(Output& output, std::string_view unit) {
+void convert_unit(Output& output, std::string_view unit, bool quantity_is_guessed) {
   GridInfo& grid = output.grid;
   const auto ratio = [&](std::string_view old) { return metres_per(old).value_or(NAN) / metres_per(unit).value_or(1); };
   const double factor = ratio(grid.unit);
   if (factor != 1 && grid.quantity == Quantity::electron_density && grid.value_unit.empty()) {
-    grid.value_unit = fmt::format("e/{}^3", grid.unit);
-    grid.warnings.push_back(
-        fmt::format("the density names no unit; it is taken as {}, and converted", grid.value_unit));
+    const std::string assumed = fmt::format("e/{}^3", grid.unit);
+    if (quantity_is_guessed) {
+      grid.quantity = Quantity::unknown;
+      grid.warnings.push_back(fmt::format(
+          "the values name no unit, and are kept; if they are in {}, --quantity electron-density converts them",
+          assumed));
+    } else {
+      grid.value_unit = assumed;
+      grid.warnings.push_back(fmt::format(
+          "the density names no unit, and is converted from {}; --quantity unknown keeps the values", assumed));
+    }
   }
   if (grid.value_unit.starts_with("e/") && grid.value_unit.ends_with("^3")) {
     const double edge = ratio(grid.value_unit.substr(2, grid.value_unit.size() - 4));
@@ -102,7 +110,8 @@ GridInfo write_volume(const WriteRequest& request, Volume first, std::span<const
   GridInfo& grid = output.grid;
   grid.warnings.clear();
   const std::vector<int> ordered = arrange_frames(grid.axes, frames, format.time_first);
-  if (metres_per(grid.unit).value_or(INFINITY) <= format.largest_converted) convert_unit(output, format.unit);
+  if (metres_per(grid.unit).value_or(INFINITY) <= format.largest_converted)
+    convert_unit(output, format.unit, request.quantity_is_guessed);
   if (ordered.size() == 1 && first.statistics.missing == 0) output.statistics = first.statistics;
   choose_written_type(format, first, output);
   const std::string header = about(subject, [&] { return format.header(output); });

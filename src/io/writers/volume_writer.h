@@ -9,8 +9,9 @@
 namespace splinecast::io {
 
 struct WriteRequest {
-  std::filesystem::path path;  // its extension, which `.gz` may follow, names the format
-  bool compress = false;       // within the format
+  std::filesystem::path path;        // its extension, which `.gz` may follow, names the format
+  bool compress = false;             // within the format
+  bool quantity_is_guessed = false;  // from the values, which is too little to change them on
 };
 
 // Fails as wrong usage where the name is no format's, or the format cannot be compressed.

@@ -122,7 +122,7 @@ def test_holes_are_clear_and_stay_local(studio, backend):
     drawn = studio.draw(studio.save(samples), (16, 16), backend=backend, step=0.1, **SLAB,
                         **along(1, (7.75, 8, 7.75), 16))[::-1, :, 0].T
     lengths = np.full((16, 16), 16.0)
-    lengths[2:6, 2:6] = lengths[9:13, 9:13] = 12
+    lengths[4, 4] = lengths[11, 11] = 15
     assert np.abs(drawn - 255 * (1 - 0.9**lengths)).max() <= 2
 
 

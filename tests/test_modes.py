@@ -18,7 +18,7 @@ def test_projections(studio, backend, mode):
     samples = smooth_noise((19, 17, 14))
     drawn = studio.draw(studio.save(samples, SKEW), (24, 20), backend=backend, mode=mode, step=0.1, transfer=COLOURS,
                         **CAMERA)
-    rays = picture.Rays(Field(samples, SKEW), (24, 20), **CAMERA)
+    rays = picture.Rays(Field(samples, SKEW, edge="reflect"), (24, 20), **CAMERA)
     assert np.abs(drawn - picture.projection(rays, picture.Transfer(COLOURS), mode, 0.1)).max() <= 1
 
 
@@ -29,7 +29,7 @@ def test_no_first_surface_is_missed_in_a_rough_field(studio, backend, filter, st
     camera = {"eye": (19, -12, 14), "target": (4.5, 4, 3.5), "up": (0, 0, 1)}
     drawn = studio.draw(studio.save(samples), (32, 28), backend=backend, filter=filter, step=step, iso=levels,
                         transfer=COLOURS, **camera)
-    reference = picture.surfaces(picture.Rays(Field(samples, filter=filter), (32, 28), **camera),
+    reference = picture.surfaces(picture.Rays(Field(samples, filter=filter, edge="reflect"), (32, 28), **camera),
                                  picture.Transfer(COLOURS), levels)
     assert (reference.sum(2) > 0).sum() > 100
     # The reference's own steps may pass a graze.
@@ -60,7 +60,7 @@ def test_an_oblique_slice(studio, backend):
     samples = smooth_noise((19, 17, 14))
     camera = {**CAMERA, "ortho": 8}
     drawn = studio.draw(studio.save(samples, SKEW), backend=backend, mode="slice", transfer=COLOURS, **camera)
-    rays = picture.Rays(Field(samples, SKEW), (48, 40), **camera)
+    rays = picture.Rays(Field(samples, SKEW, edge="reflect"), (48, 40), **camera)
     values = rays.field(rays.origin + rays.direction * np.linalg.norm(CAMERA["eye"]))[0]
     assert np.abs(drawn - rays.picture(picture.Transfer(COLOURS)(values)[:, :3])).max() <= 1
 

@@ -150,16 +150,16 @@ class TestFaultsOfOtherSamplers:
     def test_forces_on_a_coarse_grid(self, sample, backend):
         assert np.abs(sine_errors(sample, 8, *on(backend))[1]).max() < 0.005
 
-    def test_nan_stays_within_its_taps(self, sample, backend):
+    def test_nan_stays_within_its_voxel(self, sample, backend):
         ramp = np.indices((16,) * 3)[0].astype(float)
         holes = np.array([[4, 5, 6], [11, 11, 10]])
         ramp[tuple(holes.T)] = np.nan, np.inf
-        points = np.random.default_rng(5).uniform(0, 15, (1000, 3))
-        touched = (np.abs(points[:, None] - holes) < 2).all(2).any(1)
+        points = holes.repeat(500, 0) + np.random.default_rng(5).uniform(-2.5, 2.5, (1000, 3))
+        touched = (np.abs(points[:, None] - holes) < 0.5).all(2).any(1)
         got = sample(ramp, points, *on(backend))
         np.testing.assert_array_equal(np.isnan(got).any(1), touched)
         np.testing.assert_allclose(got[~touched, 0], points[~touched, 0], atol=1e-4)
-        assert f"{touched.sum()} of 1000 points lay beside samples that are not finite" in sample.stderr
+        assert f"{touched.sum()} of 1000 points lay where the data are missing" in sample.stderr
 
     def test_a_far_origin_and_far_periods_lose_nothing(self, sample, backend):
         affine = grids.SKEWED.copy()

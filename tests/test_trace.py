@@ -104,7 +104,7 @@ class TestOnEachBackend:
         particles = [[-6, 0, 0, 1, 0, 0, 1, 1], [-6, 5, 0, 1, 0, 0, 1, 1]]
         end = trace(lambda x, y, z: np.where(well(x, y, z) == 0, np.nan, 0), particles, 0.01, 1200, "--backend",
                     backend)
-        np.testing.assert_allclose(end, [[-2, 0, 0, 1, 0, 0, np.nan], [6, 5, 0, 1, 0, 0, 0.5]], atol=0.011)
+        np.testing.assert_allclose(end, [[-0.5, 0, 0, 1, 0, 0, np.nan], [6, 5, 0, 1, 0, 0, 0.5]], atol=0.011)
         assert trace.report["lost"] == 1
 
     def test_a_step_that_is_far_too_long_is_named_and_harmless(self, trace, backend):

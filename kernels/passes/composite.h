@@ -86,8 +86,9 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   near.light = vec2(0.0f, 0.0f);
   End overlay_near = near;
   Cursor cursor = new_cursor();
-  // Even matter has no normal. Where it borders on missing data, it is lit as that rim is.
+  // Matter that borders on missing data is lit as that rim is: for a few steps, and on for as long as it is even.
   float rim_facing = -1.0f;
+  float rim_at = 0.0f;
 
   while (from < stretch.end && sum.w < OPAQUE) {
     // Empty blocks that touch share their values, so every segment that lies within a run of them is clear.
@@ -123,10 +124,11 @@ FUNCTION void run(RESOURCES, ivec3 id) {
       if (clear) {
         rim_facing = -1.0f;
       } else if (crosses_rim) {
-        rim_facing = facing(params.volume, missing_around(PASS, point_at(walk.ray, to)), walk.ray.direction).x;
+        rim_facing = facing(params.volume, missing_around(PASS, point_at(walk.ray, from)), walk.ray.direction).x;
+        rim_at = to;
       }
-      if (rim_facing >= 0.0f)
-        light.x = mix(rim_facing, light.x, min(light.y * params.volume.full_light_gradient, 1.0f));
+      float own = min(light.y * params.volume.full_light_gradient, 1.0f) * min(0.2f * (to - rim_at), 1.0f);
+      if (rim_facing >= 0.0f) light.x = mix(rim_facing, light.x, own);
     }
     if (SHADING == SHADING_STUDIO) light.x = mix(EVEN_FACING, light.x, min(to * 0.125f, 1.0f));
     if (GRADIENT_OPACITY != 0) medium.w *= min(light.y * params.volume.full_opacity_gradient, 1.0f);

@@ -45,7 +45,7 @@ inline GridView view_of(const Volume& volume, Edges edges, const Coding& coding)
   return view;
 }
 
-inline GridView view_of(const Volume& volume, Edges edges, Filter filter = Filter::cubic) {
+inline GridView view_of(const Volume& volume, Edges edges, Filter filter) {
   return view_of(volume, edges, coding_for(volume, filter));
 }
 

@@ -63,7 +63,10 @@ float Holes::estimate(const SplineGrid& grid, size_t index, int layer) const {
 
 Holes::Holes(SplineGrid& grid, Edges edges, Interval range)
     : size_(grid.size), dims_(grid.size - 2 * grid_padding), edges_(edges), layers_(voxel_count(size_)) {
-  const auto low = static_cast<float>(range.low), high = static_cast<float>(range.high);
+  // The rim of the data is extrapolated only where its walls are.
+  const bool extrapolates = std::ranges::count(edges, Edge::natural) > 0;
+  const float low = extrapolates ? -INFINITY : static_cast<float>(range.low);
+  const float high = extrapolates ? INFINITY : static_cast<float>(range.high);
   const auto each_sample = [&](size_t z, const auto& work) {
     for (int y = 0; y < dims_.y; ++y) {
       size_t index = padded_index(size_, {0, y, z});
@@ -74,7 +77,7 @@ Holes::Holes(SplineGrid& grid, Edges edges, Interval range)
     each_sample(z, [&](glm::ivec3 /*sample*/, size_t index) {
       if (!std::isnan(grid.coefficients[index])) return;
       layers_[index] = deep;
-      grid.coefficients[index] = std::clamp(0.0f, low, high);
+      grid.coefficients[index] = static_cast<float>(std::clamp(0.0, range.low, range.high));
     });
   });
 

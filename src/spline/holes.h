@@ -8,7 +8,7 @@ namespace splinecast {
 
 class Holes {
  public:
-  // Replaces each NaN among the samples of `grid`, which are not yet padded, by a value within `range`.
+  // Replaces each NaN among the samples of `grid`, which are not yet padded. `range` is that of the others.
   Holes(SplineGrid& grid, Edges edges, Interval range);
   // Once `grid` holds its padded coefficients.
   void mark(SplineGrid& grid) const;

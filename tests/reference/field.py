@@ -19,6 +19,8 @@ def continued(grid, edge):
     index = np.arange(-MARGIN, count + MARGIN)
     if edge == "periodic" or count == 1:
         return grid[index % count]
+    if edge == "reflect":
+        return np.pad(grid, [(MARGIN, MARGIN), (0, 0), (0, 0)], "symmetric")
     # Two reflections make one shift, which for point reflections also lifts the values.
     turns, phase = np.divmod(index, 2 * count - 2)
     back = phase >= count

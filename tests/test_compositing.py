@@ -16,7 +16,7 @@ BENCHMARK_TRANSFER = "0:0,0,0,0;30:.6,.3,.2,0;80:.9,.7,.6,.15;140:1,1,.9,.5;254:
 on_both = pytest.mark.parametrize("backend", BACKENDS)
 
 
-def expected(samples, affine=SKEW, filter="cubic", edge="natural", camera=CAMERA, transfer=TRANSFER, **options):
+def expected(samples, affine=SKEW, filter="cubic", edge="reflect", camera=CAMERA, transfer=TRANSFER, **options):
     rays = picture.Rays(Field(samples, affine, filter, edge), (48, 40), **camera)
     return picture.composite(rays, picture.Transfer(transfer), **options)
 

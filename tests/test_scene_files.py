@@ -1,5 +1,6 @@
 """Saving and opening scenes."""
 
+import csv
 import json
 import shutil
 from pathlib import Path
@@ -7,6 +8,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
+
+from grids import write_nrrd
+from volume_files import dicom, slice_position
 
 STORED = Path(__file__).parent / "data" / "scene-v1.json"
 
@@ -59,7 +63,7 @@ def test_a_scene_may_have_any_name_but_its_volumes(splinecast, render, stored):
     assert np.array_equal(render(stored.with_name("view")), first)
     done = splinecast("render", stored, "--backend", "gl", "--fetch", "buffer", "--size", "1x1", "--save-scene", volume,
                       status=1)
-    assert "the volume itself" in done.stderr and np.load(volume).shape == (10, 20, 10)
+    assert "would replace the input" in done.stderr and np.load(volume).shape == (10, 20, 10)
 
 
 def test_a_typed_scene_reads_as_a_clean_one(render, stored):
@@ -99,3 +103,93 @@ def test_every_key_of_a_stored_version_1_scene_is_kept(splinecast, tmp_path):
     old, new = (json.loads(path.read_bytes()) for path in (stored, tmp_path / "again.json"))
     del old["version"]
     assert {key: new[key] for key in old} == old
+
+
+def save(splinecast, folder, *arguments):
+    splinecast("render", *arguments, "--size", "4x4", "--backend", "gl", "--fetch", "buffer", "--save-scene", "s.json",
+               cwd=folder)
+    return folder / "s.json"
+
+
+def edit(scene, **changes):
+    scene.write_text(json.dumps({**json.loads(scene.read_bytes()), **changes}, sort_keys=True))
+
+
+def greatest(splinecast, *arguments):
+    return json.loads(splinecast("info", *arguments, "--json").stdout)["max"]
+
+
+def write_series(folder, name, series, value, number=1):
+    for k in range(2):
+        dicom(folder / f"{name}{k}.dcm", np.full((4, 4), value, "<u2"), slice_position(k), series, Modality="MR",
+              SeriesNumber=number)
+
+
+@pytest.mark.parametrize("choice", [[], ["--series", "1"]])
+def test_a_scene_keeps_its_series_when_another_joins_the_folder(splinecast, tmp_path, choice):
+    pytest.importorskip("pydicom")
+    write_series(tmp_path / "study", "m", 5, 100)
+    if choice:
+        write_series(tmp_path / "study", "n", 6, 200, number=2)
+    scene = save(splinecast, tmp_path, "study", *choice)
+    write_series(tmp_path / "study", "a", 1, 300)
+    assert greatest(splinecast, scene, "--series", "1.2.3.1") == 300
+    assert greatest(splinecast, scene) == greatest(splinecast, scene, "--checksum", "none") == 100
+
+    (tmp_path / "study").rename(tmp_path / "moved")
+    edit(scene, input="moved")
+    assert greatest(splinecast, scene) == 100
+    write_series(tmp_path / "other", "a", 9, 400)
+    edit(scene, input="other")
+    assert greatest(splinecast, scene) == 400
+
+
+def test_a_scene_refuses_data_that_was_replaced_and_says_how_to_go_on(splinecast, tmp_path):
+    values = np.arange(64.0).reshape(4, 4, 4)
+    for name in ("a", "b", "c"):
+        write_nrrd(tmp_path / f"{name}.nrrd", values)
+    scene = save(splinecast, tmp_path, "a.nrrd", "--overlay", "b.nrrd")
+
+    def draw(*arguments, status=0):
+        return splinecast("render", scene, "--size", "4x4", *arguments, status=status).stderr
+
+    write_nrrd(tmp_path / "a.nrrd", values)  # the same data in a newer file
+    write_nrrd(tmp_path / "b.nrrd", values[::-1])
+    assert "b.nrrd is not the data" in draw(status=1)
+    draw("--overlay-checksum", "none")
+    edit(scene, overlay="c.nrrd")
+    draw()
+
+    write_nrrd(tmp_path / "a.nrrd", 2 * values)
+    for command in (["info"], ["convert", "-o", tmp_path / "out.npy"], ["render", "--step", 2]):
+        assert "--checksum none" in splinecast(command[0], scene, *command[1:], status=1).stderr
+    assert greatest(splinecast, scene, "--checksum", "none") == 126
+    edit(scene, input="c.nrrd")
+    assert greatest(splinecast, scene) == 63
+
+
+def test_a_scene_picks_a_time_and_the_command_line_or_an_edit_picks_another(splinecast, tmp_path):
+    nibabel = pytest.importorskip("nibabel")
+    nibabel.save(nibabel.Nifti1Image(np.ones((4, 4, 4, 1), "f4") * np.float32([10, 20, 30]), np.eye(4)),
+                 tmp_path / "bold.nii")
+
+    def drawn_value(*arguments):
+        (tmp_path / "point.csv").write_text("x,y,z\n1,1,1\n")
+        table = splinecast("sample", scene, "--points", tmp_path / "point.csv", "--backend", "cpu", *arguments).stdout
+        return round(float(next(csv.DictReader(table.splitlines()))["value"]))
+
+    scene = save(splinecast, tmp_path, "bold.nii", "--time", 1)
+    assert [drawn_value(), drawn_value("--frame", 2), drawn_value("--time", 0)] == [20, 30, 10]
+    edit(scene, time=2)
+    assert drawn_value() == 30
+
+
+@pytest.mark.parametrize("content, cause", [
+    (bytes(range(256)) * 3, "binary colour table"),
+    (bytes(range(255, -1, -1)) * 3, "binary colour table"),  # it begins as UTF-16 does
+    (bytes(range(256)) + bytes(512), "binary colour table"),
+    ("0,0,0,0,0\n1,1,1,1,1\n".encode("utf-16"), "save it again as UTF-8"),
+], ids=["grey", "inverted", "red", "utf-16"])
+def test_a_transfer_file_that_is_not_utf_8_gets_its_cause(splinecast, stored, content, cause):
+    stored.with_name("map.lut").write_bytes(content)
+    assert cause in splinecast("render", stored, "--transfer", stored.with_name("map.lut"), status=1).stderr

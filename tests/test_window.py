@@ -1,11 +1,14 @@
 """The real window under Xvfb, driven as a user drives it: moving, switching back ends, and failures."""
+import json
 import os
+import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from grids import write_nrrd
-from window_fixtures import QUICK, SLAB, largest_difference, unit
+from window_fixtures import QUICK, SLAB, largest_difference, picture, unit
 
 
 def test_open_fly_switch_resize_quit(start, ball):
@@ -45,13 +48,14 @@ def test_open_fly_switch_resize_quit(start, ball):
     assert window.quit() == 0
 
 
-def test_at_rest_nothing_is_drawn_and_compare_draws_both(start, splinecast, ball):
+def test_at_rest_nothing_is_drawn_and_compare_draws_both(start, ball):
     window = start(ball, "--fetch", "buffer", "--backend", "cl", "--step", 2, size="480x320")
     assert window.state["picture"]["refinement"] == 16
     before = window.state
-    splinecast("--version")  # time passes
-    assert window.records.empty()
-    assert window.sync()["plotted"] == before["plotted"]
+    assert before["sleep"] > 60
+    assert window.sync()["frames"] <= before["frames"] + 2  # for the press and the release of a key
+    window.hover("Filter")  # a tooltip waits for half a second, with the loop awake
+    assert window.wait(lambda state: state["tooltip"])["plotted"] == before["plotted"]
 
     window.key("c", rest=False)
     window.wait(lambda state: state["plotted"]["gl"] >= 3 and state["plotted"]["cl"] >= before["plotted"]["cl"] + 3)
@@ -62,7 +66,7 @@ def test_main_controls_and_plots_fit_720_lines_and_have_tooltips(start, ball):
     window = start(ball, *QUICK, "--ortho", 200, size="1280x720", scale=1)
     controls = window.state["controls"]
     for name in ("Back end/OpenCL", "Compare", "Mode", "Preset", "Filter", "Fetch", "Step", "Throughput", "Frame time",
-                 "Fetch reason", "Sharing reason", "Transfer function"):
+                 "Quantity reason", "Fetch reason", "Sharing reason", "Transfer function"):
         assert controls[name][2] <= 1280 and controls[name][3] <= 720, name
     assert "Transfer/graph" not in controls
     assert "Close" in window.key("F1")["controls"] and "Close" not in window.key("Escape")["controls"]
@@ -106,7 +110,38 @@ def test_a_frame_that_fails_leaves_the_window_and_the_scene(start, splinecast, d
     assert window.state["picture"] is None
     assert (window.state["scene"]["backend"], window.state["scene"]["fetch"]) == ("cl", "buffer")
     assert window.fill("Step/value", 2)["picture"]["reduction"] == 1 and not window.state["notices"]
-    assert "taken back" in window.fill("Step/value", 0.001)["notices"][-1]
-    assert window.numbers("step") == 2 and window.quit() == 0
+    assert "The scene is kept" in window.fill("Step/value", 0.002)["notices"][-1] and window.numbers("step") == 0.002
+    assert not window.key("ctrl+z")["notices"] and window.numbers("step") == 2
+    assert window.quit("Don't save") == 0
     wrong = splinecast(ball, "--eye", "1,1,1", "--target", "1,1,1", status=2, env={"DISPLAY": display.name})
     assert "eye is on the target" in wrong.stderr
+
+
+@pytest.mark.plain_build
+@pytest.mark.parametrize("fault", ["build", "lost"])
+def test_a_fall_back_is_never_saved(start, splinecast, ball, tmp_path, fault):
+    faulty = {"LD_PRELOAD": str(splinecast.path.with_name("libfailing_driver.so")), "FAULT_FOLDER": str(tmp_path)}
+    window = start(ball, *QUICK, "--sharing", "copy", "--save-scene", "scene.json", size="480x320", env=faulty)
+    before = json.loads((tmp_path / "scene.json").read_text())
+    (tmp_path / fault).touch()
+    window.xdotool("key", "v")
+    window.wait(lambda state: state["at_rest"] and (state["picture"] or {}).get("backend") == "gl")
+    assert "OpenGL" in window.key("ctrl+s")["title"]
+    assert json.loads((tmp_path / "scene.json").read_text()) == {**before, "layout": "quad"}
+    (tmp_path / fault).unlink(missing_ok=True)
+    assert window.key("v", "b")["picture"]["backend"] == "cl"
+
+
+@pytest.mark.plain_build
+def test_hidden_under_wayland_refining_and_exports_go_on(start, ball, tmp_path):
+    stand_in = tmp_path / "hidden_window.so"
+    subprocess.run(["cc", "-shared", "-fPIC", Path(__file__).parent / "faults/hidden_window.c", "-o", stand_in],
+                   check=True)
+    window = start(ball, *QUICK, "--refine", 4, size="640x480",
+                   env={"LD_PRELOAD": str(stand_in), "WAYLAND_DISPLAY": "wayland-0"})
+    assert window.state["picture"]["refinement"] == 4
+    window.key("ctrl+e")
+    window.click("Export/Size/View")
+    window.click("Export/Save…")
+    window.enter("shot.png")
+    assert picture(tmp_path / "shot.png").max() > 100

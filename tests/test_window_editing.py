@@ -1,6 +1,7 @@
 """Editing, measuring and comparing in the window."""
 import csv
 import itertools
+import json
 import shlex
 
 import numpy as np
@@ -216,4 +217,39 @@ def test_split_difference_and_sweep(start, splinecast, ball, tmp_path):
     assert "<svg" in page and all(f"cubic {row['fetch']}" in page for row in rows)
 
     window.click("Lab/Time every back end and fetch", rest=False)
-    assert window.quit() == 0
+    assert window.quit("Don't save") == 0
+
+
+def test_channel_and_time_are_chosen_apart_and_saved(start, tmp_path):
+    tifffile = pytest.importorskip("tifffile")
+    time, _, channel, _, _ = np.indices((3, 4, 2, 4, 4))
+    tifffile.imwrite(tmp_path / "cells.ome.tif", (10 * time + channel + 0.5).astype("f4"), photometric="minisblack",
+                     metadata={"axes": "TZCYX", "Channel": {"Name": ["DAPI", "GFP"]}})
+    window = start("cells.ome.tif", *QUICK, "--channel", "gfp", "--time", 1, "--probe", "1,1,1", size="900x480")
+    assert window.state["probe"]["value"] == pytest.approx(11.5)
+    (tmp_path / "cells.ome.tif").rename(tmp_path / "held open")
+    assert window.key("period")["probe"]["value"] == pytest.approx(21.5)
+    assert window.choose("Frames/Channel", "DAPI")["probe"]["value"] == pytest.approx(20.5)
+    window.key("ctrl+s", "Return")
+    assert json.loads((tmp_path / "cells.json").read_text()).items() >= {"channel": "0", "time": 2}.items()
+
+
+def test_labels_are_probed_exactly_and_the_quantity_and_missing_value_are_overridden(start, tmp_path):
+    labels = np.zeros((12, 12, 12), np.uint64)
+    labels[2:6, 2:10, 2:10], labels[6:10, 2:10, 2:10] = 2 ** 63 + 1, 2 ** 63 + 2
+    window = start(npy(tmp_path / "atlas.npy", labels), *QUICK, "--quantity", "labels", "--probe", "4,5,5")
+    assert window.state["probe"]["label"] == str(2 ** 63 + 1)
+    assert window.click("Probe/Copy")["copied"].split(",")[3] == str(2 ** 63 + 1)
+    as_labels = window.state["scene"]
+
+    window.click("Speed")
+    window.click("Quantity reason")
+    state = window.choose("Values/Quantity", "mri")
+    assert (state["quantity"], state["scene"]["quantity"], state["scene"]["filter"]) == ("mri", "mri", "cubic")
+    assert window.key("ctrl+z")["scene"] == as_labels and window.state["quantity"] == "labels"
+    window.choose("Filter", "linear")
+    assert window.choose("Filter", "auto")["scene"]["filter"] == "nearest"
+
+    assert window.fill("Probe/Position/x", 0)["probe"]["value"] == 0
+    assert window.click("Values/Missing/value")["probe"]["value"] is None
+    assert window.fill("Values/Value", 7)["probe"]["value"] == 0 and window.state["scene"]["missing"] == "7"

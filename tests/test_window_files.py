@@ -49,13 +49,16 @@ def test_a_folder_of_two_dicom_series_is_asked_about(start, ball, tmp_path):
     for series, slices in ((1, 2), (2, 3)):
         for k in range(slices):
             dicom(tmp_path / "study" / f"{series}-{k}.dcm", np.full((4, 4), 100 * series, "<u2"), slice_position(k),
-                  series, Modality="MR")
+                  series, Modality="MR", PatientName=f"Case{series}", StudyDate="20200131")
     window = start(ball, *QUICK, size="640x480")
     window.key("ctrl+o")
     window.enter("study")
     window.click("Files/Open this folder as a volume")
     offered = [name for name in window.state["controls"] if name.startswith("Question/series")]
     assert len(offered) == 2
+    window.hover(offered[1])
+    tooltip = window.wait(lambda state: state["tooltip"])["tooltip"]  # it repeats the row's second line
+    assert all(word in tooltip for word in ("Case2", "2020-01-31", "series 2"))
     window.click(offered[1])
     window.key("2")
     assert window.click("Viewport")["probe"]["value"] == pytest.approx(200)
@@ -88,7 +91,7 @@ def test_scene_is_offered_again_after_a_crash(start, ball, ramp, tmp_path):
     crashing.process.wait()
     window = start(ramp, *QUICK, size="640x400")
     assert window.click("Restore")["scene"]["step"] == "0.75" and "ball.nrrd" in window.title()
-    assert window.quit() == 0
+    assert window.quit("Don't save") == 0
     assert not list((tmp_path / "state").rglob("scene.json"))
 
 

@@ -175,6 +175,21 @@ class Window:
         self.xdotool("mousemove", 2, 2)
         return shown
 
-    def quit(self):
+    def press_close_button(self):
+        """As a window manager does."""
+        from Xlib import display
+        from Xlib.protocol import event
+        server = display.Display(self.display.name)
+        target = server.create_resource_object("window", int(self.window_id()))
+        target.send_event(event.ClientMessage(window=target, client_type=server.intern_atom("WM_PROTOCOLS"),
+                                              data=(32, [server.intern_atom("WM_DELETE_WINDOW"), 0, 0, 0, 0])))
+        server.sync()
+        server.close()
+
+    def quit(self, answer=None):
+        """With `answer`, the window must ask about unsaved changes. Without, it must not."""
         self.xdotool("key", "--delay", 0, "ctrl+q")
+        if answer:
+            self.wait(lambda state: f"Unsaved/{answer}" in state["controls"])
+            self.xdotool("mousemove", *self.point(f"Unsaved/{answer}"), "click", 1)
         return self.process.wait(PATIENCE)

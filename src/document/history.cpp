@@ -1,40 +1,43 @@
 #include "document/history.h"
 
-namespace splinecast::ui {
+namespace splinecast {
 
-void History::record(const Scene& scene) {
+Scene seen_as(Scene scene, const Scene& other) {
+  scene.camera = other.camera;
+  scene.crosshair = other.crosshair;
+  scene.slice_zoom = other.slice_zoom;
+  scene.slice_centre = other.slice_centre;
+  return scene;
+}
+
+void History::record(const Choices& now) {
   constexpr size_t most_steps = 500;
-  if (scenes_.empty()) scenes_.push_back(scene);
-  Scene& last = scenes_[current_];
-  last.particles.steps = scene.particles.steps;
-  if (last == scene) return;
+  if (steps_.empty()) steps_.push_back(now);
+  Choices& last = steps_[current_];
+  last.scene.particles.steps = now.scene.particles.steps;
+  if (last == now) return;
 
-  Scene moved = last;
-  moved.camera = scene.camera;
-  moved.crosshair = scene.crosshair;
-  moved.slice_zoom = scene.slice_zoom;
-  moved.slice_centre = scene.slice_centre;
-  const bool only_camera = moved == scene;
-  scenes_.resize(current_ + 1);
-  if (only_camera && moving_camera_) scenes_.pop_back();
+  const bool only_camera = last.device == now.device && seen_as(last.scene, now.scene) == now.scene;
+  steps_.resize(current_ + 1);
+  if (only_camera && moving_camera_) steps_.pop_back();
   moving_camera_ = only_camera;
-  scenes_.push_back(scene);
-  if (scenes_.size() > most_steps) scenes_.pop_front();
-  current_ = scenes_.size() - 1;
+  steps_.push_back(now);
+  if (steps_.size() > most_steps) steps_.pop_front();
+  current_ = steps_.size() - 1;
 }
 
-void History::undo(Scene& scene) {
-  record(scene);
-  if (can_undo()) scene = scenes_[--current_];
-  scene.particles.steps = 0;
+void History::undo(Choices& now) {
+  record(now);
+  if (can_undo()) now = steps_[--current_];
+  now.scene.particles.steps = 0;
   moving_camera_ = false;
 }
 
-void History::redo(Scene& scene) {
-  record(scene);
-  if (can_redo()) scene = scenes_[++current_];
-  scene.particles.steps = 0;
+void History::redo(Choices& now) {
+  record(now);
+  if (can_redo()) now = steps_[++current_];
+  now.scene.particles.steps = 0;
   moving_camera_ = false;
 }
 
-}  // namespace splinecast::ui
+}  // namespace splinecast

@@ -2,24 +2,34 @@
 
 #include <deque>
 
-#include "scene/scene.h"
+#include "scene/settings.h"
 
-namespace splinecast::ui {
+namespace splinecast {
+
+// All that undo takes back.
+struct Choices : Setup {
+  std::string preset;         // the last one chosen
+  Transfer preset_as_chosen;  // while the scene has this, the user has not edited the preset
+  bool operator==(const Choices&) const = default;
+};
+
+// `scene` with the camera and the slices of `other`.
+Scene seen_as(Scene scene, const Scene& other);
 
 // Undo and redo. A run of moves of the camera and the slices is one step, and the passing of time is none.
 class History {
  public:
   // Call whenever no edit is under way.
-  void record(const Scene& scene);
+  void record(const Choices& now);
   bool can_undo() const { return current_ > 0; }
-  bool can_redo() const { return current_ + 1 < scenes_.size(); }
-  void undo(Scene& scene);
-  void redo(Scene& scene);
+  bool can_redo() const { return current_ + 1 < steps_.size(); }
+  void undo(Choices& now);
+  void redo(Choices& now);
 
  private:
-  std::deque<Scene> scenes_;
+  std::deque<Choices> steps_;
   size_t current_ = 0;
   bool moving_camera_ = false;
 };
 
-}  // namespace splinecast::ui
+}  // namespace splinecast

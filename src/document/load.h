@@ -40,6 +40,7 @@ struct Volumes {
 class VolumeReader {
  public:
   Volumes read(const Source& main, const Source& overlay, const Progress& progress = {});
+  void forget_overlay() { overlay_.forget(); }
 
  private:
   FrameReader main_;

@@ -24,14 +24,14 @@ Volume load_checked(VolumeSource& file, const Source& source, const Progress& pr
   return volume;
 }
 
+}  // namespace
+
 Source whole_file(Source source) {
   source.options.frame = 0;
   source.options.channel.clear();
   source.options.time.reset();
   return source;
 }
-
-}  // namespace
 
 std::string checksum_of(const Volume& volume) {
   // Rounded, since the last digits of a reader's arithmetic differ between machines.
@@ -83,11 +83,16 @@ OpenFrame FrameReader::read_from_file(Source source, bool same_file, const Progr
   }
   Volume volume = load_checked(*file, source, progress.part(0.3, 1));
   OpenFrame read(std::move(source), std::move(volume));
-  file_ = file->info.frames() > 1 ? std::move(file) : nullptr;
+  file_ = file->info.frames() > 1 && !file->info.frames_differ ? std::move(file) : nullptr;
   if (!same_file) kept_.clear();
   if ((kept_.size() + 1) * read.volume->voxels.bytes.size() < physical_memory_bytes() / 16)
     kept_[read.volume->frame] = read;
   return read;
+}
+
+void FrameReader::forget() {
+  const std::scoped_lock lock(mutex_);
+  last_ = {};
 }
 
 OpenFrame FrameReader::read(const Source& source, const Progress& progress) {

@@ -12,6 +12,9 @@
 
 namespace splinecast {
 
+// Without its choice of a frame.
+Source whole_file(Source source);
+
 // CRC-32 of a frame's stored voxels, scale and placing, in hexadecimal.
 std::string checksum_of(const Volume& volume);
 
@@ -43,6 +46,8 @@ class FrameReader {
  public:
   // Empty where `source` names no input.
   OpenFrame read(const Source& source, const Progress& progress = {});
+  // The next input is read from its file, even if it is the same.
+  void forget();
 
  private:
   OpenFrame read_from_file(Source source, bool same_file, const Progress& progress);

@@ -29,7 +29,7 @@ std::string input_key(const std::string& prefix) { return prefix.empty() ? "inpu
 
 bool holds_series(const std::string& input, const std::string& uid) {
   if (std::error_code ignored; !std::filesystem::exists(input, ignored)) return false;
-  return std::ranges::count(list_series(input), uid, &Series::key) > 0;
+  return std::ranges::count(list_series(input), uid, &Series::uid) > 0;
 }
 
 // A user who edits a volume's settings in the file means other data, and then its checksum does not apply.
@@ -76,14 +76,6 @@ bool is_scene_file(const std::string& input) {
   return start == opening;
 }
 
-void refuse_to_replace_volume(const Scene& scene, const std::filesystem::path& output) {
-  for (const Source* source : {&scene.source, &scene.overlay.source}) {
-    std::error_code ignored;
-    if (equivalent(output, source->input, ignored))
-      fail("{}: this is the volume itself; choose another name", output.string());
-  }
-}
-
 Settings read_scene_file(const std::filesystem::path& path) {
   const auto read = [&] {
     Settings saved_for;
@@ -97,7 +89,6 @@ Settings read_scene_file(const std::filesystem::path& path) {
 }
 
 void save_scene(const LoadedScene& loaded, const std::filesystem::path& path) {
-  refuse_to_replace_volume(loaded.scene, path);
   write_file(path, about(path.string(), [&] {
                const std::filesystem::path folder = real_path(path).parent_path();
                Scene scene = loaded.scene;

@@ -14,9 +14,6 @@ bool is_scene_file(const std::string& input);
 // Paths come back as seen from the working directory. `input` holds the volume.
 Settings read_scene_file(const std::filesystem::path& path);
 
-// Fails where `output` is one of the files that `scene` shows.
-void refuse_to_replace_volume(const Scene& scene, const std::filesystem::path& output);
-
 // Whole or not at all, with paths relative to the file. Checksums that the scene lacks are taken from its volumes.
 void save_scene(const LoadedScene& loaded, const std::filesystem::path& path);
 

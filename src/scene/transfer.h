@@ -1,7 +1,7 @@
 // Reading, writing and editing transfer functions.
 #pragma once
 
-#include <filesystem>
+#include <string>
 #include <string_view>
 
 #include "base/names.h"
@@ -31,8 +31,6 @@ Transfer parse_transfer_table(std::string_view text);
 // JSON as transfer_json makes it, or a whole scene.
 Transfer parse_transfer_json(std::string_view text);
 std::string transfer_json(const Transfer& transfer);
-
-Transfer read_transfer(const std::filesystem::path& path);  // NOLINT: moving to document/text_file.h
 
 // The span from the first knot to the last.
 struct WindowLevel {

@@ -6,8 +6,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "document/load.h"
-#include "platform/atomic_file.h"
 #include "scene/transfer.h"
 
 namespace splinecast::ui {
@@ -23,16 +21,23 @@ struct Overloaded : Cases... {
 template <typename... Cases>
 Overloaded(Cases...) -> Overloaded<Cases...>;
 
-// With the options that the devices are opened by.
-Workspace first_workspace(const WindowOptions& options) {
-  const DeviceSettings given = applied(gather_settings(options.input, options.settings)).device;
+// What the devices are opened by.
+DeviceSettings first_device_settings(const WindowOptions& options) {
+  DeviceSettings given = applied(gather_settings(options.input, options.settings)).device;
   if (given.backend == BackendChoice::cpu)
     fail_usage("--backend cpu is for sample and trace; the window needs gl or cl");
-  Workspace work;
-  work.device = given;
   // A scene from another machine may name a back end that is missing here; it then opens on the other.
-  if (!options.settings.contains("backend")) work.device.backend = BackendChoice::automatic;
-  return work;
+  if (!options.settings.contains("backend")) given.backend = BackendChoice::automatic;
+  return given;
+}
+
+std::string window_title(const Workspace& work) {
+  const Document& document = work.document;
+  const std::string program = fmt::format("Splinecast - {}", title(work.method().api));
+  if (!document.is_open()) return program;
+  std::string state = std::filesystem::path(document.path()).filename().string();
+  if (document.is_edited()) state += state.empty() ? "edited" : ", edited";
+  return printable(fmt::format("{}{} - {}", document.volume().name, state.empty() ? "" : " (" + state + ")", program));
 }
 
 }  // namespace
@@ -40,13 +45,17 @@ Workspace first_workspace(const WindowOptions& options) {
 void run_window(const WindowOptions& options) { Application(options).run(); }
 
 Application::Application(const WindowOptions& options)
-    : options_(options), work_(first_workspace(options)), documents_(work_), window_(options.size, options.scale) {
+    : options_(options),
+      device_settings_(first_device_settings(options)),
+      documents_(work_),
+      window_(options.size, options.scale) {
+  work_.document.device = device_settings_;
   open_graphics();
   documents_.open(options.input, options.settings, options.save_scene);
 }
 
 void Application::open_graphics() {
-  graphics_.emplace(work_, [this] { stay_alive_while_compiling(); });
+  graphics_.emplace(work_, device_settings_, [this] { stay_alive_while_compiling(); });
   imgui_.emplace(window_);
   lay_out_interface(window_.input().unchanged());
 }
@@ -57,60 +66,59 @@ void Application::guarded(const Work& work, bool from_command_line) {
     work();
   } catch (const Error& error) {
     if (from_command_line && error.kind() == Error::Kind::usage) throw;
-    work_.notify(Notice::Level::error, error.what());
+    work_.notices.add(Notice::Level::error, error.what());
   } catch (const std::bad_alloc&) {
-    work_.notify(Notice::Level::error, "There is not enough memory for that.");
+    work_.notices.add(Notice::Level::error, "There is not enough memory for that.");
   } catch (const std::exception& error) {
-    work_.notify(Notice::Level::error, error.what());
+    work_.notices.add(Notice::Level::error, error.what());
   }
 }
 
 void Application::perform(const Action& action) {
   const auto transfer_of = [&](bool overlay) -> Transfer& {
-    return overlay ? work_.scene.overlay.transfer : work_.scene.transfer;
+    return overlay ? work_.document.scene.overlay.transfer : work_.document.scene.transfer;
   };
-  const auto saved = [&](const std::string& path) { work_.notify(Notice::Level::info, "Saved " + path); };
   std::visit(Overloaded{
                  [&](const action::Open& open) {
                    open.as_overlay ? documents_.open_overlay(open.input) : documents_.open(open.input);
                  },
                  [&](const action::Load& load) { documents_.load(load.request); },
                  [&](const action::SaveScene& save) { documents_.save(save.path); },
-                 [&](const action::SaveText& save) {
-                   write_file(save.path, save.text);
-                   saved(save.path);
-                 },
+                 [&](const action::SaveText& save) { documents_.save_text(save.path, save.text); },
                  [&](const action::SaveTransfer& save) {
-                   write_file(save.path, transfer_json(transfer_of(save.of_overlay)));
-                   saved(save.path);
+                   documents_.save_text(save.path, transfer_json(transfer_of(save.of_overlay)));
                  },
-                 [&](const action::LoadTransfer& load) { transfer_of(load.of_overlay) = read_transfer(load.path); },
+                 [&](const action::LoadTransfer& load) {
+                   transfer_of(load.of_overlay) = work_.document.load_transfer(load.path);
+                 },
+                 [&](const action::Reinterpret& asked) { documents_.reinterpret(asked); },
+                 [&](action::ReopenUnsaved) { documents_.reopen_unsaved(); },
                  [&](const action::Recover& recover) { documents_.recover(recover.restore); },
                  [&](const action::Export& job) { graphics_->start_export(job); },
                  [&](const action::Pick& pick) { graphics_->stage().pick(pick); },
                  [&](const action::Copy& copy) {
                    window_.copy(loop_.copied = copy.text);
-                   work_.notify(Notice::Level::info, "Copied to the clipboard");
+                   work_.notices.add(Notice::Level::info, "Copied to the clipboard");
                  },
                  [&](action::StartSweep) { graphics_->start_sweep(); },
                  [&](action::StopSweep) { graphics_->stop_sweep(); },
                  [&](action::CancelTask) { graphics_->task() ? graphics_->stop_export() : documents_.cancel_load(); },
-                 [&](action::Quit) { window_.close(); },
+                 [&](action::Quit) { documents_.ask_to_quit(); },
              },
              action);
 }
 
 void Application::lay_out_interface(const Input& input) {
   work_.now = clock_.ms() / 1e3;
-  work_.task = graphics_->task() ? graphics_->task() : documents_.task();
-  guarded([&] { work_.measurements.follow(work_.scene, work_.volume, work_.overlay); });
+  work_.dialogs.task = graphics_->task() ? graphics_->task() : documents_.task();
+  guarded([&] { work_.measurements.follow(work_.document); });
   imgui_->begin_frame(input, work_.now);
   const Actions actions = interface_.draw(work_, input);
   graphics_->stage().show_annotations(work_);
-  const bool editing = ImGui::IsAnyMouseDown() || work_.motion.moving() || work_.playback.frames;
+  const bool editing = ImGui::IsAnyMouseDown() || work_.view.motion.moving() || work_.playback.frames;
   imgui_->end_frame();
 
-  if (work_.drawable() && !editing) work_.history.record(work_.scene);
+  if (work_.document.is_open() && !editing) work_.document.history.record(work_.document);
   for (const Action& action : actions) {
     if (postponed_ && !std::holds_alternative<action::Quit>(action)) {
       postponed_->push_back(action);
@@ -122,8 +130,10 @@ void Application::lay_out_interface(const Input& input) {
 
 // ImGui takes a few frames to open a popup or move the focus. They cost little, since only the last is drawn.
 bool Application::take_input() {
+  const bool closed = window_.take_close_request();
+  if (closed) documents_.ask_to_quit();
   InputQueue& queue = window_.input();
-  if (!queue.pending()) return false;
+  if (!queue.pending()) return closed;
   while (queue.pending()) {
     const Input& input = queue.next();
     for (const KeyEvent& key : input.keys) {
@@ -149,26 +159,27 @@ bool Application::follow_files() {
     starting_ = first_load && !news;
   };
   guarded(follow, first_load && !options_.settings.empty());
-  if (!work_.motion.moving()) documents_.keep_safe();
   return news;
 }
 
 bool Application::follow_notices() {
-  for (Notice& notice : work_.notices) {
-    if (!std::exchange(notice.logged, true) && notice.level != Notice::Level::info) options_.on_warning(notice.text);
+  for (Notice& notice : work_.notices.shown) {
+    if (notice.since) continue;
+    notice.since = work_.now;
+    if (notice.level != Notice::Level::info) options_.on_warning(notice.text);
   }
-  return std::erase_if(work_.notices, [&](const Notice& notice) { return Workspace::expiry(notice) < work_.now; }) > 0;
+  return std::erase_if(work_.notices.shown, [&](const Notice& notice) { return notice.expiry() < work_.now; }) > 0;
 }
 
 void Application::stay_alive_while_compiling() {
   if (!postponed_) {
     postponed_.emplace();
-    work_.notify(Notice::Level::info, compiling_notice);
+    work_.notices.add(Notice::Level::info, compiling_notice);
   }
-  frame_owed_ = work_.status.behind = true;
+  frame_owed_ = work_.view.status.behind = true;
   window_.wait(0);
   take_input();
-  if (window_.closing()) {
+  if (documents_.quitting()) {
     window_.hide();
     throw Error("the window was closed", Error::Kind::cancelled);
   }
@@ -178,21 +189,22 @@ void Application::stay_alive_while_compiling() {
 }
 
 void Application::recover_from(const Error& lost_device) {
-  documents_.keep_safe(true);
+  documents_.keep_copy(true);
   if (std::exchange(lost_device_, true)) {
     fail("{}. The scene is kept, and will be offered at the next start", lost_device.what());
   }
-  work_.device.backend = BackendChoice::gl;
-  work_.alternate = false;
-  work_.comparison = {};
-  work_.sweep.reset();
+  device_settings_.backend = BackendChoice::gl;
+  work_.devices.fallback.api = gpu::Api::gl;
+  work_.lab.alternate = false;
+  work_.lab.comparison = {};
+  work_.lab.sweep.reset();
   // Whichever API reports a reset, it may have taken the window's context too.
   imgui_.reset();
   graphics_.reset();
   window_.reopen();
   open_graphics();
-  work_.notify(Notice::Level::error,
-               fmt::format("{}. The devices were opened again, and OpenGL draws.", lost_device.what()));
+  work_.notices.add(Notice::Level::error,
+                    fmt::format("{}. The devices were opened again, and OpenGL draws.", lost_device.what()));
 }
 
 bool Application::advance_graphics() {
@@ -204,7 +216,7 @@ bool Application::advance_graphics() {
     if (error.kind() != Error::Kind::cancelled) recover_from(error);
   }
   if (const auto actions = std::exchange(postponed_, std::nullopt)) {
-    std::erase_if(work_.notices, [](const Notice& notice) { return notice.text == compiling_notice; });
+    work_.notices.withdraw(compiling_notice);
     for (const Action& action : *actions) guarded([&] { perform(action); });
   }
   return news;
@@ -212,11 +224,10 @@ bool Application::advance_graphics() {
 
 void Application::present() {
   for (int settling = 0; settling < 3; ++settling) lay_out_interface(window_.input().unchanged());
-  const std::string file = work_.volume ? printable(work_.volume.volume->name) + " - " : "";
-  window_.set_title(fmt::format("{}Splinecast - {}", file, title(work_.api())));
+  window_.set_title(window_title(work_));
   graphics_->stage().show(work_, window_.size());
   ImguiSession::draw();
-  window_.swap();
+  if (window_.visible()) window_.swap();
   last_present_ = work_.now;
   ++loop_.frames;
 }
@@ -225,28 +236,32 @@ bool Application::at_rest() const {
   return !frame_owed_ && graphics_->finished() && !documents_.loading() && !Clockwork::running(work_);
 }
 
-bool Application::asleep() const { return !window_.visible() && !graphics_->task(); }
+bool Application::asleep() const {
+  return !window_.visible() && !graphics_->task() && !documents_.loading() && !documents_.copy_is_due() &&
+         (graphics_->finished() || work_.lab.alternate);
+}
 
 double Application::seconds_to_wait() const {
   if (asleep()) return 0.2;
   if (frame_owed_ || !graphics_->waiting()) return 0;
   if (!at_rest()) return 0.004;
-  if (interface_.controls().tooltip_due() || !documents_.safe()) return progress_interval;
+  if (interface_.controls().tooltip_due() || documents_.copy_is_due()) return progress_interval;
   double next = work_.now + 3600;
-  for (const Notice& notice : work_.notices) next = std::min(next, Workspace::expiry(notice));
+  for (const Notice& notice : work_.notices.shown) next = std::min(next, notice.expiry());
   return std::max(next - work_.now, 0.001);
 }
 
 void Application::report(bool drew) {
   const bool came_to_rest = !std::exchange(loop_.at_rest, at_rest()) && loop_.at_rest;
   if (!options_.on_frame || !(drew || came_to_rest)) return;
+  loop_.sleep = seconds_to_wait();
   loop_.title = window_.title();
   loop_.size = window_.size();
   options_.on_frame(frame_record(loop_, work_, interface_.controls()));
 }
 
 void Application::run() {
-  while (!window_.closing()) {
+  while (!documents_.quitting()) {
     window_.wait(seconds_to_wait());
     work_.now = clock_.ms() / 1e3;
     bool news = std::exchange(frame_owed_, false);
@@ -255,30 +270,32 @@ void Application::run() {
       news = true;
     }
     news |= take_input();
-    if (window_.closing() || asleep()) continue;
-    clockwork_.advance(work_);
+    if (documents_.quitting() || asleep()) continue;
+    if (window_.visible()) clockwork_.advance(work_);
 
     // A new volume's panel is shown before its first frame, which may take a while to prepare.
-    const bool first_volume = !work_.volume;
+    const bool first_volume = !work_.document.is_open();
     news |= follow_files();
-    frame_owed_ = first_volume && work_.volume;
+    if (!work_.view.motion.moving()) documents_.keep_copy();
+    frame_owed_ = first_volume && work_.document.is_open();
     if (!frame_owed_) news |= advance_graphics();
-    if (window_.closing()) break;
+    if (documents_.quitting()) break;
     news |= follow_notices();
 
-    const bool creeping = work_.task || documents_.loading() || (work_.sweep && work_.sweep->running) ||
+    const bool creeping = work_.dialogs.task || documents_.loading() || (work_.lab.sweep && work_.lab.sweep->running) ||
                           interface_.controls().tooltip_due();
     news |= creeping && (work_.now - last_present_ >= progress_interval || at_rest());
     if (news) {
-      const Scene drawn = work_.scene;
+      const Setup drawn = work_.document;
       present();
-      frame_owed_ |= work_.scene != drawn;
+      frame_owed_ |= drawn != work_.document;
     }
-    if (at_rest()) work_.meter.rest();
+    if (at_rest()) work_.lab.meter.rest();
     report(news);
   }
   window_.hide();
   documents_.close();
+  follow_notices();
 }
 
 }  // namespace splinecast::ui

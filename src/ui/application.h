@@ -34,7 +34,7 @@ class Application {
   void present();
   double seconds_to_wait() const;
   bool at_rest() const;
-  bool asleep() const;  // minimised, with nothing to save
+  bool asleep() const;  // minimised, with no work left
   void report(bool drew);
 
   // An error becomes a notice, but for wrong usage of the command line.
@@ -43,6 +43,7 @@ class Application {
   void perform(const Action& action);
 
   const WindowOptions& options_;
+  DeviceSettings device_settings_;  // that the devices are opened by
   Stopwatch clock_;
   Workspace work_;
   Documents documents_;

@@ -21,34 +21,37 @@ nlohmann::json frame_record(const LoopState& loop, const Workspace& work, const 
   using Json = nlohmann::json;
   Json record = {{"frames", loop.frames},
                  {"at_rest", loop.at_rest},
+                 {"sleep", loop.sleep},
                  {"last_key", loop.last_key},
                  {"title", loop.title},
                  {"size", {loop.size.x, loop.size.y}},
                  {"copied", loop.copied},
                  {"tooltip", controls.tooltip()},
-                 {"scene", work.volume ? Json(settings_of({work.scene, work.device})) : Json()},
-                 {"task", work.task ? Json(work.task->label) : Json()},
-                 {"sharing", name(work.hardware.sharing)},
-                 {"picture", view_record(work.status)},
-                 {"right_picture", view_record(work.comparison.right_status)},
+                 {"scene", work.document.is_open() ? Json(settings_of(work.document)) : Json()},
+                 {"quantity", work.document.is_open() ? Json(name(work.document.volume().quantity)) : Json()},
+                 {"task", work.dialogs.task ? Json(work.dialogs.task->label) : Json()},
+                 {"sharing", name(work.devices.hardware.sharing)},
+                 {"picture", view_record(work.view.status)},
+                 {"right_picture", view_record(work.lab.comparison.right_status)},
                  {"energies", work.playback.energies.size()},
                  {"notices", Json::array()}};
   for (const Controls::Placed& placed : controls.placed()) {
     record["controls"][placed.name] = {placed.rect.low.x, placed.rect.low.y, placed.rect.high.x, placed.rect.high.y};
   }
-  for (const Notice& notice : work.notices) record["notices"].push_back(notice.text);
+  for (const Notice& notice : work.notices.shown) record["notices"].push_back(notice.text);
   for (const gpu::Api api : {gpu::Api::gl, gpu::Api::cl}) {
-    record["plotted"][std::string(name(api))] = std::ranges::count(work.meter.frames(), api, &FrameStats::api);
+    record["plotted"][std::string(name(api))] = std::ranges::count(work.lab.meter.frames(), api, &FrameStats::api);
   }
-  if (const auto& difference = work.comparison.difference) {
+  if (const auto& difference = work.lab.comparison.difference) {
     record["difference"] = {{"max_error", difference->max_error}, {"psnr", difference->psnr}};
   }
-  if (work.scene.probe) {
+  if (work.document.scene.probe) {
     const Reading& reading = work.measurements.reading();
     record["probe"] = {{"position", vector_record(reading.position)},
                        {"value", reading.value},
                        {"gradient", vector_record(reading.gradient)},
-                       {"overlay_value", work.measurements.overlay_value()}};
+                       {"label", reading.label},
+                       {"overlay_value", work.measurements.overlay_reading().value}};
   }
   return record;
 }

@@ -10,6 +10,7 @@ namespace splinecast::ui {
 struct LoopState {
   long frames = 0;  // drawn so far
   bool at_rest = false;
+  double sleep = 0;  // seconds until the loop runs again, if no event comes
   int last_key = 0;  // GLFW's code of the last one released
   std::string title;
   glm::ivec2 size{0};

@@ -6,18 +6,23 @@
 #include "base/text.h"
 #include "io/images/picture.h"
 #include "scene/camera.h"
-#include "scene/scene_file.h"
 
 namespace splinecast::ui {
 
 Exporter::Exporter(Renderer& renderer, const Workspace& work, const action::Export& job)
     : job_(job),
-      loaded_{work.scene, work.device, work.volume.volume, work.shown_overlay()},
-      first_camera_(work.scene.camera),
+      loaded_{work.document.scene, work.devices.in_use(work.document).device, work.document.volumes().main.volume,
+              work.document.overlay()},
+      first_camera_(work.document.scene.camera),
       composer_(renderer) {
   loaded_.scene.transparent = job.transparent;
-  refuse_to_replace_volume(loaded_.scene, job.path);
-  if (job.orbit_frames > 0) video_.emplace(job.path, job.size, job.frames_per_second);
+  FileGuard guard = work.document.guard();
+  if (job.orbit_frames == 0) {
+    guard.add_output(job.path);
+    return;
+  }
+  video_.emplace(job.path, job.size, job.frames_per_second);
+  for (const auto& file : video_->files(job.orbit_frames)) guard.add_output(file);
 }
 
 void Exporter::write(const Image& picture, bool last) {

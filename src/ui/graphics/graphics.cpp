@@ -19,10 +19,6 @@ bool ends_all_work(const std::exception& error) {
 
 constexpr std::string_view failure_prefix = "Cannot draw: ";
 
-void withdraw_failure_notice(Workspace& work) {
-  std::erase_if(work.notices, [](const Notice& notice) { return notice.text.starts_with(failure_prefix); });
-}
-
 Hardware describe(gpu::Device& device) {
   Hardware hardware;
   for (const gpu::Api api : {gpu::Api::gl, gpu::Api::cl}) {
@@ -39,52 +35,49 @@ Hardware describe(gpu::Device& device) {
 
 }  // namespace
 
-Graphics::Graphics(Workspace& work, std::function<void()> while_compiling)
+Graphics::Graphics(Workspace& work, const DeviceSettings& settings, std::function<void()> while_compiling)
     : work_(work),
       device_({.gl = gpu::DeviceOptions::Gl::current,
-               .device = work.device.name,
-               .sharing = work.device.sharing,
+               .device = settings.name,
+               .sharing = settings.sharing,
                .while_compiling = std::move(while_compiling)}),
       stage_(device_) {
-  work.hardware = describe(device_);
+  work.devices.hardware = describe(device_);
   // A back end that is named and missing is an error.
-  device_.backend(work.device.backend);
+  device_.backend(settings.backend);
 }
 
-bool Graphics::can_draw() const { return work_.drawable() && given_up_ != Setup{work_.scene, work_.device}; }
+bool Graphics::can_draw() const {
+  return work_.document.is_open() && given_up_ != work_.devices.in_use(work_.document);
+}
 bool Graphics::finished() const { return !exporter_ && !sweep_ && (!can_draw() || stage_.finished()); }
 bool Graphics::waiting() const { return !exporter_ && !sweep_ && (!can_draw() || stage_.waiting(work_.now)); }
 
+// The document stays as it is: only the Workspace's Fallback changes.
 void Graphics::fall_back(const std::exception& error) {
-  Scene& scene = work_.scene;
-  const gpu::Api other = gpu::other(work_.api());
+  Fallback& fallback = work_.devices.fallback;
+  const Method failed = work_.method();
+  const gpu::Api other = gpu::other(failed.api);
   const bool may_help = kind_of(error) != Error::Kind::usage;
   std::string next_step;
-  if (work_.comparison.view != Comparison::View::off || work_.alternate) {
-    work_.comparison = {};
-    work_.alternate = false;
+  if (work_.lab.comparison.view != Comparison::View::off || work_.lab.alternate) {
+    work_.lab.comparison = {};
+    work_.lab.alternate = false;
     next_step = "The comparison is off.";
-  } else if (last_drawn_ && last_drawn_->scene.source == scene.source && *last_drawn_ != Setup{scene, work_.device}) {
-    scene = last_drawn_->scene;
-    work_.device = last_drawn_->device;
-    next_step = "The last change is taken back.";
-  } else if (work_.device.fetch != Fetch::automatic && may_help) {
-    if (!asked_field_) asked_field_ = work_.device;
-    work_.device.fetch = Fetch::automatic;
+  } else if (may_help && failed.fetch != Fetch::automatic) {
+    fallback.automatic_fetch = true;
     next_step = "Trying fetch auto.";
-  } else if (may_help && work_.hardware[other].available &&
-             (!asked_field_ || asked_field_->backend == work_.device.backend)) {
-    if (!asked_field_) asked_field_ = work_.device;
-    work_.device.backend = choice_of(other);
+  } else if (may_help && work_.devices.hardware[other].available && !fallback.api) {
+    fallback.api = other;
     next_step = fmt::format("Trying {}.", title(other));
   } else {
-    work_.device = std::exchange(asked_field_, std::nullopt).value_or(work_.device);
-    given_up_ = {scene, work_.device};
-    work_.status.failure = error.what();
+    fallback = last_that_drew_;
+    given_up_ = work_.devices.in_use(work_.document);
+    work_.view.status.failure = error.what();
     next_step = "The scene is kept, and can be changed or saved.";
   }
-  withdraw_failure_notice(work_);
-  work_.notify(Notice::Level::error, fmt::format("{}{}. {}", failure_prefix, error.what(), next_step));
+  work_.notices.withdraw(failure_prefix);
+  work_.notices.add(Notice::Level::error, fmt::format("{}{}. {}", failure_prefix, error.what(), next_step));
   stage_.start_again();
 }
 
@@ -92,13 +85,9 @@ bool Graphics::advance_stage(double budget_ms) {
   try {
     device_.check_gl();
     if (!can_draw()) return false;
-    const Setup asked{work_.scene, work_.device};
+    if (std::exchange(given_up_, std::nullopt)) work_.notices.withdraw(failure_prefix);
     const bool drawn = stage_.advance(work_, budget_ms);
-    if (drawn && !work_.status.behind) {
-      last_drawn_ = asked;
-      asked_field_.reset();
-      if (std::exchange(given_up_, std::nullopt)) withdraw_failure_notice(work_);
-    }
+    if (drawn && !work_.view.status.behind) last_that_drew_ = work_.devices.fallback;
     return drawn;
   } catch (const std::exception& error) {
     if (ends_all_work(error)) throw;
@@ -108,23 +97,24 @@ bool Graphics::advance_stage(double budget_ms) {
 }
 
 Graphics::SweepJob::SweepJob(gpu::Device& device, const Workspace& work) : renderer(device) {
-  renderer.set_volumes(work.volume.volume, work.shown_overlay());
-  comparison.emplace(device, renderer, work.panes.at(0).scene, work.device, work.panes.at(0).size);
+  renderer.set_volumes(work.document.volumes().main.volume, work.document.overlay());
+  comparison.emplace(device, renderer, work.view.panes.at(0).scene, work.devices.in_use(work.document).device,
+                     work.view.panes.at(0).size);
 }
 
 void Graphics::start_sweep() {
   sweep_.emplace(device_, work_);
-  work_.sweep = {sweep_->comparison->run(), work_.panes[0].size};
+  work_.lab.sweep = {sweep_->comparison->run(), work_.view.panes[0].size};
 }
 
 void Graphics::stop_sweep() {
   sweep_.reset();
-  work_.sweep.reset();
+  work_.lab.sweep.reset();
 }
 
 void Graphics::advance_sweep(double budget_ms) {
   const bool done = sweep_->comparison->advance(budget_ms);
-  work_.sweep = {sweep_->comparison->run(), work_.sweep->size, sweep_->comparison->share_done(), !done};
+  work_.lab.sweep = {sweep_->comparison->run(), work_.lab.sweep->size, sweep_->comparison->share_done(), !done};
   if (done) sweep_.reset();
 }
 
@@ -132,7 +122,7 @@ void Graphics::start_export(const action::Export& job) { exporter_.emplace(stage
 
 void Graphics::advance_export(double budget_ms) {
   if (!exporter_->advance(budget_ms)) return;
-  work_.notify(Notice::Level::info, "Saved " + exporter_->what_was_saved());
+  work_.notices.add(Notice::Level::info, "Saved " + exporter_->what_was_saved());
   exporter_.reset();
 }
 
@@ -145,7 +135,7 @@ bool Graphics::advance(double budget_ms) {
     exporter_ ? advance_export(budget_ms) : advance_sweep(budget_ms);
   } catch (const std::exception& error) {
     if (ends_all_work(error)) throw;
-    work_.notify(Notice::Level::error, error.what());
+    work_.notices.add(Notice::Level::error, error.what());
     exporter_ ? stop_export() : stop_sweep();
   }
   return drawn || (!exporter_ && !sweep_);

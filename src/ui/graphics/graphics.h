@@ -11,7 +11,7 @@ class Graphics {
  public:
   // Uses the calling thread's OpenGL context, and describes the hardware in `work`. `while_compiling` is as in
   // gpu::DeviceOptions: it may edit `work` and show the stage.
-  Graphics(Workspace& work, std::function<void()> while_compiling);
+  Graphics(Workspace& work, const DeviceSettings& settings, std::function<void()> while_compiling);
 
   // Works for about `budget_ms`. True if there is something new to show. Throws only where a device is lost,
   // or `while_compiling` cancels.
@@ -48,9 +48,8 @@ class Graphics {
   std::optional<SweepJob> sweep_;
   std::optional<Exporter> exporter_;
 
-  std::optional<Setup> last_drawn_;
-  std::optional<Setup> given_up_;
-  std::optional<DeviceSettings> asked_field_;  // the user's, while others are being tried
+  std::optional<Setup> given_up_;  // nothing is drawn until the user changes it
+  Fallback last_that_drew_;
 };
 
 }  // namespace splinecast::ui

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "document/load.h"
 #include "figure/annotations.h"
 #include "ui/model/edits.h"
 #include "ui/shell/imgui_versions.h"
@@ -19,59 +18,57 @@ void Stage::start_again() {
 }
 
 void Stage::follow(Workspace& work) {
-  const bool slow = work.hardware[work.api()].software;
-  const bool new_volumes = volume_ != work.volume.volume || overlay_ != work.shown_overlay();
+  const bool slow = work.devices.hardware[work.method().api].software;
+  const bool new_volumes = volume_ != work.document.volumes().main.volume || overlay_ != work.document.overlay();
   if (new_volumes) {
-    volume_ = work.volume.volume;
-    overlay_ = work.shown_overlay();
+    volume_ = work.document.volumes().main.volume;
+    overlay_ = work.document.overlay();
     renderer_.set_volumes(volume_, overlay_);
     annotated_.reset();
   }
-  const Comparison::View comparison = work.comparison.view;
+  const Comparison::View comparison = work.lab.comparison.view;
   const bool new_side = comparison != Comparison::View::off && !right_;
   if (comparison == Comparison::View::off) right_.reset();
   if (new_side) right_.emplace(device_, slow);
   if (right_ && (new_side || new_volumes)) right_->renderer.set_volumes(volume_, overlay_);
-  if (new_volumes || alternating_ != work.alternate || comparison_ != comparison) start_again();
-  alternating_ = work.alternate;
+  if (new_volumes || alternating_ != work.lab.alternate || comparison_ != comparison) start_again();
+  alternating_ = work.lab.alternate;
   comparison_ = comparison;
 
-  Scene scene = work.scene;
+  auto [scene, device] = work.devices.in_use(work.document);
   scene.transparent = false;  // the screen has no alpha
   if (!overlay_) scene.overlay = {};
   if (comparison == Comparison::View::difference) scene.refine = 1;
   validate(scene);
-  work.panes = lay_out(scene, *volume_, work.view.size());
+  work.view.panes = lay_out(scene, *volume_, work.view.rect.size());
 
-  while (views_.size() > work.panes.size()) views_.pop_back();
-  while (views_.size() < work.panes.size()) views_.emplace_back(slow);
+  while (views_.size() > work.view.panes.size()) views_.pop_back();
+  while (views_.size() < work.view.panes.size()) views_.emplace_back(slow);
   for (size_t i = 0; i < views_.size(); ++i)
-    views_[i].want(work.panes[i].scene, work.device, work.panes[i].size, work.now);
+    views_[i].want(work.view.panes[i].scene, device, work.view.panes[i].size, work.now);
   if (right_) {
-    scene = work.panes[0].scene;
-    DeviceSettings device = work.device;
-    work.comparison.right.apply_to(scene, device);
-    right_->view.want(scene, device, work.panes[0].size, work.now);
+    const Setup right = work.lab.comparison.right.applied_to({work.view.panes[0].scene, device});
+    right_->view.want(right.scene, right.device, work.view.panes[0].size, work.now);
     right_->view.keep_pace_with(views_[0]);
   }
 }
 
 bool Stage::advance_main_view(Workspace& work, double budget_ms) {
   std::optional<gpu::Api> measure_on;
-  if (alternating_) measure_on = work.status.stats ? gpu::other(work.status.stats->api) : work.api();
+  if (alternating_) measure_on = work.view.status.stats ? gpu::other(work.view.status.stats->api) : work.method().api;
   const bool drawn = views_[0].advance(renderer_, budget_ms, work.now, measure_on);
-  work.status = views_[0].status();
+  work.view.status = views_[0].status();
   if (!drawn) return false;
 
-  const FrameStats& stats = *work.status.stats;
-  work.meter.record(stats, work.now);
+  const FrameStats& stats = *work.view.status.stats;
+  work.lab.meter.record(stats, work.now);
   if (std::exchange(notice_, stats.notice) != stats.notice && !notice_.empty()) {
-    work.notify(Notice::Level::warning, notice_);
+    work.notices.add(Notice::Level::warning, notice_);
   }
   if (stats.particle_energy) {
     constexpr size_t most_energies = 2000;
     std::vector<glm::dvec3>& energies = work.playback.energies;
-    const double time = work.scene.particles.steps * work.scene.particles.dt;
+    const double time = work.document.scene.particles.steps * work.document.scene.particles.dt;
     if (!energies.empty() && time < energies.back().x) energies.clear();
     if (energies.size() >= most_energies) energies.erase(energies.begin());
     if (energies.empty() || time > energies.back().x) energies.emplace_back(time, *stats.particle_energy);
@@ -80,14 +77,14 @@ bool Stage::advance_main_view(Workspace& work, double budget_ms) {
 }
 
 void Stage::compare_sides(Workspace& work) {
-  const ViewStatus& left = work.status;
-  const ViewStatus& right = work.comparison.right_status;
+  const ViewStatus& left = work.view.status;
+  const ViewStatus& right = work.lab.comparison.right_status;
   if (!left.stats || !right.stats || left.behind || right.behind) return;
   const Image a = views_[0].canvas().read();
   const Image b = right_->view.canvas().read();
   if (a.size != b.size) return;
-  work.comparison.difference = picture_difference(a, b);
-  right_->difference.upload(difference_picture(a, b, work.comparison.difference->max_error));
+  work.lab.comparison.difference = picture_difference(a, b);
+  right_->difference.upload(difference_picture(a, b, work.lab.comparison.difference->max_error));
 }
 
 bool Stage::advance(Workspace& work, double budget_ms) {
@@ -95,7 +92,7 @@ bool Stage::advance(Workspace& work, double budget_ms) {
   bool drawn = advance_main_view(work, budget_ms);
   if (right_) {
     drawn |= right_->view.advance(right_->renderer, budget_ms, work.now);
-    work.comparison.right_status = right_->view.status();
+    work.lab.comparison.right_status = right_->view.status();
     if (drawn && comparison_ == Comparison::View::difference) compare_sides(work);
   }
   for (size_t i = 1; i < views_.size(); ++i) drawn |= views_[i].advance(renderer_, budget_ms / 3, work.now);
@@ -119,15 +116,16 @@ void Stage::pick(const action::Pick& pick) {
 
 bool Stage::answer_picks(Workspace& work) {
   if (picks_.empty() || !views_[0].between_frames()) return false;
-  for (const action::Pick& pick : std::exchange(picks_, {})) use_pick(work, pick, views_[0].pick(pick.pixel));
+  for (const action::Pick& pick : std::exchange(picks_, {}))
+    use_pick(work.document.scene, work.view, work.playback, pick, views_[0].pick(pick.pixel));
   return true;
 }
 
 void Stage::show(const Workspace& work, glm::ivec2 framebuffer) {
   screen_.clear(framebuffer);
-  for (size_t i = 0; i < std::min(views_.size(), work.panes.size()); ++i) {
-    const glm::vec2 low = work.view.low + glm::vec2(work.panes[i].origin);
-    const Rect rect{low, low + glm::vec2(work.panes[i].size)};
+  for (size_t i = 0; i < std::min(views_.size(), work.view.panes.size()); ++i) {
+    const glm::vec2 low = work.view.rect.low + glm::vec2(work.view.panes[i].origin);
+    const Rect rect{low, low + glm::vec2(work.view.panes[i].size)};
     const auto show_view = [&](const View& view, Rect clip) {
       const gpu::Texture& picture = view.canvas().picture();
       if (!picture) return;
@@ -141,26 +139,27 @@ void Stage::show(const Workspace& work, glm::ivec2 framebuffer) {
     }
     show_view(views_[i], rect);
     if (i == 0 && comparison_ == Comparison::View::split && right_) {
-      show_view(right_->view, {rect.at({work.comparison.divider, 0}), rect.high});
+      show_view(right_->view, {rect.at({work.lab.comparison.divider, 0}), rect.high});
     }
   }
 }
 
 void Stage::show_annotations(const Workspace& work) {
-  if (work.panes.empty() || !work.drawable() || !work.status.failure.empty()) return;
-  const glm::ivec2 size = work.view.size();
-  if (annotated_ != work.scene || annotated_size_ != size) {
-    annotated_ = work.scene;
+  if (work.view.panes.empty() || !work.document.is_open() || !work.view.status.failure.empty()) return;
+  const glm::ivec2 size = work.view.rect.size();
+  if (annotated_ != work.document.scene || annotated_size_ != size) {
+    annotated_ = work.document.scene;
     annotated_size_ = size;
     patch_origins_.clear();
-    for (const Patch& patch : annotate(work.scene, *work.volume.volume, work.shown_overlay().get(), size)) {
+    for (const Patch& patch :
+         annotate(work.document.scene, work.document.volume(), work.document.overlay().get(), size)) {
       if (patches_.size() == patch_origins_.size()) patches_.emplace_back();
       patches_[patch_origins_.size()].upload(patch.image);
       patch_origins_.push_back(patch.origin);
     }
   }
   for (size_t i = 0; i < patch_origins_.size(); ++i) {
-    const glm::vec2 low = work.view.low + glm::vec2(patch_origins_[i]);
+    const glm::vec2 low = work.view.rect.low + glm::vec2(patch_origins_[i]);
     ImGui::GetBackgroundDrawList()->AddImage(texture_id(patches_[i].gl_name()), im(low),
                                              im(low + glm::vec2(patches_[i].size())));
   }

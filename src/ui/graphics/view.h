@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/renderer.h"
-#include "ui/model/workspace.h"
+#include "ui/model/view_state.h"
 
 namespace splinecast::ui {
 

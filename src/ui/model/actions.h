@@ -32,9 +32,16 @@ struct LoadTransfer {
   std::string path;
   bool of_overlay = false;
 };
+// Reads the volume or the overlay again, with another quantity or missing value.
+struct Reinterpret {
+  Source source;
+  bool of_overlay = false;
+};
+// The scene that a crash left.
 struct Recover {
   bool restore = false;
 };
+struct ReopenUnsaved {};
 struct Export {
   std::string path;
   glm::ivec2 size{0};
@@ -58,9 +65,10 @@ struct Quit {};
 
 }  // namespace action
 
-using Action = std::variant<action::Open, action::Load, action::SaveScene, action::SaveText, action::SaveTransfer,
-                            action::LoadTransfer, action::Recover, action::Export, action::Pick, action::Copy,
-                            action::StartSweep, action::StopSweep, action::CancelTask, action::Quit>;
+using Action =
+    std::variant<action::Open, action::Load, action::SaveScene, action::SaveText, action::SaveTransfer,
+                 action::LoadTransfer, action::Reinterpret, action::Recover, action::ReopenUnsaved, action::Export,
+                 action::Pick, action::Copy, action::StartSweep, action::StopSweep, action::CancelTask, action::Quit>;
 using Actions = std::vector<Action>;
 
 // Asks the user for a path.

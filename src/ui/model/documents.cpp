@@ -2,11 +2,10 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "document/load.h"
-#include "document/presets.h"
+#include "document/edits.h"
+#include "document/scene_file.h"
+#include "platform/atomic_file.h"
 #include "platform/system.h"
-#include "scene/scene_file.h"
-#include "ui/model/edits.h"
 #include "ui/model/recent_files.h"
 
 namespace splinecast::ui {
@@ -17,46 +16,71 @@ std::string last_name(const std::string& input) {
   return printable((path.has_filename() ? path : path.parent_path()).filename().string());
 }
 
-LoadRequest request_to_open(const std::string& input, const Settings& given, double aspect) {
-  const Settings window_defaults = {{"refine", "16"}, {"orientation", "on"}, {"axes", "on"}, {"scale-bar", "on"}};
-  const Settings settings = merged(window_defaults, gather_settings(input, given));
-  return {LoadRequest::Purpose::open, volume_source(settings), overlay_source(settings), settings, aspect, input};
-}
+std::filesystem::path unsaved_scene_path() { return state_directory() / "last-unsaved.json"; }
 
 }  // namespace
 
 Documents::Documents(Workspace& work) : work_(work) {
-  work_.recent = recent_files();
+  std::error_code ignored;
+  work_.dialogs.recent_files = recent_files();
+  work_.dialogs.has_unsaved_scene = exists(unsaved_scene_path(), ignored);
   if (!recovery_.left_behind()) return;
   try {
-    work_.recoverable = last_name(volume_source(read_scene_file(*recovery_.left_behind())).input);
+    work_.dialogs.crashed_scene = last_name(volume_source(read_scene_file(*recovery_.left_behind())).input);
   } catch (const Error&) {
     recovery_.discard_left_behind();
   }
 }
 
+LoadRequest Documents::request_to_open(const std::string& input, const Settings& given) const {
+  const Settings window_defaults = {{"refine", "16"}, {"orientation", "on"}, {"axes", "on"}, {"scale-bar", "on"}};
+  Settings settings = merged(window_defaults, gather_settings(input, given));
+  // Where it leaves them open, the next document is drawn on the same device as this one.
+  const DeviceSettings asked = applied(settings).device;
+  const DeviceSettings& before = work_.document.device;
+  if (asked.backend != BackendChoice::gl && asked.backend != BackendChoice::cl)
+    settings["backend"] = name(before.backend);
+  if (asked.max_memory == 0) settings["max-memory"] = std::to_string(before.max_memory);
+  if (asked.name.empty()) settings["device"] = before.name;
+  return {Purpose::open, volume_source(settings), overlay_source(settings), input, settings, work_.view.aspect()};
+}
+
 void Documents::open(const std::string& input, const Settings& given, const std::string& save_to) {
-  LoadRequest request = request_to_open(input, given, work_.aspect());
-  request.save_at_once = !save_to.empty();
-  request.save_to = request.save_at_once ? save_to : is_scene_file(input) ? input : "";
+  LoadRequest request = request_to_open(input, given);
+  request.save_to = save_to;
   load(request);
 }
 
+void Documents::open_kept(const std::filesystem::path& file, LoadRequest::Origin origin) {
+  LoadRequest request = request_to_open(file.string(), {});
+  request.named.clear();
+  request.origin = origin;
+  load(request);
+}
+
+void Documents::recover(bool restore) {
+  if (restore && recovery_.left_behind()) return open_kept(*recovery_.left_behind(), LoadRequest::Origin::crash);
+  work_.dialogs.crashed_scene.reset();
+  recovery_.discard_left_behind();
+}
+
+void Documents::reopen_unsaved() { open_kept(unsaved_scene_path(), LoadRequest::Origin::unsaved); }
+
 void Documents::open_overlay(const std::string& input) {
-  load({.purpose = LoadRequest::Purpose::overlay, .volume = work_.volume.source, .overlay = {input}, .named = input});
+  load({Purpose::overlay, work_.document.scene.source, {input}, input});
+}
+
+void Documents::reinterpret(const action::Reinterpret& asked) {
+  const Scene& scene = work_.document.scene;
+  LoadRequest request{Purpose::reinterpret, scene.source, scene.overlay.source};
+  (asked.of_overlay ? request.overlay : request.volume) = asked.source;
+  load(request);
 }
 
 void Documents::load(const LoadRequest& request) {
-  // A file that is opened again may have changed, so it is read again.
-  std::vector<Layer> known;
-  if (request.purpose != LoadRequest::Purpose::open) {
-    known = frames_;
-    known.push_back(work_.volume);
-  }
-  if (request.purpose == LoadRequest::Purpose::follow) known.push_back(work_.overlay);
-  work_.question.reset();
+  if (request.purpose != Purpose::follow) work_.dialogs.question.reset();
   load_began_ = work_.now;
-  loader_.start(request, known);
+  loader_.start(request, request.purpose == Purpose::open ? std::make_shared<VolumeReader>() : work_.document.reader());
 }
 
 void Documents::cancel_load() {
@@ -65,139 +89,152 @@ void Documents::cancel_load() {
 }
 
 void Documents::stay_with_loaded_volumes() {
-  Scene& scene = work_.scene;
-  if (!work_.drawable() && last_drawable_) scene = *last_drawable_;
-  scene.source = work_.volume.source;
-  scene.overlay.source = work_.overlay.source;
+  Document& document = work_.document;
+  document.scene.source = document.volumes().main.source;
+  document.scene.overlay.source = document.volumes().overlay.source;
   work_.playback.frames = false;
 }
 
+void Documents::remember(const std::string& input) {
+  remember_file(input);
+  work_.dialogs.recent_files = recent_files();
+}
+
+void Documents::show_warnings(const OpenFrame& frame) {
+  if (!frame) return;
+  for (const std::string& warning : frame.volume->warnings) work_.notices.add(Notice::Level::warning, warning);
+}
+
 void Documents::save(const std::string& path) {
-  save_scene({work_.scene, work_.device}, path);
-  work_.scene_path = path;
-  remember_file(path);
-  work_.recent = recent_files();
-  work_.notify(Notice::Level::info, "Saved " + path);
+  work_.document.save(path);
+  remember(path);
+  work_.notices.add(Notice::Level::info, "Saved " + path);
 }
 
-void Documents::recover(bool restore) {
-  work_.recoverable.reset();
-  if (restore && recovery_.left_behind()) {
-    LoadRequest request = request_to_open(recovery_.left_behind()->string(), {}, work_.aspect());
-    request.named.clear();
-    request.recovers = true;
-    load(request);
-  } else {
-    recovery_.discard_left_behind();
-  }
+void Documents::save_text(const std::string& path, std::string_view text) {
+  work_.document.guard().add_output(path);
+  write_file(path, text);
+  work_.notices.add(Notice::Level::info, "Saved " + path);
 }
 
-void Documents::cache(const Layer& layer) {
-  std::erase_if(frames_, [&](Layer other) {
-    other.source.options.frame = layer.source.options.frame;
-    return other.source != layer.source || other.volume->frame == layer.volume->frame;
-  });
-  const size_t bytes = (frames_.size() + 1) * layer.volume->voxels.bytes.size();
-  if (layer.volume->frames() > 1 && bytes < physical_memory_bytes() / 16) frames_.push_back(layer);
+void Documents::adopt_document(const LoadRequest& request, Document document) {
+  std::erase_if(work_.notices.shown, [](const Notice& notice) { return notice.since.has_value(); });
+  keep_unsaved();
+  if (const LoadRequest* under_way = loader_.request(); under_way && under_way->purpose != Purpose::open)
+    loader_.cancel();
+  if (document.device.backend != work_.document.device.backend) work_.devices.fallback.api.reset();
+  work_.devices.fallback.automatic_fetch = false;
+  work_.playback = {.usual_dt = document.scene.particles.dt};
+  work_.view.motion.stop();
+  work_.lab.meter.clear();
+  work_.document = std::move(document);
+
+  show_warnings(work_.document.volumes().main);
+  show_warnings(work_.document.volumes().overlay);
+  const Hardware::Backend& opencl = work_.devices.hardware[gpu::Api::cl];
+  if (work_.document.device.backend == BackendChoice::cl && !opencl.available) {
+    work_.notices.add(Notice::Level::warning, "OpenCL is off: " + opencl.description);
+  }
+  if (request.origin != LoadRequest::Origin::user) work_.document.mark_unsaved();
+  keep_copy(true);
+  if (request.origin == LoadRequest::Origin::crash) recover(false);
+  remember(request.named);
+  if (!request.save_to.empty()) save(request.save_to);
 }
 
-void Documents::adopt_scene(const Loaded& loaded) {
-  const DeviceSettings before = work_.device;
-  work_.scene = loaded.scene;
-  DeviceSettings& field = work_.device = applied(loaded.request.settings).device;
-  // The devices were opened with the window.
-  field.name = before.name;
-  field.sharing = before.sharing;
-  if (field.max_memory == 0) field.max_memory = before.max_memory;
-  const gpu::Api wanted = work_.api();
-  const bool named = field.backend == BackendChoice::gl || field.backend == BackendChoice::cl;
-  field.backend = before.backend;
-  if (named) switch_backend(work_, wanted);
-
-  const auto given = loaded.request.settings.find("transfer");
-  const bool is_preset = given != loaded.request.settings.end() && find_name(preset_names(), given->second);
-  work_.preset = is_preset ? given->second : "auto";
-  work_.scene_path = loaded.request.save_to;
-}
-
-void Documents::adopt(const Loaded& loaded) {
-  using Purpose = LoadRequest::Purpose;
-  const LoadRequest& request = loaded.request;
-  if (request.purpose == Purpose::open || loaded.volume.source.input != work_.volume.source.input) {
-    frames_.clear();
-    work_.scene_path.clear();
-    work_.playback = {.usual_dt = (request.purpose == Purpose::open ? loaded.scene : work_.scene).particles.dt};
-    work_.motion.stop();
-    work_.meter.clear();
-    std::erase_if(work_.notices, [](const Notice& notice) { return notice.logged; });
-  }
-  if (request.purpose == Purpose::open) adopt_scene(loaded);
-  if (request.purpose == Purpose::overlay) {
-    work_.scene.overlay = default_overlay(*loaded.volume.survey, *loaded.overlay.survey);
-    work_.scene.overlay.source = request.overlay;
-  }
-  for (const auto& [held, read] : {std::pair{&work_.volume, &loaded.volume}, {&work_.overlay, &loaded.overlay}}) {
-    const bool is_new = *read && held->volume != read->volume && request.purpose != Purpose::follow;
-    *held = *read;
-    if (!is_new) continue;
-    for (const std::string& warning : read->volume->warnings) work_.notify(Notice::Level::warning, warning);
-  }
-  cache(work_.volume);
-  if (request.purpose == Purpose::open) work_.preset_as_chosen = fitted_preset(work_);
-  if (request.purpose == Purpose::overlay) choose_overlay_mode(work_, work_.scene.overlay.mode);
-  if (request.purpose == Purpose::follow) return;
-  if (request.recovers) recovery_.discard_left_behind();
-  remember_file(request.named);
-  work_.recent = recent_files();
-  if (request.save_at_once) save(request.save_to);
+void Documents::adopt_volumes(const LoadRequest& request, const Volumes& volumes) {
+  if (request.purpose == Purpose::follow) return work_.document.set_volumes(volumes);
+  if (request.purpose == Purpose::reinterpret) return splinecast::reinterpret(work_.document, volumes);
+  add_overlay(work_.document, volumes);
+  show_warnings(volumes.overlay);
+  remember(request.named);
 }
 
 bool Documents::update() {
-  std::optional<std::variant<Loaded, Question>> result;
+  std::optional<Loaded> loaded;
   try {
-    result = loader_.take();
+    loaded = loader_.take();
   } catch (...) {
     stay_with_loaded_volumes();
     throw;
   }
-  if (result && std::holds_alternative<Question>(*result)) work_.question = std::get<Question>(*result);
-  if (result && std::holds_alternative<Loaded>(*result)) adopt(std::get<Loaded>(*result));
-
-  const Scene& scene = work_.scene;
-  if (work_.drawable()) last_drawable_ = scene;
-  if (work_.volume && !loading() &&
-      (scene.source != work_.volume.source || scene.overlay.source != work_.overlay.source)) {
-    load({.purpose = LoadRequest::Purpose::follow, .volume = scene.source, .overlay = scene.overlay.source});
+  bool news = loaded.has_value();
+  if (loaded) {
+    if (const auto* question = std::get_if<Question>(&loaded->result)) work_.dialogs.question = *question;
+    if (const auto* volumes = std::get_if<Volumes>(&loaded->result)) adopt_volumes(loaded->request, *volumes);
+    if (std::holds_alternative<Document>(loaded->result)) next_ = std::move(loaded);
   }
-  return result.has_value();
+  if (next_ && !quit_asked_ && may_leave()) {
+    Loaded next = *std::exchange(next_, std::nullopt);
+    adopt_document(next.request, std::get<Document>(std::move(next.result)));
+    news = true;
+  }
+  const Scene& scene = work_.document.scene;
+  if (!loading() && !work_.document.volumes_are_current()) load({Purpose::follow, scene.source, scene.overlay.source});
+  return news;
 }
 
 std::optional<Task> Documents::task() const {
   constexpr double worth_a_bar = 0.4;  // seconds, for a change of frame
   const LoadRequest* request = loader_.request();
   if (!request) return std::nullopt;
-  if (request->purpose == LoadRequest::Purpose::follow && work_.now - load_began_ < worth_a_bar) return std::nullopt;
-  const Source& source = request->purpose == LoadRequest::Purpose::overlay ? request->overlay : request->volume;
+  if (request->purpose == Purpose::follow && work_.now - load_began_ < worth_a_bar) return std::nullopt;
+  const Source& source = request->purpose == Purpose::overlay ? request->overlay : request->volume;
   return Task{"Opening " + last_name(source.input), loader_.share_done()};
 }
 
-bool Documents::safe() const { return !work_.drawable() || kept_ == work_.scene; }
+bool Documents::copy_is_due() const {
+  return work_.document.is_open() && copied_ != static_cast<const Setup&>(work_.document);
+}
 
-void Documents::keep_safe(bool at_once) {
-  if (safe() || (work_.now < next_keep_ && !at_once)) return;
-  const bool first = !kept_;
-  kept_ = work_.scene;
-  next_keep_ = work_.now + 1;
+void Documents::keep_copy(bool at_once) {
+  if (!at_once && (!copy_is_due() || work_.now < next_copy_ || !work_.document.volumes_are_current())) return;
+  const bool first = !copied_;
+  copied_ = work_.document;
+  next_copy_ = work_.now + 1;
   try {
-    recovery_.keep({work_.scene, work_.device});
+    if (work_.document.is_open()) recovery_.keep(work_.document);
   } catch (const std::exception& error) {
     if (first)
-      work_.notify(Notice::Level::warning, fmt::format("The scene would not outlive a crash: {}", error.what()));
+      work_.notices.add(Notice::Level::warning, fmt::format("The scene would not outlive a crash: {}", error.what()));
   }
 }
 
+bool Documents::may_leave() {
+  const Leaving answer = std::exchange(work_.dialogs.leaving, Leaving::no);
+  if (answer == Leaving::stay) {
+    quit_asked_ = false;
+    next_.reset();
+    return false;
+  }
+  if (answer == Leaving::discard || !work_.document.is_edited()) return true;
+  work_.dialogs.leaving = Leaving::asking;
+  return false;
+}
+
+// What is not asked about, such as a move of the camera, can still be had back. So can what was given up by mistake.
+void Documents::keep_unsaved() {
+  if (!work_.document.is_changed()) return;
+  try {
+    create_directories(state_directory());
+    work_.document.save_copy(unsaved_scene_path());
+    work_.dialogs.has_unsaved_scene = true;
+  } catch (const std::exception& error) {
+    work_.notices.add(Notice::Level::warning, fmt::format("The unsaved scene was not kept: {}", error.what()));
+  }
+}
+
+void Documents::ask_to_quit() {
+  quit_asked_ = true;
+  work_.dialogs.open = Dialog::none;
+  work_.dialogs.file_request.reset();
+}
+
+bool Documents::quitting() { return quitting_ = quitting_ || (quit_asked_ && may_leave()); }
+
 void Documents::close() {
   loader_.cancel();
+  keep_unsaved();
   recovery_.discard_own();
 }
 

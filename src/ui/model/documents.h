@@ -5,7 +5,8 @@
 
 namespace splinecast::ui {
 
-// Brings files into the Workspace and saves it. Where one of these throws, the Workspace is as it was.
+// Opens the Workspace's document in the background, saves it, and sees that no work is lost when it is left. Where one
+// of these throws, the document is as it was.
 class Documents {
  public:
   explicit Documents(Workspace& work);
@@ -13,37 +14,53 @@ class Documents {
   // `given` overrides a scene file. With `save_to`, the scene is written there once it is up.
   void open(const std::string& input, const Settings& given = {}, const std::string& save_to = "");
   void open_overlay(const std::string& input);
+  void reinterpret(const action::Reinterpret& asked);
+  void recover(bool restore);
+  void reopen_unsaved();
   void load(const LoadRequest& request);
   void cancel_load();
-  void save(const std::string& path);
-  void recover(bool restore);
 
-  // Takes in a finished load, and starts one where the scene names what is not in memory. True if a load ended.
+  void save(const std::string& path);
+  // Any other file that the window writes whole.
+  void save_text(const std::string& path, std::string_view text);
+
+  // Takes in a finished load, and starts one where the scene names what is not in memory. True if there is news.
   bool update();
   bool loading() const { return loader_.request() != nullptr; }
   std::optional<Task> task() const;
 
   // Writes the copy that outlives a crash, at most once a second unless `at_once`.
-  void keep_safe(bool at_once = false);
-  bool safe() const;
+  void keep_copy(bool at_once = false);
+  bool copy_is_due() const;
+
+  void ask_to_quit();
+  // True once that was asked for, and any unsaved edits are saved or given up.
+  bool quitting();
   // At an orderly end.
   void close();
 
  private:
-  void adopt(const Loaded& loaded);
-  void adopt_scene(const Loaded& loaded);
+  LoadRequest request_to_open(const std::string& input, const Settings& given) const;
+  void open_kept(const std::filesystem::path& file, LoadRequest::Origin origin);
+  // Asks about unsaved edits, and takes the answer.
+  bool may_leave();
+  void keep_unsaved();
+  void adopt_document(const LoadRequest& request, Document document);
+  void adopt_volumes(const LoadRequest& request, const Volumes& volumes);
   void stay_with_loaded_volumes();
-  void cache(const Layer& layer);
+  void remember(const std::string& input);
+  void show_warnings(const OpenFrame& frame);
 
   Workspace& work_;
   Loader loader_;
   double load_began_ = 0;
-  std::vector<Layer> frames_;  // of the volume that is up, for playback
-  std::optional<Scene> last_drawable_;
+  std::optional<Loaded> next_;  // a document that waits until the open one may be left
+  bool quit_asked_ = false;
+  bool quitting_ = false;
 
   Recovery recovery_;
-  std::optional<Scene> kept_;
-  double next_keep_ = 0;
+  std::optional<Setup> copied_;
+  double next_copy_ = 0;
 };
 
 }  // namespace splinecast::ui

@@ -4,8 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "document/load.h"
-#include "io/volumes/open_volume.h"
+#include "document/scene_file.h"
 
 namespace splinecast::ui {
 namespace {
@@ -13,7 +12,7 @@ namespace {
 std::optional<Question> question_about(const LoadRequest& request, bool overlay, const Progress& progress) {
   Question question{.request = request, .about_overlay = overlay};
   Source& source = question.source();
-  if (request.purpose == LoadRequest::Purpose::follow || source.input.starts_with("example:")) return std::nullopt;
+  if (source.input.empty() || source.input.starts_with("example:")) return std::nullopt;
   if (std::error_code ignored; !std::filesystem::exists(source.input, ignored)) {
     const bool named_by_scene = source.input != request.named;
     return named_by_scene ? std::optional(question) : std::nullopt;
@@ -32,33 +31,26 @@ std::optional<Question> question_about(const LoadRequest& request, bool overlay,
   return question.series.size() > 1 ? std::optional(question) : std::nullopt;
 }
 
-std::variant<Layer, Question> read_layer(const LoadRequest& request, bool overlay, const std::vector<Layer>& known,
-                                         const Progress& progress) {
-  const Source& source = overlay ? request.overlay : request.volume;
-  if (source.input.empty()) return Layer{source};
-  for (const Layer& layer : known) {
-    if (layer && layer.source == source) return layer;
-  }
-  if (auto question = question_about(request, overlay, progress.part(0, 0))) return *question;
-  auto volume = std::make_shared<const Volume>(read_volume(source.input, source.options, progress));
-  return Layer{source, volume, std::make_shared<const Survey>(*volume)};
-}
-
-std::variant<Loaded, Question> load(const LoadRequest& request, const std::vector<Layer>& known,
-                                    const Progress& progress) {
-  const double split = request.purpose == LoadRequest::Purpose::overlay ? 0 : request.overlay.input.empty() ? 1 : 0.5;
-  Loaded loaded{request};
+Loaded load(const LoadRequest& request, const std::shared_ptr<VolumeReader>& reader, const Progress& progress) {
   for (const bool overlay : {false, true}) {
-    auto read = read_layer(request, overlay, known, overlay ? progress.part(split, 1) : progress.part(0, split));
-    if (auto* question = std::get_if<Question>(&read)) return *question;
-    (overlay ? loaded.overlay : loaded.volume) = std::get<Layer>(read);
+    if (request.purpose != Purpose::open && !(overlay && request.purpose == Purpose::overlay)) continue;
+    if (auto question = question_about(request, overlay, progress.part(0, 0))) return {request, *question};
   }
-  if (request.purpose == LoadRequest::Purpose::open) {
-    loaded.scene = make_scene(request.settings, *loaded.volume.survey, loaded.overlay.survey.get(), request.aspect);
-    loaded.scene.source = request.volume;
-    loaded.scene.overlay.source = request.overlay;
+  if (request.purpose == Purpose::overlay) reader->forget_overlay();  // the file may have changed since
+  Volumes volumes;
+  try {
+    volumes = reader->read(request.volume, request.overlay, progress);
+  } catch (const DataChanged& changed) {
+    const bool overlay = request.volume.checksum.empty() || request.volume.input != changed.input;
+    return {request, Question{Question::Kind::changed, request, overlay}};
   }
-  return loaded;
+  // The copy for recovery will need these, and should not hold the window up.
+  for (const OpenFrame* frame : {&volumes.main, &volumes.overlay}) {
+    if (*frame && request.purpose != Purpose::follow) frame->checksum.wait();
+  }
+  if (request.purpose != Purpose::open) return {request, volumes};
+  return {request, Document(reader, volumes, request.settings, request.aspect,
+                            is_scene_file(request.named) ? request.named : "")};
 }
 
 template <typename Future>
@@ -68,12 +60,12 @@ bool has_ended(const Future& future) {
 
 }  // namespace
 
-void Loader::start(const LoadRequest& request, std::vector<Layer> known) {
+void Loader::start(const LoadRequest& request, std::shared_ptr<VolumeReader> reader) {
   cancel();
   Job& job = jobs_.emplace_back();
   job.request = request;
-  job.result = std::async(std::launch::async, [&job, known = std::move(known)] {
-    return load(job.request, known, Progress([&job](double share) {
+  job.result = std::async(std::launch::async, [&job, reader = std::move(reader)] {
+    return load(job.request, reader, Progress([&job](double share) {
                   if (job.abandoned) throw Error("cancelled", Error::Kind::cancelled);
                   job.share = share;
                 }));
@@ -90,7 +82,7 @@ const LoadRequest* Loader::request() const {
 
 double Loader::share_done() const { return request() ? jobs_.back().share.load() : 0; }
 
-std::optional<std::variant<Loaded, Question>> Loader::take() {
+std::optional<Loaded> Loader::take() {
   jobs_.remove_if([](const Job& job) { return job.abandoned && has_ended(job.result); });
   if (!request() || !has_ended(jobs_.back().result)) return std::nullopt;
   jobs_.back().abandoned = true;

@@ -7,48 +7,36 @@
 #include <memory>
 #include <variant>
 
-#include "data/survey.h"
+#include "document/document.h"
 #include "io/volumes/probe.h"
-#include "scene/settings.h"
 
 namespace splinecast::ui {
 
-// A volume as the window holds it. Empty where there is none.
-struct Layer {
-  Source source;
-  std::shared_ptr<const Volume> volume;
-  std::shared_ptr<const Survey> survey;
-
-  explicit operator bool() const { return volume != nullptr; }
+enum class Purpose {
+  open,         // a new document, from the request's settings
+  overlay,      // a new overlay on the document that is open
+  reinterpret,  // its volumes, with another quantity or missing value
+  follow,       // its scene names other volumes or frames than those in memory
 };
 
 struct LoadRequest {
-  enum class Purpose {
-    open,     // a new scene, from `settings`
-    overlay,  // a new overlay on the scene that is up
-    follow,   // the scene names other volumes or frames than those in memory
-  };
+  enum class Origin { user, crash, unsaved };  // the last two are scenes that the window kept
+
   Purpose purpose = Purpose::open;
   Source volume;
   Source overlay;
+  std::string named;  // what the user opened: a volume or a scene file
+
+  // For Purpose::open.
   Settings settings;
   double aspect = 1;
-  std::string named;    // what the user opened: the volume or a scene file
-  std::string save_to;  // where Ctrl+S will save
-  bool save_at_once = false;
-  bool recovers = false;  // the scene that a crash left
-};
-
-struct Loaded {
-  LoadRequest request;
-  Layer volume;
-  Layer overlay;
-  Scene scene;  // for Purpose::open
+  Origin origin = Origin::user;
+  std::string save_to;  // if not empty, the scene is saved there at once
 };
 
 // What must be known before `request` can be read.
 struct Question {
-  enum class Kind { missing, raw, series };
+  enum class Kind { missing, changed, raw, series };
   Kind kind = Kind::missing;
   LoadRequest request;
   bool about_overlay = false;
@@ -58,6 +46,11 @@ struct Question {
   Source& source() { return about_overlay ? request.overlay : request.volume; }
 };
 
+struct Loaded {
+  LoadRequest request;
+  std::variant<Question, Document, Volumes> result;  // a Document for Purpose::open
+};
+
 class Loader {
  public:
   Loader() = default;
@@ -65,22 +58,22 @@ class Loader {
   Loader& operator=(const Loader&) = delete;
   ~Loader() { cancel(); }
 
-  // Abandons the load under way. Layers among `known` are not read again.
-  void start(const LoadRequest& request, std::vector<Layer> known);
+  // Abandons the load under way. `reader` is the open document's, or a new one to open another.
+  void start(const LoadRequest& request, std::shared_ptr<VolumeReader> reader);
   void cancel();
 
   // Null when nothing is loading.
   const LoadRequest* request() const;
   double share_done() const;
   // Empty until the load has ended. Throws what the load threw.
-  std::optional<std::variant<Loaded, Question>> take();
+  std::optional<Loaded> take();
 
  private:
   struct Job {
     LoadRequest request;
     std::atomic<double> share = 0;
     std::atomic<bool> abandoned = false;
-    std::future<std::variant<Loaded, Question>> result;  // last, so that its end waits while the rest is alive
+    std::future<Loaded> result;  // last, so that its end waits while the rest is alive
   };
   std::list<Job> jobs_;  // all but the last are abandoned, and will soon notice
 };

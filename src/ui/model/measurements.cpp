@@ -2,19 +2,22 @@
 
 namespace splinecast::ui {
 
-void Measurements::follow(const Scene& scene, const Layer& volume, const Layer& overlay) {
+void Measurements::follow(const Document& document) {
+  const Scene& scene = document.scene;
+  const std::shared_ptr<const Volume> volume = document.volumes().main.volume;
+  const std::shared_ptr<const Volume> overlay = document.overlay();
   if (!volume) return;
-  const bool new_field =
-      volume_.lock() != volume.volume || scene_.filter != scene.filter || scene_.edges != scene.edges;
-  const bool new_overlay = overlay_.lock() != overlay.volume || scene_.overlay.filter != scene.overlay.filter;
-  if (new_field || scene_.line != scene.line) profiles_ = read_profiles(scene, *volume.volume);
+  const bool new_field = volume_.lock() != volume || scene_.filter != scene.filter || scene_.edges != scene.edges;
+  const bool new_overlay = overlay_.lock() != overlay || scene_.overlay.filter != scene.overlay.filter;
+  if (new_field || scene_.line != scene.line) profiles_ = read_profiles(scene, *volume);
   if (scene.probe && (new_field || new_overlay || scene_.probe != scene.probe)) {
-    reading_ = read_field(*volume.volume, scene.filter, scene.edges, *scene.probe);
-    overlay_value_ = overlay ? read_overlay(*volume.volume, *overlay.volume, scene.overlay.filter, *scene.probe) : NAN;
+    reading_ = read_field(*volume, scene.filter, scene.edges, *scene.probe);
+    overlay_reading_ =
+        overlay ? splinecast::overlay_reading(*volume, *overlay, scene.overlay.filter, *scene.probe) : Reading();
   }
   scene_ = scene;
-  volume_ = volume.volume;
-  overlay_ = overlay.volume;
+  volume_ = volume;
+  overlay_ = overlay;
 }
 
 }  // namespace splinecast::ui

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "document/document.h"
 #include "figure/measure.h"
-#include "ui/model/loader.h"
 
 namespace splinecast::ui {
 
@@ -9,10 +9,10 @@ namespace splinecast::ui {
 class Measurements {
  public:
   // Reads again whatever has changed.
-  void follow(const Scene& scene, const Layer& volume, const Layer& overlay);
+  void follow(const Document& document);
 
   const Reading& reading() const { return reading_; }
-  double overlay_value() const { return overlay_value_; }  // NaN where there is none
+  const Reading& overlay_reading() const { return overlay_reading_; }  // NaN where there is none
   const std::vector<Profile>& profiles() const { return profiles_; }
 
  private:
@@ -22,7 +22,7 @@ class Measurements {
   std::weak_ptr<const Volume> overlay_;
 
   Reading reading_;
-  double overlay_value_ = NAN;
+  Reading overlay_reading_;
   std::vector<Profile> profiles_;
 };
 

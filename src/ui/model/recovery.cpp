@@ -8,7 +8,6 @@
 #include <random>
 
 #include "platform/system.h"
-#include "scene/scene_file.h"
 
 namespace splinecast::ui {
 namespace {
@@ -53,12 +52,12 @@ void Recovery::discard_left_behind() {
   left_behind_.reset();
 }
 
-void Recovery::keep(const Setup& setup) {
+void Recovery::keep(const Document& document) {
   if (lock_ < 0) {
     std::filesystem::create_directories(folder_);
     lock_ = lock_folder(folder_);
   }
-  save_scene({setup.scene, setup.device}, folder_ / "scene.json");
+  document.save_copy(folder_ / "scene.json");
 }
 
 void Recovery::discard_own() { remove_quietly(folder_); }

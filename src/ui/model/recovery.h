@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "scene/settings.h"
+#include "document/document.h"
 
 namespace splinecast::ui {
 
@@ -20,7 +20,7 @@ class Recovery {
   const std::optional<std::filesystem::path>& left_behind() const { return left_behind_; }
   void discard_left_behind();
 
-  void keep(const Setup& setup);
+  void keep(const Document& document);
   void discard_own();
 
  private:

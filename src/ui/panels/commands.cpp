@@ -4,8 +4,10 @@
 
 #include <utility>
 
-#include "scene/scene_file.h"
+#include "document/edits.h"
+#include "document/scene_file.h"
 #include "ui/model/edits.h"
+#include "ui/model/workspace.h"
 
 namespace splinecast::ui {
 namespace {
@@ -24,92 +26,103 @@ struct CommandTable {
   void end_group() { all.back().ends_group = true; }
 };
 
-void ask_where_to_save(Workspace& work) {
-  work.file_request = {FileRequest::Kind::save, "Save the scene",
-                       [](const std::string& path) { return action::SaveScene{path}; },
-                       work.scene_path.empty() ? work.stem() + ".json" : work.scene_path, is_scene_file};
+void ask_where_to_save(Context& context, const Document& document) {
+  context.file_request = {FileRequest::Kind::save, "Save the scene",
+                          [](const std::string& path) { return action::SaveScene{path}; },
+                          document.path().empty() ? document.stem() + ".json" : document.path(), is_scene_file};
 }
 
-void add_file_commands(Context& context, CommandTable& table) {
-  Workspace& work = context.work;
+void add_file_commands(Context& context, Workspace& work, CommandTable& table) {
   table.menu = "File";
   Command& open = table.add("Open…", with_control('O'), "Open a volume, a folder of slices or a saved scene.",
-                            [&] { work.file_request = request_for_volume(false); });
+                            [&] { context.file_request = request_for_volume(false); });
   open.enabled = true;
+  table
+      .add("Reopen unsaved scene", {}, "Open the last scene that was left with changes that were not saved.",
+           [&] { context.actions.emplace_back(action::ReopenUnsaved{}); })
+      .enabled = work.dialogs.has_unsaved_scene;
   table.add("Add overlay…", with_control('O', true), "Show a second volume, placed by its own coordinates.",
-            [&] { work.file_request = request_for_volume(true); });
+            [&] { context.file_request = request_for_volume(true); });
   table.end_group();
   table.add("Save scene", with_control('S'), "Save all that decides the picture. `splinecast render` draws it too.",
-            [&] {
-              if (work.scene_path.empty()) return ask_where_to_save(work);
-              context.actions.emplace_back(action::SaveScene{work.scene_path});
-            });
+            [&] { save_document(context, work.document); });
   table.add("Save scene as…", with_control('S', true), "Save the scene under another name.",
-            [&] { ask_where_to_save(work); });
+            [&] { ask_where_to_save(context, work.document); });
   table.end_group();
   table.add("Save screenshot…", with_control('E'), "Draw the picture at any size, as a PNG file.",
-            [&] { work.dialog = Dialog::screenshot; });
+            [&] { work.dialogs.open = Dialog::screenshot; });
   table.add("Save orbit video…", with_control('E', true), "Film one turn about the up axis.",
-            [&] { work.dialog = Dialog::video; });
+            [&] { work.dialogs.open = Dialog::video; });
   table.end_group();
   Command& quit =
       table.add("Quit", with_control('Q'), "Close the window.", [&] { context.actions.emplace_back(action::Quit{}); });
   quit.enabled = quit.works_in_dialogs = true;
 }
 
-void add_edit_commands(Context& context, CommandTable& table) {
-  Workspace& work = context.work;
-  const auto travel = [&work](void (History::*step)(Scene&)) {
+void add_edit_commands(Context& context, Workspace& work, CommandTable& table) {
+  const auto travel = [&work](void (History::*step)(Choices&)) {
     return [&work, step] {
-      work.motion.stop();
-      (work.history.*step)(work.scene);
+      work.view.motion.stop();
+      (work.document.history.*step)(work.document);
     };
   };
   table.menu = "Edit";
   Command& undo = table.add("Undo", with_control('Z'), "Take back the last change.", travel(&History::undo));
-  undo.enabled = work.history.can_undo() || work.motion.moving();
+  undo.enabled = work.document.history.can_undo() || work.view.motion.moving();
   Command& redo =
       table.add("Redo", with_control('Y'), "Make again the change that was taken back.", travel(&History::redo));
-  redo.enabled = work.history.can_redo();
+  redo.enabled = work.document.history.can_redo();
   table.end_group();
   table.add("Copy as command", with_control('C', true), "Copy a `splinecast render` line that draws this picture.",
-            [&] {
-              context.actions.emplace_back(action::Copy{as_command({work.scene, work.device}, work.view.size())});
-            });
+            [&] { context.actions.emplace_back(action::Copy{as_command(work.document, work.view.rect.size())}); });
   table.menu.clear();
-  table.add("", with_control('Z', true), "", travel(&History::redo)).enabled = work.history.can_redo();
+  table.add("", with_control('Z', true), "", travel(&History::redo)).enabled = work.document.history.can_redo();
+}
+
+void switch_backend(Workspace& work) {
+  Method method = work.method();
+  method.api = gpu::other(method.api);
+  const Hardware::Backend& backend = work.devices.hardware[method.api];
+  if (backend.available) return work.devices.choose(work.document, method);
+  work.notices.add(Notice::Level::warning, fmt::format("{} is off: {}", title(method.api), backend.description));
 }
 
 void add_view_commands(Workspace& work, CommandTable& table) {
   table.menu = "View";
-  table.add("Reset view", {'R'}, "Show the whole volume, upright, and the whole of each slice.",
-            [&] { reset_view(work); });
-  const bool patient = work.volume && work.volume.volume->space != Space::none;
+  table.add("Reset view", {'R'}, "Show the whole volume, upright, and the whole of each slice.", [&] {
+    work.view.motion.stop();
+    reset_view(work.document.scene, work.document.survey(), work.view.aspect());
+  });
+  const Space space = work.document.is_open() ? work.document.volume().space : Space::none;
+  const bool patient = space != Space::none;
   const auto labels = patient ? std::array{"From the side", "From the front", "From above"}
                               : std::array{"Along x", "Along y", "Along z"};
   for (int axis = 0; axis < 3; ++axis) {
     table.add(labels[axis], {'X' + axis}, "Look along this axis. Once more looks from the other side.",
-              [&work, axis] { look_along(work, axis); });
+              [&work, space, axis] {
+                work.view.motion.stop();
+                look_along(work.document.scene.camera, space, axis);
+              });
   }
   table.end_group();
 
   Command& projection =
       table.add("Orthographic", {'O'}, "Draw with parallel rays, so that sizes do not change with depth.",
-                [&] { toggle_projection(work); });
-  projection.ticked = work.scene.camera.ortho > 0;
-  Layout& layout = work.scene.layout;
+                [&] { toggle_projection(work.document.scene.camera); });
+  projection.ticked = work.document.scene.camera.ortho > 0;
+  Layout& layout = work.document.scene.layout;
   Command& slices = table.add("Slices", {'V'}, "Show three slices through the crosshair beside the 3D view.",
                               [&] { layout = layout == Layout::quad ? Layout::single : Layout::quad; });
   slices.ticked = layout == Layout::quad;
   table.end_group();
 
   Command& backend = table.add("Switch back end", {'B'}, "Draw the same view with the other of OpenGL and OpenCL.",
-                               [&] { switch_backend(work, gpu::other(work.api())); });
+                               [&] { switch_backend(work); });
   backend.enabled = true;
   Command& compare = table.add("Compare back ends", {'C'}, "Draw with OpenGL and OpenCL in turn, and plot both.",
-                               [&] { alternate_backends(work, !work.alternate); });
-  compare.enabled &= work.hardware.has_both();
-  compare.ticked = work.alternate;
+                               [&] { work.lab.set_alternate(!work.lab.alternate); });
+  compare.enabled &= work.devices.hardware.has_both();
+  compare.ticked = work.lab.alternate;
   table.end_group();
 
   const auto add_switch = [&](const char* label, int key, const char* tip, bool& flag) {
@@ -117,29 +130,30 @@ void add_view_commands(Workspace& work, CommandTable& table) {
     command.enabled = true;
     command.ticked = flag;
   };
-  add_switch("Frame figures", 'H', "Show the frame time and the device over the picture.", work.show_figures);
-  add_switch("Side panel", 'P', "Show the controls beside the picture.", work.show_panel);
+  add_switch("Frame figures", 'H', "Show the frame time and the device over the picture.", work.view.show_figures);
+  add_switch("Side panel", 'P', "Show the controls beside the picture.", work.view.show_panel);
 }
 
 void add_keys_without_menu(Workspace& work, CommandTable& table) {
-  const int frames = work.drawable() ? work.volume.volume->frames() : 1;
-  const bool particles = work.scene.particles.count > 0;
+  const int frames = work.document.is_open() ? work.document.volume().frames() : 1;
+  const bool particles = work.document.scene.particles.count > 0;
   bool& playing = particles ? work.playback.particles : work.playback.frames;
-  const auto step = [&work, frames](int by) {
-    return [&frame = work.scene.source.options.frame, frames, by] { frame = (frame + frames + by) % frames; };
+  const auto step = [&work](int by) {
+    return [&work, by] { step_frame(work.document.scene.source.options, work.document.volume(), by); };
   };
   table.menu.clear();
   table.add("Play or pause", {' '}, "", [&playing] { playing = !playing; }).enabled = particles || frames > 1;
   table.add("Previous frame", {','}, "", step(-1)).enabled = frames > 1;
   table.add("Next frame", {'.'}, "", step(1)).enabled = frames > 1;
   for (int tool = 0; tool <= static_cast<int>(Tool::particles); ++tool) {
-    table.add("", {'1' + tool}, "", [&work, tool] { work.tool = static_cast<Tool>(tool); });
+    table.add("", {'1' + tool}, "", [&work, tool] { work.view.tool = static_cast<Tool>(tool); });
   }
 }
 
 }  // namespace
 
 std::string Shortcut::text() const {
+  if (key == 0) return "";
   constexpr std::pair<int, const char*> named[] = {
       {GLFW_KEY_F1, "F1"}, {' ', "Space"}, {',', "Comma"}, {'.', "Full stop"}};
   std::string name(1, static_cast<char>(key));
@@ -149,6 +163,11 @@ std::string Shortcut::text() const {
   return std::string(control ? "Ctrl+" : "") + (shift ? "Shift+" : "") + name;
 }
 
+void save_document(Context& context, const Document& document) {
+  if (document.path().empty()) return ask_where_to_save(context, document);
+  context.actions.emplace_back(action::SaveScene{document.path()});
+}
+
 FileRequest request_for_volume(bool as_overlay) {
   return {FileRequest::Kind::volume, as_overlay ? "Add an overlay" : "Open a volume or a scene",
           [as_overlay](const std::string& path) {
@@ -156,24 +175,23 @@ FileRequest request_for_volume(bool as_overlay) {
           }};
 }
 
-std::vector<Command> commands(Context& context) {
-  Workspace& work = context.work;
-  CommandTable table{.enabled = work.drawable()};
-  add_file_commands(context, table);
-  add_edit_commands(context, table);
+Commands commands(Context& context, Workspace& work) {
+  CommandTable table{.enabled = work.document.is_open()};
+  add_file_commands(context, work, table);
+  add_edit_commands(context, work, table);
   add_view_commands(work, table);
   add_keys_without_menu(work, table);
   table.menu = "Help";
   table.enabled = true;
-  table.add("Keys", {GLFW_KEY_F1}, "List what the mouse and the keys do.", [&work] { work.dialog = Dialog::keys; });
+  table.add("Keys", {GLFW_KEY_F1}, "List what the mouse and the keys do.",
+            [&work] { work.dialogs.open = Dialog::keys; });
   return std::move(table.all);
 }
 
-void run_shortcuts(Context& context) {
-  if (context.input.keys.empty()) return;
+void run_shortcuts(const Context& context, const Commands& all, bool in_dialog) {
   const Input& input = context.input;
-  const bool busy = context.work.in_dialog() || ImGui::GetIO().WantTextInput;
-  for (const Command& command : commands(context)) {
+  const bool busy = in_dialog || ImGui::GetIO().WantTextInput;
+  for (const Command& command : all) {
     const Shortcut& shortcut = command.shortcut;
     if (!context.pressed(shortcut.key) || shortcut.control != input.control) continue;
     if (shortcut.control && shortcut.shift != input.shift) continue;

@@ -5,6 +5,8 @@
 
 namespace splinecast::ui {
 
+struct Workspace;
+
 struct Shortcut {
   int key = 0;  // GLFW's code
   bool control = false;
@@ -25,10 +27,15 @@ struct Command {
   bool works_in_dialogs = false;
 };
 
-// They refer to `context`.
-std::vector<Command> commands(Context& context);
-void run_shortcuts(Context& context);
+using Commands = std::vector<Command>;
 
+// They may change any part of `work`, and refer to it and to `context`.
+Commands commands(Context& context, Workspace& work);
+// In a dialog, or while text is typed, few of them work.
+void run_shortcuts(const Context& context, const Commands& all, bool in_dialog);
+
+// To the document's file, or where the user says.
+void save_document(Context& context, const Document& document);
 FileRequest request_for_volume(bool as_overlay);
 
 }  // namespace splinecast::ui

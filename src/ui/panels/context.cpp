@@ -44,6 +44,10 @@ std::string gradient_unit(const Volume& volume) {
   return value_unit(volume).empty() ? "per " + length_unit(volume) : value_unit(volume) + "/" + length_unit(volume);
 }
 
+std::string reading_text(const Reading& reading, const Volume& volume) {
+  return with_unit(reading.label.empty() ? fmt::format("{:.6g}", reading.value) : reading.label, value_unit(volume));
+}
+
 RateUnit::RateUnit(double per_second)
     : size(per_second >= 1e9 ? 1e9 : 1e6), name(per_second >= 1e9 ? "billion samples/s" : "million samples/s") {}
 

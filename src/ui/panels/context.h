@@ -1,19 +1,22 @@
 #pragma once
 
 #include "figure/annotations.h"
-#include "ui/model/workspace.h"
+#include "figure/measure.h"
+#include "gpu/kernel_spec.h"
+#include "ui/model/actions.h"
 #include "ui/shell/input.h"
 #include "ui/widgets/containers.h"
 #include "ui/widgets/controls.h"
 
 namespace splinecast::ui {
 
-// What a panel is given. It edits `work` and asks for the rest through `actions`; it calls neither OpenGL nor OpenCL.
+// What every panel is given, beside the parts of the Workspace that its signature names. It asks for the rest through
+// `actions` and `file_request`, and calls neither OpenGL nor OpenCL.
 struct Context {
   Controls& ui;
-  Workspace& work;
   const Input& input;
   Actions& actions;
+  std::optional<FileRequest>& file_request;
 
   // By GLFW's code.
   bool pressed(int key) const;
@@ -34,6 +37,9 @@ std::string length_unit(const Volume& volume);
 // Empty where the file gives none.
 std::string value_unit(const Volume& volume);
 std::string gradient_unit(const Volume& volume);
+
+// A label with all its digits, or the value with its unit.
+std::string reading_text(const Reading& reading, const Volume& volume);
 
 // A unit in which `per_second` samples reads well.
 struct RateUnit {

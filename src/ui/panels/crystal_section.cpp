@@ -3,11 +3,7 @@
 
 namespace splinecast::ui {
 
-void crystal_section(Context& context) {
-  Controls& ui = context.ui;
-  Workspace& work = context.work;
-  Scene& scene = work.scene;
-  const Volume& volume = *work.volume.volume;
+void crystal_section(Controls& ui, Scene& scene, const Volume& volume, double aspect) {
   const Edges& edges = scene.edges;
   const bool all_periodic = edges == Edges{Edge::periodic, Edge::periodic, Edge::periodic};
   if (volume.atoms.empty() && !volume.cell && !volume.periodic && !all_periodic) return;
@@ -31,7 +27,7 @@ void crystal_section(Context& context) {
   }
   if (repeat == scene.repeat) return;
   scene.repeat = repeat;
-  scene.camera = framed(scene.camera, volume, work.aspect(), repeat);
+  scene.camera = framed(scene.camera, volume, aspect, repeat);
 }
 
 }  // namespace splinecast::ui

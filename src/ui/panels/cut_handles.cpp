@@ -4,6 +4,7 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
+#include "scene/box.h"
 #include "scene/camera.h"
 #include "ui/panels/pane_space.h"
 #include "ui/panels/panels.h"
@@ -11,10 +12,9 @@
 namespace splinecast::ui {
 namespace {
 
-std::vector<Segment> crop_edges(const Workspace& work) {
+std::vector<Segment> crop_edges(const Box& box, const Crop& crop) {
   const auto corner = [&](int bits) {
-    return work.box_point(
-        glm::mix(work.scene.crop.low, work.scene.crop.high, glm::bvec3(bits & 1, bits & 2, bits & 4)));
+    return box.point(glm::mix(crop.low, crop.high, glm::bvec3(bits & 1, bits & 2, bits & 4)));
   };
   std::vector<Segment> edges;
   for (int bits = 0; bits < 8; ++bits) {
@@ -25,21 +25,19 @@ std::vector<Segment> crop_edges(const Workspace& work) {
   return edges;
 }
 
-void crop_handles(Context& context, const PaneSpace& space) {
+void crop_handles(Controls& ui, const PaneSpace& space, const Box& box, Crop& crop) {
   constexpr ImU32 axis_colours[] = {colours::red, colours::green, colours::accent};
   constexpr double thinnest = 1e-3;
-  Workspace& work = context.work;
-  Crop& crop = work.scene.crop;
   for (int axis = 0; axis < 3; ++axis) {
     glm::dvec3 along(0);
     along[axis] = 1;
-    const glm::dvec3 direction = work.box_point(along) - work.box_point(glm::dvec3(0));
+    const glm::dvec3 direction = box.point(along) - box.point(glm::dvec3(0));
     for (const bool high : {false, true}) {
       double& end = (high ? crop.high : crop.low)[axis];
       glm::dvec3 share = (crop.low + crop.high) / 2.0;
       share[axis] = end;
-      const glm::dvec3 at = work.box_point(share);
-      if (!space.handle(context.ui, fmt::format("crop {} {}", axis + 1, high ? "high" : "low"), space.pixel(at),
+      const glm::dvec3 at = box.point(share);
+      if (!space.handle(ui, fmt::format("crop {} {}", axis + 1, high ? "high" : "low"), space.pixel(at),
                         axis_colours[axis], "Drag to move this face of the crop box.")) {
         continue;
       }
@@ -68,12 +66,10 @@ void outline_plane(const PaneSpace& space, const std::vector<Segment>& edges, gl
     space.line({corners[i], corners[(i + 1) % corners.size()]}, colours::amber, 1.5F);
 }
 
-void clip_handles(Context& context, const PaneSpace& space, const std::vector<Segment>& edges, size_t index) {
-  Workspace& work = context.work;
-  glm::dvec4& plane = work.scene.clips[index];
+void clip_handles(Controls& ui, const PaneSpace& space, const std::vector<Segment>& edges, glm::dvec3 middle,
+                  glm::dvec4& plane, size_t index) {
   const glm::dvec4 unit = plane / glm::length(glm::dvec3(plane));
   glm::dvec3 normal = unit;
-  const glm::dvec3 middle = work.crop_centre();
   const glm::dvec3 pivot = middle + normal * (unit.w - glm::dot(normal, middle));
   outline_plane(space, edges, normal, pivot);
 
@@ -88,10 +84,10 @@ void clip_handles(Context& context, const PaneSpace& space, const std::vector<Se
   Painter(space.rect()).line(*foot, *foot + reach, colours::amber, 1.5F);
 
   const std::string name = fmt::format("plane {} ", index + 1);
-  if (space.handle(context.ui, name + "offset", foot, colours::amber, "Drag to move the plane along its normal.")) {
+  if (space.handle(ui, name + "offset", foot, colours::amber, "Drag to move the plane along its normal.")) {
     plane = {normal, unit.w + space.dragged_along(pivot, normal)};
   }
-  if (space.handle(context.ui, name + "tilt", *foot + reach, colours::text, "Drag to tilt the plane.")) {
+  if (space.handle(ui, name + "tilt", *foot + reach, colours::text, "Drag to tilt the plane.")) {
     const glm::dvec2 turn = from_im(ImGui::GetIO().MouseDelta) / lever;
     if (turn == glm::dvec2(0)) return;
     normal = glm::normalize(normal + turn.x * axes.right - turn.y * axes.up);
@@ -101,12 +97,14 @@ void clip_handles(Context& context, const PaneSpace& space, const std::vector<Se
 
 }  // namespace
 
-void cut_handles(Context& context) {
-  const PaneSpace space(context.work, 0);
-  const std::vector<Segment> edges = crop_edges(context.work);
+void cut_handles(Controls& ui, Scene& scene, const Volume& volume, const ViewState& view) {
+  const Box box(scene, volume);
+  const PaneSpace space(view, 0);
+  const std::vector<Segment> edges = crop_edges(box, scene.crop);
   for (const Segment& edge : edges) space.line(edge, faded(colours::text, 150));
-  for (size_t i = 0; i < context.work.scene.clips.size(); ++i) clip_handles(context, space, edges, i);
-  crop_handles(context, space);
+  for (size_t i = 0; i < scene.clips.size(); ++i)
+    clip_handles(ui, space, edges, box.centre(scene.crop), scene.clips[i], i);
+  crop_handles(ui, space, box, scene.crop);
 }
 
 }  // namespace splinecast::ui

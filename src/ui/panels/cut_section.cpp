@@ -4,31 +4,30 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
+#include "scene/box.h"
+#include "scene/camera.h"
 #include "ui/model/edits.h"
 #include "ui/panels/panels.h"
 
 namespace splinecast::ui {
 namespace {
 
-void crop_span(Context& context, int axis) {
-  Scene& scene = context.work.scene;
+void crop_span(Controls& ui, Scene& scene, const Volume& volume, int axis) {
   double& low = scene.crop.low[axis];
   double& high = scene.crop.high[axis];
-  const int count = context.work.volume.volume->dims[axis] * scene.repeat[axis];
+  const int count = volume.dims[axis] * scene.repeat[axis];
   const int first = std::min(static_cast<int>(std::lround(low * count)), count - 1);
   glm::ivec2 ends(first, std::max(static_cast<int>(std::lround(high * count)) - 1, first));
-  if (!context.ui.span(
-          fmt::format("Axis {}", axis + 1), ends, count,
-          "The first and the last voxel that are kept along this axis of the grid, counted from 0. The Cut tool "
-          "shows handles for them in the view."))
+  if (!ui.span(fmt::format("Axis {}", axis + 1), ends, count,
+               "The first and the last voxel that are kept along this axis of the grid, counted from 0. The Cut tool "
+               "shows handles for them in the view."))
     return;
   low = static_cast<double>(ends.x) / count;
   high = (ends.y + 1.0) / count;
 }
 
 // False if the user removes it.
-bool clip_plane_controls(Context& context, const std::string& label, glm::dvec4& plane) {
-  Controls& ui = context.ui;
+bool clip_plane_controls(Controls& ui, const Box& box, const std::string& label, glm::dvec4& plane) {
   const Controls::Scope scope(ui, label);
   ImGui::AlignTextToFramePadding();
   write(label);
@@ -37,7 +36,7 @@ bool clip_plane_controls(Context& context, const std::string& label, glm::dvec4&
   ImGui::SameLine();
   const bool removed = ui.close_button("Remove", "Remove this plane.");
 
-  const glm::dvec3 middle = context.work.box_centre();
+  const glm::dvec3 middle = box.centre();
   glm::dvec3 normal = plane;
   if (ui.triple("Normal", normal, "Points to the side that is cut away.") && normal != glm::dvec3(0)) {
     const glm::dvec3 old = plane;
@@ -45,7 +44,7 @@ bool clip_plane_controls(Context& context, const std::string& label, glm::dvec4&
     plane = {normal, glm::dot(normal, pivot)};
   }
   const double centre = glm::dot(glm::dvec3(plane), middle);
-  const double reach = context.work.box_reach(plane);
+  const double reach = box.reach(plane);
   ui.slider("Offset", plane.w, range_for("clip", centre - reach, centre + reach),
             "Points p with normal · p up to this are kept.");
   return !removed;
@@ -53,23 +52,23 @@ bool clip_plane_controls(Context& context, const std::string& label, glm::dvec4&
 
 }  // namespace
 
-void cut_section(Context& context) {
-  Controls& ui = context.ui;
-  Workspace& work = context.work;
-  Scene& scene = work.scene;
+void cut_section(Controls& ui, Scene& scene, const Volume& volume, Tool& tool) {
+  const Box box(scene, volume);
   const bool cut = is_cut(scene);
   if (!ui.section("Crop and clip", "Cut the volume open with a box and with planes.", false, cut ? "in use" : ""))
     return;
   const Controls::Scope scope(ui, "Cut");
-  for (int axis = 0; axis < 3; ++axis) crop_span(context, axis);
+  for (int axis = 0; axis < 3; ++axis) crop_span(ui, scene, volume, axis);
   for (size_t i = 0; i < scene.clips.size(); ++i) {
-    if (clip_plane_controls(context, fmt::format("Plane {}", i + 1), scene.clips[i])) continue;
+    if (clip_plane_controls(ui, box, fmt::format("Plane {}", i + 1), scene.clips[i])) continue;
     scene.clips.erase(scene.clips.begin() + static_cast<ptrdiff_t>(i));
     break;
   }
   const float width = Controls::share_of_row(2);
   if (ui.button("Add clip plane", "Cut away the half that faces you, and show the plane's handles.", width)) {
-    add_clip_plane(work);
+    const glm::dvec3 normal = -view_axes(scene.camera).forward;
+    scene.clips.emplace_back(normal, glm::dot(normal, box.centre(scene.crop)));
+    tool = Tool::cut;
   }
   ImGui::SameLine();
   ImGui::BeginDisabled(!cut);

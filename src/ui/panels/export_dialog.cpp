@@ -16,9 +16,7 @@ bool is_orbit_name(const std::string& name) { return is_picture_name(name) || is
 
 }  // namespace
 
-void ExportDialog::size_rows(Context& context) {
-  Controls& ui = context.ui;
-  const glm::ivec2 view = context.work.view.size();
+void ExportDialog::size_rows(Controls& ui, glm::ivec2 view) {
   const std::array<glm::ivec2, 4> sizes{view, glm::min(2 * view, max_picture_side), {1920, 1080}, {3840, 2160}};
   size_t usual = std::ranges::find(sizes, size_) - sizes.begin();
   if (ui.segments("Size",
@@ -47,37 +45,36 @@ void ExportDialog::video_rows(Controls& ui) {
   write_wrapped("Videos are made by ffmpeg. Where it is not installed, the frames are saved as numbered pictures.");
 }
 
-void ExportDialog::draw(Context& context) {
-  Workspace& work = context.work;
-  const bool video = work.dialog == Dialog::video;
+void ExportDialog::draw(Context& context, Dialog& open, Document& document, glm::ivec2 view) {
+  const bool video = open == Dialog::video;
   const Modal modal("export", video ? "Save an orbit video" : "Save a screenshot", 420);
   const Controls::Scope scope(context.ui, "Export");
-  size_rows(context);
+  size_rows(context.ui, view);
   if (video) {
     video_rows(context.ui);
   } else {
     Controls::row("Backdrop");
-    context.ui.toggle("Transparent", work.scene.transparent,
+    context.ui.toggle("Transparent", document.scene.transparent,
                       "Leaves the background out. Labels still suit its colour: for a white page, first set Picture > "
                       "Backdrop to white.");
   }
   new_row();
   const Answer answer = dialog_buttons(context, "Save…", "Choose the file.");
-  if (answer != Answer::none) work.dialog = Dialog::none;
+  if (answer != Answer::none) open = Dialog::none;
   if (answer != Answer::accept) return;
 
-  const action::Export job{"", size_, work.scene.transparent && !video, video ? frames_ : 0, frames_per_second_};
+  const action::Export job{"", size_, document.scene.transparent && !video, video ? frames_ : 0, frames_per_second_};
   const auto save = [job](const std::string& path) {
     action::Export named = job;
     named.path = path;
     return named;
   };
-  work.file_request = {FileRequest::Kind::save,
-                       video ? "Save the video" : "Save the screenshot",
-                       save,
-                       work.stem() + (video ? orbit_extensions[format_] : ".png"),
-                       video ? is_orbit_name : is_picture_name,
-                       video};
+  context.file_request = {FileRequest::Kind::save,
+                          video ? "Save the video" : "Save the screenshot",
+                          save,
+                          document.stem() + (video ? orbit_extensions[format_] : ".png"),
+                          video ? is_orbit_name : is_picture_name,
+                          video};
 }
 
 }  // namespace splinecast::ui

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/model/dialogs.h"
 #include "ui/panels/context.h"
 
 namespace splinecast::ui {
@@ -7,10 +8,10 @@ namespace splinecast::ui {
 // Asks how to draw a screenshot or an orbit video, and then where to put it.
 class ExportDialog {
  public:
-  void draw(Context& context);
+  void draw(Context& context, Dialog& open, Document& document, glm::ivec2 view);
 
  private:
-  void size_rows(Context& context);
+  void size_rows(Controls& ui, glm::ivec2 view);
   void video_rows(Controls& ui);
 
   glm::ivec2 size_{1920, 1080};

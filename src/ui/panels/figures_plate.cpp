@@ -9,36 +9,36 @@ namespace splinecast::ui {
 namespace {
 
 // A quarter of the picture has no room for more.
-void brief_plate(const Context& context, gpu::Api api, double frame_ms) {
-  const glm::vec2 corner = context.work.view.low + glm::vec2(context.work.panes[0].origin) + px(8);
+void brief_plate(const ViewState& view, gpu::Api api, double frame_ms) {
+  const glm::vec2 corner = view.rect.low + glm::vec2(view.panes[0].origin) + px(8);
   Painter().tag(corner, {0, 0}, fmt::format("{}  {} ms", title(api), brief(frame_ms)), api_colour(api));
 }
 
 }  // namespace
 
-void figures_plate(Context& context) {
-  const Workspace& work = context.work;
-  const ViewStatus& status = work.status;
+void figures_plate(Controls& ui, const Scene& scene, const ViewState& view, const LabState& lab,
+                   const Hardware& hardware, gpu::Api chosen) {
+  const ViewStatus& status = view.status;
   if (!status.stats) return;
   // While the two take turns, figures that did so too could not be read.
-  const gpu::Api api = work.alternate ? work.api() : status.stats->api;
-  const std::optional<Meter::Medians> medians = work.meter.medians(api);
-  const double frame_ms = work.alternate && medians ? medians->frame_ms : status.stats->frame_ms;
-  if (work.scene.layout == Layout::quad) return brief_plate(context, api, frame_ms);
+  const gpu::Api api = lab.alternate ? chosen : status.stats->api;
+  const std::optional<Meter::Medians> medians = lab.meter.medians(api);
+  const double frame_ms = lab.alternate && medians ? medians->frame_ms : status.stats->frame_ms;
+  if (scene.layout == Layout::quad) return brief_plate(view, api, frame_ms);
 
-  std::string state = fmt::format("{}  ·  sharing {}", name(work.scene.filter), name(work.hardware.sharing));
+  std::string state = fmt::format("{}  ·  sharing {}", name(scene.filter), name(hardware.sharing));
   if (status.reduction > 1) {
     state += fmt::format("  ·  1/{} size", status.reduction);
-  } else if (status.refinement > 0 && status.refinement < work.scene.refine) {
-    state += fmt::format("  ·  refining {}/{}", status.refinement, work.scene.refine);
+  } else if (status.refinement > 0 && status.refinement < scene.refine) {
+    state += fmt::format("  ·  refining {}/{}", status.refinement, scene.refine);
   }
-  const Hardware::Backend& backend = work.hardware[api];
+  const Hardware::Backend& backend = hardware[api];
   const std::string device =
       shortened((backend.software ? "Software: " : "") + backend.description, px(250), Font::small);
   const std::string time = fmt::format("{:.{}f} ms", frame_ms, frame_ms < 10 ? 2 : frame_ms < 100 ? 1 : 0);
-  const double rate = work.meter.frames_per_second();
+  const double rate = lab.meter.frames_per_second();
 
-  const glm::vec2 low = work.view.low + px(10);
+  const glm::vec2 low = view.rect.low + px(10);
   const float width = std::max({px(214), text_size(device, Font::small).x, text_size(state, Font::small).x});
   const Rect plate{low, low + glm::vec2(width + px(24), px(76))};
   const Rect inside{plate.low + glm::vec2(px(12), px(8)), plate.high - glm::vec2(px(12), px(9))};
@@ -51,7 +51,7 @@ void figures_plate(Context& context) {
   paint.text({std::min(fps.low.x - px(8), inside.high.x - px(52)), base}, {1, 1}, time, colours::text, Font::strong);
   paint.text({inside.low.x, inside.high.y - px(16)}, {0, 1}, device, colours::dim, Font::small);
   paint.text({inside.low.x, inside.high.y}, {0, 1}, state, colours::dim, Font::small);
-  context.ui.place("Figures", plate);
+  ui.place("Figures", plate);
 }
 
 }  // namespace splinecast::ui

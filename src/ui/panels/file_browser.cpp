@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "base/text.h"
+#include "document/scene_file.h"
 #include "io/volumes/probe.h"
-#include "scene/scene_file.h"
 #include "ui/shell/imgui_versions.h"
 
 namespace splinecast::ui {
@@ -64,16 +64,15 @@ void FileBrowser::enter(const fs::path& folder, const FileRequest& request) {
   });
 }
 
-void FileBrowser::begin(const Workspace& work) {
-  const FileRequest& request = *work.file_request;
+void FileBrowser::begin(const FileRequest& request, const std::string& input) {
   const fs::path suggestion = request.suggestion;
   title_ = request.title;
   typed_ = suggestion.filename().string();
   take_focus_ = true;
 
   fs::path start = folder_.empty() ? working_folder() : folder_;
-  const std::string& input = work.scene.source.input;
-  if (folder_.empty() && request.kind == FileRequest::Kind::volume && work.volume && !input.starts_with("example:")) {
+  if (folder_.empty() && request.kind == FileRequest::Kind::volume && !input.empty() &&
+      !input.starts_with("example:")) {
     start = (start / input).parent_path();
   }
   if (suggestion.has_parent_path()) start = working_folder() / suggestion.parent_path();
@@ -83,7 +82,7 @@ void FileBrowser::begin(const Workspace& work) {
 
 void FileBrowser::draw_places(Context& context) {
   Controls& ui = context.ui;
-  const FileRequest& request = *context.work.file_request;
+  const FileRequest& request = *context.file_request;
   if (ui.button("Up", "Go to the folder that holds this one.")) enter(folder_.parent_path(), request);
   ImGui::SameLine();
   if (ui.button("Home", "Go to your home folder.")) enter(home_folder(), request);
@@ -120,7 +119,7 @@ bool FileBrowser::draw_entries(Context& context) {
 
   if (!clicked) return false;
   const bool twice = ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
-  const FileRequest& request = *context.work.file_request;
+  const FileRequest& request = *context.file_request;
   if (!clicked->is_folder) typed_ = clicked->name;
   if (clicked->is_folder && twice) enter(folder_ / clicked->name, request);
   if (clicked->is_folder && request.kind != FileRequest::Kind::save) typed_ = twice ? "" : clicked->name;
@@ -129,7 +128,7 @@ bool FileBrowser::draw_entries(Context& context) {
 
 bool FileBrowser::draw_footer(Context& context) {
   Controls& ui = context.ui;
-  const FileRequest& request = *context.work.file_request;
+  const FileRequest& request = *context.file_request;
   if (std::exchange(take_focus_, false)) ImGui::SetKeyboardFocusHere();
   const bool entered = ui.text("Name", typed_, "A name in this folder, or any path. Enter takes it.");
   if (!warning_.empty()) write_wrapped(warning_, colours::amber, Font::body);
@@ -139,7 +138,7 @@ bool FileBrowser::draw_footer(Context& context) {
   const char* verb = request.kind == FileRequest::Kind::save ? "Save" : "Open";
   const Answer answer =
       dialog_buttons(context, to_replace_.empty() ? verb : "Replace", "Take the file named above. (Enter)");
-  if (answer == Answer::cancel) context.work.file_request.reset();
+  if (answer == Answer::cancel) context.file_request.reset();
   return answer == Answer::accept || (entered && answer == Answer::none);
 }
 
@@ -173,11 +172,10 @@ std::optional<std::string> FileBrowser::accept(const FileRequest& request) {
   return path.string();
 }
 
-void FileBrowser::draw(Context& context) {
-  Workspace& work = context.work;
-  const FileRequest request = *work.file_request;
-  if (title_ != request.title) begin(work);
+void FileBrowser::draw(Context& context, const std::string& input) {
+  const FileRequest request = *context.file_request;
   const Modal modal("files", request.title, 660);
+  if (title_ != request.title || ImGui::IsWindowAppearing()) begin(request, input);
   const Controls::Scope scope(context.ui, "Files");
   std::optional<std::string> chosen;
   draw_places(context);
@@ -190,10 +188,10 @@ void FileBrowser::draw(Context& context) {
   settled |= draw_footer(context);
   if (settled) chosen = accept(request);
   if (chosen) {
-    work.file_request.reset();
+    context.file_request.reset();
     context.actions.push_back(request.then(*chosen));
   }
-  if (!work.file_request) title_.clear();
+  if (!context.file_request) title_.clear();
 }
 
 }  // namespace splinecast::ui

@@ -6,10 +6,11 @@
 
 namespace splinecast::ui {
 
-// Answers the Workspace's FileRequest.
+// Answers the context's FileRequest.
 class FileBrowser {
  public:
-  void draw(Context& context);
+  // `input` names the volume that is open, if any.
+  void draw(Context& context, const std::string& input);
 
  private:
   struct Entry {
@@ -18,7 +19,7 @@ class FileBrowser {
     uintmax_t bytes = 0;
   };
 
-  void begin(const Workspace& work);
+  void begin(const FileRequest& request, const std::string& input);
   void enter(const std::filesystem::path& folder, const FileRequest& request);
   void draw_places(Context& context);
   // These return true where the user has settled on what is typed.

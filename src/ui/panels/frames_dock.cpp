@@ -1,29 +1,51 @@
 #include <fmt/core.h>
 
+#include "base/text.h"
+#include "data/frame_choice.h"
+#include "document/edits.h"
 #include "ui/panels/panels.h"
 
 namespace splinecast::ui {
 
-void frames_dock(Context& context, Rect& room) {
-  Controls& ui = context.ui;
-  Workspace& work = context.work;
-  const int frames = work.volume.volume->frames();
-  if (frames < 2) return;
+bool channel_list(Controls& ui, const std::string& label, ReadOptions& options, const GridInfo& grid, float width) {
+  const bool named = std::ranges::any_of(grid.axes, [](const FrameAxis& axis) { return !axis.names.empty(); });
+  if (place_counts(grid).x < 2 || (played_axis(grid) == 0 && !named)) return false;
+  std::vector<Choice> choices;
+  for (const std::string& each : channel_names(grid)) choices.push_back({named ? printable(each) : "channel " + each});
+  const glm::ivec2 place = chosen_place(options, grid);
+  if (const auto channel = ui.list(label, choices[place.x].label, choices, "The channel or component.", width)) {
+    choose_place(options, grid, {static_cast<int>(*channel), place.y});
+  }
+  return true;
+}
+
+void frame_slider(Controls& ui, const std::string& label, ReadOptions& options, const GridInfo& grid, float width) {
+  const int axis = played_axis(grid);
+  glm::ivec2 place = chosen_place(options, grid);
+  if (ui.slider(label, place[axis], {0, place_counts(grid)[axis] - 1.0}, help_for(axis == 1 ? "time" : "frame"),
+                width)) {
+    choose_place(options, grid, place);
+  }
+}
+
+void frames_dock(Controls& ui, ReadOptions& options, const GridInfo& grid, Playback& playback, Rect& room) {
+  if (grid.frames() < 2) return;
   const Dock dock("frames", room, 36);
   const Controls::Scope scope(ui, "Frames");
-  bool& playing = work.playback.frames;
+  if (channel_list(ui, "#Channel", options, grid, px(130))) ImGui::SameLine(0, px(16));
+  bool& playing = playback.frames;
   if (ui.button(playing ? "Pause" : "Play", "Go through the frames. (Space; comma and full stop step)", px(62))) {
     playing = !playing;
   }
   ImGui::SameLine();
-  const std::string total = fmt::format("of 0 to {}", frames - 1);
+  const int axis = played_axis(grid);
+  const std::string total = fmt::format("of {} 0 to {}", axis == 1 ? "times" : "frames", place_counts(grid)[axis] - 1);
   const float rest = text_size(total).x + px(48) + text_size("a second").x + px(30);
-  ui.slider("#Frame", work.scene.source.options.frame, {0, frames - 1.0}, help_for("frame"),
-            ImGui::GetContentRegionAvail().x - rest);
+  frame_slider(ui, "#Frame", options, grid, std::max(ImGui::GetContentRegionAvail().x - rest, px(100)));
   ImGui::SameLine();
   write(total, colours::dim);
   ImGui::SameLine(0, px(16));
-  double& rate = work.playback.frames_per_second;
+  double& rate = playback.frames_per_second;
   if (ui.number("#Rate", rate, "Frames a second, where the disk and the device keep up.", px(44))) {
     rate = std::clamp(rate, 0.1, 240.0);
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ui/model/workspace.h"
+#include "ui/panels/commands.h"
 #include "ui/panels/export_dialog.h"
 #include "ui/panels/file_browser.h"
 #include "ui/panels/view_area.h"
@@ -7,7 +9,7 @@
 
 namespace splinecast::ui {
 
-// Lays the panels out, and holds what they remember between frames.
+// Lays the panels out, hands each its parts of the Workspace, and holds what they remember between frames.
 class Interface {
  public:
   // Within an ImGui frame.
@@ -15,8 +17,9 @@ class Interface {
   const Controls& controls() const { return controls_; }
 
  private:
-  void side_panel(Context& context, Rect rect);
-  void dialogs(Context& context);
+  void side_panel(Context& context, Workspace& work, Rect rect);
+  void picture_area(Context& context, Workspace& work);
+  void dialogs(Context& context, Workspace& work);
 
   Controls controls_;
   ViewArea view_;

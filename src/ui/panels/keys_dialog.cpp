@@ -1,6 +1,5 @@
 #include <GLFW/glfw3.h>
 
-#include "ui/panels/commands.h"
 #include "ui/panels/panels.h"
 
 namespace splinecast::ui {
@@ -16,7 +15,7 @@ void key_row(float left, std::string_view keys, std::string_view effect) {
 
 }  // namespace
 
-void keys_dialog(Context& context) {
+void keys_dialog(Context& context, const Commands& commands, Dialog& open) {
   const Modal modal("keys", "Mouse and keys", 720);
   const ImVec2 top = ImGui::GetCursorPos();
   constexpr std::pair<const char*, const char*> by_hand[] = {
@@ -33,16 +32,16 @@ void keys_dialog(Context& context) {
       {"Drop a file", "Open it; a second is its overlay"},
   };
   for (const auto& [keys, effect] : by_hand) key_row(top.x, keys, effect);
-  const std::vector<Command> all = commands(context);
-  for (const Command& command : all) {
+  for (const Command& command : commands) {
     if (command.menu.empty() && !command.label.empty()) key_row(top.x, command.shortcut.text(), command.label);
   }
   ImGui::SetCursorPos(top);
-  for (const Command& command : all) {
-    if (!command.menu.empty()) key_row(top.x + px(380), command.shortcut.text(), command.label);
+  for (const Command& command : commands) {
+    if (!command.menu.empty() && command.shortcut.key != 0)
+      key_row(top.x + px(380), command.shortcut.text(), command.label);
   }
   const bool key = context.pressed(GLFW_KEY_ESCAPE) || (context.pressed(GLFW_KEY_F1) && !ImGui::IsWindowAppearing());
-  if (context.ui.button("Close", "Close this list. (Escape)", px(90)) || key) context.work.dialog = Dialog::none;
+  if (context.ui.button("Close", "Close this list. (Escape)", px(90)) || key) open = Dialog::none;
 }
 
 }  // namespace splinecast::ui

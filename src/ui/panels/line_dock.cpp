@@ -8,11 +8,12 @@
 namespace splinecast::ui {
 namespace {
 
-void profile_plots(Context& context, double length) {
-  const Volume& volume = *context.work.volume.volume;
+// Returns the distance under the pointer.
+std::optional<double> profile_plots(Controls& ui, const Volume& volume, const std::vector<Profile>& profiles,
+                                    double length) {
   Plot values{value_unit(volume).empty() ? "Value" : "Value, " + value_unit(volume), length_unit(volume), 0, length};
   Plot forces{"Force along the line, " + gradient_unit(volume), length_unit(volume), 0, length};
-  for (const Profile& profile : context.work.measurements.profiles()) {
+  for (const Profile& profile : profiles) {
     const Curve empty{std::string(name(profile.filter)),
                       profile.filter == Filter::linear ? colours::red : colours::green};
     Curve& value = values.curves.emplace_back(empty);
@@ -24,19 +25,17 @@ void profile_plots(Context& context, double length) {
   }
   const glm::vec2 size(Controls::share_of_row(2) - px(6), ImGui::GetContentRegionAvail().y);
   const std::optional<double> on_values = draw_plot(values, size);
-  context.ui.describe("Values", "The field along the line, from its white end.");
+  ui.describe("Values", "The field along the line, from its white end.");
   ImGui::SameLine(0, px(18));
   const std::optional<double> on_forces = draw_plot(forces, size);
-  context.ui.describe("Forces",
-                      "Minus the field's slope along the line. With linear it jumps at every face of a cell.");
-  context.work.marked_distance = on_values ? on_values : on_forces;
+  ui.describe("Forces", "Minus the field's slope along the line. With linear it jumps at every face of a cell.");
+  return on_values ? on_values : on_forces;
 }
 
-void line_heading(Context& context, double length) {
+void line_heading(Context& context, Document& document, const std::vector<Profile>& profiles, double length) {
   Controls& ui = context.ui;
-  Workspace& work = context.work;
-  write(fmt::format("{:.5g} {}", length, length_unit(*work.volume.volume)), colours::green, Font::strong);
-  for (const auto& [label, end] : {std::pair{"from", &work.scene.line->from}, {"to", &work.scene.line->to}}) {
+  write(fmt::format("{:.5g} {}", length, length_unit(document.volume())), colours::green, Font::strong);
+  for (const auto& [label, end] : {std::pair{"from", &document.scene.line->from}, {"to", &document.scene.line->to}}) {
     if (ImGui::GetWindowWidth() < px(760)) break;
     ImGui::SameLine(0, px(14));
     write(label, colours::dim);
@@ -45,35 +44,34 @@ void line_heading(Context& context, double length) {
   }
   align_right(px(80) + ImGui::GetStyle().ItemSpacing.x + ImGui::GetFrameHeight());
   if (ui.button("Export…", "Save the position, value and force at each point as CSV.", px(80))) {
-    work.file_request = {FileRequest::Kind::save, "Export the line",
-                         [text = profiles_as_csv(work.measurements.profiles())](const std::string& path) {
-                           return action::SaveText{path, text};
-                         },
-                         work.stem() + "-line.csv"};
+    context.file_request = {FileRequest::Kind::save, "Export the line",
+                            [text = profiles_as_csv(profiles)](const std::string& path) {
+                              return action::SaveText{path, text};
+                            },
+                            document.stem() + "-line.csv"};
   }
 }
 
 }  // namespace
 
 // It is there as soon as the tool is, so that the picture does not move while a line is being drawn.
-void line_dock(Context& context, Rect& room) {
-  Workspace& work = context.work;
-  if (!work.scene.line && work.tool != Tool::line) return;
+void line_dock(Context& context, Document& document, ViewState& view, const Measurements& measurements, Rect& room) {
+  if (!document.scene.line && view.tool != Tool::line) return;
   const Dock dock("line", room, 180);
   const Controls::Scope scope(context.ui, "Line");
-  const double length = work.scene.line ? glm::distance(work.scene.line->from, work.scene.line->to) : 0;
-  const bool drawn = length > 0 && !work.measurements.profiles().empty();
+  const double length = document.scene.line ? glm::distance(document.scene.line->from, document.scene.line->to) : 0;
+  const bool drawn = length > 0 && !measurements.profiles().empty();
   ImGui::AlignTextToFramePadding();
   if (drawn) {
-    line_heading(context, length);
+    line_heading(context, document, measurements.profiles(), length);
   } else {
     write("Drag a line across the volume or a slice.", colours::dim);
   }
   align_right(ImGui::GetFrameHeight());
   const bool closed = context.ui.close_button("Close", "Put the line away.");
-  if (drawn) profile_plots(context, length);
-  if (closed) work.scene.line.reset();
-  if (closed && work.tool == Tool::line) work.tool = Tool::look;
+  if (drawn) view.marked_distance = profile_plots(context.ui, document.volume(), measurements.profiles(), length);
+  if (closed) document.scene.line.reset();
+  if (closed && view.tool == Tool::line) view.tool = Tool::look;
 }
 
 }  // namespace splinecast::ui

@@ -3,11 +3,12 @@
 #include <glm/geometric.hpp>
 
 #include "base/text.h"
-#include "document/look.h"
+#include "document/edits.h"
 #include "document/presets.h"
+#include "scene/box.h"
 #include "scene/camera.h"
+#include "scene/transfer.h"
 #include "spline/device_grid.h"
-#include "ui/model/edits.h"
 #include "ui/panels/panels.h"
 
 namespace splinecast::ui {
@@ -21,8 +22,7 @@ std::vector<Choice> explained(std::initializer_list<const char*> tips) {
   return choices;
 }
 
-void volume_facts(Context& context) {
-  const Volume& volume = *context.work.volume.volume;
+void volume_facts(Controls& ui, const Volume& volume, const std::string& input) {
   const glm::dvec3 spacing = volume.spacing();
   const std::string steps = brief(spacing.x) == brief(spacing.y) && brief(spacing.y) == brief(spacing.z)
                                 ? brief(spacing.x)
@@ -33,30 +33,27 @@ void volume_facts(Context& context) {
                   width, Font::small),
         colours::dim, Font::small);
   const Statistics& values = volume.statistics;
-  context.ui.describe("Volume", fmt::format("{}\n{}, values from {:.6g} to {}, mean {:.6g}; {} not finite.",
-                                            printable(context.work.volume.source.input), volume.format, values.min,
-                                            with_unit(fmt::format("{:.6g}", values.max), value_unit(volume)),
-                                            values.mean, values.non_finite));
+  ui.describe("Volume",
+              fmt::format("{}\n{}, values from {:.6g} to {}, mean {:.6g}; {} voxels missing.", printable(input),
+                          volume.format, values.min, with_unit(fmt::format("{:.6g}", values.max), value_unit(volume)),
+                          values.mean, values.missing));
+  write(shortened_at_end(quantity_sentence(volume), width, Font::small), colours::dim, Font::small);
+  ui.describe("Quantity reason", quantity_sentence(volume) + ". Click to change that.");
+  if (ImGui::IsItemClicked()) ui.open_section("Values");
 }
 
-void backend_switch(Context& context) {
-  Workspace& work = context.work;
-  gpu::Api api = work.api();
-  if (backend_segments(context, api, ImGui::GetContentRegionAvail().x - px(106))) switch_backend(work, api);
+void backend_switch(Controls& ui, const Hardware& hardware, gpu::Api& api, LabState& lab) {
+  backend_segments(ui, hardware, api, ImGui::GetContentRegionAvail().x - px(106));
   ImGui::SameLine(0, px(12));
-  ImGui::BeginDisabled(!work.hardware.has_both());
-  if (context.ui.toggle("Compare", work.alternate, "Draw with OpenGL and OpenCL in turn, and plot both. (C)")) {
-    alternate_backends(work, work.alternate);
+  ImGui::BeginDisabled(!hardware.has_both());
+  if (bool on = lab.alternate; ui.toggle("Compare", on, "Draw with OpenGL and OpenCL in turn, and plot both. (C)")) {
+    lab.set_alternate(on);
   }
   ImGui::EndDisabled();
-  if (!work.hardware[gpu::Api::cl].available)
-    write_wrapped("OpenCL is off: " + work.hardware[gpu::Api::cl].description);
+  if (!hardware[gpu::Api::cl].available) write_wrapped("OpenCL is off: " + hardware[gpu::Api::cl].description);
 }
 
-void iso_levels(Context& context) {
-  Controls& ui = context.ui;
-  std::vector<double>& levels = context.work.scene.iso;
-  const Distribution& values = context.work.volume.survey->values;
+void iso_levels(Controls& ui, std::vector<double>& levels, const Distribution& values) {
   // A density falls through several powers of ten, and its usual levels are in the lowest.
   const bool steep = values.low() > -values.high() / 100 && values.quantile(0.75) < values.high() / 20;
   const Range range = range_for("iso", steep ? values.high() / 1e4 : values.low(), values.high(), steep);
@@ -79,32 +76,28 @@ void iso_levels(Context& context) {
   }
 }
 
-void slice_depth(Context& context) {
-  Workspace& work = context.work;
-  Camera& camera = work.scene.camera;
+void slice_depth(Controls& ui, Camera& camera, const Box& box) {
   const glm::dvec3 forward = view_axes(camera).forward;
-  const double reach = work.box_reach(forward);
-  const double exact = glm::dot(camera.target - work.box_centre(), forward);
+  const double reach = box.reach(forward);
+  const double exact = glm::dot(camera.target - box.centre(), forward);
   double depth = std::abs(exact) < 1e-9 * reach ? 0 : exact;
-  if (!context.ui.slider("Depth", depth, {-reach, reach},
-                         "How far the plane lies beyond the volume's centre, in world units."))
+  if (!ui.slider("Depth", depth, {-reach, reach}, "How far the plane lies beyond the volume's centre, in world units."))
     return;
   camera.eye += forward * (depth - exact);
   camera.target += forward * (depth - exact);
 }
 
-void look_lists(Context& context) {
-  Controls& ui = context.ui;
-  Workspace& work = context.work;
+void look_lists(Controls& ui, Document& document) {
+  Scene& scene = document.scene;
   const auto modes = explained<Mode>({"Light absorbed and given off along each ray.", "The greatest value on each ray.",
                                       "The least value on each ray.", "The mean value on each ray.",
                                       "Opaque surfaces at chosen values.", "One plane, through the camera's target.",
                                       "How many samples each pixel takes: what skipping and early exit leave."});
-  if (const auto mode = ui.list("Mode", name(work.scene.mode), modes, "What each ray shows.")) {
-    choose_mode(work, static_cast<Mode>(*mode));
+  if (const auto mode = ui.list("Mode", name(scene.mode), modes, "What each ray shows.")) {
+    choose_mode(document, static_cast<Mode>(*mode));
   }
-  if (work.scene.mode == Mode::iso) iso_levels(context);
-  if (work.scene.mode == Mode::slice) slice_depth(context);
+  if (scene.mode == Mode::iso) iso_levels(ui, scene.iso, document.survey().values);
+  if (scene.mode == Mode::slice) slice_depth(ui, scene.camera, Box(scene, document.volume()));
 
   const auto presets = explained<Preset>(
       {"The one that suits this volume's kind and histogram.",
@@ -112,43 +105,47 @@ void look_lists(Context& context) {
        "The object's surface, in flesh tones.", "The object's surface, in blues, as for a cryo-EM map.",
        "Nested shells of an electron density.", "Negative regions red, and positive ones blue.",
        "Lobes at equal and opposite levels.", "A colour for each whole number, as in an atlas.", "A plain ramp."});
-  const bool untouched = work.scene.transfer == work.preset_as_chosen;
-  if (const auto preset = ui.list("Preset", untouched ? work.preset : "custom", presets,
+  const bool untouched = scene.transfer == document.preset_as_chosen;
+  if (const auto preset = ui.list("Preset", untouched ? document.preset : "custom", presets,
                                   "Colours and opacities, fitted to this volume's histogram.")) {
-    choose_preset(work, preset_names()[*preset]);
+    choose_preset(document, preset_names()[*preset]);
   }
   ui.segments("Shading",
               explained<Shading>({"The transfer function's colours, unlit.", "Lit from the eye.",
                                   "Soft shadows and ambient occlusion, refined while the view rests."}),
-              work.scene.shading);
+              scene.shading);
 }
 
 }  // namespace
 
-bool backend_segments(Context& context, gpu::Api& api, float width) {
+bool backend_segments(Controls& ui, const Hardware& hardware, gpu::Api& api, float width) {
   std::vector<Choice> choices;
   for (const gpu::Api each : {gpu::Api::gl, gpu::Api::cl}) {
-    const Hardware::Backend& backend = context.work.hardware[each];
+    const Hardware::Backend& backend = hardware[each];
     choices.push_back({std::string(title(each)),
                        backend.available ? "Draw on " + backend.description + ". (B)" : "Off: " + backend.description,
                        backend.available, api_colour(each)});
   }
-  return context.ui.segments("#Back end", choices, api, width);
+  return ui.segments("#Back end", choices, api, width);
 }
 
-void filter_list(Controls& ui, const std::string& label, Filter& filter, float width) {
-  const auto filters = explained<Filter>({"Prefiltered cubic B-spline: through the samples, with a smooth gradient.",
-                                          "Through the samples, and local: it rings less near sharp peaks.",
-                                          "Smooths, and never overshoots.", "Trilinear, as in most viewers.",
-                                          "The nearest voxel, for labels."});
+void filter_list(Controls& ui, const std::string& label, Filter& filter, const Volume& volume, float width) {
+  auto filters = explained<Filter>(
+      {"", "Prefiltered cubic B-spline: through the samples, with a smooth gradient.",
+       "The same for the values' logarithm. It stays positive beside the sharp peaks of a density.",
+       "Through the samples, and local: it rings less near sharp peaks.", "Smooths, and never overshoots.",
+       "Trilinear, as in most viewers.", "The nearest voxel, for labels."});
+  const Filter automatic = picture_filter(volume);
+  filters[0].tip = fmt::format("The one that suits this volume: {}.", name(automatic));
   if (const auto chosen = ui.list(label, name(filter), filters, "How values between the samples are found.", width)) {
-    filter = static_cast<Filter>(*chosen);
+    filter = *chosen == 0 ? automatic : static_cast<Filter>(*chosen);
   }
 }
 
-void filter_and_fetch_lists(Controls& ui, Method& method, bool labelled) {
-  filter_list(ui, labelled ? "Filter" : "#Filter", method.filter, labelled ? 0 : Controls::share_of_row(2));
-  if (!compatible(method.filter, method.fetch)) method.fetch = Fetch::automatic;
+void filter_and_fetch_lists(Controls& ui, Method& method, const Volume& volume, bool labelled) {
+  const Filter before = method.filter;
+  filter_list(ui, labelled ? "Filter" : "#Filter", method.filter, volume, labelled ? 0 : Controls::share_of_row(2));
+  if (method.filter != before && !compatible(method.filter, method.fetch)) method.fetch = Fetch::automatic;
   auto fetches = explained<Fetch>(
       {"The fastest on this device.", "The texture unit's own filtering, with its coarse weights. Not for Catmull-Rom.",
        "Unfiltered reads of the 3D texture, with float weights.", "Reads of a plain buffer, with float weights.",
@@ -161,17 +158,16 @@ void filter_and_fetch_lists(Controls& ui, Method& method, bool labelled) {
   }
 }
 
-void main_controls(Context& context) {
-  Workspace& work = context.work;
-  volume_facts(context);
-  backend_switch(context);
-  look_lists(context);
-
-  Method method = work.method();
-  filter_and_fetch_lists(context.ui, method, true);
-  work.scene.filter = method.filter;
-  work.device.fetch = method.fetch;
-  context.ui.slider("Step", work.scene.step, range_for("step", 0.1, 4, true), help_for("step"));
+void main_controls(Context& context, Document& document, Devices& devices, LabState& lab) {
+  Controls& ui = context.ui;
+  volume_facts(ui, document.volume(), document.scene.source.input);
+  Method method = devices.method(document);
+  backend_switch(ui, devices.hardware, method.api, lab);
+  look_lists(ui, document);
+  method.filter = document.scene.filter;  // a preset may have changed it
+  filter_and_fetch_lists(ui, method, document.volume(), true);
+  devices.choose(document, method);
+  ui.slider("Step", document.scene.step, range_for("step", 0.1, 4, true), help_for("step"));
 }
 
 }  // namespace splinecast::ui

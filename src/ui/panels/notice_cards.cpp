@@ -37,9 +37,9 @@ bool notice_row(Controls& ui, const Notice& notice) {
   return !closed;
 }
 
-void recovery_offer(Context& context) {
-  write_wrapped(fmt::format("Splinecast ended unexpectedly with a scene of {} open.", *context.work.recoverable),
-                colours::text, Font::body);
+void recovery_offer(Context& context, const std::string& volume) {
+  write_wrapped(fmt::format("Splinecast ended unexpectedly with a scene of {} open.", volume), colours::text,
+                Font::body);
   if (context.ui.button("Restore", "Open that scene as it was.", px(90), true)) {
     context.actions.emplace_back(action::Recover{true});
   }
@@ -49,26 +49,25 @@ void recovery_offer(Context& context) {
 
 }  // namespace
 
-void task_dialog(Context& context) {
-  const Modal modal("task", context.work.task->label, 420);
-  progress_row(context, *context.work.task);
+void task_dialog(Context& context, const Task& task) {
+  const Modal modal("task", task.label, 420);
+  progress_row(context, task);
 }
 
-void notice_cards(Context& context) {
-  Workspace& work = context.work;
-  CardStack stack(work.view);
-  if (work.task && !work.task->blocking) {
+void notice_cards(Context& context, Notices& notices, const Dialogs& dialogs, Rect view) {
+  CardStack stack(view);
+  if (dialogs.task && !dialogs.task->blocking) {
     stack.add("loading", 420, [&] {
-      write(shortened(work.task->label, ImGui::GetContentRegionAvail().x));
-      progress_row(context, *work.task);
+      write(shortened(dialogs.task->label, ImGui::GetContentRegionAvail().x));
+      progress_row(context, *dialogs.task);
     });
   }
-  if (work.recoverable) stack.add("recovery", 520, [&] { recovery_offer(context); });
-  for (size_t i = work.notices.size(); i-- > 0;) {
-    const float points = std::min(text_size(work.notices[i].text).x * 100 / px(100) + 76, 620.0F);
+  if (dialogs.crashed_scene) stack.add("recovery", 520, [&] { recovery_offer(context, *dialogs.crashed_scene); });
+  for (size_t i = notices.shown.size(); i-- > 0;) {
+    const float points = std::min(text_size(notices.shown[i].text).x * 100 / px(100) + 76, 620.0F);
     stack.add(fmt::format("notice {}", i), points, [&] {
-      if (!notice_row(context.ui, work.notices[i]))
-        work.notices.erase(work.notices.begin() + static_cast<ptrdiff_t>(i));
+      if (!notice_row(context.ui, notices.shown[i]))
+        notices.shown.erase(notices.shown.begin() + static_cast<ptrdiff_t>(i));
     });
   }
 }

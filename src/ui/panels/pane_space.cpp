@@ -6,8 +6,8 @@
 
 namespace splinecast::ui {
 
-PaneSpace::PaneSpace(const Workspace& work, size_t index) : pane_(work.panes[index]) {
-  rect_.low = work.view.low + glm::vec2(pane_.origin);
+PaneSpace::PaneSpace(const ViewState& view, size_t index) : pane_(view.panes[index]) {
+  rect_.low = view.rect.low + glm::vec2(pane_.origin);
   rect_.high = rect_.low + glm::vec2(pane_.size);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/model/view_state.h"
 #include "ui/panels/context.h"
 
 namespace splinecast::ui {
@@ -7,7 +8,7 @@ namespace splinecast::ui {
 // A pane where it lies in the window, for drawing and dragging things of the world.
 class PaneSpace {
  public:
-  PaneSpace(const Workspace& work, size_t index);
+  PaneSpace(const ViewState& view, size_t index);
 
   const Pane& pane() const { return pane_; }
   Rect rect() const { return rect_; }

@@ -3,9 +3,7 @@
 
 namespace splinecast::ui {
 
-void picture_section(Context& context) {
-  Controls& ui = context.ui;
-  Scene& scene = context.work.scene;
+void picture_section(Controls& ui, Scene& scene, const Volume& volume, const std::vector<Pane>& panes) {
   if (!ui.section("Picture", "Labels, background, lens and refinement.")) return;
   const Controls::Scope scope(ui, "Picture");
   const float middle = ImGui::GetCursorPosX() + Controls::share_of_row(2);
@@ -22,11 +20,11 @@ void picture_section(Context& context) {
   ui.slider("Refine", scene.refine, range_for("refine", 1, 256, true), help_for("refine"));
   if (scene.layout != Layout::quad) return;
   glm::dvec3 crosshair = scene.crosshair;
-  if (ui.triple("Crosshair", crosshair, help_for("crosshair"))) move_crosshair(context.work, crosshair);
+  if (ui.triple("Crosshair", crosshair, help_for("crosshair"))) move_crosshair(scene, panes, crosshair);
   double zoom = scene.slice_zoom;
   if (ui.slider("Slice zoom", zoom, range_for("slice-zoom", 0.5, 32, true),
                 "Magnifies the slices about the crosshair. So do Ctrl with the wheel, and a right drag.")) {
-    zoom_slices(context.work, zoom / scene.slice_zoom, scene.crosshair);
+    zoom_slices(scene, volume, zoom / scene.slice_zoom, scene.crosshair);
   }
   ui.toggle("Grey slices", scene.grey_slices, help_for("grey-slices"));
 }

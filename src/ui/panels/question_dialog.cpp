@@ -25,30 +25,52 @@ bool ask_for_missing(Context& context, Question& question) {
     answered.source().input = path;
     return action::Load{answered.request};
   };
-  context.work.file_request = {FileRequest::Kind::volume,
-                               "Find " + printable(std::filesystem::path(input).filename().string()), load};
+  context.file_request = {FileRequest::Kind::volume,
+                          "Find " + printable(std::filesystem::path(input).filename().string()), load};
   return true;
+}
+
+bool ask_about_change(Context& context, Question& question) {
+  const Modal modal("question",
+                    question.about_overlay ? "The scene's overlay has changed" : "The scene's volume has changed", 520);
+  write_wrapped(printable(question.source().input) + " is not the data that the scene was saved with.", colours::text,
+                Font::body);
+  new_row();
+  const Answer answer = dialog_buttons(context, "Use it", "Open the scene with the data as it is now.");
+  if (answer != Answer::accept) return answer == Answer::cancel;
+  question.source().checksum.clear();
+  context.actions.emplace_back(action::Load{question.request});
+  return true;
+}
+
+// Two lines: what the series is, and whose.
+bool series_row(Controls& ui, const Series& series) {
+  ImGui::PushID(&series);
+  const bool chosen = ImGui::Selectable("", false, 0, {0, px(38)});
+  ImGui::PopID();
+  const std::string whose = printable(fmt::format(
+      "{}  ·  {}  ·  series {}", series.patient.empty() ? "no patient's name" : series.patient,
+      series.date.empty() ? "no date" : series.date, series.number.empty() ? "with no number" : series.number));
+  ui.describe("series " + printable(series.key), whose + "\n" + printable(series.uid));
+  const Rect row = last_item().grown(-px(5));
+  const Painter paint;
+  paint.text(row.low, {0, 0}, shortened(printable(series.description), row.size().x - px(130)), colours::text);
+  paint.text(row.at({1, 0}), {1, 0}, fmt::format("{} × {} × {}", series.dims.x, series.dims.y, series.dims.z),
+             colours::dim);
+  paint.text(row.at({0, 1}), {0, 1}, shortened(whose, row.size().x, Font::small), colours::dim, Font::small);
+  return chosen;
 }
 
 bool ask_for_series(Context& context, Question& question) {
   const Modal modal("question", "Which series?", 560);
-  write_wrapped(printable(question.source().input) + " holds several.", colours::dim, Font::body);
+  write_wrapped(fmt::format("{} holds {}.", printable(question.source().input), question.series.size()), colours::dim,
+                Font::body);
   bool chosen = false;
   for (const Series& series : question.series) {
-    ImGui::PushID(&series);
-    if (ImGui::Selectable("", false, 0, {0, ImGui::GetFrameHeight()})) {
-      question.source().options.series = series.key;
-      context.actions.emplace_back(action::Load{question.request});
-      chosen = true;
-    }
-    ImGui::PopID();
-    context.ui.describe("series " + printable(series.key), "Open this series.");
-    const Rect row = last_item().grown(-px(5));
-    const Painter paint;
-    paint.text(row.at({0, 0.5}), {0, 0.5},
-               shortened(printable(series.key + "   " + series.description), row.size().x - px(130)), colours::text);
-    paint.text(row.at({1, 0.5}), {1, 0.5}, fmt::format("{} × {} × {}", series.dims.x, series.dims.y, series.dims.z),
-               colours::dim);
+    if (!series_row(context.ui, series)) continue;
+    question.source().options.series = series.key;
+    context.actions.emplace_back(action::Load{question.request});
+    chosen = true;
   }
   new_row();
   return dialog_buttons(context) == Answer::cancel || chosen;
@@ -94,13 +116,10 @@ bool ask_about_raw(Context& context, Question& question) {
 
 }  // namespace
 
-void question_dialog(Context& context) {
-  Question& question = *context.work.question;
+void question_dialog(Context& context, std::optional<Question>& question) {
   const Controls::Scope scope(context.ui, "Question");
-  const auto ask = question.kind == Question::Kind::missing  ? ask_for_missing
-                   : question.kind == Question::Kind::series ? ask_for_series
-                                                             : ask_about_raw;
-  if (ask(context, question)) context.work.question.reset();
+  constexpr std::array by_kind{ask_for_missing, ask_about_change, ask_about_raw, ask_for_series};
+  if (by_kind[static_cast<size_t>(question->kind)](context, *question)) question.reset();
 }
 
 }  // namespace splinecast::ui

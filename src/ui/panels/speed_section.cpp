@@ -28,8 +28,7 @@ Plot history_plot(const Meter& meter, const std::string& title, const Figure& fi
   return plot;
 }
 
-void speed_plots(Context& context) {
-  const Meter& meter = context.work.meter;
+void speed_plots(Controls& ui, const Meter& meter) {
   double fastest = 0;
   for (const FrameStats& frame : meter.frames()) fastest = std::max(fastest, throughput(frame));
   const RateUnit unit(fastest);
@@ -50,18 +49,18 @@ void speed_plots(Context& context) {
   if (times.size() >= 8) time.ceiling = 1.5 * times[times.size() * 7 / 8 - 1];
   const float height = std::clamp(ImGui::GetIO().DisplaySize.y * 0.16F - px(22), px(90), px(150));
   draw_plot(rate, {ImGui::GetContentRegionAvail().x, height});
-  context.ui.describe("Throughput", "Samples that the kernel counted, over the time that the device's own timer gave.");
+  ui.describe("Throughput", "Samples that the kernel counted, over the time that the device's own timer gave.");
   draw_plot(time, {ImGui::GetContentRegionAvail().x, height + px(6)});
-  context.ui.describe("Frame time", "Wall time from the start of a frame until its picture is ready for display.");
+  ui.describe("Frame time", "Wall time from the start of a frame until its picture is ready for display.");
 }
 
-void time_table(Context& context) {
+void time_table(Controls& ui, const Meter& meter) {
   const float line = text_size("", Font::small).y + px(1);
   ImGui::Dummy({ImGui::GetContentRegionAvail().x, 3 * line});
   const Rect box = last_item();
-  context.ui.describe("Times",
-                      "Medians of the last frames. Kernel is the device's timer; hand-over is acquiring and releasing "
-                      "shared memory; copy is moving data between the two through the host.");
+  ui.describe("Times",
+              "Medians of the last frames. Kernel is the device's timer; hand-over is acquiring and releasing "
+              "shared memory; copy is moving data between the two through the host.");
   const Painter paint;
   const auto cell = [&](int row, int column, std::string_view text, ImU32 colour) {
     const glm::vec2 at(box.at({column == 0 ? 0 : 0.22 + 0.26 * column, 0}) +
@@ -73,7 +72,7 @@ void time_table(Context& context) {
   for (const gpu::Api api : both_apis) {
     const int row = 1 + static_cast<int>(api);
     cell(row, 0, title(api), api_colour(api));
-    const std::optional<Meter::Medians> medians = context.work.meter.medians(api);
+    const std::optional<Meter::Medians> medians = meter.medians(api);
     column = 1;
     for (const auto figure : {&Meter::Medians::kernel_ms, &Meter::Medians::handover_ms, &Meter::Medians::copy_ms}) {
       cell(row, column++, medians ? fmt::format("{:.2f}", (*medians).*figure) : "–",
@@ -87,40 +86,34 @@ void reason_line(Controls& ui, const std::string& label, std::string_view outcom
   ImGui::BeginGroup();
   write(fmt::format("{} {}", label, outcome), colours::text, Font::small);
   ImGui::SameLine();
-  std::string shown = reason;
-  while (!shown.empty() && text_size(shown, Font::small).x > ImGui::GetContentRegionAvail().x) {
-    const size_t blank = shown.rfind(' ');
-    shown = blank == std::string::npos ? "" : shown.substr(0, blank) + "…";
-  }
-  write(shown, colours::dim, Font::small);
+  write(shortened_at_end(reason, ImGui::GetContentRegionAvail().x, Font::small), colours::dim, Font::small);
   ImGui::EndGroup();
   ui.describe(label + " reason", reason);
 }
 
 }  // namespace
 
-void speed_section(Context& context) {
-  const Workspace& work = context.work;
-  const auto gl = work.meter.medians(gpu::Api::gl);
-  const auto cl = work.meter.medians(gpu::Api::cl);
+void speed_section(Controls& ui, const LabState& lab, const Hardware& hardware, const ViewStatus& status) {
+  const auto gl = lab.meter.medians(gpu::Api::gl);
+  const auto cl = lab.meter.medians(gpu::Api::cl);
   const bool same_view = gl && cl && gl->throughput > 0 && std::abs(cl->samples / gl->samples - 1) < 0.1;
   const std::string ratio = same_view ? fmt::format("OpenCL / OpenGL = {:.2f}", cl->throughput / gl->throughput)
-                            : work.hardware.has_both() && !work.alternate ? "Compare gives the ratio"
-                                                                          : "";
-  if (!context.ui.section("Speed",
-                          "The last frames on each back end, and the ratio of their throughputs. Turn on Compare to "
-                          "measure both on the same view.",
-                          true, ratio)) {
+                            : hardware.has_both() && !lab.alternate ? "Compare gives the ratio"
+                                                                    : "";
+  if (!ui.section("Speed",
+                  "The last frames on each back end, and the ratio of their throughputs. Turn on Compare to "
+                  "measure both on the same view.",
+                  true, ratio)) {
     return;
   }
-  speed_plots(context);
-  time_table(context);
-  if (const auto& stats = work.status.stats) reason_line(context.ui, "Fetch", name(stats->fetch), stats->fetch_reason);
-  if (work.hardware.sharing != Sharing::copy) {
-    return reason_line(context.ui, "Sharing", name(work.hardware.sharing), work.hardware.sharing_reason);
+  speed_plots(ui, lab.meter);
+  time_table(ui, lab.meter);
+  if (const auto& stats = status.stats) reason_line(ui, "Fetch", name(stats->fetch), stats->fetch_reason);
+  if (hardware.sharing != Sharing::copy) {
+    return reason_line(ui, "Sharing", name(hardware.sharing), hardware.sharing_reason);
   }
-  write_wrapped("Sharing: copy. " + work.hardware.sharing_reason);
-  context.ui.describe("Sharing reason", "OpenGL and OpenCL cannot share memory here. `splinecast doctor` says more.");
+  write_wrapped("Sharing: copy. " + hardware.sharing_reason);
+  ui.describe("Sharing reason", "OpenGL and OpenCL cannot share memory here. `splinecast doctor` says more.");
 }
 
 }  // namespace splinecast::ui

@@ -12,15 +12,15 @@
 namespace splinecast::ui {
 namespace {
 
-void ask_where_to_export(Workspace& work, const char* extension) {
-  const auto save = [run = work.sweep->run](const std::string& path) {
+void ask_where_to_export(Context& context, const Sweep& sweep, const std::string& suggestion) {
+  const auto save = [run = sweep.run](const std::string& path) {
     const bool page = lowercase(std::filesystem::path(path).extension().string()).starts_with(".htm");
     return action::SaveText{path, page ? lab::html_report(run) : lab::to_csv(run)};
   };
-  work.file_request = {FileRequest::Kind::save, "Save the figures", save, work.stem() + "-speed" + extension};
+  context.file_request = {FileRequest::Kind::save, "Save the figures", save, suggestion};
 }
 
-void sweep_heading(Context& context, const Sweep& sweep) {
+void sweep_heading(Context& context, const Sweep& sweep, const std::string& stem) {
   Controls& ui = context.ui;
   ImGui::AlignTextToFramePadding();
   write("Every back end and fetch", colours::text, Font::strong);
@@ -30,10 +30,11 @@ void sweep_heading(Context& context, const Sweep& sweep) {
         colours::dim);
   align_right(2 * (px(96) + ImGui::GetStyle().ItemSpacing.x) + ImGui::GetFrameHeight());
   ImGui::BeginDisabled(sweep.running);
-  if (ui.button("Save CSV…", "Save the figures as a table.", px(96))) ask_where_to_export(context.work, ".csv");
+  if (ui.button("Save CSV…", "Save the figures as a table.", px(96)))
+    ask_where_to_export(context, sweep, stem + "-speed.csv");
   ImGui::SameLine();
   if (ui.button("Save page…", "Save the figures as an HTML page, with plots.", px(96)))
-    ask_where_to_export(context.work, ".html");
+    ask_where_to_export(context, sweep, stem + "-speed.html");
   ImGui::EndDisabled();
   ImGui::SameLine();
   if (ui.close_button("Close", "Stop, and put the chart away.")) context.actions.emplace_back(action::StopSweep{});
@@ -77,15 +78,13 @@ void sweep_chart(Controls& ui, const std::vector<lab::Result>& results) {
 
 }  // namespace
 
-void sweep_dock(Context& context, Rect& room) {
-  if (!context.work.sweep) return;
-  const Sweep& sweep = *context.work.sweep;
+void sweep_dock(Context& context, const Sweep& sweep, const Hardware& hardware, const std::string& stem, Rect& room) {
   // While it runs there is room for all that may come, so that the picture is not resized at each result.
-  const size_t to_come = lab::ComparisonOptions().fetches.size() * (context.work.hardware.has_both() ? 2 : 1);
+  const size_t to_come = lab::ComparisonOptions().fetches.size() * (hardware.has_both() ? 2 : 1);
   const size_t rows = std::max(sweep.running ? to_come : 0, sweep.run.results.size() + sweep.run.skipped.size());
   const Dock dock("sweep", room, 62 + 18 * static_cast<float>(rows));
   const Controls::Scope scope(context.ui, "Sweep");
-  sweep_heading(context, sweep);
+  sweep_heading(context, sweep, stem);
   sweep_chart(context.ui, sweep.run.results);
   for (const std::string& skipped : sweep.run.skipped) write_wrapped("Not measured: " + printable(skipped));
 }

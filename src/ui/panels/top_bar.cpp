@@ -3,7 +3,6 @@
 
 #include "base/text.h"
 #include "data/examples.h"
-#include "ui/panels/commands.h"
 #include "ui/panels/panels.h"
 
 namespace splinecast::ui {
@@ -21,10 +20,10 @@ bool named_item(Controls& ui, const std::string& label, const std::string& tip) 
   return chosen;
 }
 
-void opening_menus(Context& context) {
+void opening_menus(Context& context, const std::vector<std::string>& recent_files) {
   Controls& ui = context.ui;
-  if (ui.menu("Open recent", "The files that were opened or saved last.", !context.work.recent.empty())) {
-    for (const std::string& path : context.work.recent) {
+  if (ui.menu("Open recent", "The files that were opened or saved last.", !recent_files.empty())) {
+    for (const std::string& path : recent_files) {
       const std::string name = printable(std::filesystem::path(path).filename().string());
       if (named_item(ui, name.empty() ? printable(path) : name, printable(path))) {
         context.actions.emplace_back(action::Open{path});
@@ -41,78 +40,78 @@ void opening_menus(Context& context) {
   }
 }
 
-void menus(Context& context) {
+void menus(Context& context, const Commands& commands, const std::vector<std::string>& recent_files) {
   const std::pair<const char*, const char*> titles[] = {{"File", "Open and save."},
                                                         {"Edit", "Undo, redo and copy."},
                                                         {"View", "The camera, and what the window shows."},
                                                         {"Help", "The mouse and the keys."}};
   for (const auto& [title, tip] : titles) {
     if (!context.ui.menu(title, tip)) continue;
-    for (const Command& command : commands(context)) {
+    for (const Command& command : commands) {
       if (command.menu != title) continue;
       const Controls::Scope scope(context.ui, title);
       if (context.ui.menu_item(command.label, command.shortcut.text().c_str(), command.tip, command.ticked,
                                command.enabled)) {
         command.run();
       }
-      if (command.label == "Open…") opening_menus(context);
+      if (command.label == "Open…") opening_menus(context, recent_files);
       if (command.ends_group) ImGui::Separator();
     }
     ImGui::EndMenu();
   }
 }
 
-void tool_switches(Context& context, Rect room) {
-  Workspace& work = context.work;
+void tool_switches(Controls& ui, ViewState& view, Layout& layout, Rect room) {
   const float layout_width = px(116);
-  const float tools_width = std::clamp(work.view.high.x - room.low.x - layout_width - px(16), px(240), px(330));
-  const float left = std::max(room.low.x, (work.view.high.x - tools_width) / 2 - px(20));
-  if (left + tools_width > work.view.high.x) return;
+  const float tools_width = std::clamp(view.rect.high.x - room.low.x - layout_width - px(16), px(240), px(330));
+  const float left = std::max(room.low.x, (view.rect.high.x - tools_width) / 2 - px(20));
+  if (left + tools_width > view.rect.high.x) return;
   ImGui::SetCursorScreenPos({left, room.centre().y - ImGui::GetFrameHeight() / 2});
-  context.ui.segments("#Tool",
-                      {{"Look", "Drag to orbit; double-click to centre on a point. (1)"},
-                       {"Probe", "Click for the position, value and gradient. (2)"},
-                       {"Line", "Drag a line for its length, and the value and force along it. (3)"},
-                       {"Cut", "Cut the volume open, by the handles of the crop box and of clip planes. (4)"},
-                       {"Drop", "Click to release particles there. (5)"}},
-                      work.tool, tools_width);
+  ui.segments("#Tool",
+              {{"Look", "Drag to orbit; double-click to centre on a point. (1)"},
+               {"Probe", "Click for the position, value and gradient. (2)"},
+               {"Line", "Drag a line for its length, and the value and force along it. (3)"},
+               {"Cut", "Cut the volume open, by the handles of the crop box and of clip planes. (4)"},
+               {"Drop", "Click to release particles there. (5)"}},
+              view.tool, tools_width);
 
-  const float right = work.view.high.x - layout_width - px(8);
+  const float right = view.rect.high.x - layout_width - px(8);
   if (right < left + tools_width + px(8)) return;
   ImGui::SetCursorScreenPos({right, room.centre().y - ImGui::GetFrameHeight() / 2});
-  context.ui.segments(
+  ui.segments(
       "#Layout",
       {{"3D", "The 3D view alone. (V)"},
        {"Slices",
         "Three slices through the crosshair, and the 3D view. In a slice the wheel moves through the volume, Ctrl with "
         "the wheel zooms, and a middle drag pans. (V)"}},
-      work.scene.layout, layout_width);
+      layout, layout_width);
 }
 
 // It heads the side panel.
-void volume_name(const Workspace& work, Rect room) {
-  const float left = work.view.high.x + px(14);
-  if (left < room.low.x || !work.show_panel) return;
+void volume_name(const Volume& volume, const ViewState& view, Rect room) {
+  const float left = view.rect.high.x + px(14);
+  if (left < room.low.x || !view.show_panel) return;
   Painter().text({left, room.centre().y}, {0, 0.5},
-                 shortened(printable(work.volume.volume->name), room.high.x - left - px(14), Font::strong),
-                 colours::text, Font::strong);
+                 shortened(printable(volume.name), room.high.x - left - px(14), Font::strong), colours::text,
+                 Font::strong);
 }
 
 }  // namespace
 
-float top_bar(Context& context) {
+float top_bar(Context& context, const Commands& commands, const std::vector<std::string>& recent_files,
+              Document& document, ViewState& view) {
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(9), px(8)});
   const bool open = ImGui::BeginMainMenuBar();
   const float height = ImGui::GetFrameHeight();
   ImGui::PopStyleVar();
   if (!open) return height;
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(12), px(7)});
-  menus(context);
+  menus(context, commands, recent_files);
   ImGui::PopStyleVar();
   const Rect room{{ImGui::GetCursorScreenPos().x + px(12), 0}, {ImGui::GetIO().DisplaySize.x, height}};
-  if (context.work.drawable()) {
-    tool_switches(context, room);
-    volume_name(context.work, room);
+  if (document.is_open()) {
+    tool_switches(context.ui, view, document.scene.layout, room);
+    volume_name(document.volume(), view, room);
   }
   ImGui::EndMainMenuBar();
   return height;

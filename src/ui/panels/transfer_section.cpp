@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "scene/box.h"
 #include "scene/colour_map.h"
 #include "scene/transfer.h"
 #include "ui/panels/panels.h"
@@ -38,34 +39,33 @@ void window_and_level(Controls& ui, Transfer& transfer, const TransferGraph& gra
   if (changed) transfer = with_window_level(transfer, span);
 }
 
-void transfer_files(Context& context, bool of_overlay) {
-  Workspace& work = context.work;
+void transfer_files(Context& context, const std::string& stem, bool of_overlay) {
   Controls::row("File");
   const float width = Controls::share_of_row(2);
   if (context.ui.button("Load…", "Take the transfer function from a file or a saved scene.", width)) {
-    work.file_request = {FileRequest::Kind::file, "Load a transfer function", [=](const std::string& path) {
-                           return action::LoadTransfer{path, of_overlay};
-                         }};
+    context.file_request = {FileRequest::Kind::file, "Load a transfer function", [=](const std::string& path) {
+                              return action::LoadTransfer{path, of_overlay};
+                            }};
   }
   ImGui::SameLine();
   if (context.ui.button("Save…", "Write the transfer function to a file, which --transfer takes too.", width)) {
-    work.file_request = {FileRequest::Kind::save, "Save the transfer function",
-                         [=](const std::string& path) {
-                           return action::SaveTransfer{path, of_overlay};
-                         },
-                         work.stem() + "-transfer.json"};
+    context.file_request = {FileRequest::Kind::save, "Save the transfer function",
+                            [=](const std::string& path) {
+                              return action::SaveTransfer{path, of_overlay};
+                            },
+                            stem + "-transfer.json"};
   }
 }
 
 }  // namespace
 
-void transfer_controls(Context& context, TransferGraph& graph, bool of_overlay) {
+void transfer_controls(Context& context, Document& document, TransferGraph& graph, bool of_overlay) {
   Controls& ui = context.ui;
-  Workspace& work = context.work;
-  Transfer& transfer = of_overlay ? work.scene.overlay.transfer : work.scene.transfer;
-  const Layer& layer = of_overlay ? work.overlay : work.volume;
-  const bool surfaces = !of_overlay && work.scene.mode == Mode::iso;
-  graph.draw(ui, transfer, {layer.survey, &layer.survey->values}, surfaces ? work.scene.iso : std::vector<double>());
+  Transfer& transfer = of_overlay ? document.scene.overlay.transfer : document.scene.transfer;
+  const OpenFrame& frame = of_overlay ? document.volumes().overlay : document.volumes().main;
+  const bool surfaces = !of_overlay && document.scene.mode == Mode::iso;
+  graph.draw(ui, transfer, {frame.survey, &frame.survey->values},
+             surfaces ? document.scene.iso : std::vector<double>());
   knot_fields(ui, graph, transfer);
   window_and_level(ui, transfer, graph);
   std::vector<Choice> maps = Controls::choices_of(colour_map_names());
@@ -74,21 +74,25 @@ void transfer_controls(Context& context, TransferGraph& graph, bool of_overlay) 
                                "Spread a perceptual or diverging colour map over the knots, keeping their opacity.")) {
     transfer = with_colour_map(transfer, colour_map_names()[*map]);
   }
-  const double finest = work.volume.volume->finest_spacing();
-  ui.slider("Length", transfer.opacity_length, range_for("opacity-length", finest / 10, 2 * work.scene_size(), true),
+  if (transfer.label_colours || frame.volume->quantity == Quantity::labels) {
+    ui.toggle("A colour for every label", transfer.label_colours, "The knots then give only the opacity.");
+  }
+  const double finest = document.volume().finest_spacing();
+  ui.slider("Length", transfer.opacity_length,
+            range_for("opacity-length", finest / 10, 2 * Box(document.scene, document.volume()).diagonal(), true),
             "The depth, in world units, over which a knot's opacity is absorbed. Longer is more transparent.");
   if (!of_overlay) {
-    const double steep = (layer.survey->values.high() - layer.survey->values.low()) / finest / 4;
-    ui.slider("Edges", work.scene.gradient_opacity, range_for("gradient-opacity", 0, steep),
+    const double steep = (frame.survey->values.high() - frame.survey->values.low()) / finest / 4;
+    ui.slider("Fade flat", document.scene.gradient_opacity, range_for("gradient-opacity", 0, steep),
               help_for("gradient-opacity"));
   }
-  transfer_files(context, of_overlay);
+  transfer_files(context, document.stem(), of_overlay);
 }
 
-void transfer_section(Context& context, TransferGraph& graph) {
+void transfer_section(Context& context, Document& document, TransferGraph& graph) {
   if (!context.ui.section("Transfer function", "The colour and opacity of each value.")) return;
   const Controls::Scope scope(context.ui, "Transfer");
-  transfer_controls(context, graph, false);
+  transfer_controls(context, document, graph, false);
 }
 
 }  // namespace splinecast::ui

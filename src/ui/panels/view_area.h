@@ -1,19 +1,21 @@
 #pragma once
 
+#include "ui/model/playback.h"
 #include "ui/panels/pane_space.h"
 
 namespace splinecast::ui {
 
-// The picture's part of the window: what the mouse and the flying keys do there, and what is drawn over it.
+// What the mouse and the flying keys do in the picture's part of the window.
 class ViewArea {
  public:
-  void draw(Context& context);
+  void use_keys(const Context& context, ViewState& view, bool in_dialog);
+  // After the handles that lie over the picture.
+  void use_mouse(Context& context, Scene& scene, const Volume& volume, ViewState& view, Playback& playback);
 
  private:
-  void fly(Context& context);
-  void use_mouse(Context& context);
-  void use_mouse_in_3d(Context& context, const PaneSpace& space) const;
-  static void use_mouse_in_slice(Context& context, const PaneSpace& space);
+  void use_mouse_in_3d(Context& context, ViewState& view, double fov) const;
+  void use_mouse_in_slice(const Input& input, Scene& scene, const Volume& volume, ViewState& view,
+                          Playback& playback) const;
 
   size_t pane_ = 0;       // under the pointer, or where the drag began
   bool dragged_ = false;  // further than a click may stray

@@ -3,7 +3,9 @@
 #include <GLFW/glfw3.h>
 
 #include <cctype>
+#include <cstdlib>
 #include <glm/common.hpp>
+#include <thread>
 #include <utility>
 
 #include "base/error.h"
@@ -15,6 +17,13 @@ std::string glfw_complaint() {
   const char* description = nullptr;
   glfwGetError(&description);
   return description ? description : "no reason given";
+}
+
+// There, and through XWayland, a window is not told that it is hidden, and a swap that waits for the display waits
+// until it is shown again. The compositor prevents tearing anyway, so swaps wait for the clock instead.
+bool under_wayland() {
+  const char* display = std::getenv("WAYLAND_DISPLAY");
+  return display && *display != '\0';
 }
 
 NativeWindow& owner_of(GLFWwindow* window) { return *static_cast<NativeWindow*>(glfwGetWindowUserPointer(window)); }
@@ -64,7 +73,7 @@ void NativeWindow::open(glm::ivec2 size) {
   }
   glfwSetWindowSizeLimits(window_, 240, 160, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwMakeContextCurrent(window_);
-  glfwSwapInterval(1);
+  glfwSwapInterval(under_wayland() ? 0 : 1);
   listen();
 }
 
@@ -136,12 +145,26 @@ void NativeWindow::wait(double seconds) {
 
 std::vector<std::string> NativeWindow::take_dropped_paths() { return std::exchange(dropped_, {}); }
 bool NativeWindow::take_damage() { return std::exchange(damaged_, false); }
-bool NativeWindow::closing() const { return glfwWindowShouldClose(window_); }
-void NativeWindow::close() { glfwSetWindowShouldClose(window_, GLFW_TRUE); }
 void NativeWindow::hide() { glfwHideWindow(window_); }
 void NativeWindow::copy(const std::string& text) { glfwSetClipboardString(window_, text.c_str()); }
 bool NativeWindow::visible() const { return !glfwGetWindowAttrib(window_, GLFW_ICONIFIED); }
-void NativeWindow::swap() { glfwSwapBuffers(window_); }
+
+bool NativeWindow::take_close_request() {
+  const bool asked = glfwWindowShouldClose(window_);
+  glfwSetWindowShouldClose(window_, GLFW_FALSE);
+  return asked;
+}
+
+void NativeWindow::swap() {
+  if (under_wayland()) {
+    GLFWmonitor* monitor = glfwGetPrimaryMonitor();
+    const GLFWvidmode* mode = monitor ? glfwGetVideoMode(monitor) : nullptr;
+    const double interval = 1.0 / std::max(mode ? mode->refreshRate : 0, 60);
+    std::this_thread::sleep_for(std::chrono::duration<double>(last_swap_ + interval - glfwGetTime()));
+    last_swap_ = glfwGetTime();
+  }
+  glfwSwapBuffers(window_);
+}
 
 glm::ivec2 NativeWindow::size() const {
   glm::ivec2 pixels;

@@ -31,8 +31,8 @@ class NativeWindow {
   std::vector<std::string> take_dropped_paths();
   // Whether the window was resized or uncovered since the last call.
   bool take_damage();
-  bool closing() const;
-  void close();
+  // Whether the desktop's close button was pressed since the last call.
+  bool take_close_request();
   void hide();
 
   glm::ivec2 size() const;  // pixels
@@ -65,6 +65,7 @@ class NativeWindow {
   InputQueue input_;
   std::vector<std::string> dropped_;
   bool damaged_ = true;
+  double last_swap_ = 0;  // seconds
 };
 
 }  // namespace splinecast::ui

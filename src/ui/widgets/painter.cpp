@@ -43,6 +43,14 @@ std::string shortened(std::string_view text, float width, Font font) {
   return result;
 }
 
+std::string shortened_at_end(std::string text, float width, Font font) {
+  while (!text.empty() && text_size(text, font).x > width) {
+    const size_t blank = text.rfind(' ');
+    text = blank == std::string::npos ? "" : text.substr(0, blank) + "…";
+  }
+  return text;
+}
+
 Painter::Painter(Rect clip) : list_(*ImGui::GetWindowDrawList()), clipped_(true) {
   list_.PushClipRect(im(clip.low), im(clip.high), true);
 }

@@ -19,6 +19,8 @@ inline Rect last_item() { return {from_im(ImGui::GetItemRectMin()), from_im(ImGu
 glm::vec2 text_size(std::string_view text, Font font = Font::body);
 // With an ellipsis in the middle where it is wider than `width`.
 std::string shortened(std::string_view text, float width, Font font = Font::body);
+// The same, but without its last words.
+std::string shortened_at_end(std::string text, float width, Font font = Font::body);
 
 // Draws into the current window. Widths and radii are in points.
 class Painter {

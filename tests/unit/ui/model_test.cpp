@@ -4,10 +4,10 @@
 #include <glm/geometric.hpp>
 #include <random>
 
+#include "document/history.h"
 #include "figure/measure.h"
 #include "spline/cpu_sampler.h"
 #include "ui/model/camera_motion.h"
-#include "document/history.h"
 #include "ui/shell/input.h"
 
 namespace splinecast::ui {
@@ -55,23 +55,24 @@ TEST(CameraMotion, StopsShortOfTheUpAxis) {
 
 TEST(History, ARunOfCameraMovesIsOneStep) {
   History history;
-  Scene scene;
-  history.record(scene);
+  Choices now;
+  Scene& scene = now.scene;
+  history.record(now);
   scene.step = 2;
-  history.record(scene);
+  history.record(now);
   const Scene edited = scene;
   for (int move = 1; move <= 3; ++move) {
     scene.camera.eye.x = move;
     scene.particles.steps = move;
-    history.record(scene);
+    history.record(now);
   }
-  history.undo(scene);
+  history.undo(now);
   EXPECT_EQ(scene, edited);
-  history.undo(scene);
+  history.undo(now);
   EXPECT_EQ(scene, Scene());
-  history.redo(scene);
+  history.redo(now);
   scene.skip = false;
-  history.record(scene);
+  history.record(now);
   EXPECT_FALSE(history.can_redo());
 }
 

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "document/text_file.h"

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "document/scene_file.h"

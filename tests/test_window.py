@@ -110,7 +110,7 @@ def test_a_frame_that_fails_leaves_the_window_and_the_scene(start, splinecast, d
     assert window.state["picture"] is None
     assert (window.state["scene"]["backend"], window.state["scene"]["fetch"]) == ("cl", "buffer")
     assert window.fill("Step/value", 2)["picture"]["reduction"] == 1 and not window.state["notices"]
-    assert "The scene is kept" in window.fill("Step/value", 0.002)["notices"][-1] and window.numbers("step") == 0.002
+    assert "The scene is kept" in window.fill("Step/value", 0.001)["notices"][-1] and window.numbers("step") == 0.001
     assert not window.key("ctrl+z")["notices"] and window.numbers("step") == 2
     assert window.quit("Don't save") == 0
     wrong = splinecast(ball, "--eye", "1,1,1", "--target", "1,1,1", status=2, env={"DISPLAY": display.name})

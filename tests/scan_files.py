@@ -3,7 +3,6 @@ import re
 import subprocess
 
 import pydicom
-import pytest
 
 from volume_files import SPACING, TURN, dicom, slice_position
 
@@ -41,14 +40,6 @@ def add_private(path, group, creator, *elements):
         block.add_new(*element)
     data.save_as(path)
     return path
-
-
-def time_step(splinecast, path, folder):
-    """In seconds, as nibabel finds it in a converted copy."""
-    import nibabel
-    splinecast("convert", path, "-o", folder / "timed.nii")
-    header = nibabel.load(folder / "timed.nii").header
-    return pytest.approx(header.get_zooms()[3]) if header.get_xyzt_units()[1] == "sec" else None
 
 
 def bytes_read(splinecast, *arguments):

@@ -234,7 +234,7 @@ def test_pydicom_agrees_on_its_own_files(read, tmp_path, name, plain):
     data = pydicom.dcmread(folder / f"{plain}.dcm")
     due = data.pixel_array.reshape(-1, data.Rows, data.Columns, data.SamplesPerPixel) * float(
         data.get("DoseGridScaling", 1))
-    got = read(shutil.copy(folder / f"{name}.dcm", tmp_path))
+    got = read(shutil.copy(folder / f"{name}.dcm", tmp_path), "--missing", "none")
     np.testing.assert_allclose(got.values.squeeze(), due.transpose(2, 1, 0, 3).squeeze(), rtol=1e-6)
 
 

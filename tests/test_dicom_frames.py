@@ -6,7 +6,7 @@ import pytest
 from pydicom.tag import Tag
 
 import volume_files as files
-from scan_files import MR, add_private, bytes_read, decimals, items, multi_frame, time_step
+from scan_files import MR, add_private, bytes_read, decimals, items, multi_frame
 from volume_files import FRAMES, OBLIQUE, ORIGIN, TURN, VALUES, dicom, slice_position
 
 SIX = np.concatenate([FRAMES, FRAMES + 500], axis=-1)
@@ -45,7 +45,7 @@ def test_components_of_a_classic_series(read, tmp_path, key, values, names):
 def test_times_of_a_classic_series(splinecast, read, tmp_path, attributes, step):
     folder = shuffled_series(tmp_path / "s", attributes)
     assert read(folder).check(FRAMES).info["times"] == 3
-    assert time_step(splinecast, folder, tmp_path) == step
+    assert splinecast.json("info", folder)["time_step"] == pytest.approx(step)
 
 
 def test_echoes_and_times_are_two_axes(read, tmp_path):
@@ -86,6 +86,18 @@ def test_a_setting_that_varies_only_between_slices_makes_no_axis(read, tmp_path)
     assert read(tmp_path).check(FRAMES).info["times"] == 3
 
 
+def test_inversion_times_may_differ_between_slices(read, tmp_path):
+    for k, n in itertools.product(range(5), range(3)):
+        dicom(tmp_path / f"{k}{2 - n}", FRAMES[:, :, k, n].T, slice_position(k), InversionTime=100 + n * (900 + 9 * k))
+    read(tmp_path).check(FRAMES)
+
+
+def test_slice_locations_stand_in_for_positions(read, tmp_path):
+    for k, time in itertools.product(range(5), range(3)):
+        dicom(tmp_path / f"{time}{k}", FRAMES[:, :, k, time].T, ImagePositionPatient=None, SliceLocation=2 * k)
+    np.testing.assert_allclose(read(tmp_path).check(FRAMES).matrix[:3, :3], OBLIQUE[:3, :3], atol=1e-6)
+
+
 def test_times_without_positions(read, tmp_path):
     shuffled_series(tmp_path, [{"TemporalPositionIdentifier": t, "ImagePositionPatient": None} for t in range(3)])
     assert read(tmp_path).check(FRAMES).info["times"] == 3
@@ -117,7 +129,7 @@ def test_the_vectors_of_nuclear_medicine(read, tmp_path, vector, times):
 def test_a_film_is_no_stack(splinecast, read, tmp_path, timing):
     path = dicom(tmp_path / "a.dcm", VALUES.T, ImagePositionPatient=None, FrameIncrementPointer=Tag(*timing), **timing)
     read(path).check(VALUES[:, :, None])
-    assert time_step(splinecast, path, tmp_path) == 0.04
+    assert splinecast.json("info", path)["time_step"] == pytest.approx(0.04)
 
 
 def test_frames_placed_by_their_slice_locations(read, tmp_path):

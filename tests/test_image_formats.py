@@ -6,7 +6,7 @@ import pytest
 import tifffile
 from PIL import Image, ImageOps
 
-from scan_files import bytes_read, time_step
+from scan_files import bytes_read
 from volume_files import FRAMES, SPACING, VALUES, affine, tiff, written
 
 SERIES = np.stack([FRAMES, FRAMES + 500], axis=-1)  # x, y, z, channel, time
@@ -26,6 +26,10 @@ def test_tiff_channels_and_times(read, tmp_path, axes, options):
 def test_times_and_channels_are_no_slices(read, tmp_path, options, axes, channels, times):
     info = read(tiff(tmp_path / "a.tif", metadata={"axes": axes}, **options)).check(VALUES[:, :, None]).info
     assert (len(info["channels"]), info["times"]) == (channels, times)
+
+
+def test_an_array_whose_first_axis_is_named_x(read, tmp_path):
+    read(tiff(tmp_path / "a.tif", VALUES, metadata={"axes": "XYZ"})).check(VALUES.T)
 
 
 def test_channels_that_were_appended_slice_by_slice(read, tmp_path):
@@ -52,7 +56,7 @@ def test_imagej_pages_in_another_order(read, tmp_path):
 ])
 def test_the_time_step(splinecast, tmp_path, metadata, options):
     path = tiff(tmp_path / "a.tif", FRAMES.T, metadata={"axes": "TZYX", **metadata}, **options)
-    assert time_step(splinecast, path, tmp_path) == 30
+    assert splinecast.json("info", path)["time_step"] == pytest.approx(30)
 
 
 @pytest.mark.parametrize("code", range(1, 9))

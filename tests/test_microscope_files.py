@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 import tifffile
 
-from scan_files import time_step
 from volume_files import FRAMES, SPACING, VALUES, affine, tiff, written
 
 PAGES = FRAMES.transpose(2, 3, 1, 0).reshape(15, 6, 7)  # the three frames alternate
@@ -40,7 +39,7 @@ def test_a_metamorph_stack(read, tmp_path):
 def test_a_metamorph_film(splinecast, read, tmp_path):
     path = metamorph(tmp_path / "a.stk", VALUES.T, 0)
     read(path).check(VALUES[:, :, None])
-    assert time_step(splinecast, path, tmp_path) == 0.25
+    assert splinecast.json("info", path)["time_step"] == pytest.approx(0.25)
 
 
 @pytest.mark.parametrize("planes, run", [(PAGES, 1), (FRAMES.T.reshape(15, 6, 7), 5)], ids=["alternating", "in runs"])
@@ -91,7 +90,7 @@ def test_a_zeiss_lsm_file(splinecast, read, tmp_path):
         header[key] = value
     path = with_header(tmp_path / "a.lsm", FRAMES.T.reshape(15, 6, 7), 34412, header)
     read(path).check(FRAMES, affine(SPACING))
-    assert time_step(splinecast, path, tmp_path) == 12
+    assert splinecast.json("info", path)["time_step"] == pytest.approx(12)
 
 
 def test_a_fluoview_file(read, tmp_path):

@@ -71,6 +71,10 @@ def test_whole_stacks_are_frames(read, tmp_path, letter, times):
     assert read(tmp_path).check(FRAMES).info["times"] == times
 
 
+def test_a_folder_of_one_stack(read, tmp_path):
+    assert read(tiff(tmp_path / "stack#1.tif").parent).check(VALUES).warnings == ""
+
+
 def test_foreign_files_are_left_out(read, tmp_path):
     slices(tmp_path, lambda k, _: f"tooth_rec{k:04}.tif", VALUES[..., None])
     tiff(tmp_path / "a_preview.tif", VALUES[0, :3, :2])
@@ -87,6 +91,12 @@ def test_two_stacks_are_told_apart_by_series(read, tmp_path):
     read.refuses(tmp_path, because='"tooth#"')
     read(tmp_path, "--series", "tooth#").check(VALUES[:, :, :3] + 1)
     read(tmp_path, "--series", "rec").check(VALUES)
+
+
+def test_calibrated_slices_with_no_step_between_them(read, tmp_path):
+    for k in range(5):
+        tiff(tmp_path / f"{k}.tif", VALUES[:, :, k].T, imagej=True, resolution=(2, 4), metadata={"unit": "um"})
+    assert "--spacing" in read(tmp_path).check(VALUES, np.diag([0.5, 0.25, 1, 1])).warnings
 
 
 def test_each_slice_has_its_own_calibration(read, tmp_path):

@@ -127,7 +127,7 @@ TEST_F(ScanReading, RegionsOfTiffTiles) {
       sizes += low_bytes(tile_bytes, 4);
       tiles += scan_samples({tile % 2 * 16, tile / 2 * 16, z}, {16, 16}, 2);
     }
-    write_tiff(fmt::format("{}.tif", z), offsets + sizes + tiles,
+    write_tiff(fmt::format("{}.tif", z), offsets.append(sizes).append(tiles),
                {{322, 1, 16}, {323, 1, 16}, {324, 4, 8}, {325, 4, 24}});
   }
   const auto source = open_volume(folder_);

@@ -29,12 +29,13 @@ bool keep_varying_keys(DicomPositions& positions, std::array<double, count> Dico
 
 // The first slice that is of another echo, gradient or the like than the one at the lowest position; null if none is.
 const DicomSlice* find_mismatch(const DicomPositions& positions) {
+  constexpr int fixed_contrasts = 3;  // the part and the echo: inversion times, say, follow the heartbeat
   const auto close = [](double one, double other) { return std::abs(one - other) <= 1e-3 * (1 + std::abs(one)); };
   for (const auto& images : positions) {
     for (size_t frame = 0; frame < images.size(); ++frame) {
       const DicomKeys &keys = images[frame].keys, &due = positions[0][frame].keys;
       if (!std::ranges::equal(keys.dimensions, due.dimensions) ||
-          !std::ranges::equal(keys.contrast, due.contrast, close) ||
+          !std::equal(keys.contrast.begin(), keys.contrast.begin() + fixed_contrasts, due.contrast.begin(), close) ||
           !std::ranges::equal(keys.diffusion, due.diffusion, close))
         return &images[frame];
     }

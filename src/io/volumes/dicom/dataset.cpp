@@ -109,7 +109,7 @@ std::string dicom_text(DcmItem* item, const DcmTagKey& tag, bool deep) {
 }
 
 std::string dicom_label(DcmDataset& data, const DcmTagKey& tag) {
-  const std::string text = dicom_text(&data, tag).substr(0, max_word_bytes);
+  std::string text = dicom_text(&data, tag).substr(0, max_word_bytes);
   const bool ascii = std::ranges::all_of(text, [](char letter) { return letter >= ' ' && letter <= '~'; });
   if (ascii) return text;
   DcmSpecificCharacterSet characters;

@@ -20,8 +20,8 @@ struct DicomKeys {
   static constexpr size_t most_dimensions = 8;
 
   std::array<double, most_dimensions> dimensions{};  // indices along those that the file declares, but time and space
-  std::array<double, 6> contrast{};                  // magnitude or phase, the echo, and the like
-  std::array<double, 4> diffusion{};                 // the b-value and the gradient's direction
+  std::array<double, 6> contrast{};   // the part, such as phase; the echo's number and time; TI, flip angle, kV
+  std::array<double, 4> diffusion{};  // the b-value and the gradient's direction
 
   std::array<double, most_dimensions + 1> times{};  // indices along declared times; the last is the temporal position
   double acquisition = 0;
@@ -41,6 +41,7 @@ struct DicomImage {
   glm::ivec2 corner{0};                // of the tile, in pixels
   std::optional<glm::dvec3> position;  // of the first pixel's centre, in mm
   glm::dmat2x3 steps{1};               // to the next column and to the next row
+  double location = 0;                 // SliceLocation, in mm
   Scale scale;
   int segment = 0;  // that it is the mask of
   DicomKeys keys;

@@ -113,8 +113,10 @@ Scale dicom_scale(const DicomFrame& frame) {
 }
 
 DicomImage describe_dicom_image(const DicomFrame& frame, DicomHeader& header) {
-  DicomImage image{
-      .steps = pixel_steps(frame, header), .scale = dicom_scale(frame), .keys = describe_dicom_keys(frame)};
+  DicomImage image{.steps = pixel_steps(frame, header),
+                   .location = frame.hint({DCM_SliceLocation}),
+                   .scale = dicom_scale(frame),
+                   .keys = describe_dicom_keys(frame)};
   if (const auto at = frame.numbers(DCM_ImagePositionPatient, 3); !at.empty()) {
     image.position = {at[0], at[1], at[2]};
     header.in_patient_space = true;

@@ -71,10 +71,18 @@ double stated_slice_step(const DicomSlice& slice) {
   return slice.file->slice_step == 0 ? 1 : std::abs(slice.file->slice_step);
 }
 
-// For images with no positions. Those of each declared time, component and segment make a stack of their own.
-void place_by_number(std::vector<DicomSlice>& slices, GridInfo& info) {
+// By their slice locations, or else by number. Then each declared time, component and segment has a stack of its own.
+void place_without_positions(std::vector<DicomSlice>& slices, GridInfo& info) {
   const double step = stated_slice_step(slices[0]);
   const glm::dvec3 normal = slices[0].image->normal();
+  const auto lies_elsewhere = [&](const DicomSlice& slice) {
+    return slice.image->location != slices[0].image->location;
+  };
+  if (std::ranges::any_of(slices, lies_elsewhere)) {
+    for (DicomSlice& slice : slices) slice.position = normal * slice.image->location;
+    info.warnings.emplace_back("the images have no positions; they are stacked by their slice locations");
+    return;
+  }
   std::ranges::stable_sort(
       slices, {}, [](const DicomSlice& slice) { return std::tie(slice.keys.acquisition, slice.keys.instance); });
   const auto stack_of = [](const DicomImage* image) {
@@ -215,7 +223,7 @@ std::vector<FrameAxis> gather_frames(DicomPositions& positions, DicomStack& stac
 DicomStack stack_dicom_images(const std::vector<DicomHeader>& files, GridInfo& info) {
   std::vector<DicomSlice> slices = distinct_slices(files, info);
   keep_parallel_slices(slices, info);
-  if (!slices[0].image->position) place_by_number(slices, info);
+  if (!slices[0].image->position) place_without_positions(slices, info);
   DicomPositions positions = group_by_position(std::move(slices));
   if (positions.size() > 1) require_one_line(positions);
 

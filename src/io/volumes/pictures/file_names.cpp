@@ -21,9 +21,10 @@ struct ParsedName {
   std::vector<NameField> fields;
 };
 
-ParsedName parse_name(const std::filesystem::path& path) {
+ParsedName split_file_name(const std::filesystem::path& path) {
   std::string name = plain_name(path);
   name.erase(std::min(name.rfind('.'), name.size()));
+  std::ranges::replace(name, '#', '+');  // in a pattern it stands for a number
   ParsedName parsed;
   for (auto at = name.begin(); at != name.end();) {
     const auto digits = std::find_if(at, name.end(), is_digit);
@@ -62,7 +63,7 @@ std::string quoted_name(const std::filesystem::path& path) { return excerpt(path
 class NameTable {
  public:
   explicit NameTable(const NameSet& set) {
-    for (const auto& path : set.paths) names_.push_back(set.pattern.empty() ? ParsedName() : parse_name(path));
+    for (const auto& path : set.paths) names_.push_back(set.pattern.empty() ? ParsedName() : split_file_name(path));
     for (size_t field = 0; field < names_[0].fields.size(); ++field) {
       const auto differs = [&](const ParsedName& name) { return name.fields[field].numbers != at(0, field); };
       if (std::ranges::any_of(names_, differs)) letters_[field] = axis_letter(names_[0].fields[field].before);
@@ -181,7 +182,7 @@ std::vector<std::string> distinct_parts(const std::vector<NameSet>& sets) {
 
 std::vector<NameSet> group_by_pattern(const std::vector<std::filesystem::path>& paths) {
   std::map<std::string, NameSet> by_pattern;
-  for (const auto& path : paths) by_pattern[parse_name(path).pattern].paths.push_back(path);
+  for (const auto& path : paths) by_pattern[split_file_name(path).pattern].paths.push_back(path);
   std::vector<NameSet> sets;
   sets.reserve(by_pattern.size());
   for (auto& [pattern, set] : by_pattern) sets.push_back({pattern, std::move(set.paths)});
@@ -193,8 +194,9 @@ std::vector<NameSet> group_by_pattern(const std::vector<std::filesystem::path>& 
 FileOrder order_by_names(std::vector<NameSet> sets) {
   FileOrder order = order_one_set(sets[0]);
   const size_t count = sets[0].paths.size();
-  const auto small = std::ranges::find_if(
-      sets, [&](const NameSet& set) { return set.paths.size() == 1 || 4 * set.paths.size() <= count; });
+  const auto small = std::find_if(sets.begin() + 1, sets.end(), [&](const NameSet& set) {
+    return set.paths.size() == 1 || 4 * set.paths.size() <= count;
+  });
   if (small != sets.end()) {
     size_t files = 0;
     for (auto set = small; set != sets.end(); ++set) files += set->paths.size();
@@ -206,7 +208,7 @@ FileOrder order_by_names(std::vector<NameSet> sets) {
 
   // Sets that are numbered alike, such as DAPI_# and GFP_#, are channels.
   const auto numbers_of = [](const std::filesystem::path& path) {
-    const auto fields = parse_name(path).fields;
+    const auto fields = split_file_name(path).fields;
     return fields.empty() ? std::vector<double>() : fields.back().numbers;
   };
   for (size_t i = 1; i < sets.size(); ++i) {

@@ -16,8 +16,7 @@ void set_spacing(TiffStack& stack, glm::dvec3 spacing, std::string_view unit) {
   spacing = glm::abs(spacing);
   if (!std::isnormal(spacing.x) || !std::isnormal(spacing.y)) return;
   if (!std::isnormal(spacing.z)) {
-    if (stack.slices() > 1)
-      stack.info.warnings.emplace_back("the step between slices is not stated; 1 is used, and --spacing overrides it");
+    if (stack.slices() > 1) stack.info.warnings.emplace_back(unknown_slice_step);
     spacing.z = 1;
   }
   stack.info.world_from_voxel = affine(spacing);

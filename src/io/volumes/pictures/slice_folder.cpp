@@ -13,14 +13,15 @@ std::vector<NameSet> find_name_sets(const std::filesystem::path& folder, std::st
   auto paths = list_files(folder);
   std::erase_if(paths, [&](const auto& path) { return !has_extension(path, extensions); });
   if (paths.empty()) fail("the folder holds no files that end in {}", extensions);
-  const auto sets = group_by_pattern(paths);
+  auto sets = group_by_pattern(paths);
   if (wanted.empty() || parse_integer(wanted)) return sets;
 
   const std::string plain = lowercase(wanted);
-  if (const auto set = std::ranges::find(sets, plain, &NameSet::pattern); set != sets.end())
+  if (const auto set = std::ranges::find(sets, plain, &NameSet::pattern); set != sets.end()) {
     paths = set->paths;
-  else
+  } else {
     std::erase_if(paths, [&](const auto& path) { return plain_name(path).find(plain) == std::string::npos; });
+  }
   if (paths.empty()) return sets;
   wanted.clear();
   return group_by_pattern(paths);
@@ -78,6 +79,8 @@ PictureStack describe_picture_folder(const Request& request, const PictureFormat
     if (axis.letter == 'Z' && are_stacks) {
       axis.letter = 'T';
       stack.info.warnings.push_back(fmt::format("the {} files are whole stacks, and are taken as times", axis.count));
+    } else if (axis.letter == 'Z' && metres_per(stack.info.unit) && stack.info.spacing().z == 1) {
+      stack.info.warnings.emplace_back(unknown_slice_step);
     }
     axis.stride *= static_cast<int64_t>(each);
     stack.axes.push_back(std::move(axis));

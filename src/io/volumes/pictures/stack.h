@@ -66,6 +66,9 @@ struct PictureFormat {
   std::unique_ptr<PictureDecoder> (*open_decoder)(const std::filesystem::path& path);
 };
 
+constexpr std::string_view unknown_slice_step =
+    "the step between slices is not stated; 1 is used, and --spacing overrides it";
+
 // Of a file or a folder.
 std::unique_ptr<VolumeSource> open_pictures(const Request& request, const PictureFormat& format);
 PictureStack describe_picture_folder(const Request& request, const PictureFormat& format);

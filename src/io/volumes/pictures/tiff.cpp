@@ -85,7 +85,7 @@ std::string_view shaped_entry(std::string_view description, std::string_view key
   return start == description.npos ? "" : description.substr(start + 1, description.find(close, start + 1) - start - 1);
 }
 
-// The axes that count pages in tifffile's description, fastest first. Q and I are its letters for unknown ones.
+// The axes that count pages in tifffile's description, fastest first. Q marks those that may be slices.
 std::vector<StackAxis> shaped_axes(std::string_view description, const PictureShape& shape) {
   const auto sizes = split_words(shaped_entry(description, "\"shape\"", '[', ']'), ",");
   std::string letters(shaped_entry(description, "\"axes\"", '"', '"'));
@@ -95,9 +95,9 @@ std::vector<StackAxis> shaped_axes(std::string_view description, const PictureSh
   std::string page_letters;
   for (size_t i = sizes.size(); i-- > 0;) {
     const int64_t size = std::max(parse_integer(sizes[i]).value_or(1), 1LL);
-    const char letter = letters[i] == 'I' ? 'Q' : static_cast<char>(letters[i] & ~0x20);  // in capitals
+    const char letter = static_cast<char>(letters[i] & ~0x20);  // in capitals
     if (in_page == 1 && sizes.size() - i > 2) {
-      axes.push_back({letter, size});
+      axes.push_back({std::string_view("IXY").find(letter) == std::string_view::npos ? letter : 'Q', size});
     } else if (in_page % size != 0) {
       return {};  // it describes the stack that these pages were cut from
     } else if (size > 1) {

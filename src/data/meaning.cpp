@@ -153,12 +153,15 @@ void override_meaning(GridInfo& grid, const ReadOptions& options) {
 
 void decide_meaning(Volume& volume) {
   const bool named = volume.quantity_reason == named_reason;
-  // An MRC file is only a density map by custom, and segmentations are saved in it too.
-  if (!named && (volume.quantity == Quantity::unknown || volume.quantity == Quantity::density_map)) {
-    const auto [quantity, reason] = quantity_from_values(volume);
-    if (volume.quantity == Quantity::unknown || is_categorical(quantity)) {
-      volume.quantity = quantity;
-      volume.quantity_reason = reason;
+  // Segmentations are saved as MRC maps too, and with the header of the NIfTI scan that they were drawn on.
+  const bool borrowed =
+      volume.format == "nifti" && (volume.quantity == Quantity::ct || volume.quantity == Quantity::mri);
+  if (!named && volume.quantity == Quantity::unknown) {
+    std::tie(volume.quantity, volume.quantity_reason) = quantity_from_values(volume);
+  } else if (!named && (borrowed || volume.quantity == Quantity::density_map)) {
+    if (auto found = quantity_from_values(volume); is_categorical(found.first)) {
+      std::tie(volume.quantity, volume.quantity_reason) = found;
+      volume.value_unit.clear();
     }
   }
   if (volume.quantity_reason.empty()) volume.quantity_reason = "the header says so";

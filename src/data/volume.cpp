@@ -35,6 +35,7 @@ Volume load_frame(VolumeSource& source, int frame, const Progress& progress) {
     decide_meaning(volume);
     source.info.quantity = volume.quantity;
     source.info.quantity_reason = volume.quantity_reason;
+    source.info.value_unit = volume.value_unit;
     source.info.missing = volume.missing;
   }
   return volume;

@@ -75,10 +75,6 @@ Reading overlay_reading(const Volume& volume, const Volume& overlay, Filter filt
   return read_field(overlay, filter, edges, world_from_other_world(overlay, volume) * glm::dvec4(position, 1));
 }
 
-double read_overlay(const Volume& volume, const Volume& overlay, Filter filter, glm::dvec3 position) {
-  return overlay_reading(volume, overlay, filter, position).value;
-}
-
 double Profile::distance(size_t i) const { return glm::distance(readings.front().position, readings[i].position); }
 
 double Profile::force(size_t i) const {

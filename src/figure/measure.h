@@ -21,7 +21,6 @@ struct Reading {
 Reading read_field(const Volume& volume, Filter filter, Edges edges, glm::dvec3 position);
 // `position` is in the world of `volume`.
 Reading overlay_reading(const Volume& volume, const Volume& overlay, Filter filter, glm::dvec3 position);
-double read_overlay(const Volume& volume, const Volume& overlay, Filter filter, glm::dvec3 position);
 
 struct Profile {
   Filter filter = Filter::cubic;

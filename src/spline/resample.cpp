@@ -68,8 +68,7 @@ std::optional<Block> nearest_voxels(const Volume& volume, const Regridding& grid
   return whole || has_background ? std::optional(std::move(voxels)) : std::nullopt;
 }
 
-Block interpolated_voxels(const CpuSampler& sampler, const Regridding& grid, const Progress& progress) {
-  const bool floats = sampler.geometry().coding.is_plain();
+Block interpolated_voxels(const CpuSampler& sampler, const Regridding& grid, bool floats, const Progress& progress) {
   Block voxels(grid.dims, floats ? ScalarType::float32 : ScalarType::float64);
   std::vector<glm::dvec3> points;
   std::vector<WideSample> wide;
@@ -110,7 +109,9 @@ Volume resampled(Volume volume, const Regridding& grid, Filter filter, Edges edg
   if (!voxels) {
     const CpuSampler sampler(volume, filter, edges);
     volume.voxels = {};
-    voxels = interpolated_voxels(sampler, grid, progress);
+    const bool doubles =
+        volume.stored_type_name() == name(ScalarType::float64) || !sampler.geometry().coding.is_plain();
+    voxels = interpolated_voxels(sampler, grid, !doubles, progress);
     volume.stored_type.clear();
     volume.missing.clear();
   }

@@ -91,11 +91,11 @@ TEST(Presets, EachGivesAValidSceneOnAnyVolume) {
   }
 }
 
-TEST(Presets, NearestIsChosenOnlyWithTheTransferFunction) {
+TEST(Presets, LabelsAreNearestUnlessAFilterIsNamed) {
   const Volume labels = scan(atlas);
   EXPECT_EQ(make_scene({}, labels, nullptr, 1).filter, Filter::nearest);
   EXPECT_EQ(make_scene({{"filter", "linear"}}, labels, nullptr, 1).filter, Filter::linear);
-  EXPECT_EQ(make_scene({{"transfer", "0:1,1,1,1"}}, labels, nullptr, 1).filter, Filter::cubic);
+  EXPECT_EQ(make_scene({{"transfer", "0:1,1,1,1"}}, labels, nullptr, 1).filter, Filter::nearest);
 }
 
 TEST(Presets, APotentialPaintsADensityWithTheRangeOnItsSurface) {

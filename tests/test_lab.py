@@ -111,6 +111,7 @@ def test_narrow_formats_show_their_error(splinecast):
     ("--group 8", "--group"),
     ("--filter catmull-rom --fetch hardware", "catmull-rom"),
     ("--backend cpu", "cpu"),
+    ("--filter auto", "--filter"),
 ])
 def test_wrong_usage(splinecast, options, words):
     assert words in splinecast("bench", *options.split(), status=2).stderr

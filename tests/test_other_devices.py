@@ -66,7 +66,8 @@ def test_the_window_draws_and_picks_in_bands(start, ball, standin):
         seen.append((view, window.click("Viewport", x=0.5, y=0.55)["probe"]["position"]))
         window.process.kill()
     (whole, whole_pick), (banded, banded_pick) = seen
-    assert whole.size / 3 * 16 > 2 * 500_000 and largest_difference(whole, banded) <= 1
+    # The top and the bottom hold text that differs from run to run.
+    assert whole.size / 3 * 16 > 2 * 500_000 and largest_difference(whole[50:-50], banded[50:-50]) <= 1
     np.testing.assert_allclose(banded_pick, whole_pick, atol=1e-3)
 
 

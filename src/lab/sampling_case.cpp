@@ -8,6 +8,8 @@
 namespace splinecast::lab {
 namespace {
 
+constexpr std::string_view measured_filters = "cubic, catmull-rom, bspline, linear or nearest";
+
 const Factor& find_factor(std::string_view key) { return *std::ranges::find(sampling_factors(), key, &Factor::key); }
 
 template <typename Enum>
@@ -49,7 +51,13 @@ std::string_view conflict(const SamplingCase& it) {
 const std::vector<Factor>& sampling_factors() {
   using Case = SamplingCase;
   static const std::vector<Factor> factors = {
-      named_factor("filter", "cubic, catmull-rom, bspline, linear or nearest.", &Case::filter),
+      {"filter", "NAME", std::string(measured_filters) + ".",
+       [](Case& it, std::string_view text) {
+         it.filter = parse_name<Filter>(text, "--filter");
+         if (it.filter == Filter::automatic || it.filter == Filter::log_cubic)
+           fail_usage("--filter: a benchmark takes {}", measured_filters);
+       },
+       [](const Case& it) { return std::string(name(it.filter)); }},
       named_factor("fetch", "hardware, texture, buffer or packed.", &Case::fetch),
       named_factor("compute", "gradient (with the value), or value alone.", &Case::compute),
       named_factor("pattern", "Rays along x, y or z, slanted rays, or random points.", &Case::pattern),

@@ -12,17 +12,18 @@
 namespace splinecast {
 namespace {
 
-// Waves with about six samples to a period, thin enough that rays run their whole length.
+// Waves with about six samples to a period, thin enough that rays run their whole length. They are positive, for
+// `log-cubic`.
 std::pair<std::shared_ptr<Volume>, Scene> trial_scene(int side) {
   std::vector<float> wave(2 * static_cast<size_t>(side));
   for (size_t i = 0; i < wave.size(); ++i) wave[i] = std::sin(static_cast<float>(i) * 1.07f);
   auto volume = std::make_shared<Volume>(GridInfo(), block_from(glm::ivec3(side), [&](glm::ivec3 at) {
-                                           return wave[at.x] * wave[at.y] + wave[at.z + at.x] * 0.5f;
+                                           return 2 + wave[at.x] * wave[at.y] + wave[at.z + at.x] * 0.5f;
                                          }));
 
   Scene scene;
   scene.camera = {volume->centre() + glm::dvec3(1.1, -2, 0.6) * static_cast<double>(side), volume->centre()};
-  scene.transfer = {{{-1, {0.2, 0.4, 1, 0.1}}, {1, {1, 0.8, 0.3, 0.9}}}, static_cast<double>(side)};
+  scene.transfer = {{{1, {0.2, 0.4, 1, 0.1}}, {3, {1, 0.8, 0.3, 0.9}}}, static_cast<double>(side)};
   scene.skip = false;
   return {volume, scene};
 }

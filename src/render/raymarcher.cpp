@@ -1,6 +1,7 @@
 #include "render/raymarcher.h"
 
 #include <numeric>
+#include <utility>
 
 #include "base/timing.h"
 

@@ -67,7 +67,7 @@ std::string without_unused(const std::string& source) {
 
 // With one underscore at its end.
 std::string checked_prefix(std::string_view typed) {
-  const std::string prefix = std::string(typed) + (typed.ends_with('_') ? "" : "_");
+  std::string prefix = std::string(typed) + (typed.ends_with('_') ? "" : "_");
   // GLSL reserves names that begin with gl_ or hold two underscores in a row.
   if (source_tokens(prefix).size() > 1 || std::isalpha(static_cast<unsigned char>(prefix[0])) == 0 ||
       prefix.find("__") != std::string::npos || lowercase(prefix).starts_with("gl_")) {

@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstring>
 #include <optional>
@@ -17,7 +18,6 @@
 #include "platform/file_guard.h"
 
 namespace splinecast {
-namespace {
 
 // A run of ffmpeg. It talks through a socket, which unlike a pipe can be written without risking SIGPIPE.
 class Ffmpeg {
@@ -100,6 +100,8 @@ class Ffmpeg {
   pid_t process_ = 0;
   std::string messages_;
 };
+
+namespace {
 
 std::string encoding_options(const std::filesystem::path& path, glm::ivec2 size, int frames_per_second) {
   const std::string extension = lowercase(path.extension().string());

@@ -142,6 +142,16 @@ def test_nifti_is_in_ras(convert, tmp_path, name):
         np.testing.assert_allclose(matrix, FLIP @ OBLIQUE, atol=1e-5)
 
 
+@pytest.mark.parametrize("extension", ["nrrd", "nii"])
+def test_a_ct_stays_one(splinecast, convert, tmp_path, extension):
+    series = files.dicom_series(tmp_path / "ct", VALUES.astype("u2"), RescaleSlope=1, RescaleIntercept=-1024,
+                                RescaleType="HU")
+    written = convert(series, f"b.{extension}")
+    np.testing.assert_array_equal(READERS[extension](written), VALUES - 1024)
+    info = splinecast.json("info", written)
+    assert (info["quantity"], info["value_unit"]) == ("ct", "HU")
+
+
 @pytest.mark.parametrize("through", [None, "between.nrrd"])
 def test_nifti_keeps_the_repetition_time_and_the_form_code(convert, bold, through):
     image = nibabel.load(convert(convert(bold, through) if through else bold, "b.nii"))

@@ -3,7 +3,7 @@
 #include <glm/glm.hpp>
 #include <glm/gtc/quaternion.hpp>
 
-#include "base/error.h"
+#include "data/meaning.h"
 #include "io/volumes/geometry.h"
 #include "io/writers/output_format.h"
 
@@ -101,10 +101,8 @@ void append_nifti_notes(Output& output, bool names_unit, NiftiBytes& header) {
   for (const char* key : {"space", "reference"}) notes.erase(key);
   if (grid.space == Space::none && grid.reference != Reference::unknown) notes["space"] = name(Space::none);
   if (grid.axes.size() == 1 && begins_with_time(grid) && grid.axes[0].names.empty()) notes.erase("axis0");
-  // Labels have an intent code. The header of a scan or mask is often copied onto other values derived from it.
-  using enum Quantity;
-  if (std::ranges::count(std::array{labels, mask, ct, mri}, grid.quantity) > 0) notes.erase("quantity");
-  if (grid.quantity == ct) notes.erase("value_unit");
+  // Labels have an intent code, and a mask shows in its values.
+  if (is_categorical(grid.quantity)) notes.erase("quantity");
   if (notes.empty()) return;
 
   std::string extension = std::string(8, '\0') + notes_text(notes, "", "\n");

@@ -11,7 +11,7 @@ namespace splinecast::gpu {
 struct Kernel {
   virtual ~Kernel() = default;
   KernelSpec spec;
-  mutable Pace pace{1 << 15};  // in items, times their cost
+  mutable Pace pace{1 << 13};  // in items, times their cost
 };
 
 struct Launch {

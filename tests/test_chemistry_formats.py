@@ -37,7 +37,8 @@ def test_cube_with_negative_counts(read, tmp_path):
 ])
 def test_cube_titles(splinecast, tmp_path, title, quantity, unit):
     info = splinecast.json("info", written(tmp_path / "a.cube", title + cube_text(numbers(VALUES))))
-    assert (info["quantity"] or "unknown", info["value_unit"] or "") == (quantity, unit)
+    by_title = info["quantity"] if "title" in info["quantity_reason"] else "unknown"
+    assert (by_title, info["value_unit"] or "") == (quantity, unit)
 
 
 def test_cube_with_its_loops_turned_round(read, tmp_path):
@@ -48,7 +49,8 @@ def test_cube_with_its_loops_turned_round(read, tmp_path):
 def test_fortran_numbers(read, tmp_path):
     path = written(tmp_path / "a.cube",
                    cube_text("1.5D+01 -.25d0 +3. 0.1-100-2.0E+00-3.0E+00\n ******** NaN", shape=(2, 2, 2)))
-    assert "asterisks" in read(path).check(np.reshape([15, -0.25, 3, 0, -2, -3, np.nan, np.nan], (2, 2, 2))).warnings
+    due = np.reshape([15, -0.25, 3, 1e-101, -2, -3, np.nan, np.nan], (2, 2, 2))
+    assert "asterisks" in read(path).check(due).warnings
 
 
 def test_a_text_long_enough_for_several_threads(read, tmp_path):

@@ -34,7 +34,9 @@ def test_nifti_scaling_frames_and_nan(read, tmp_path):
     values = FRAMES.astype("f4")
     values[1, 2, 3, 0], values[3, 2, 1, 0] = np.nan, np.inf
     path = files.nifti(tmp_path / "a.nii", values)
-    assert read(patched(path, 112, "<ff", 0.5, -3)).check(values * 0.5 - 3).info["non_finite"] == 2
+    got, finite = read(patched(path, 112, "<ff", 0.5, -3)), np.isfinite(values)
+    assert got.info["non_finite"] == 2 and (np.isfinite(got.values) == finite).all()
+    np.testing.assert_array_equal(got.values[finite], values[finite] * 0.5 - 3)
     read(patched(path, 112, "<ff", 0, 7), "--frame", 2).check(values[..., 2])
 
 

@@ -19,12 +19,12 @@ class TableBuilder {
 
   template <typename Field>
   Setting& add(std::string_view key, std::string_view form, Field field, std::string help, Limits limits = {}) {
-    return rows.emplace_back(Setting{std::string(key), group, std::string(form), std::move(help), limits.low,
-                                     limits.high,
-                                     [=](Setup& setup, std::string_view text) { take(text, limits, field(setup)); },
-                                     [field, used = in_use](const Setup& setup) {
-                                       return !used || used(setup.scene) ? give(field(setup)) : Json();
-                                     }});
+    return rows.emplace_back(
+        Setting{std::string(key), group, std::string(form), std::move(help), limits.low, limits.high,
+                [=](Setup& setup, std::string_view text) { read_value(text, limits, field(setup)); },
+                [field, used = in_use](const Setup& setup) {
+                  return !used || used(setup.scene) ? json_of(field(setup)) : Json();
+                }});
   }
 };
 
@@ -48,7 +48,7 @@ void add_read_settings(TableBuilder& table, const std::string& prefix, SourceFie
            "Supplies or overrides the voxel size, in world units. One number serves all three axes.", positive)
       .read = [options](Setup& setup, std::string_view text) {
     const bool one = list_items(text).size() == 1;
-    take(one ? fmt::format("{0},{0},{0}", text) : text, positive, options(setup).spacing);
+    read_value(one ? fmt::format("{0},{0},{0}", text) : text, positive, options(setup).spacing);
   };
   table.add(prefix + "origin", "X,Y,Z", OPTION(origin), "Supplies or overrides the world position of the first sample.",
             any_float);
@@ -60,7 +60,7 @@ void add_read_settings(TableBuilder& table, const std::string& prefix, SourceFie
                        joined(names_of(Quantity{}), ", ")))
       .read = [options](Setup& setup, std::string_view text) {
     options(setup).quantity.reset();
-    if (lowercase(trim(text)) != "auto") take(text, {}, options(setup).quantity.emplace());
+    if (lowercase(trim(text)) != "auto") read_value(text, {}, options(setup).quantity.emplace());
   };
   table
       .add(prefix + "missing", "auto|none|V", OPTION(missing),
@@ -120,7 +120,7 @@ void add_field_settings(TableBuilder& table) {
   sharing.read = [](Setup& setup, std::string_view text) {
     const Names routes = names_of(Sharing{}).first(static_cast<size_t>(Sharing::none));
     if (!find_name(routes, text)) fail_usage("{} is not one of {}", excerpt(text), joined(routes, ", "));
-    take(text, {}, setup.device.sharing);
+    read_value(text, {}, setup.device.sharing);
   };
   // A route that works in a window may not without one, and none changes the picture.
   sharing.write = [](const Setup& /*setup*/) { return Json(); };

@@ -34,20 +34,20 @@ inline std::vector<std::string_view> list_items(std::string_view text, std::stri
   return split_words(text, text.find(';') == text.npos ? separators : ";()[]");
 }
 
-// Each type of field has a pair: `take` reads typed text, and `give` makes JSON.
+// Each type of field has a pair: `read_value` reads typed text, and `json_of` makes JSON.
 
-inline void take(std::string_view text, Limits limits, double& field) {
+inline void read_value(std::string_view text, Limits limits, double& field) {
   field = number_within(text, limits.low, limits.high);
 }
-inline void take(std::string_view text, Limits limits, int& field) {
+inline void read_value(std::string_view text, Limits limits, int& field) {
   field = static_cast<int>(integer_within(text, limits.low, limits.high));
 }
-inline void take(std::string_view text, Limits limits, size_t& field) {
+inline void read_value(std::string_view text, Limits limits, size_t& field) {
   field = integer_within(text, limits.low, limits.high);
 }
-inline void take(std::string_view text, Limits /*limits*/, std::string& field) { field = text; }
+inline void read_value(std::string_view text, Limits /*limits*/, std::string& field) { field = text; }
 
-inline void take(std::string_view text, Limits /*limits*/, bool& field) {
+inline void read_value(std::string_view text, Limits /*limits*/, bool& field) {
   const auto state = typed_switch(text);
   if (!state) fail_usage("{} is neither on nor off", excerpt(text));
   field = *state;
@@ -55,48 +55,48 @@ inline void take(std::string_view text, Limits /*limits*/, bool& field) {
 
 template <typename Enum>
 requires std::is_enum_v<Enum>
-void take(std::string_view text, Limits /*limits*/, Enum& field) {
+void read_value(std::string_view text, Limits /*limits*/, Enum& field) {
   const auto index = find_name(names_of(field), trim(text));
   if (!index) fail_usage("{} is not one of {}", excerpt(text), joined(names_of(field), ", "));
   field = static_cast<Enum>(*index);
 }
 
 template <int N, typename Number>
-void take(std::string_view text, Limits limits, glm::vec<N, Number>& field) {
+void read_value(std::string_view text, Limits limits, glm::vec<N, Number>& field) {
   const auto items = list_items(text, std::is_integral_v<Number> ? ",xX()[]" : ",()[]");
   if (items.size() != N) fail_usage("{} has {} numbers, and needs {}", excerpt(text), items.size(), N);
-  for (int i = 0; i < N; ++i) take(items[i], limits, field[i]);
+  for (int i = 0; i < N; ++i) read_value(items[i], limits, field[i]);
 }
 
-inline void take(std::string_view text, Limits limits, std::vector<double>& field) {
+inline void read_value(std::string_view text, Limits limits, std::vector<double>& field) {
   field.clear();
   if (is_none(text)) return;
-  for (const std::string_view item : list_items(text)) take(item, limits, field.emplace_back());
+  for (const std::string_view item : list_items(text)) read_value(item, limits, field.emplace_back());
 }
 
 inline std::vector<double> six_numbers(std::string_view text, Limits limits) {
   std::vector<double> numbers;
-  take(text, limits, numbers);
+  read_value(text, limits, numbers);
   if (numbers.size() != 6) fail_usage("{} has {} numbers, and needs 6", excerpt(text), numbers.size());
   return numbers;
 }
 
-inline void take(std::string_view text, Limits limits, std::vector<glm::dvec4>& planes) {
+inline void read_value(std::string_view text, Limits limits, std::vector<glm::dvec4>& planes) {
   planes.clear();
   for (const std::string_view item : split_at(text, ";")) {
     if (is_none(item)) continue;
-    take(item, limits, planes.emplace_back());
+    read_value(item, limits, planes.emplace_back());
     if (glm::dvec3(planes.back()) == glm::dvec3(0)) fail_usage("the normal of {} is zero", excerpt(item));
   }
 }
 
-inline void take(std::string_view text, Limits limits, Edges& edges) {
+inline void read_value(std::string_view text, Limits limits, Edges& edges) {
   const auto items = list_items(text);
   if (items.size() != 1 && items.size() != 3) fail_usage("{}: give one edge, or one for each axis", excerpt(text));
-  for (size_t axis = 0; axis < 3; ++axis) take(items[axis % items.size()], limits, edges[axis]);
+  for (size_t axis = 0; axis < 3; ++axis) read_value(items[axis % items.size()], limits, edges[axis]);
 }
 
-inline void take(std::string_view text, Limits limits, Crop& crop) {
+inline void read_value(std::string_view text, Limits limits, Crop& crop) {
   const std::vector<double> ends = six_numbers(text, limits);
   crop = {{ends[0], ends[2], ends[4]}, {ends[1], ends[3], ends[5]}};
   for (int axis = 0; axis < 3; ++axis) {
@@ -104,57 +104,57 @@ inline void take(std::string_view text, Limits limits, Crop& crop) {
   }
 }
 
-inline void take(std::string_view text, Limits limits, Segment& line) {
+inline void read_value(std::string_view text, Limits limits, Segment& line) {
   const std::vector<double> ends = six_numbers(text, limits);
   line = {{ends[0], ends[1], ends[2]}, {ends[3], ends[4], ends[5]}};
 }
 
 // Presets and files wait for make_scene, which has the volume.
-inline void take(std::string_view text, Limits /*limits*/, std::vector<Knot>& knots) {
+inline void read_value(std::string_view text, Limits /*limits*/, std::vector<Knot>& knots) {
   if (transfer_form(text) == TransferForm::knots) knots = parse_knots(text);
 }
 
 template <typename Value>
-void take(std::string_view text, Limits limits, std::optional<Value>& field) {
+void read_value(std::string_view text, Limits limits, std::optional<Value>& field) {
   if (lowercase(trim(text)) == "none") return field.reset();
-  take(text, limits, field.emplace());
+  read_value(text, limits, field.emplace());
 }
 
 template <typename Number>
-requires std::is_arithmetic_v<Number> Json give(Number field) { return field; }
+requires std::is_arithmetic_v<Number> Json json_of(Number field) { return field; }
 
 template <typename Enum>
-requires std::is_enum_v<Enum> Json give(Enum field) { return name(field); }
+requires std::is_enum_v<Enum> Json json_of(Enum field) { return name(field); }
 
 template <int N, typename Number>
-Json give(const glm::vec<N, Number>& field) {
+Json json_of(const glm::vec<N, Number>& field) {
   return std::vector<Number>(&field.x, &field.x + N);
 }
 
-inline Json give(const std::string& field) { return field.empty() ? Json() : Json(field); }
-inline Json give(const Knot& knot) { return {knot.value, knot.rgba.r, knot.rgba.g, knot.rgba.b, knot.rgba.a}; }
-inline Json give(const Crop& crop) {
+inline Json json_of(const std::string& field) { return field.empty() ? Json() : Json(field); }
+inline Json json_of(const Knot& knot) { return {knot.value, knot.rgba.r, knot.rgba.g, knot.rgba.b, knot.rgba.a}; }
+inline Json json_of(const Crop& crop) {
   return {crop.low.x, crop.high.x, crop.low.y, crop.high.y, crop.low.z, crop.high.z};
 }
-inline Json give(const Segment& line) {
+inline Json json_of(const Segment& line) {
   return {line.from.x, line.from.y, line.from.z, line.to.x, line.to.y, line.to.z};
 }
 
-inline Json give(const Edges& edges) {
-  if (std::ranges::count(edges, edges[0]) == 3) return give(edges[0]);
+inline Json json_of(const Edges& edges) {
+  if (std::ranges::count(edges, edges[0]) == 3) return json_of(edges[0]);
   return edge_names(edges);
 }
 
 template <typename Item>
-Json give(const std::vector<Item>& items) {
+Json json_of(const std::vector<Item>& items) {
   Json list;
-  for (const Item& item : items) list.push_back(give(item));
+  for (const Item& item : items) list.push_back(json_of(item));
   return list;
 }
 
 template <typename Value>
-Json give(const std::optional<Value>& field) {
-  return field ? give(*field) : Json();
+Json json_of(const std::optional<Value>& field) {
+  return field ? json_of(*field) : Json();
 }
 
 // Also `white`, `black` and `#rrggbb`.
@@ -166,7 +166,7 @@ inline glm::dvec3 typed_colour(std::string_view text) {
     return glm::dvec3(bits >> 16, (bits >> 8) & 255, bits & 255) / 255.0;
   }
   glm::dvec3 colour;
-  take(text, zero_to_one, colour);
+  read_value(text, zero_to_one, colour);
   return colour;
 }
 

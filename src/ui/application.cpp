@@ -95,7 +95,7 @@ void Application::perform(const Action& action) {
                  [&](action::ReopenUnsaved) { documents_.reopen_unsaved(); },
                  [&](const action::Recover& recover) { documents_.recover(recover.restore); },
                  [&](const action::Export& job) { graphics_->start_export(job); },
-                 [&](const action::Pick& pick) { graphics_->stage().pick(pick); },
+                 [&](const action::Pick& pick) { graphics_->views().pick(pick); },
                  [&](const action::Copy& copy) {
                    window_.copy(loop_.copied = copy.text);
                    work_.notices.add(Notice::Level::info, "Copied to the clipboard");
@@ -114,7 +114,7 @@ void Application::lay_out_interface(const Input& input) {
   guarded([&] { work_.measurements.follow(work_.document); });
   imgui_->begin_frame(input, work_.now);
   const Actions actions = interface_.draw(work_, input);
-  graphics_->stage().show_annotations(work_);
+  graphics_->views().show_annotations(work_);
   const bool editing = ImGui::IsAnyMouseDown() || work_.view.motion.moving() || work_.playback.frames;
   imgui_->end_frame();
 
@@ -176,14 +176,14 @@ void Application::stay_alive_while_compiling() {
     postponed_.emplace();
     work_.notices.add(Notice::Level::info, compiling_notice);
   }
-  frame_owed_ = work_.view.status.behind = true;
+  needs_frame_ = work_.view.status.behind = true;
   window_.wait(0);
   take_input();
   if (documents_.quitting()) {
     window_.hide();
     throw Error("the window was closed", Error::Kind::cancelled);
   }
-  clockwork_.advance(work_);
+  animation_.advance(work_);
   present();
   report(true);
 }
@@ -225,7 +225,7 @@ bool Application::advance_graphics() {
 void Application::present() {
   for (int settling = 0; settling < 3; ++settling) lay_out_interface(window_.input().unchanged());
   window_.set_title(window_title(work_));
-  graphics_->stage().show(work_, window_.size());
+  graphics_->views().show(work_, window_.size());
   ImguiSession::draw();
   if (window_.visible()) window_.swap();
   last_present_ = work_.now;
@@ -233,7 +233,7 @@ void Application::present() {
 }
 
 bool Application::at_rest() const {
-  return !frame_owed_ && graphics_->finished() && !documents_.loading() && !Clockwork::running(work_);
+  return !needs_frame_ && graphics_->finished() && !documents_.loading() && !Animation::running(work_);
 }
 
 bool Application::asleep() const {
@@ -243,7 +243,7 @@ bool Application::asleep() const {
 
 double Application::seconds_to_wait() const {
   if (asleep()) return 0.2;
-  if (frame_owed_ || !graphics_->waiting()) return 0;
+  if (needs_frame_ || !graphics_->waiting()) return 0;
   if (!at_rest()) return 0.004;
   if (interface_.controls().tooltip_due() || documents_.copy_is_due()) return progress_interval;
   double next = work_.now + 3600;
@@ -264,31 +264,31 @@ void Application::run() {
   while (!documents_.quitting()) {
     window_.wait(seconds_to_wait());
     work_.now = clock_.ms() / 1e3;
-    bool news = std::exchange(frame_owed_, false);
+    bool news = std::exchange(needs_frame_, false);
     if (window_.take_damage()) {
       lay_out_interface(window_.input().unchanged());
       news = true;
     }
     news |= take_input();
     if (documents_.quitting() || asleep()) continue;
-    if (window_.visible()) clockwork_.advance(work_);
+    if (window_.visible()) animation_.advance(work_);
 
     // A new volume's panel is shown before its first frame, which may take a while to prepare.
     const bool first_volume = !work_.document.is_open();
     news |= follow_files();
     if (!work_.view.motion.moving()) documents_.keep_copy();
-    frame_owed_ = first_volume && work_.document.is_open();
-    if (!frame_owed_) news |= advance_graphics();
+    needs_frame_ = first_volume && work_.document.is_open();
+    if (!needs_frame_) news |= advance_graphics();
     if (documents_.quitting()) break;
     news |= follow_notices();
 
-    const bool creeping = work_.dialogs.task || documents_.loading() || (work_.lab.sweep && work_.lab.sweep->running) ||
-                          interface_.controls().tooltip_due();
-    news |= creeping && (work_.now - last_present_ >= progress_interval || at_rest());
+    const bool shows_progress = work_.dialogs.task || documents_.loading() ||
+                                (work_.lab.sweep && work_.lab.sweep->running) || interface_.controls().tooltip_due();
+    news |= shows_progress && (work_.now - last_present_ >= progress_interval || at_rest());
     if (news) {
       const Setup drawn = work_.document;
       present();
-      frame_owed_ |= drawn != work_.document;
+      needs_frame_ |= drawn != work_.document;
     }
     if (at_rest()) work_.lab.meter.rest();
     report(news);

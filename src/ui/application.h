@@ -4,7 +4,7 @@
 #include "base/timing.h"
 #include "ui/frame_log.h"
 #include "ui/graphics/graphics.h"
-#include "ui/model/clockwork.h"
+#include "ui/model/animation.h"
 #include "ui/model/documents.h"
 #include "ui/panels/interface.h"
 #include "ui/shell/imgui_session.h"
@@ -51,13 +51,13 @@ class Application {
   std::optional<Graphics> graphics_;
   std::optional<ImguiSession> imgui_;
   Interface interface_;
-  Clockwork clockwork_;
+  Animation animation_;
 
   std::optional<Actions> postponed_;  // while a kernel compiles
   LoopState loop_;
   double last_input_ = 0;
   double last_present_ = 0;
-  bool frame_owed_ = true;
+  bool needs_frame_ = true;
   bool starting_ = true;  // the command line's input is still being read
   bool lost_device_ = false;
 };

@@ -41,7 +41,7 @@ Graphics::Graphics(Workspace& work, const DeviceSettings& settings, std::functio
                .device = settings.name,
                .sharing = settings.sharing,
                .while_compiling = std::move(while_compiling)}),
-      stage_(device_) {
+      views_(device_) {
   work.devices.hardware = describe(device_);
   // A back end that is named and missing is an error.
   device_.backend(settings.backend);
@@ -50,8 +50,8 @@ Graphics::Graphics(Workspace& work, const DeviceSettings& settings, std::functio
 bool Graphics::can_draw() const {
   return work_.document.is_open() && given_up_ != work_.devices.in_use(work_.document);
 }
-bool Graphics::finished() const { return !exporter_ && !sweep_ && (!can_draw() || stage_.finished()); }
-bool Graphics::waiting() const { return !exporter_ && !sweep_ && (!can_draw() || stage_.waiting(work_.now)); }
+bool Graphics::finished() const { return !exporter_ && !sweep_ && (!can_draw() || views_.finished()); }
+bool Graphics::waiting() const { return !exporter_ && !sweep_ && (!can_draw() || views_.waiting(work_.now)); }
 
 // The document stays as it is: only the Workspace's Fallback changes.
 void Graphics::fall_back(const std::exception& error) {
@@ -78,15 +78,15 @@ void Graphics::fall_back(const std::exception& error) {
   }
   work_.notices.withdraw(failure_prefix);
   work_.notices.add(Notice::Level::error, fmt::format("{}{}. {}", failure_prefix, error.what(), next_step));
-  stage_.start_again();
+  views_.start_again();
 }
 
-bool Graphics::advance_stage(double budget_ms) {
+bool Graphics::advance_views(double budget_ms) {
   try {
     device_.check_gl();
     if (!can_draw()) return false;
     if (std::exchange(given_up_, std::nullopt)) work_.notices.withdraw(failure_prefix);
-    const bool drawn = stage_.advance(work_, budget_ms);
+    const bool drawn = views_.advance(work_, budget_ms);
     if (drawn && !work_.view.status.behind) last_that_drew_ = work_.devices.fallback;
     return drawn;
   } catch (const std::exception& error) {
@@ -118,7 +118,7 @@ void Graphics::advance_sweep(double budget_ms) {
   if (done) sweep_.reset();
 }
 
-void Graphics::start_export(const action::Export& job) { exporter_.emplace(stage_.renderer(), work_, job); }
+void Graphics::start_export(const action::Export& job) { exporter_.emplace(views_.renderer(), work_, job); }
 
 void Graphics::advance_export(double budget_ms) {
   if (!exporter_->advance(budget_ms)) return;
@@ -129,7 +129,7 @@ void Graphics::advance_export(double budget_ms) {
 std::optional<Task> Graphics::task() const { return exporter_ ? std::optional(exporter_->task()) : std::nullopt; }
 
 bool Graphics::advance(double budget_ms) {
-  const bool drawn = !exporter_ && advance_stage(budget_ms);
+  const bool drawn = !exporter_ && advance_views(budget_ms);
   if (!exporter_ && !sweep_) return drawn;
   try {
     exporter_ ? advance_export(budget_ms) : advance_sweep(budget_ms);

@@ -2,7 +2,7 @@
 
 #include "lab/comparison.h"
 #include "ui/graphics/exporter.h"
-#include "ui/graphics/stage.h"
+#include "ui/graphics/pane_views.h"
 
 namespace splinecast::ui {
 
@@ -10,7 +10,7 @@ namespace splinecast::ui {
 class Graphics {
  public:
   // Uses the calling thread's OpenGL context, and describes the hardware in `work`. `while_compiling` is as in
-  // gpu::DeviceOptions: it may edit `work` and show the stage.
+  // gpu::DeviceOptions: it may edit `work` and show the views.
   Graphics(Workspace& work, const DeviceSettings& settings, std::function<void()> while_compiling);
 
   // Works for about `budget_ms`. True if there is something new to show. Throws only where a device is lost,
@@ -26,7 +26,7 @@ class Graphics {
   void stop_export() { exporter_.reset(); }
   std::optional<Task> task() const;
 
-  Stage& stage() { return stage_; }
+  PaneViews& views() { return views_; }
 
  private:
   // With its own Renderer, so that the view does not rebuild its grid for every frame meanwhile.
@@ -37,14 +37,14 @@ class Graphics {
   };
 
   bool can_draw() const;
-  bool advance_stage(double budget_ms);
+  bool advance_views(double budget_ms);
   void fall_back(const std::exception& error);
   void advance_sweep(double budget_ms);
   void advance_export(double budget_ms);
 
   Workspace& work_;
   gpu::Device device_;
-  Stage stage_;
+  PaneViews views_;
   std::optional<SweepJob> sweep_;
   std::optional<Exporter> exporter_;
 

@@ -24,7 +24,7 @@ struct ViewState {
   std::vector<Pane> panes;
   ViewStatus status;
   bool show_panel = true;
-  bool show_figures = true;
+  bool show_timing = true;
 
   Tool tool = Tool::look;
   CameraMotion motion;

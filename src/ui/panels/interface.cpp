@@ -78,8 +78,8 @@ void Interface::picture_area(Context& context, Workspace& work) {
   if (comparison.view != Comparison::View::off) {
     comparison_cards(controls_, method, comparison, work.devices.hardware, volume, view);
     work.devices.choose(work.document, method);
-  } else if (view.show_figures) {
-    figures_plate(controls_, scene, view, work.lab, work.devices.hardware, method.api);
+  } else if (view.show_timing) {
+    timing_card(controls_, scene, view, work.lab, work.devices.hardware, method.api);
   }
 }
 
@@ -127,7 +127,7 @@ Actions Interface::draw(Workspace& work, const Input& input) {
 
   notice_cards(context, work.notices, work.dialogs, view.rect);
   dialogs(context, work);
-  if (!controls_.complaint().empty()) work.notices.add(Notice::Level::warning, controls_.complaint());
+  if (!controls_.input_error().empty()) work.notices.add(Notice::Level::warning, controls_.input_error());
   return actions;
 }
 

@@ -42,8 +42,8 @@ bool channel_list(Controls& ui, const std::string& label, ReadOptions& options, 
 void frame_slider(Controls& ui, const std::string& label, ReadOptions& options, const GridInfo& grid, float width = 0);
 
 // Over the picture.
-void figures_plate(Controls& ui, const Scene& scene, const ViewState& view, const LabState& lab,
-                   const Hardware& hardware, gpu::Api chosen);
+void timing_card(Controls& ui, const Scene& scene, const ViewState& view, const LabState& lab, const Hardware& hardware,
+                 gpu::Api chosen);
 void cut_handles(Controls& ui, Scene& scene, const Volume& volume, const ViewState& view);
 void line_handles(Controls& ui, std::optional<Segment>& line, const Volume& volume, const ViewState& view);
 void comparison_divider(Controls& ui, float& divider, const ViewState& view);

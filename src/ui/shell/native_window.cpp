@@ -13,7 +13,7 @@
 namespace splinecast::ui {
 namespace {
 
-std::string glfw_complaint() {
+std::string glfw_error() {
   const char* description = nullptr;
   glfwGetError(&description);
   return description ? description : "no reason given";
@@ -40,7 +40,7 @@ int meaning_of_key(int key) {
 NativeWindow::Library::Library() {
   if (!glfwInit()) {
     fail("cannot open a window ({}). With no display, `splinecast render INPUT -o OUT.png` draws the same picture",
-         glfw_complaint());
+         glfw_error());
   }
 }
 
@@ -69,7 +69,7 @@ void NativeWindow::open(glm::ivec2 size) {
     fail(
         "the window needs OpenGL 4.3 or later ({}). Update the graphics driver, or set LIBGL_ALWAYS_SOFTWARE=1 to draw "
         "on the CPU; `splinecast render --backend cl` needs no OpenGL",
-        glfw_complaint());
+        glfw_error());
   }
   glfwSetWindowSizeLimits(window_, 240, 160, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwMakeContextCurrent(window_);

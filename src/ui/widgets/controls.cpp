@@ -28,7 +28,7 @@ Controls::Scope::~Scope() {
 void Controls::begin_frame(bool escape) {
   escape_ = escape;
   placed_.clear();
-  complaint_.clear();
+  input_error_.clear();
   tooltip_.clear();
   tooltip_due_ = false;
   if (!std::exchange(hovering_, false)) hovered_.clear();

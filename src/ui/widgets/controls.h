@@ -55,7 +55,7 @@ class Controls {
   void begin_frame(bool escape);
   const std::vector<Placed>& placed() const { return placed_; }
   // About something that the user typed in this frame.
-  const std::string& complaint() const { return complaint_; }
+  const std::string& input_error() const { return input_error_; }
   const std::string& tooltip() const { return tooltip_; }
   // A tooltip will appear if the pointer stays.
   bool tooltip_due() const { return tooltip_due_; }
@@ -121,7 +121,7 @@ class Controls {
 
   ImGuiID typed_in_ = 0;  // the number field that is being edited
   std::string typed_;
-  std::string complaint_;
+  std::string input_error_;
   std::string opened_section_;
   int frames_since_opening_ = 0;
 

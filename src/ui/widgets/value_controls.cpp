@@ -86,7 +86,7 @@ bool Controls::number(const std::string& label, double& value, std::string_view 
   if (parsed) {
     value = *parsed;
   } else {
-    complaint_ = fmt::format("\"{}\" is not a number, so the value stays {}.", typed_, shown);
+    input_error_ = fmt::format("\"{}\" is not a number, so the value stays {}.", typed_, shown);
   }
   return parsed.has_value();
 }

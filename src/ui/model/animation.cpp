@@ -1,4 +1,4 @@
-#include "ui/model/clockwork.h"
+#include "ui/model/animation.h"
 
 #include <algorithm>
 #include <cmath>
@@ -8,13 +8,13 @@
 
 namespace splinecast::ui {
 
-bool Clockwork::running(const Workspace& work) {
+bool Animation::running(const Workspace& work) {
   const bool particles = work.playback.particles && work.document.scene.particles.count > 0;
   return work.document.is_open() &&
          (work.view.motion.moving() || work.view.flight != glm::dvec3(0) || work.playback.frames || particles);
 }
 
-void Clockwork::advance(Workspace& work) {
+void Animation::advance(Workspace& work) {
   constexpr double flying_speed = 0.6;  // sizes of the scene a second
   const double seconds = last_time_ ? work.now - *last_time_ : 1.0 / 60;
   last_time_ = work.now;
@@ -32,10 +32,10 @@ void Clockwork::advance(Workspace& work) {
     next_frame_time_ = std::max(next_frame_time_ + 1 / playback.frames_per_second, work.now);
   }
   if (playback.particles && scene.particles.count > 0) {
-    steps_owed_ = std::min(steps_owed_ + playback.steps_per_second * seconds, 1 + playback.steps_per_second / 10);
-    const double steps = caught_up ? std::floor(steps_owed_) : 0;
+    steps_due_ = std::min(steps_due_ + playback.steps_per_second * seconds, 1 + playback.steps_per_second / 10);
+    const double steps = caught_up ? std::floor(steps_due_) : 0;
     scene.particles.steps += static_cast<int>(steps);
-    steps_owed_ -= steps;
+    steps_due_ -= steps;
   }
   if (!running(work)) last_time_.reset();
 }

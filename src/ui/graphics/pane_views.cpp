@@ -1,4 +1,4 @@
-#include "ui/graphics/stage.h"
+#include "ui/graphics/pane_views.h"
 
 #include <algorithm>
 #include <utility>
@@ -10,14 +10,14 @@
 
 namespace splinecast::ui {
 
-Stage::Stage(gpu::Device& device) : device_(device), renderer_(device) {}
+PaneViews::PaneViews(gpu::Device& device) : device_(device), renderer_(device) {}
 
-void Stage::start_again() {
+void PaneViews::start_again() {
   for (View& view : views_) view.start_again();
   if (right_) right_->view.start_again();
 }
 
-void Stage::follow(Workspace& work) {
+void PaneViews::follow(Workspace& work) {
   const bool slow = work.devices.hardware[work.method().api].software;
   const bool new_volumes = volume_ != work.document.volumes().main.volume || overlay_ != work.document.overlay();
   if (new_volumes) {
@@ -53,7 +53,7 @@ void Stage::follow(Workspace& work) {
   }
 }
 
-bool Stage::advance_main_view(Workspace& work, double budget_ms) {
+bool PaneViews::advance_main_view(Workspace& work, double budget_ms) {
   std::optional<gpu::Api> measure_on;
   if (alternating_) measure_on = work.view.status.stats ? gpu::other(work.view.status.stats->api) : work.method().api;
   const bool drawn = views_[0].advance(renderer_, budget_ms, work.now, measure_on);
@@ -76,7 +76,7 @@ bool Stage::advance_main_view(Workspace& work, double budget_ms) {
   return true;
 }
 
-void Stage::compare_sides(Workspace& work) {
+void PaneViews::compare_sides(Workspace& work) {
   const ViewStatus& left = work.view.status;
   const ViewStatus& right = work.lab.comparison.right_status;
   if (!left.stats || !right.stats || left.behind || right.behind) return;
@@ -87,7 +87,7 @@ void Stage::compare_sides(Workspace& work) {
   right_->difference.upload(difference_picture(a, b, work.lab.comparison.difference->max_error));
 }
 
-bool Stage::advance(Workspace& work, double budget_ms) {
+bool PaneViews::advance(Workspace& work, double budget_ms) {
   follow(work);
   bool drawn = advance_main_view(work, budget_ms);
   if (right_) {
@@ -99,29 +99,29 @@ bool Stage::advance(Workspace& work, double budget_ms) {
   return answer_picks(work) || drawn;
 }
 
-bool Stage::finished() const {
+bool PaneViews::finished() const {
   return !alternating_ && picks_.empty() && (!right_ || right_->view.finished()) &&
          std::all_of(views_.begin(), views_.end(), [](const View& view) { return view.finished(); });
 }
 
-bool Stage::waiting(double now) const {
+bool PaneViews::waiting(double now) const {
   const auto idle = [now](const View& view) { return view.finished() || view.waiting(now); };
   return !alternating_ && (!right_ || idle(right_->view)) && std::all_of(views_.begin(), views_.end(), idle);
 }
 
-void Stage::pick(const action::Pick& pick) {
+void PaneViews::pick(const action::Pick& pick) {
   if (!picks_.empty() && picks_.back().purpose == pick.purpose) picks_.pop_back();
   picks_.push_back(pick);
 }
 
-bool Stage::answer_picks(Workspace& work) {
+bool PaneViews::answer_picks(Workspace& work) {
   if (picks_.empty() || !views_[0].between_frames()) return false;
   for (const action::Pick& pick : std::exchange(picks_, {}))
     use_pick(work.document.scene, work.view, work.playback, pick, views_[0].pick(pick.pixel));
   return true;
 }
 
-void Stage::show(const Workspace& work, glm::ivec2 framebuffer) {
+void PaneViews::show(const Workspace& work, glm::ivec2 framebuffer) {
   screen_.clear(framebuffer);
   for (size_t i = 0; i < std::min(views_.size(), work.view.panes.size()); ++i) {
     const glm::vec2 low = work.view.rect.low + glm::vec2(work.view.panes[i].origin);
@@ -144,7 +144,7 @@ void Stage::show(const Workspace& work, glm::ivec2 framebuffer) {
   }
 }
 
-void Stage::show_annotations(const Workspace& work) {
+void PaneViews::show_annotations(const Workspace& work) {
   if (work.view.panes.empty() || !work.document.is_open() || !work.view.status.failure.empty()) return;
   const glm::ivec2 size = work.view.rect.size();
   if (annotated_ != work.document.scene || annotated_size_ != size) {

@@ -8,9 +8,9 @@
 namespace splinecast::ui {
 
 // Keeps the panes' pictures up with the Workspace, and puts them on the screen.
-class Stage {
+class PaneViews {
  public:
-  explicit Stage(gpu::Device& device);
+  explicit PaneViews(gpu::Device& device);
 
   // Works for about `budget_ms`, and reports to the Workspace. True if there is something new to show.
   bool advance(Workspace& work, double budget_ms);

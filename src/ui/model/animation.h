@@ -5,7 +5,7 @@
 namespace splinecast::ui {
 
 // What changes in the Workspace with time alone.
-class Clockwork {
+class Animation {
  public:
   // Moves the camera, the frames and the particles on to `work.now`.
   void advance(Workspace& work);
@@ -14,7 +14,7 @@ class Clockwork {
  private:
   std::optional<double> last_time_;  // empty after a rest
   double next_frame_time_ = 0;
-  double steps_owed_ = 0;
+  double steps_due_ = 0;
 };
 
 }  // namespace splinecast::ui

@@ -9,22 +9,22 @@ namespace splinecast::ui {
 namespace {
 
 // A quarter of the picture has no room for more.
-void brief_plate(const ViewState& view, gpu::Api api, double frame_ms) {
+void brief_timing(const ViewState& view, gpu::Api api, double frame_ms) {
   const glm::vec2 corner = view.rect.low + glm::vec2(view.panes[0].origin) + px(8);
   Painter().tag(corner, {0, 0}, fmt::format("{}  {} ms", title(api), brief(frame_ms)), api_colour(api));
 }
 
 }  // namespace
 
-void figures_plate(Controls& ui, const Scene& scene, const ViewState& view, const LabState& lab,
-                   const Hardware& hardware, gpu::Api chosen) {
+void timing_card(Controls& ui, const Scene& scene, const ViewState& view, const LabState& lab, const Hardware& hardware,
+                 gpu::Api chosen) {
   const ViewStatus& status = view.status;
   if (!status.stats) return;
   // While the two take turns, figures that did so too could not be read.
   const gpu::Api api = lab.alternate ? chosen : status.stats->api;
   const std::optional<Meter::Medians> medians = lab.meter.medians(api);
   const double frame_ms = lab.alternate && medians ? medians->frame_ms : status.stats->frame_ms;
-  if (scene.layout == Layout::quad) return brief_plate(view, api, frame_ms);
+  if (scene.layout == Layout::quad) return brief_timing(view, api, frame_ms);
 
   std::string state = fmt::format("{}  ·  sharing {}", name(scene.filter), name(hardware.sharing));
   if (status.reduction > 1) {

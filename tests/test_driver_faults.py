@@ -61,7 +61,7 @@ def test_the_window_goes_on_with_the_scene(open_window, tmp_path, backend, fault
     state = window.wait(lambda state: cause in str(state["notices"]) and state["at_rest"])
     assert state["scene"]["step"] == "0.75"
     window.dismiss_notices()
-    view = window.pixels("Viewport")
+    view = window.pixels("pane 0")
     red, green, blue = view[len(view) // 2, view.shape[1] // 2]
     assert red > 40 and green == blue == 0
     assert window.quit() == 0

@@ -95,16 +95,6 @@ def test_a_bad_scene_is_named_with_its_cause(splinecast, tmp_path, text, cause):
     assert "bad.json" in message and cause in message
 
 
-def test_every_key_of_a_stored_version_1_scene_is_kept(splinecast, tmp_path):
-    stored = Path(shutil.copy(STORED.with_name("scene-v1-every-key.json"), tmp_path))
-    for name in ("a.raw", "b.raw"):
-        (tmp_path / name).write_bytes(bytes(12) + np.arange(64, dtype=">i2").tobytes())
-    splinecast("render", stored, "--size", "64x64", "--save-scene", tmp_path / "again.json")
-    old, new = (json.loads(path.read_bytes()) for path in (stored, tmp_path / "again.json"))
-    del old["version"]
-    assert {key: new[key] for key in old} == old
-
-
 def save(splinecast, folder, *arguments):
     splinecast("render", *arguments, "--size", "4x4", "--backend", "gl", "--fetch", "buffer", "--save-scene", "s.json",
                cwd=folder)

@@ -70,7 +70,7 @@ def test_opacity_does_not_change_with_the_step(start, tmp_path):
 
 
 def test_slices_probe_and_line(start, ramp, tmp_path):
-    window = start(ramp, *QUICK, "--layout", "quad", size="960x600")
+    window = start(ramp, *QUICK, "--layout", "quad", "--edge", "natural", size="960x600")
     before = window.numbers("crosshair")
     window.wheel("pane 3", 1)
     assert np.allclose(np.abs(window.numbers("crosshair") - before), [0, 0, 1])
@@ -230,6 +230,8 @@ def test_channel_and_time_are_chosen_apart_and_saved(start, tmp_path):
     (tmp_path / "cells.ome.tif").rename(tmp_path / "held open")
     assert window.key("period")["probe"]["value"] == pytest.approx(21.5)
     assert window.choose("Frames/Channel", "DAPI")["probe"]["value"] == pytest.approx(20.5)
+    knots = window.numbers("transfer")[::5]
+    assert knots[0] <= 20.5 <= knots[-1] and "edited" not in window.state["title"]
     window.key("ctrl+s", "Return")
     assert json.loads((tmp_path / "cells.json").read_text()).items() >= {"channel": "0", "time": 2}.items()
 

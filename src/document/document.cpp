@@ -24,13 +24,16 @@ void rescue_scratch_file(Source& source, const std::filesystem::path& scene_file
   copy.commit();
 }
 
-Scene without_looking_around(Scene scene) {
+Choices without_looking_around(Choices choices) {
+  Scene& scene = choices.scene;
+  scene = seen_as(scene, {});
   scene.source = whole_file(scene.source);
   scene.overlay.source = whole_file(scene.overlay.source);
   scene.layout = {};
   scene.probe.reset();
   scene.particles.steps = 0;
-  return seen_as(scene, {});
+  if (scene.transfer == choices.preset_as_chosen) scene.transfer = {};  // it follows the channel
+  return {{scene}, choices.preset};
 }
 
 }  // namespace
@@ -42,10 +45,10 @@ Document::Document(std::shared_ptr<VolumeReader> reader, Volumes volumes, const 
   const LoadedScene loaded = scene_over(volumes_, settings, aspect);
   scene = loaded.scene;
   device = loaded.device;
-  saved_ = {scene, device};
   preset = preset_names()[find_name(preset_names(), text_of(settings, "transfer")).value_or(0)];
   preset_as_chosen = fitted_preset(*this);
   history.record(*this);
+  saved_ = *this;
 
   for (const auto& [key, text] : settings) {
     if (names_a_file(key, text)) inputs_.insert(text);
@@ -107,13 +110,13 @@ void Document::save(const std::string& file) {
   save_scene(loaded, file);
   path_ = file;
   scene_files_.insert(file);
-  saved_ = {scene, device};
+  saved_ = *this;
 }
 
 void Document::save_copy(const std::filesystem::path& file) const { save_scene(with_checksums(), file); }
 
 bool Document::is_edited() const {
-  return is_open() && (!saved_ || without_looking_around(scene) != without_looking_around(saved_->scene));
+  return is_open() && (!saved_ || without_looking_around(*this) != without_looking_around(*saved_));
 }
 
 }  // namespace splinecast

@@ -47,7 +47,7 @@ class Document : public Choices {
   // For a recovered scene.
   void mark_unsaved() { saved_.reset(); }
   // Since it was opened or saved.
-  bool is_changed() const { return is_open() && saved_ != static_cast<const Setup&>(*this); }
+  bool is_changed() const { return is_open() && saved_ != static_cast<const Choices&>(*this); }
   // The same, but not by looking around alone: the camera, the slices, the frame, the probe and the device.
   bool is_edited() const;
 
@@ -57,7 +57,7 @@ class Document : public Choices {
   std::shared_ptr<VolumeReader> reader_;
   Volumes volumes_;
   std::string path_;
-  std::optional<Setup> saved_;
+  std::optional<Choices> saved_;
   std::set<std::filesystem::path> inputs_;
   std::set<std::filesystem::path> scene_files_;
 };

@@ -54,7 +54,7 @@ void remove_overlay(Document& document) {
   refit_preset(document);
 }
 
-void reinterpret(Document& document, const Volumes& volumes) {
+void change_sources(Document& document, const Volumes& volumes) {
   const Volumes before = document.volumes();
   Scene& scene = document.scene;
   document.set_volumes(volumes);
@@ -65,9 +65,11 @@ void reinterpret(Document& document, const Volumes& volumes) {
     scene.filter = picture_filter(document.volume());
   }
   refit_preset(document);
-  if (volumes.overlay && before.overlay && volumes.overlay.volume->quantity != before.overlay.volume->quantity) {
+  if (!volumes.overlay || !before.overlay) return;
+  const Volume& now = *volumes.overlay.volume;
+  const Volume& old = *before.overlay.volume;
+  if (now.quantity != old.quantity || place_of(now, now.frame).x != place_of(old, old.frame).x)
     add_overlay(document, volumes);
-  }
 }
 
 glm::ivec2 chosen_place(const ReadOptions& options, const GridInfo& grid) {

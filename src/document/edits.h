@@ -17,8 +17,9 @@ void add_overlay(Document& document, const Volumes& volumes);
 void choose_overlay_mode(Document& document, OverlayMode mode);
 void remove_overlay(Document& document);
 
-// Takes the same inputs, read with another quantity or missing value, and suits the filters and presets to them.
-void reinterpret(Document& document, const Volumes& volumes);
+// Takes the same inputs, read with another quantity, missing value or channel, and suits the filters and presets to
+// them.
+void change_sources(Document& document, const Volumes& volumes);
 
 // A frame's place is its channel and its time.
 glm::ivec2 chosen_place(const ReadOptions& options, const GridInfo& grid);

@@ -91,7 +91,7 @@ void Application::perform(const Action& action) {
                  [&](const action::LoadTransfer& load) {
                    transfer_of(load.of_overlay) = work_.document.load_transfer(load.path);
                  },
-                 [&](const action::Reinterpret& asked) { documents_.reinterpret(asked); },
+                 [&](const action::ChangeSource& asked) { documents_.change_source(asked); },
                  [&](action::ReopenUnsaved) { documents_.reopen_unsaved(); },
                  [&](const action::Recover& recover) { documents_.recover(recover.restore); },
                  [&](const action::Export& job) { graphics_->start_export(job); },
@@ -132,6 +132,7 @@ void Application::lay_out_interface(const Input& input) {
 bool Application::take_input() {
   const bool closed = window_.take_close_request();
   if (closed) documents_.ask_to_quit();
+  if (closed && !documents_.quitting()) window_.restore();  // for the question to be seen
   InputQueue& queue = window_.input();
   if (!queue.pending()) return closed;
   while (queue.pending()) {

@@ -32,8 +32,8 @@ struct LoadTransfer {
   std::string path;
   bool of_overlay = false;
 };
-// Reads the volume or the overlay again, with another quantity or missing value.
-struct Reinterpret {
+// Reads the volume or the overlay with another quantity, missing value or channel.
+struct ChangeSource {
   Source source;
   bool of_overlay = false;
 };
@@ -67,7 +67,7 @@ struct Quit {};
 
 using Action =
     std::variant<action::Open, action::Load, action::SaveScene, action::SaveText, action::SaveTransfer,
-                 action::LoadTransfer, action::Reinterpret, action::Recover, action::ReopenUnsaved, action::Export,
+                 action::LoadTransfer, action::ChangeSource, action::Recover, action::ReopenUnsaved, action::Export,
                  action::Pick, action::Copy, action::StartSweep, action::StopSweep, action::CancelTask, action::Quit>;
 using Actions = std::vector<Action>;
 

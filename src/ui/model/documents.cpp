@@ -70,9 +70,9 @@ void Documents::open_overlay(const std::string& input) {
   load({Purpose::overlay, work_.document.scene.source, {input}, input});
 }
 
-void Documents::reinterpret(const action::Reinterpret& asked) {
+void Documents::change_source(const action::ChangeSource& asked) {
   const Scene& scene = work_.document.scene;
-  LoadRequest request{Purpose::reinterpret, scene.source, scene.overlay.source};
+  LoadRequest request{Purpose::change_source, scene.source, scene.overlay.source};
   (asked.of_overlay ? request.overlay : request.volume) = asked.source;
   load(request);
 }
@@ -144,7 +144,7 @@ void Documents::adopt_document(const LoadRequest& request, Document document) {
 
 void Documents::adopt_volumes(const LoadRequest& request, const Volumes& volumes) {
   if (request.purpose == Purpose::follow) return work_.document.set_volumes(volumes);
-  if (request.purpose == Purpose::reinterpret) return splinecast::reinterpret(work_.document, volumes);
+  if (request.purpose == Purpose::change_source) return change_sources(work_.document, volumes);
   add_overlay(work_.document, volumes);
   show_warnings(volumes.overlay);
   remember(request.named);
@@ -164,7 +164,9 @@ bool Documents::update() {
     if (const auto* volumes = std::get_if<Volumes>(&loaded->result)) adopt_volumes(loaded->request, *volumes);
     if (std::holds_alternative<Document>(loaded->result)) next_ = std::move(loaded);
   }
-  if (next_ && !quit_asked_ && may_leave()) {
+  // A dialog for saving or exporting was opened for this document, so no other takes its place meanwhile.
+  const bool in_dialog = work_.dialogs.file_request || work_.dialogs.open != Dialog::none;
+  if (next_ && !quit_asked_ && !in_dialog && may_leave()) {
     Loaded next = *std::exchange(next_, std::nullopt);
     adopt_document(next.request, std::get<Document>(std::move(next.result)));
     news = true;

@@ -14,7 +14,7 @@ class Documents {
   // `given` overrides a scene file. With `save_to`, the scene is written there once it is up.
   void open(const std::string& input, const Settings& given = {}, const std::string& save_to = "");
   void open_overlay(const std::string& input);
-  void reinterpret(const action::Reinterpret& asked);
+  void change_source(const action::ChangeSource& asked);
   void recover(bool restore);
   void reopen_unsaved();
   void load(const LoadRequest& request);

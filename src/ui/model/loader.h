@@ -13,10 +13,10 @@
 namespace splinecast::ui {
 
 enum class Purpose {
-  open,         // a new document, from the request's settings
-  overlay,      // a new overlay on the document that is open
-  reinterpret,  // its volumes, with another quantity or missing value
-  follow,       // its scene names other volumes or frames than those in memory
+  open,           // a new document, from the request's settings
+  overlay,        // a new overlay on the document that is open
+  change_source,  // its volumes, with another quantity, missing value or channel
+  follow,         // its scene names other volumes or frames than those in memory
 };
 
 struct LoadRequest {

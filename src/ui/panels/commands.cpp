@@ -130,7 +130,7 @@ void add_view_commands(Workspace& work, CommandTable& table) {
     command.enabled = true;
     command.ticked = flag;
   };
-  add_switch("Frame figures", 'H', "Show the frame time and the device over the picture.", work.view.show_timing);
+  add_switch("Frame time", 'H', "Show the frame time and the device over the picture.", work.view.show_timing);
   add_switch("Side panel", 'P', "Show the controls beside the picture.", work.view.show_panel);
 }
 

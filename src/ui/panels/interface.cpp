@@ -11,7 +11,7 @@ namespace {
 
 void docks(Context& context, Workspace& work, Rect& room) {
   Document& document = work.document;
-  frames_dock(context.ui, document.scene.source.options, document.volume(), work.playback, room);
+  frames_dock(context, document.scene.source, document.volume(), work.playback, room);
   if (work.lab.sweep) sweep_dock(context, *work.lab.sweep, work.devices.hardware, document.stem(), room);
   line_dock(context, document, work.view, work.measurements, room);
   probe_dock(context, document, work.view, work.measurements, room);

@@ -37,8 +37,8 @@ void volume_facts(Controls& ui, const Volume& volume, const std::string& input) 
               fmt::format("{}\n{}, values from {:.6g} to {}, mean {:.6g}; {} voxels missing.", printable(input),
                           volume.format, values.min, with_unit(fmt::format("{:.6g}", values.max), value_unit(volume)),
                           values.mean, values.missing));
-  write(shortened_at_end(quantity_sentence(volume), width, Font::small), colours::dim, Font::small);
-  ui.describe("Quantity reason", quantity_sentence(volume) + ". Click to change that.");
+  write_wrapped(quantity_sentence(volume));
+  ui.describe("Quantity reason", "What the values are taken to be. Click to change that.");
   if (ImGui::IsItemClicked()) ui.open_section("Values");
 }
 

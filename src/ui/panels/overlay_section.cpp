@@ -28,7 +28,7 @@ void overlay_section(Context& context, Document& document, TransferGraph& graph)
     choose_overlay_mode(document, mode);
   }
   filter_list(ui, "Filter", overlay.filter, *volume);
-  channel_list(ui, "Channel", overlay.source.options, *volume);
+  channel_list(context, "Channel", overlay.source, *volume, true);
   if (volume->frames() > 1)
     frame_slider(ui, played_axis(*volume) == 1 ? "Time" : "Frame", overlay.source.options, *volume);
   transfer_controls(context, document, graph, true);

@@ -37,8 +37,9 @@ void transfer_controls(Context& context, Document& document, TransferGraph& grap
 // Such as "Labels, because ...".
 std::string quantity_sentence(const Volume& volume);
 void meaning_controls(Context& context, const Source& source, const Volume& volume, bool of_overlay);
-// This one is shown only where the slider does not do its job as well. True if it is.
-bool channel_list(Controls& ui, const std::string& label, ReadOptions& options, const GridInfo& grid, float width = 0);
+// Shown where the channels have names, or the slider runs through times. True if it is shown.
+bool channel_list(Context& context, const std::string& label, Source source, const GridInfo& grid, bool of_overlay,
+                  float width = 0);
 void frame_slider(Controls& ui, const std::string& label, ReadOptions& options, const GridInfo& grid, float width = 0);
 
 // Over the picture.
@@ -52,7 +53,7 @@ void comparison_cards(Controls& ui, Method& left, Comparison& comparison, const 
 void notice_cards(Context& context, Notices& notices, const Dialogs& dialogs, Rect view);
 
 // Under the picture. Each takes its height from `room`.
-void frames_dock(Controls& ui, ReadOptions& options, const GridInfo& grid, Playback& playback, Rect& room);
+void frames_dock(Context& context, Source& source, const GridInfo& grid, Playback& playback, Rect& room);
 void probe_dock(Context& context, Document& document, ViewState& view, const Measurements& measurements, Rect& room);
 void line_dock(Context& context, Document& document, ViewState& view, const Measurements& measurements, Rect& room);
 void sweep_dock(Context& context, const Sweep& sweep, const Hardware& hardware, const std::string& stem, Rect& room);

@@ -45,26 +45,31 @@ bool ask_about_change(Context& context, Question& question) {
 
 // Two lines: what the series is, and whose.
 bool series_row(Controls& ui, const Series& series) {
+  const glm::vec2 low = from_im(ImGui::GetCursorScreenPos());
+  Painter().fill({low, low + glm::vec2(ImGui::GetContentRegionAvail().x, px(40))}, colours::well, 4);
   ImGui::PushID(&series);
-  const bool chosen = ImGui::Selectable("", false, 0, {0, px(38)});
+  const bool chosen = ImGui::Selectable("", false, 0, {0, px(40)});
   ImGui::PopID();
   const std::string whose = printable(fmt::format(
-      "{}  ·  {}  ·  series {}", series.patient.empty() ? "no patient's name" : series.patient,
+      "{}  ·  {}  ·  series {}", series.patient.empty() ? "No patient's name" : "Patient " + series.patient,
       series.date.empty() ? "no date" : series.date, series.number.empty() ? "with no number" : series.number));
   ui.describe("series " + printable(series.key), whose + "\n" + printable(series.uid));
   const Rect row = last_item().grown(-px(5));
   const Painter paint;
-  paint.text(row.low, {0, 0}, shortened(printable(series.description), row.size().x - px(130)), colours::text);
-  paint.text(row.at({1, 0}), {1, 0}, fmt::format("{} × {} × {}", series.dims.x, series.dims.y, series.dims.z),
-             colours::dim);
-  paint.text(row.at({0, 1}), {0, 1}, shortened(whose, row.size().x, Font::small), colours::dim, Font::small);
+  paint.text(row.low + glm::vec2(px(6), 0), {0, 0}, shortened(printable(series.description), row.size().x - px(130)),
+             colours::text);
+  paint.text(row.at({1, 0}) - glm::vec2(px(6), 0), {1, 0},
+             fmt::format("{} × {} × {}", series.dims.x, series.dims.y, series.dims.z), colours::dim);
+  paint.text(row.at({0, 1}) + glm::vec2(px(6), -px(2)), {0, 1}, shortened(whose, row.size().x, Font::small),
+             colours::dim, Font::small);
   return chosen;
 }
 
 bool ask_for_series(Context& context, Question& question) {
   const Modal modal("question", "Which series?", 560);
-  write_wrapped(fmt::format("{} holds {}.", printable(question.source().input), question.series.size()), colours::dim,
-                Font::body);
+  write_wrapped(fmt::format("{} holds {} series. Click on one to open it.", printable(question.source().input),
+                            question.series.size()),
+                colours::dim, Font::body);
   bool chosen = false;
   for (const Series& series : question.series) {
     if (!series_row(context.ui, series)) continue;

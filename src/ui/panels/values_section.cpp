@@ -11,7 +11,7 @@ namespace splinecast::ui {
 namespace {
 
 std::string quantity_in_words(Quantity quantity) {
-  if (quantity == Quantity::unknown) return "Values of no known kind";
+  if (quantity == Quantity::unknown) return "Unknown kind";
   if (quantity == Quantity::ct) return "CT";
   if (quantity == Quantity::mri) return "MRI";
   std::string words(name(quantity));
@@ -68,15 +68,15 @@ void edge_list(Controls& ui, Scene& scene) {
 
 std::string quantity_sentence(const Volume& volume) {
   const std::string& reason = volume.quantity_reason;
-  return quantity_in_words(volume.quantity) + (reason.empty() ? "" : ", because " + printable(reason));
+  return quantity_in_words(volume.quantity) + (reason.empty() ? "" : ", because " + printable(reason)) + ".";
 }
 
 void meaning_controls(Context& context, const Source& source, const Volume& volume, bool of_overlay) {
   Source chosen = source;
   quantity_list(context.ui, chosen.options);
-  write_wrapped(quantity_sentence(volume) + ".");
+  write_wrapped(quantity_sentence(volume));
   missing_controls(context.ui, chosen.options, volume);
-  if (chosen != source) context.actions.emplace_back(action::Reinterpret{chosen, of_overlay});
+  if (chosen != source) context.actions.emplace_back(action::ChangeSource{chosen, of_overlay});
 }
 
 void values_section(Context& context, Scene& scene, const Volume& volume) {

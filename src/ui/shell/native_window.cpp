@@ -149,6 +149,10 @@ void NativeWindow::hide() { glfwHideWindow(window_); }
 void NativeWindow::copy(const std::string& text) { glfwSetClipboardString(window_, text.c_str()); }
 bool NativeWindow::visible() const { return !glfwGetWindowAttrib(window_, GLFW_ICONIFIED); }
 
+void NativeWindow::restore() {
+  if (!visible()) glfwRestoreWindow(window_);
+}
+
 bool NativeWindow::take_close_request() {
   const bool asked = glfwWindowShouldClose(window_);
   glfwSetWindowShouldClose(window_, GLFW_FALSE);

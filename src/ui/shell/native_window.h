@@ -34,6 +34,8 @@ class NativeWindow {
   // Whether the desktop's close button was pressed since the last call.
   bool take_close_request();
   void hide();
+  // If it is minimised.
+  void restore();
 
   glm::ivec2 size() const;  // pixels
   bool visible() const;

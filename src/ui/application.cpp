@@ -33,7 +33,7 @@ DeviceSettings first_device_settings(const WindowOptions& options) {
 
 std::string window_title(const Workspace& work) {
   const Document& document = work.document;
-  const std::string program = fmt::format("Splinecast - {}", title(work.method().api));
+  std::string program = fmt::format("Splinecast - {}", title(work.method().api));
   if (!document.is_open()) return program;
   std::string state = std::filesystem::path(document.path()).filename().string();
   if (document.is_edited()) state += state.empty() ? "edited" : ", edited";

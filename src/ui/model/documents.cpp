@@ -150,24 +150,28 @@ void Documents::adopt_volumes(const LoadRequest& request, const Volumes& volumes
   remember(request.named);
 }
 
-bool Documents::update() {
-  std::optional<Loaded> loaded;
+std::optional<Loaded> Documents::take_loaded() {
   try {
-    loaded = loader_.take();
+    return loader_.take();
   } catch (...) {
     stay_with_loaded_volumes();
     throw;
   }
+}
+
+bool Documents::update() {
+  std::optional<Loaded> loaded = take_loaded();
   bool news = loaded.has_value();
   if (loaded) {
     if (const auto* question = std::get_if<Question>(&loaded->result)) work_.dialogs.question = *question;
     if (const auto* volumes = std::get_if<Volumes>(&loaded->result)) adopt_volumes(loaded->request, *volumes);
-    if (std::holds_alternative<Document>(loaded->result)) next_ = std::move(loaded);
+    if (std::holds_alternative<Document>(loaded->result)) next_.emplace(std::move(*loaded));
   }
   // A dialog for saving or exporting was opened for this document, so no other takes its place meanwhile.
   const bool in_dialog = work_.dialogs.file_request || work_.dialogs.open != Dialog::none;
   if (next_ && !quit_asked_ && !in_dialog && may_leave()) {
-    Loaded next = *std::exchange(next_, std::nullopt);
+    Loaded next = std::move(*next_);
+    next_.reset();
     adopt_document(next.request, std::get<Document>(std::move(next.result)));
     news = true;
   }

@@ -45,6 +45,7 @@ class Documents {
   // Asks about unsaved edits, and takes the answer.
   bool may_leave();
   void keep_unsaved();
+  std::optional<Loaded> take_loaded();
   void adopt_document(const LoadRequest& request, Document document);
   void adopt_volumes(const LoadRequest& request, const Volumes& volumes);
   void stay_with_loaded_volumes();

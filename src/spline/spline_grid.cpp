@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "platform/parallel.h"
-#include "prelude.h"
 #include "spline/holes.h"
+#include "spline/host_kernels.h"
 
 namespace splinecast {
 namespace grid_maths {
@@ -12,7 +12,6 @@ using namespace language;
 #define RESOURCES float* grid
 #define PASS grid
 #include "core/prefilter.h"
-#include "core/taps.h"
 #undef RESOURCES
 #undef PASS
 static_assert(PADDING == grid_padding);
@@ -74,7 +73,7 @@ SplineGrid make_spline_grid(const SampleRows& samples, glm::ivec3 dims, Filter f
   return grid;
 }
 
-glm::ivec3 packed_size(glm::ivec3 size) { return grid_maths::packed_size(size); }
+glm::ivec3 packed_size(glm::ivec3 size) { return host_kernels::packed_size(size); }
 
 LargeVector<glm::vec4> pack(const SplineGrid& grid, Filter filter) {
   const glm::ivec3 size = grid.size;
@@ -83,9 +82,10 @@ LargeVector<glm::vec4> pack(const SplineGrid& grid, Filter filter) {
   parallel_for(size.z, 1, [&](size_t z, size_t /*end*/) {
     for (size_t x = 0; x + 3 < static_cast<size_t>(size.x); ++x) {
       for (size_t y = 0; y < static_cast<size_t>(size.y); ++y) {
-        const glm::vec4 row = language::load4(&grid.coefficients[(z * size.y + y) * size.x + x], 0);
+        const host_kernels::vec4 row = host_kernels::load4(&grid.coefficients[(z * size.y + y) * size.x + x], 0);
         // packed_index, in 64 bits.
-        rows[(x * count.z + z) * count.y + y] = grid_maths::pack_row(static_cast<int>(filter), row);
+        rows[(x * count.z + z) * count.y + y] =
+            std::bit_cast<glm::vec4>(host_kernels::pack_row(static_cast<int>(filter), row).lanes);
       }
     }
   });

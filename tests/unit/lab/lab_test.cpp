@@ -27,11 +27,11 @@ TEST(Weights, LevelsAndRoundingAreFound) {
 
 TEST(Times, AreTheMedianUnlessTheWallClockContradictsIt) {
   Result result;
-  set_times(result, {{9, 11}, {10, 11}, {500, 501}, {12, 13}, {8, 9}}, Trust::checked);
+  set_times(result, {{9, 11}, {10, 11}, {500, 501}, {12, 13}, {8, 9}}, Timer::checked);
   EXPECT_DOUBLE_EQ(result.ms, 10);
   EXPECT_DOUBLE_EQ(result.spread, 0.3);
   for (const double timer : {0.0, 1.0, 200.0}) {
-    set_times(result, {{timer, 100}}, Trust::checked);
+    set_times(result, {{timer, 100}}, Timer::checked);
     EXPECT_TRUE(result.wall_timed);
     EXPECT_DOUBLE_EQ(result.ms, 100);
   }
@@ -41,7 +41,7 @@ TEST(Errors, TheLargestIsKeptAndWrongWorkIsNotMeasured) {
   Result result;
   lab::Run run;
   for (const double error : {0.02, 0.01, 0.5, std::nan("")})
-    attempt(run, "case", [&] { note_error(result, error, 0.1); });
+    try_or_skip(run, "case", [&] { note_error(result, error, 0.1); });
   EXPECT_EQ(result.max_error, 0.02);
   EXPECT_EQ(run.skipped.size(), 2);
 }

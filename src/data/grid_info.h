@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <glm/mat3x3.hpp>
 #include <glm/mat4x4.hpp>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -32,8 +33,9 @@ struct FrameAxis {
 
   Kind kind = Kind::component;
   int count = 1;
-  std::vector<std::string> names;  // one for each place, or none
-  double step = 0;                 // in seconds, between times; 0 where unknown
+  std::vector<std::string> names;   // one for each place, or none
+  double step = 0;                  // in seconds, between times; 0 where unknown
+  std::vector<glm::dvec3> colours;  // of channels, from 0 to 1: one for each place, or none
 };
 
 // Both ends belong to it.
@@ -45,6 +47,8 @@ struct Interval {
 struct Atom {
   int number = 0;          // atomic; 0 where unknown
   glm::dvec3 position{0};  // world
+  int chain = -1;          // of a protein or nucleic acid, from 0; -1 for an atom in none
+  bool on_trace = false;   // an alpha carbon or a phosphorus, through which the backbone is drawn
 };
 
 struct Cell {
@@ -73,12 +77,15 @@ struct GridInfo {
   std::string stored_type;  // as `info` shows it, where that is not `type`: "text", say
 
   Quantity quantity = Quantity::unknown;
-  std::string quantity_reason;    // a clause, such as "the modality is CT"
-  std::string value_unit;         // such as "HU", "eV" or "e/angstrom^3"
-  std::vector<Interval> missing;  // values, after scaling, that stand for no data
-  bool missing_is_named = false;  // by the user, so that no rule adds to them
-  bool inverted = false;          // low values are meant to look bright
+  std::string quantity_reason;                     // a clause, such as "the modality is CT"
+  std::string value_unit;                          // such as "HU", "eV" or "e/angstrom^3"
+  std::map<long double, std::string> label_names;  // where the file has them
+  std::vector<Interval> missing;                   // values, after scaling, that stand for no data
+  bool missing_is_named = false;                   // by the user, so that no rule adds to them
+  bool inverted = false;                           // low values are meant to look bright
 
+  // False for a file of atoms alone. Its grid is then one missing voxel, whose box holds them.
+  bool has_voxels = true;
   std::vector<Atom> atoms;
   std::optional<Cell> cell;
   std::vector<std::string> warnings;  // what the reader assumed or changed

@@ -14,8 +14,7 @@ struct LoadedField {
 struct LoadedScene {
   Scene scene;
   DeviceSettings device;
-  std::shared_ptr<const Volume> volume;
-  std::shared_ptr<const Volume> overlay;  // may be null
+  LayerVolumes volumes;
 };
 
 // `input` is a volume or a saved scene. Warnings are in the volumes. `aspect` is the view's width over its height.

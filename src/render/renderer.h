@@ -18,8 +18,8 @@ class Renderer {
   Renderer& operator=(const Renderer&) = delete;
   ~Renderer();
 
-  // A frame under way must be started again after this. `overlay` may be null.
-  void set_volumes(std::shared_ptr<const Volume> volume, std::shared_ptr<const Volume> overlay = nullptr);
+  // A frame under way must be started again after this.
+  void set_volumes(LayerVolumes volumes);
 
   // Plans a frame, dropping any that `canvas` has under way.
   void start(const Scene& scene, const DeviceSettings& settings, const Viewport& viewport, Canvas& canvas);

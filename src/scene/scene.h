@@ -1,38 +1,12 @@
-// All that decides a picture, as one comparable value. Positions are in the volume's world coordinates.
+// All that decides a picture, as one comparable value. Positions are in the first layer's world coordinates.
 #pragma once
 
-#include <glm/vec3.hpp>
-#include <glm/vec4.hpp>
-#include <optional>
-#include <vector>
+#include <memory>
 
-#include "data/options.h"
-#include "data/read_options.h"
+#include "data/volume.h"
+#include "scene/layer.h"
 
 namespace splinecast {
-
-struct Source {
-  std::string input;  // a file, a folder or example:NAME
-  ReadOptions options;
-  std::string checksum;  // that the data must have; empty for any
-  bool operator==(const Source&) const = default;
-};
-
-struct Knot {
-  double value = 0;
-  glm::dvec4 rgba{0};  // 0 to 1; a is the share absorbed over the opacity length
-  bool operator==(const Knot&) const = default;
-};
-
-// Linear between knots and constant beyond them.
-struct Transfer {
-  std::vector<Knot> knots;     // at least one, sorted; two at one value make a step
-  double opacity_length = 1;   // world units of the main volume
-  bool label_colours = false;  // each label has a colour of its own, and the knots give only the opacity
-  bool operator==(const Transfer&) const = default;
-
-  glm::dvec4 at(double value) const;
-};
 
 struct Camera {
   glm::dvec3 eye{0, -1, 0};
@@ -53,19 +27,8 @@ inline bool projects(Mode mode) { return mode != Mode::composite && mode != Mode
 enum class Shading { off, headlight, studio };
 SPLINECAST_NAMES(Shading, "off", "headlight", "studio")
 
-// `blend` draws the overlay as a second medium; `colour` paints the main volume's iso-surfaces with it.
-enum class OverlayMode { blend, colour };
-SPLINECAST_NAMES(OverlayMode, "blend", "colour")
-
-struct Overlay {
-  Source source;  // no input: no overlay
-  OverlayMode mode = OverlayMode::blend;
-  Filter filter = Filter::cubic;
-  Transfer transfer;
-  bool operator==(const Overlay&) const = default;
-};
-
-// The part that is drawn, as shares of the box (of all repeats) along the grid's axes.
+// The part that is drawn, as shares of the first layer's box (of all repeats) along its axes. A side that has not
+// been moved cuts nothing.
 struct Crop {
   glm::dvec3 low{0};
   glm::dvec3 high{1};
@@ -103,44 +66,45 @@ struct Annotations {
   bool operator==(const Annotations&) const = default;
 };
 
+constexpr size_t most_layers = 32;
+// That are visible, or colour another's surfaces.
+constexpr size_t most_drawn_volumes = 10;
+
 struct Scene {
-  Source source;
-  Filter filter = Filter::cubic;
-  Edges edges{};
+  // Never empty. The first sets the world, and is the one that is cropped, repeated, measured along a line and felt by
+  // particles.
+  std::vector<Layer> layers{1};
   Camera camera;
 
   Mode mode = Mode::composite;
-  Transfer transfer;
-  // Opacity is scaled by min(1, |gradient| / this), in values per world unit. 0 turns that off.
-  double gradient_opacity = 0;
-  std::vector<double> iso;
   Shading shading = Shading::headlight;
   glm::dvec3 background{0};
   bool transparent = false;
 
-  double step = 0.5;  // voxels of the finest axis
+  double step = 0.5;  // voxels of the finest axis that is drawn
   bool skip = true;
   int refine = 1;  // jittered frames averaged into the picture
 
   std::vector<glm::dvec4> clips;  // each keeps dot(xyz, p) <= w
   Crop crop;
   glm::ivec3 repeat{1};  // copies of a periodic cell along the grid's axes
-  Overlay overlay;
-  bool atoms = true;
-  bool cell = true;
   Particles particles;
 
   Layout layout = Layout::single;
   glm::dvec3 crosshair{0};
   double slice_zoom = 1;                   // at 1 the slices show the whole box
   std::optional<glm::dvec3> slice_centre;  // what lies in the middle of each; empty for the box's centre
-  bool grey_slices = false;  // from black at the first knot to white at the last, not in the knots' colours
   Annotations annotations;
   std::optional<glm::dvec3> probe;  // marked with the field's value
   std::optional<Segment> line;      // marked with its length
 
+  Layer& first() { return layers.front(); }
+  const Layer& first() const { return layers.front(); }
   bool operator==(const Scene&) const = default;
 };
+
+// One for each layer of a Scene, hidden or not.
+using LayerVolumes = std::vector<std::shared_ptr<const Volume>>;
 
 // Fails as wrong usage, with the cause, where `scene` cannot be drawn.
 void validate(const Scene& scene);

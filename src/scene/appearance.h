@@ -1,0 +1,21 @@
+// What each layer of a scene looks like, once its colour, range, threshold, opacity and hidden labels are applied.
+// The renderer and the colour bars both ask here, so that a bar shows what is drawn.
+#pragma once
+
+#include "scene/scene.h"
+
+namespace splinecast {
+
+// The first layer has surfaces in the mode `iso`. Any other has them wherever it has levels, except in flat modes.
+bool draws_surfaces(const Scene& scene, size_t layer);
+
+// For compositing.
+Transfer medium_transfer(const Layer& layer);
+// For slices and projections. A knot's alpha is how much of the pixel the layer covers, or adds to it.
+Transfer flat_transfer(const Scene& scene, size_t layer);
+// For colouring another layer's surfaces. Where alpha is 0, they keep their own colour.
+Transfer paint_transfer(const Layer& layer);
+// Each level with its colour, and the opacity of one crossing, in order of value.
+std::vector<Knot> surface_levels(const Layer& layer);
+
+}  // namespace splinecast

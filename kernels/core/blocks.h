@@ -20,8 +20,8 @@ FUNCTION Walk walk_of(Ray ray) {
 }
 
 // A point a little ahead on every axis: on a face, it lies in the cell that the ray enters.
-FUNCTION vec3 just_ahead(Walk walk, ivec4 size, float t) {
-  return into_box(size, point_at(walk.ray, t) + walk.side * 1e-3f);
+FUNCTION vec3 just_ahead(Walk walk, Grid space, float t) {
+  return into_grid(space, point_at(walk.ray, t) + walk.side * 1e-3f);
 }
 
 // Where the ray leaves the cube about `centre`. It is always past t, whatever the rounding.

@@ -7,6 +7,8 @@
 #define FILTER_BSPLINE 4
 #define FILTER_LINEAR 5
 #define FILTER_NEAREST 6
+// Only in pictures, on a grid that was made for FILTER_NEAREST.
+#define FILTER_SMOOTH_LABELS 7
 
 #define FETCH_HARDWARE 1
 #define FETCH_TEXTURE 2

@@ -31,6 +31,15 @@ FUNCTION vec4 colour_at(RESOURCES, Medium medium, float value) {
   return colour_before(PASS, medium, knots_up_to(PASS, medium, value), value);
 }
 
+// Whether the opacity is above 0 for any value from `low` to `high`.
+FUNCTION bool shows_within(RESOURCES, Medium medium, float low, float high) {
+  if (low > high) return false;
+  float seen = colour_at(PASS, medium, low).w + colour_at(PASS, medium, high).w;
+  int end = knots_up_to(PASS, medium, high);
+  for (int i = knots_up_to(PASS, medium, low); i < end && seen == 0.0f; ++i) seen += knot_colour(PASS, medium, i).w;
+  return seen > 0.0f;
+}
+
 // (colour * depth, depth), with depth the optical depth per step, base 2. An opacity of 1 is opaque within a step.
 FUNCTION vec4 absorption(Medium medium, vec4 rgba) {
   float a = rgba.w;

@@ -26,6 +26,11 @@ FUNCTION vec4 marks_of(vec4 row) {
               has_mark(row.w) ? 1.0f : 0.0f);
 }
 
+FUNCTION vec4 with_marks(vec4 row, vec4 marks) {
+  return vec4(with_mark(row.x, marks.x > 0.0f), with_mark(row.y, marks.y > 0.0f), with_mark(row.z, marks.z > 0.0f),
+              with_mark(row.w, marks.w > 0.0f));
+}
+
 FUNCTION Plane marks_of_plane(Plane p) {
   p.r0 = marks_of(p.r0);
   p.r1 = marks_of(p.r1);

@@ -22,7 +22,7 @@ FUNCTION float reciprocal(float v) { return 1.0f / (absolute(v) < 1e-20f ? 1e-20
 FUNCTION vec3 reciprocals(vec3 v) { return vec3(reciprocal(v.x), reciprocal(v.y), reciprocal(v.z)); }
 
 FUNCTION bool in_area(ivec4 area, int x, int y) { return x >= area.x && y >= area.y && x < area.z && y < area.w; }
-FUNCTION int layer_index(ivec4 tile, int layer, int pixel) { return layer * tile.z * tile.w + pixel; }
+FUNCTION int plane_index(ivec4 tile, int plane, int pixel) { return plane * tile.z * tile.w + pixel; }
 
 // In view space, for a pixel of the tile.
 FUNCTION Ray view_ray(View view, ivec4 tile, int x, int y) {
@@ -38,6 +38,11 @@ FUNCTION Ray view_ray(View view, ivec4 tile, int x, int y) {
 // Where the box of the padded grid `size` ends, in its volume's indices. It starts at -0.5.
 FUNCTION vec3 box_high(ivec4 size) { return to_vec3(xyz(size)) - splat3(4.5f); }
 FUNCTION vec3 into_box(ivec4 size, vec3 p) { return min(max(p, splat3(-0.5f)), box_high(size)); }
+
+// The same for a grid that may be drawn beyond its own period.
+FUNCTION vec3 into_grid(Grid space, vec3 p) {
+  return WRAPS != 0 ? min(max(p, xyz(space.low)), xyz(space.high)) : into_box(space.size, p);
+}
 
 FUNCTION uint pack_colour(vec3 colour) {
   ivec3 bytes = to_ivec3(min(max(colour, splat3(0.0f)), splat3(1.0f)) * 255.0f + splat3(0.5f));

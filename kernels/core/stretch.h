@@ -16,12 +16,15 @@ STRUCT(Stretch) {
   Ray ray;
   float start, end;
   float depth;  // of t = 0, along the view ray
+  float face;   // as from `facing`, of the cut through which the ray enters; negative for none
 };
 
 FUNCTION Stretch stretch_of(RESOURCES, int x, int y) {
   Ray ray = map_ray(params.view.voxel_from_view, view_ray(params.view, params.tile, x, y));
   vec2 whole = cross_box(ray, xyz(params.whole_low), xyz(params.whole_high));
   whole.x = max(whole.x, 0.0f);
+  Stretch stretch;
+  stretch.face = -1.0f;
   for (int i = 0; i < params.clip_count; ++i) {
     vec4 plane = extras[params.clip_start + i];
     float approach = reciprocal(dot(xyz(plane), ray.direction));
@@ -29,25 +32,36 @@ FUNCTION Stretch stretch_of(RESOURCES, int x, int y) {
     if (approach > 0.0f) {
       whole.y = min(whole.y, crossing);
     } else {
+      // A plane's normal is scaled to give the cosine. The highlight is left out, since it would wash out the colours.
+      if (crossing > whole.x - 1e-2f) stretch.face = 0.55f - 0.3f * dot(xyz(plane), ray.direction);
       whole.x = max(whole.x, crossing);
     }
   }
-  vec2 part = cross_box(ray, xyz(params.low), xyz(params.high));
-
-  Stretch stretch;
   stretch.depth = whole.x - params.view.jitter;
-  stretch.start = max(max(whole.x, part.x) - stretch.depth, params.first_step);
-  stretch.end = min(min(whole.y, part.y) - stretch.depth, params.last_step);
+  stretch.start = max(whole.x - stretch.depth, params.first_step);
+  stretch.end = min(whole.y - stretch.depth, params.last_step);
   stretch.ray.origin = point_at(ray, stretch.depth);
   stretch.ray.direction = ray.direction;
+  return stretch;
+}
 
-  // With both ends near the brick's box, every point between has its taps in the grid, and samples need no clamp.
-  Ray in_brick = map_ray(params.volume.from_voxel, stretch.ray);
-  vec3 first = point_at(in_brick, stretch.start);
-  vec3 last = point_at(in_brick, stretch.end);
-  vec3 stray =
-      absolute(into_box(params.volume.size, first) - first) + absolute(into_box(params.volume.size, last) - last);
+FUNCTION Stretch within_grid(Stretch stretch, Grid space) {
+  Ray own = map_ray(space.from_voxel, stretch.ray);
+  vec2 part = cross_box(own, xyz(space.low), xyz(space.high));
+  stretch.start = max(stretch.start, part.x);
+  stretch.end = min(stretch.end, part.y);
+
+  // With both ends near the grid's box, every point between has its taps in the grid, and samples need no clamp.
+  vec3 first = point_at(own, stretch.start);
+  vec3 last = point_at(own, stretch.end);
+  vec3 stray = absolute(into_grid(space, first) - first) + absolute(into_grid(space, last) - last);
   if (!(stray.x + stray.y + stray.z < 0.25f)) stretch.end = -FAR;
+  return stretch;
+}
+
+FUNCTION Stretch before_solid(RESOURCES, Stretch stretch, int pixel) {
+  if (params.has_solids == 0) return stretch;
+  stretch.end = min(stretch.end, from_bits(planes[plane_index(params.tile, PLANE_SOLID_DEPTH, pixel)]) - stretch.depth);
   return stretch;
 }
 

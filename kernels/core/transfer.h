@@ -65,13 +65,10 @@ FUNCTION vec4 mean_where_known(RESOURCES, Medium medium, Place a, Place b) {
 
 // Whether `mean_between` can be above 0 for values from `low` to `high`.
 FUNCTION bool absorbs_within(RESOURCES, Medium medium, float low, float high) {
-  if (low > high) return false;
 #if KNOT_TRANSFER
-  float seen = colour_at(PASS, medium, low).w + colour_at(PASS, medium, high).w;
-  int end = knots_up_to(PASS, medium, high);
-  for (int i = knots_up_to(PASS, medium, low); i < end; ++i) seen += knot_colour(PASS, medium, i).w;
-  return seen > 0.0f;
+  return shows_within(PASS, medium, low, high);
 #else
+  if (low > high) return false;
   int from = int(floor(bin_position(medium, low)));
   int to = int(floor(bin_position(medium, high))) + 1;
   return running_sum(PASS, medium, to).w != running_sum(PASS, medium, from).w ||

@@ -1,4 +1,5 @@
-// The main volume's brick, at a point in the brick's own indices, at most a quarter of a voxel outside its box.
+// A layer's field from the slot `grid`, at a point in its own indices, at most a quarter of a voxel outside its box.
+// With POOLED the slot holds several grids, and with WRAPS a point may lie in another period.
 #pragma once
 
 #include "core/choices.h"
@@ -8,31 +9,52 @@
 #define STORED_ROW float_row
 #endif
 
+#include "core/labels.h"
 #include "core/ray.h"
 #include "core/sampler.h"
 
-// Labels have no gradient, so the trilinear one lights them.
-#define SMOOTH_FILTER (FILTER == FILTER_NEAREST ? FILTER_LINEAR : FILTER)
+// `nearest` has no gradient, so the trilinear one lights it.
+FUNCTION int lighting_filter(int kind) { return kind == FILTER_NEAREST ? FILTER_LINEAR : kind; }
 
-FUNCTION vec4 in_values(RESOURCES, vec4 spline) {
-  return field_of(FILTER, FETCH == FETCH_PACKED16 ? spline * params.value_per_word : spline);
+FUNCTION bool is_hole(float value) { return HOLES != 0 && is_nan(value); }
+
+FUNCTION float wrapped(float corner, float period) {
+  return period > 0.0f ? corner - period * floor((corner + 0.5f) / period) : corner;
 }
 
-FUNCTION vec4 volume_as(RESOURCES, int kind, vec3 p) {
+// Where the cell with this corner lies in the slot.
+FUNCTION ivec3 stored_cell(Grid space, vec3 corner) {
+  if (WRAPS != 0) {
+    corner =
+        vec3(wrapped(corner.x, space.period.x), wrapped(corner.y, space.period.y), wrapped(corner.z, space.period.z));
+  }
+  return to_ivec3(corner) + ivec3(0, 0, POOLED != 0 ? space.pool.w : 0);
+}
+
+FUNCTION Taps taps_at(RESOURCES, Grid space, vec3 corner) {
+  return load_taps(PASS, xyz(space.pool), stored_cell(space, corner));
+}
+
+FUNCTION vec4 in_values(RESOURCES, int kind, vec4 spline) {
+  return field_of(kind, FETCH == FETCH_PACKED16 ? spline * params.value_per_word : spline);
+}
+
+FUNCTION vec4 field_at(RESOURCES, Grid space, int kind, vec3 p) {
   vec3 corner = floor(p);
-  return in_values(PASS, sample_as(PASS, kind, xyz(params.volume.size), to_ivec3(corner), p - corner));
+  if (kind == FILTER_SMOOTH_LABELS) {
+    Taps taps = taps_at(PASS, space, corner);
+    return HOLES != 0 && is_missing(taps, p - corner) ? no_field() : label_field(taps, p - corner);
+  }
+  return in_values(PASS, kind, sample_as(PASS, kind, xyz(space.pool), stored_cell(space, corner), p - corner));
 }
-
-FUNCTION vec4 volume_at(RESOURCES, vec3 p) { return volume_as(PASS, FILTER, p); }
 
 // How much is missing around the point, smoothed. Its gradient is normal to the rim of the data.
-FUNCTION vec4 missing_around(RESOURCES, vec3 p) {
+FUNCTION vec4 missing_around(RESOURCES, Grid space, vec3 p) {
   vec3 corner = floor(p);
-  Taps marks = marks_of_taps(load_taps(PASS, xyz(params.volume.size), to_ivec3(corner)));
-  return interpolate(FILTER_BSPLINE, marks, p - corner);
+  return interpolate(FILTER_BSPLINE, marks_of_taps(taps_at(PASS, space, corner)), p - corner);
 }
 
-// Follows a ray. With KEEP_TAPS it holds a cell's taps until the ray leaves that cell.
+// Follows a ray through `params.layer`. With KEEP_TAPS it holds a cell's taps until the ray leaves that cell.
 #if KEEP_TAPS
 STRUCT(Cursor) {
   Taps taps;
@@ -43,10 +65,10 @@ STRUCT(Cursor) {
 FUNCTION Cursor moved_to(RESOURCES, Cursor cursor, vec3 p) {
   vec3 corner = floor(p);
   if (corner.x != cursor.corner.x || corner.y != cursor.corner.y || corner.z != cursor.corner.z) {
-    cursor.taps = load_taps(PASS, xyz(params.volume.size), to_ivec3(corner));
+    cursor.taps = taps_at(PASS, params.layer.grid, corner);
   }
   cursor.corner = corner;
-  cursor.field = in_values(PASS, sample_taps(PASS, FILTER, cursor.taps, p - corner));
+  cursor.field = in_values(PASS, FILTER, sample_taps(PASS, FILTER, cursor.taps, p - corner));
   return cursor;
 }
 #else
@@ -56,7 +78,7 @@ STRUCT(Cursor) {
 };
 
 FUNCTION Cursor moved_to(RESOURCES, Cursor cursor, vec3 p) {
-  cursor.field = volume_at(PASS, p);
+  cursor.field = field_at(PASS, params.layer.grid, FILTER, p);
   return cursor;
 }
 #endif
@@ -66,5 +88,3 @@ FUNCTION Cursor new_cursor() {
   cursor.corner = splat3(-FAR);
   return cursor;
 }
-
-FUNCTION bool is_hole(float value) { return HOLES != 0 && is_nan(value); }

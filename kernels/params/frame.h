@@ -1,4 +1,4 @@
-// What the passes of one frame are told. "Voxel" means the main volume's indices; lengths along a ray are in steps.
+// What the passes of one frame are told. "Voxel" means the first layer's indices; lengths along a ray are in steps.
 #pragma once
 
 // Rows of an affine map.
@@ -21,11 +21,16 @@ STRUCT(Grid) {
   // Takes a gradient per index to one per step in world directions, times `value_scale`.
   Affine metric;
   ivec4 size;
-  ivec4 blocks;
-  vec4 period;                                       // samples along each axis that wraps, else 0
-  float value_scale;                                 // keeps squared gradients within a float's range
-  float noise;                                       // a scaled gradient below this times the value is rounding
+  ivec4 pool;         // the size of the storage that holds it, and its first plane there
+  ivec4 blocks;       // w: the first of them in `block_map`
+  vec4 period;        // samples along each axis on which it is drawn beyond its own box, else 0; w is their sum
+  vec4 low, high;     // the part that this pass draws, in its own indices
+  float value_scale;  // keeps squared gradients within a float's range
+  float noise;        // a scaled gradient below this times the value is rounding
   float full_opacity_gradient, full_light_gradient;  // scaled, as reciprocals
+  float flat_facing;                                 // what lights it where it has no normal
+  float outside_value;                               // what surrounds the matter that its surfaces enclose
+  float unused0, unused1;
 };
 
 // A transfer function: its knots in `extras`, and the running sums of its bins in `table`.
@@ -37,20 +42,30 @@ STRUCT(Medium) {
   int bins, table_start, knot_start, knot_count;
 };
 
+// One use of a layer. For surfaces, the medium's knots are the levels.
+STRUCT(LayerParams) {
+  Grid grid;
+  Medium medium;
+  int filter_kind;
+  int adds;
+  int painter;  // the row of `layer_table` that colours these surfaces, or -1
+  int unused;
+};
+
 STRUCT(FrameParams) {
   View view;
-  Grid volume, overlay;
-  Medium medium, overlay_medium;
-  vec4 whole_low, whole_high;                            // the box that is drawn, in voxels
-  vec4 low, high;                                        // this pass's part of it
-  vec4 background;                                       // w is 0 for a transparent one
-  ivec4 tile;                                            // x and y in the picture, width, height
-  ivec4 area;                                            // this pass's pixels in the tile: x and y from, x and y to
-  ivec4 in_picture;                                      // x and y of the tile in the texture that is shown
-  int clip_start, clip_count, level_start, level_count;  // in `extras`
-  float first_step, last_step;                           // this pass's stretch of each ray
-  float overlay_strength;                                // turns the overlay's opacity into its share of a flat colour
-  float history_weight;                                  // of this frame in the running mean; 0 for a plain frame
+  LayerParams layer;           // for the passes that work on one
+  vec4 whole_low, whole_high;  // the box that is drawn, in voxels
+  vec4 background;             // w is 0 for a transparent one
+  ivec4 tile;                  // x and y in the picture, width, height
+  ivec4 area;                  // this pass's pixels in the tile: x and y from, x and y to
+  ivec4 in_picture;            // x and y of the tile in the texture that is shown
+  int clip_start, clip_count;  // in `extras`
+  int outline_width;           // pixels
+  int has_more_stretches;
+  float first_step, last_step;  // this pass's stretch of each ray
+  float history_weight;         // of this frame in the running mean; 0 for a plain frame
+  float unused0;
   int resume, has_solids, sphere_count, lanes;
 
   // Studio lighting, through a coarse grid of extinction.
@@ -59,16 +74,17 @@ STRUCT(FrameParams) {
   vec4 coarse_scale;  // w is the length of a cell; xyz are voxels per cell
   vec4 sequence;      // 0 to 1, new for each refinement
   Affine view_from_voxel;
-  float outside_value, particle_radius;
+  float particle_radius, unused1;
   float quantum;         // of the brick's fixed point, or 0 where it has none
   float value_per_word;  // quantum / 65,536. A compiler that reorders the two factors would overflow
 };
 
-// Planes of `layers`, each one word a pixel. Depths are the bits of a float, which order as it does.
-#define LAYER_MEDIUM_DEPTH 0
-#define LAYER_SOLID_DEPTH 1
-#define LAYER_SOLID_COLOUR 2
-#define LAYER_COUNT 3
+// The parts of `planes`, each one word a pixel. Depths are the bits of a float, which order as it does.
+#define PLANE_MEDIUM_DEPTH 0
+#define PLANE_SOLID_DEPTH 1
+#define PLANE_SOLID_COLOUR 2
+#define PLANE_COUNT 3
+// Where layers that add are marched in several stretches, further planes carry what each has absorbed.
 #define NO_SOLID 0x7f000000u
 
 // `counts` is this many sums of samples, so that few items add to each.
@@ -83,6 +99,11 @@ STRUCT(FrameParams) {
 #define MODE_ISO 4
 #define MODE_SLICE 5
 #define MODE_SAMPLES 6
+
+// For the passes that do not define it.
+#ifndef WRAPS
+#define WRAPS 0
+#endif
 
 #define SHADING_OFF 0
 #define SHADING_HEADLIGHT 1

@@ -6,4 +6,5 @@ STRUCT(GridParams) {
   ivec4 items;
   int axis, edge, first_plane;
   float quanta_per_value;  // of fixed point
+  int first_block, unused0, unused1, unused2;
 };

@@ -10,5 +10,5 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   for (int k = 1; k < best; ++k) {
     best = min(best, max(k, min(from[index - min(k, before) * stride], from[index + min(k, after) * stride])));
   }
-  to[index] = best;
+  to[params.first_block + index] = best;
 }

@@ -8,10 +8,7 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   ivec3 size = xyz(params.size);
   vec4 taps = load4(grid, (id.z * size.y + id.x) * size.x + id.y);
   vec4 row = pack_row(FILTER, taps);
-  if (HOLES != 0) {
-    row = vec4(with_mark(row.x, has_mark(taps.x)), with_mark(row.y, has_mark(taps.y)),
-               with_mark(row.z, has_mark(taps.z)), with_mark(row.w, has_mark(taps.w)));
-  }
+  if (HOLES != 0) row = with_marks(row, marks_of(taps));
   // These filters use two taps. Each is exact in fixed point where the other half of its word is 0.
   if (FETCH == FETCH_PACKED16 && FILTER >= FILTER_LINEAR) row = vec4(0.0f, row.y, row.z, 0.0f);
 #if MEASURE

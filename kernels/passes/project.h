@@ -1,19 +1,28 @@
-// The modes that give each ray one value: mip, minip, xray and slice. `rays` gets (value * weight, weight) of the
-// volume, then the value and opacity of the overlay's most opaque sample.
+// The modes that give each ray one value of one layer: mip, minip, xray and slice. `values` gets (value * weight,
+// weight, depth * weight). With MOST_OPAQUE, the value is the one that the layer shows best, as suits a map over a
+// scan.
 #include "core/blocks.h"
 #include "core/knots.h"
-#include "core/overlay.h"
 #include "core/stretch.h"
 #include "core/volume.h"
 
 // A minip is a mip of the negated field.
 #define SENSE (MODE == MODE_MINIP ? -1.0f : 1.0f)
 
-FUNCTION vec2 strongest_overlay(RESOURCES, vec2 so_far, vec3 voxel) {
-  float value = overlay_at(PASS, map_point(params.overlay.from_voxel, voxel)).w;
-  if (is_nan(value)) return so_far;
-  float opacity = colour_at(PASS, params.overlay_medium, value).w;
-  return opacity > so_far.y ? vec2(value, opacity) : so_far;
+// Where the ray of a pixel meets the slice.
+FUNCTION float slice_depth(RESOURCES, Ray ray) { return params.view.slice_depth / ray.direction.z; }
+
+FUNCTION bool differs_at(RESOURCES, int x, int y, float label) {
+  Ray ray = view_ray(params.view, params.tile, x, y);
+  vec3 voxel = map_point(params.view.voxel_from_view, point_at(ray, slice_depth(PASS, ray)));
+  vec3 p = into_grid(params.layer.grid, map_point(params.layer.grid.from_voxel, voxel));
+  return field_at(PASS, params.layer.grid, FILTER, p).w != label;
+}
+
+FUNCTION bool is_on_outline(RESOURCES, int x, int y, float label) {
+  int width = params.outline_width;
+  return differs_at(PASS, x - width, y, label) || differs_at(PASS, x + width, y, label) ||
+         differs_at(PASS, x, y - width, label) || differs_at(PASS, x, y + width, label);
 }
 
 FUNCTION void run(RESOURCES, ivec3 id) {
@@ -21,65 +30,59 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   int y = params.area.y + id.y;
   if (!in_area(params.area, x, y)) return;
   int pixel = y * params.tile.z + x;
-  Stretch stretch = stretch_of(PASS, x, y);
-  Walk walk = walk_of(map_ray(params.volume.from_voxel, stretch.ray));
+  Grid space = params.layer.grid;
+  Stretch stretch = within_grid(stretch_of(PASS, x, y), space);
+  Walk walk = walk_of(map_ray(space.from_voxel, stretch.ray));
 
-  vec4 state = params.resume != 0 ? rays[pixel] : splat4(0.0f);
-  float depth_sum = params.resume != 0 ? from_bits(layers[pixel]) : 0.0f;  // of depth times weight
-  vec2 overlaid = vec2(state.z, state.w);
+  vec4 state = params.resume != 0 ? values[pixel] : splat4(0.0f);
   int samples = 0;
   Cursor cursor = new_cursor();
 
 #if MODE == MODE_SLICE
-  float depth = params.view.slice_depth / view_ray(params.view, params.tile, x, y).direction.z;
+  float depth = slice_depth(PASS, view_ray(params.view, params.tile, x, y));
   float t = depth - stretch.depth;
   if (t >= stretch.start - 1e-3f && t <= stretch.end + 1e-3f) {
-    float value = volume_at(PASS, point_at(walk.ray, t)).w;
+    float value = field_at(PASS, space, FILTER, point_at(walk.ray, t)).w;
     ++samples;
-    if (!is_hole(value)) {
-      state = vec4(value, 1.0f, 0.0f, 0.0f);
-      depth_sum = depth;
-    }
+    if (!is_hole(value) && (OUTLINE == 0 || is_on_outline(PASS, x, y, value))) state = vec4(value, 1.0f, depth, 0.0f);
   }
-  if (samples > 0 && OVERLAY != 0) overlaid = strongest_overlay(PASS, overlaid, point_at(stretch.ray, t));
-#elif MODE == MODE_XRAY
+#elif MODE == MODE_XRAY && !MOST_OPAQUE
   for (float from = stretch.start; from < stretch.end; from = floor(from) + 1.0f) {
     float steps = min(floor(from) + 1.0f, stretch.end) - from;
     float t = from + 0.5f * steps;
     cursor = moved_to(PASS, cursor, point_at(walk.ray, t));
-    float value = cursor.field.w;
     ++samples;
-    if (OVERLAY != 0) overlaid = strongest_overlay(PASS, overlaid, point_at(stretch.ray, t));
-    if (is_hole(value)) continue;
-    state.x += value * steps;
-    state.y += steps;
-    depth_sum += (stretch.depth + t) * steps;
+    if (!is_hole(cursor.field.w)) state += vec4(cursor.field.w, 1.0f, stretch.depth + t, 0.0f) * steps;
   }
 #else
-  float best = state.y > 0.0f ? SENSE * state.x : -3.4e38f;
+  float best = state.y > 0.0f ? state.w : MOST_OPAQUE != 0 ? 0.0f : -3.4e38f;
   float checked_until = -1.0f;
   float t = stretch.start;
   bool more = stretch.start < stretch.end;
   while (more) {
     // `block_map` holds each block's range of values. One that cannot beat the best so far is passed over.
-    while (SKIP != 0 && OVERLAY == 0 && more && t >= checked_until) {
-      vec3 block = block_of(just_ahead(walk, params.volume.size, t));
-      vec2 range = block_map[block_index(params.volume.blocks, to_ivec3(block))];
+    while (SKIP != 0 && more && t >= checked_until) {
+      vec3 block = block_of(just_ahead(walk, space, t));
+      vec2 range = block_map[block_index(space.blocks, to_ivec3(block))];
       range = value_range(FILTER, range, FETCH == FETCH_PACKED16 ? params.quantum : 0.0f);
       checked_until = leave_cube(walk, block_centre(block), 0.5f * float(BLOCK), t);
-      if ((MODE == MODE_MIP ? range.y : -range.x) > best) break;
+      if (MOST_OPAQUE != 0 ? shows_within(PASS, params.layer.medium, range.x, range.y)
+                           : (MODE == MODE_MIP ? range.y : -range.x) > best)
+        break;
       more = checked_until < stretch.end;
       t = min(ceil(checked_until), stretch.end);
     }
     if (!more) break;
     cursor = moved_to(PASS, cursor, point_at(walk.ray, t));
-    float value = SENSE * cursor.field.w;
+    float value = cursor.field.w;
     ++samples;
-    if (OVERLAY != 0) overlaid = strongest_overlay(PASS, overlaid, point_at(stretch.ray, t));
-    if (!is_hole(value) && value > best) {
-      best = value;
-      state = vec4(SENSE * value, 1.0f, 0.0f, 0.0f);
-      depth_sum = stretch.depth + t;
+    float merit = MOST_OPAQUE != 0 ? colour_at(PASS, params.layer.medium, value).w : SENSE * value;
+    // Of values that show equally, a map's largest counts, and the first label.
+    bool larger = MOST_OPAQUE != 0 && FILTER != FILTER_NEAREST && merit > 0.0f && merit >= best - 1e-5f &&
+                  absolute(value) > absolute(state.x);
+    if (!is_hole(value) && (larger || merit > best + (MOST_OPAQUE != 0 ? 1e-5f : 0.0f))) {
+      best = merit;
+      state = vec4(value, 1.0f, stretch.depth + t, merit);
     }
     more = t < stretch.end;
     t = min(floor(t) + 1.0f, stretch.end);
@@ -87,6 +90,5 @@ FUNCTION void run(RESOURCES, ivec3 id) {
 #endif
 
   count_samples(PASS, pixel, samples);
-  rays[pixel] = vec4(state.x, state.y, overlaid.x, overlaid.y);
-  layers[pixel] = bits_of(depth_sum);
+  values[pixel] = state;
 }

@@ -50,11 +50,11 @@ FUNCTION void run(RESOURCES, ivec3 id) {
     if (inside <= 0.0f) continue;
     float depth = closest - sqrt(inside);
     if (depth < 0.0f) continue;
-    int depth_index = layer_index(tile, LAYER_SOLID_DEPTH, y * tile.z + x);
+    int depth_index = plane_index(tile, PLANE_SOLID_DEPTH, y * tile.z + x);
     if (PAINT == 0) {
-      atomic_min_to(layers, depth_index, bits_of(depth));
-    } else if (depth <= from_bits(layers[depth_index]) * 1.000001f + 1e-3f * radius) {
-      atomic_min_to(layers, layer_index(tile, LAYER_SOLID_COLOUR, y * tile.z + x),
+      atomic_min_to(planes, depth_index, bits_of(depth));
+    } else if (depth <= from_bits(planes[depth_index]) * 1.000001f + 1e-3f * radius) {
+      atomic_min_to(planes, plane_index(tile, PLANE_SOLID_COLOUR, y * tile.z + x),
                     pack_colour(headlight(colour, sphere.w < 0.0f ? EVEN_FACING : sqrt(inside) / radius)));
     }
   }

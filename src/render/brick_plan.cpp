@@ -14,7 +14,7 @@ constexpr int halo = 14;
 // Within this, a float holds a position to 1/2000 of a voxel.
 constexpr int longest_brick = 4096;
 constexpr size_t largest_brick_voxels = size_t{1} << 29;
-// A block's bounds and two distance maps with their scratch, over its 64 cells, in bytes.
+// A block's bounds and its distance, with two more as scratch, over its 64 cells, in bytes.
 constexpr double block_bytes_per_voxel = 20.0 / 64;
 
 // Cuts the longest side until a brick is within the limits. False if none is.

@@ -38,9 +38,9 @@ std::optional<glm::dvec3> Canvas::pick(glm::ivec2 pixel) const {
   const glm::ivec2 at = pixel - glm::ivec2(outline.tile);
 
   const size_t index = static_cast<size_t>(at.y) * outline.tile.z + at.x;
-  const auto layer = [&](size_t plane) {
+  const auto depth_in = [&](size_t plane) {
     float depth = 0;
-    state_->backend->read(targets.layers, std::as_writable_bytes(std::span(&depth, 1)),
+    state_->backend->read(targets.planes, std::as_writable_bytes(std::span(&depth, 1)),
                           (plane * outline.tile.z * outline.tile.w + index) * sizeof depth);
     return depth;
   };
@@ -48,13 +48,12 @@ std::optional<glm::dvec3> Canvas::pick(glm::ivec2 pixel) const {
   if (inside(at, outline.area)) {
     state_->backend->read(targets.rays, std::as_writable_bytes(std::span(&gathered, 1)), index * sizeof gathered);
   }
-  const float weight = outline.projection ? gathered.y : gathered.w;
-  const float solid = outline.has_solids ? layer(LAYER_SOLID_DEPTH) : std::bit_cast<float>(NO_SOLID);
-  const float medium = weight > 0.01f ? layer(LAYER_MEDIUM_DEPTH) / weight : std::bit_cast<float>(NO_SOLID);
+  const float weight = gathered.w;
+  const float solid = outline.has_solids ? depth_in(PLANE_SOLID_DEPTH) : std::bit_cast<float>(NO_SOLID);
+  const float medium = weight > 0.01f ? depth_in(PLANE_MEDIUM_DEPTH) / weight : std::bit_cast<float>(NO_SOLID);
   state_->backend->finish();
 
-  const bool solid_shows =
-      outline.projection ? solid < medium : weight < 0.5f && solid < std::bit_cast<float>(NO_SOLID);
+  const bool solid_shows = weight < 0.5f && solid < std::bit_cast<float>(NO_SOLID);
   const float depth = solid_shows ? solid : medium;
   if (std::bit_cast<uint32_t>(depth) == NO_SOLID) return std::nullopt;
   return outline.view.world_at(pixel, depth);

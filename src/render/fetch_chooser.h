@@ -17,7 +17,7 @@ class FetchChooser {
 
   // `marcher` holds the volume. `size` is the picture's.
   FetchChoice choose(Raymarcher& marcher, const Scene& scene, const DeviceSettings& settings, glm::ivec2 size);
-  // For a new main volume.
+  // For other volumes.
   void forget_volume() { psnrs_.clear(); }
 
  private:

@@ -23,7 +23,7 @@ std::pair<std::shared_ptr<Volume>, Scene> trial_scene(int side) {
 
   Scene scene;
   scene.camera = {volume->centre() + glm::dvec3(1.1, -2, 0.6) * static_cast<double>(side), volume->centre()};
-  scene.transfer = {{{1, {0.2, 0.4, 1, 0.1}}, {3, {1, 0.8, 0.3, 0.9}}}, static_cast<double>(side)};
+  scene.first().transfer = {{{1, {0.2, 0.4, 1, 0.1}}, {3, {1, 0.8, 0.3, 0.9}}}, static_cast<double>(side)};
   scene.skip = false;
   return {volume, scene};
 }
@@ -39,9 +39,9 @@ std::vector<Fetch> candidates(const gpu::DeviceInfo& info, Filter filter) {
 std::vector<FetchTrial> measure_fetches(gpu::Device& device, gpu::Backend& backend, Filter filter) {
   const int side = backend.info().software ? 32 : 128;
   auto [volume, scene] = trial_scene(side);
-  scene.filter = filter;
+  scene.first().filter = filter;
   Raymarcher marcher(device);
-  marcher.set_volumes(volume, nullptr);
+  marcher.set_volumes({volume});
   CanvasState canvas{scene, {gpu::choice_of(backend.api())}, {glm::ivec2(side * (backend.info().software ? 2 : 4))}};
   Image exact;
   std::vector<FetchTrial> trials;

@@ -1,5 +1,7 @@
 #include "render/pass_kernels.h"
 
+#include <algorithm>
+
 #include "spline/device_grid.h"
 
 namespace splinecast {
@@ -13,11 +15,19 @@ gpu::Slot writes(const char* name, const char* element) { return {name, gpu::Slo
 
 // Keeping a cell's taps takes 64 registers. That pays where reads of floats are dear: in a texture, in GLSL's buffers,
 // and on a large volume.
-bool keeps_taps(const PassChoices& choices) {
-  const bool marches = choices.mode != Mode::iso && choices.mode != Mode::slice;
-  if (!marches || choices.overlay || choices.filter >= Filter::linear) return false;
-  if (choices.fetch == Fetch::hardware || choices.fetch == Fetch::packed16) return false;
-  return choices.fetch == Fetch::texture || choices.api == gpu::Api::gl || choices.large;
+bool keeps_taps(const PassChoices& pass, const LayerChoices& layer) {
+  if (layer.surfaces || pass.mode == Mode::slice || layer.filter >= Filter::linear) return false;
+  if (pass.fetch == Fetch::hardware || pass.fetch == Fetch::packed16) return false;
+  return pass.fetch == Fetch::texture || pass.api == gpu::Api::gl || pass.large;
+}
+
+std::vector<gpu::Slot> march_slots(bool flat) {
+  return {writes(flat ? "values" : "rays", "vec4"),
+          writes("planes", "uint"),
+          writes("counts", "uint"),
+          reads("extras", "vec4"),
+          reads("table", "ivec4"),
+          reads("block_map", flat ? "vec2" : "int")};
 }
 
 gpu::KernelSpec frame_kernel(const std::string& name, std::vector<gpu::Slot> slots, std::map<std::string, int> defines,
@@ -27,56 +37,101 @@ gpu::KernelSpec frame_kernel(const std::string& name, std::vector<gpu::Slot> slo
 
 }  // namespace
 
-gpu::KernelSpec march_kernel(const PassChoices& choices) {
-  const bool projection = projects(choices.mode);
-  const bool medium = !projection && choices.mode != Mode::iso;
-  const int group_rows = medium && choices.api == gpu::Api::gl ? 32 : 16;  // each API's fastest, as measured
-  gpu::KernelSpec spec = frame_kernel(
-      projection ? "project"
-      : medium   ? "composite"
-                 : "iso",
-      {writes("rays", "vec4"), writes("layers", "uint"), writes("counts", "uint"), reads("extras", "vec4"),
-       reads("table", "ivec4"), reads("block_map", projection ? "vec2" : "int"), reads("overlay_grid", "float")},
-      {{"MODE", static_cast<int>(choices.mode)},
-       {"SHADING", static_cast<int>(projection ? Shading::off : choices.shading)},
-       {"SKIP", choices.skip},
-       {"KEEP_TAPS", keeps_taps(choices)},
-       {"GRADIENT_OPACITY", medium && choices.gradient_opacity},
-       {"KNOT_TRANSFER", medium && choices.knot_transfer},
-       {"OVERLAY", choices.overlay},
-       {"OVERLAY_HOLES", choices.overlay && choices.overlay_holes},
-       {"OVERLAY_FILTER", choices.overlay ? static_cast<int>(choices.overlay_filter) : 0}},
-      {4, group_rows, 1});
-  add_sampler(spec, choices.filter, choices.fetch, choices.holes);
+bool LayerChoices::skips(const PassChoices& pass) const {
+  return pass.skip && pass.mode != Mode::slice && (pass.mode != Mode::xray || most_opaque) && !wraps;
+}
+
+gpu::KernelSpec march_kernel(const PassChoices& pass, const LayerChoices& layer) {
+  const bool flat = projects(pass.mode);
+  const bool medium = !flat && !layer.surfaces;
+  const Shading shading = flat || layer.adds ? Shading::off : pass.shading;
+  const int group_rows = medium && pass.api == gpu::Api::gl ? 32 : 16;  // each API's fastest, as measured
+  gpu::KernelSpec spec = frame_kernel(flat     ? "project"
+                                      : medium ? "composite"
+                                               : "iso",
+                                      march_slots(flat),
+                                      {{"MODE", static_cast<int>(pass.mode)},
+                                       {"SHADING", static_cast<int>(shading)},
+                                       {"POOLED", 0},
+                                       {"WRAPS", layer.wraps},
+                                       {"SKIP", layer.skips(pass)},
+                                       {"KEEP_TAPS", keeps_taps(pass, layer)},
+                                       {"CUTS", medium && pass.cuts},
+                                       {"GRADIENT_OPACITY", medium && layer.gradient_opacity},
+                                       {"KNOT_TRANSFER", medium && pass.knot_transfer},
+                                       {"MOST_OPAQUE", layer.most_opaque && pass.mode != Mode::slice},
+                                       {"OUTLINE", layer.outline}},
+                                      {4, group_rows, 1});
+  add_sampler(spec, layer.filter, pass.fetch, layer.holes);
+  spec.defines["FILTER"] = layer.kind();
   return spec;
 }
 
-gpu::KernelSpec occupancy_kernel(const PassChoices& choices) {
-  const bool iso = choices.mode == Mode::iso;
-  // Bounds mean the same for all filters but one.
-  const auto as_bounded = [](Filter filter) {
-    return static_cast<int>(filter == Filter::log_cubic ? filter : Filter::cubic);
+gpu::KernelSpec layers_kernel(const PassChoices& pass, std::span<const LayerChoices> layers, bool paints, bool holes) {
+  const auto count = [&](bool LayerChoices::*choice) {
+    return static_cast<int>(std::ranges::count(layers, true, choice));
   };
-  return frame_kernel("occupancy",
-                      {writes("block_map", "int"), reads("bounds", "vec2"), reads("overlay_bounds", "vec2"),
-                       reads("extras", "vec4"), reads("table", "ivec4")},
-                      {{"MODE", static_cast<int>(iso ? Mode::iso : Mode::composite)},
-                       {"KNOT_TRANSFER", !iso && choices.knot_transfer},
-                       {"OVERLAY", !iso && choices.overlay},
-                       {"FILTER", as_bounded(choices.filter)},
-                       {"OVERLAY_FILTER", as_bounded(choices.overlay_filter)},
-                       {"LONGEST_DISTANCE", longest_distance}},
-                      {16, 4, 1});
+  const int media = static_cast<int>(layers.size()) - count(&LayerChoices::surfaces);
+  int filters = 0;
+  for (size_t row = 0; row < layers.size(); ++row) filters |= layers[row].kind() << (3 * row);
+  const bool one_filter =
+      std::ranges::all_of(layers, [&](const auto& layer) { return layer.kind() == layers[0].kind(); });
+  const bool unlit = count(&LayerChoices::adds) == std::ssize(layers);
+  std::vector<gpu::Slot> slots = march_slots(false);
+  slots.push_back(reads("layer_table", "LayerParams"));
+  gpu::KernelSpec spec =
+      frame_kernel("layers", slots,
+                   {{"MODE", static_cast<int>(pass.mode == Mode::samples ? pass.mode : Mode::composite)},
+                    {"SHADING", static_cast<int>(unlit ? Shading::off : pass.shading)},
+                    {"POOLED", 1},
+                    {"MEDIA", media},
+                    {"SURFACES", count(&LayerChoices::surfaces)},
+                    {"FILTERS", one_filter ? 0 : filters},
+                    // A CPU's compiler takes far longer over the copies than they save.
+                    {"UNROLLED", media <= 4 && !pass.software},
+                    {"ADDS", count(&LayerChoices::adds) > 0},
+                    {"PAINTS", paints},
+                    {"WRAPS", count(&LayerChoices::wraps) > 0 || paints},
+                    {"SKIP", pass.skip},
+                    {"KEEP_TAPS", 0},
+                    {"CUTS", pass.cuts},
+                    {"GRADIENT_OPACITY", count(&LayerChoices::gradient_opacity) > 0},
+                    {"KNOT_TRANSFER", pass.knot_transfer}},
+                   {4, 16, 1});
+  for (const LayerChoices& layer : layers) require_compatible(layer.filter, pass.fetch);
+  add_sampler(spec, layers[0].filter, pass.fetch, holes);
+  spec.defines["FILTER"] = layers[0].kind();
+  return spec;
 }
 
-gpu::KernelSpec extinction_kernel(const PassChoices& choices) {
+gpu::KernelSpec tint_kernel(Mode mode) {
+  return frame_kernel(
+      "tint", {writes("rays", "vec4"), writes("planes", "uint"), reads("values", "vec4"), reads("extras", "vec4")},
+      {{"MODE", static_cast<int>(mode == Mode::xray ? mode : Mode::mip)}}, {16, 8, 1});
+}
+
+gpu::KernelSpec occupancy_kernel(const PassChoices& pass, const LayerChoices& layer) {
+  return frame_kernel(
+      "occupancy",
+      {writes("block_map", "int"), reads("bounds", "vec2"), reads("extras", "vec4"), reads("table", "ivec4")},
+      {{"MODE", static_cast<int>(layer.surfaces ? Mode::iso : Mode::composite)},
+       {"KNOT_TRANSFER", !layer.surfaces && pass.knot_transfer},
+       // Bounds mean the same for all filters but one.
+       {"FILTER", static_cast<int>(layer.filter == Filter::log_cubic ? layer.filter : Filter::cubic)},
+       {"LONGEST_DISTANCE", longest_distance}},
+      {16, 4, 1});
+}
+
+gpu::KernelSpec extinction_kernel(const LayerChoices& layer) {
   gpu::KernelSpec spec = frame_kernel("extinction", {writes("coarse", "float"), reads("extras", "vec4")},
-                                      {{"MODE", static_cast<int>(choices.mode)},
+                                      {{"MODE", static_cast<int>(layer.surfaces ? Mode::iso : Mode::composite)},
                                        {"SHADING", static_cast<int>(Shading::studio)},
+                                       {"POOLED", 0},
+                                       {"WRAPS", layer.wraps},
                                        {"KEEP_TAPS", 0},
-                                       {"GRADIENT_OPACITY", choices.gradient_opacity}},
+                                       {"GRADIENT_OPACITY", layer.gradient_opacity}},
                                       {8, 4, 2});
-  add_sampler(spec, choices.filter, Fetch::buffer, choices.holes);
+  add_sampler(spec, layer.filter, Fetch::buffer, layer.holes);
   return spec;
 }
 
@@ -85,26 +140,25 @@ gpu::KernelSpec smooth_kernel() {
 }
 
 gpu::KernelSpec clear_kernel() {
-  return frame_kernel("clear", {writes("rays", "vec4"), writes("layers", "uint")}, {}, {32, 4, 1});
+  return frame_kernel("clear", {writes("rays", "vec4"), writes("planes", "uint")}, {}, {32, 4, 1});
 }
 
 gpu::KernelSpec spheres_kernel(Shading shading, bool particles, bool paint) {
   // Unlit spheres would be discs.
   const Shading lit = shading == Shading::studio ? shading : Shading::headlight;
-  return frame_kernel("spheres", {writes("layers", "uint"), reads("spheres", "vec4")},
+  return frame_kernel("spheres", {writes("planes", "uint"), reads("spheres", "vec4")},
                       {{"SHADING", static_cast<int>(lit)}, {"PARTICLES", particles}, {"PAINT", paint}}, {64, 1, 1});
 }
 
-gpu::KernelSpec resolve_kernel(const PassChoices& choices) {
-  const bool studio = choices.shading == Shading::studio;
+gpu::KernelSpec resolve_kernel(const PassChoices& pass) {
+  const bool studio = pass.shading == Shading::studio;
   return frame_kernel("resolve",
                       {{"picture", gpu::Slot::Kind::picture},
                        writes("history", "vec4"),
                        reads("rays", "vec4"),
-                       reads("layers", "uint"),
-                       reads("extras", "vec4"),
+                       reads("planes", "uint"),
                        {"extinction", gpu::Slot::Kind::texture_3d}},
-                      {{"MODE", static_cast<int>(choices.mode == Mode::iso ? Mode::composite : choices.mode)},
+                      {{"MODE", static_cast<int>(pass.mode == Mode::samples ? pass.mode : Mode::composite)},
                        {"SHADING", static_cast<int>(studio ? Shading::studio : Shading::off)}},
                       {16, 8, 1});
 }

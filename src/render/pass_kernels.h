@@ -1,6 +1,8 @@
 // The kernels of a frame. Each is compiled only for the choices that it looks at.
 #pragma once
 
+#include <span>
+
 #include "gpu/kernel_spec.h"
 #include "scene/scene.h"
 
@@ -9,32 +11,49 @@ namespace splinecast {
 struct PassChoices {
   Mode mode = Mode::composite;
   Shading shading = Shading::headlight;
-  Filter filter = Filter::cubic;
   Fetch fetch = Fetch::buffer;
-  bool holes = false;
   bool skip = true;
-  bool gradient_opacity = false;
   bool knot_transfer = false;
-  bool overlay = false;
-  bool overlay_holes = false;
-  Filter overlay_filter = Filter::cubic;
+  bool cuts = false;
   gpu::Api api = gpu::Api::gl;
+  bool software = false;
   bool large = false;  // see is_large
 };
 
-// Slots: rays, layers, counts, extras, table, block_map, overlay_grid, grid.
-gpu::KernelSpec march_kernel(const PassChoices& choices);
-// Slots: block_map, bounds, overlay_bounds, extras, table.
-gpu::KernelSpec occupancy_kernel(const PassChoices& choices);
+struct LayerChoices {
+  Filter filter = Filter::cubic;
+  bool smooth_labels = false;
+  bool surfaces = false;
+  bool holes = false;
+  bool wraps = false;  // it is drawn beyond its own period
+  bool adds = false;
+  bool gradient_opacity = false;
+  bool outline = false;
+  bool most_opaque = false;  // see kernels/passes/project.h
+
+  // A FILTER_ constant.
+  int kind() const { return static_cast<int>(filter) + (smooth_labels ? 1 : 0); }
+  // Whether it looks at `block_map`.
+  bool skips(const PassChoices& pass) const;
+};
+
+// For one layer alone. Slots: rays (or values, in flat modes), planes, counts, extras, table, block_map, grid.
+gpu::KernelSpec march_kernel(const PassChoices& pass, const LayerChoices& layer);
+// For the media and surfaces of a pool. The same slots, with layer_table before grid.
+gpu::KernelSpec layers_kernel(const PassChoices& pass, std::span<const LayerChoices> layers, bool paints, bool holes);
+// Slots: rays, planes, values, extras.
+gpu::KernelSpec tint_kernel(Mode mode);
+// Slots: block_map, bounds, extras, table.
+gpu::KernelSpec occupancy_kernel(const PassChoices& pass, const LayerChoices& layer);
 // Slots: coarse, extras, grid.
-gpu::KernelSpec extinction_kernel(const PassChoices& choices);
+gpu::KernelSpec extinction_kernel(const LayerChoices& layer);
 // Slots: rough, coarse.
 gpu::KernelSpec smooth_kernel();
-// Slots: rays, layers.
+// Slots: rays, planes.
 gpu::KernelSpec clear_kernel();
-// Slots: layers, spheres.
+// Slots: planes, spheres.
 gpu::KernelSpec spheres_kernel(Shading shading, bool particles, bool paint);
-// Slots: picture, history, rays, layers, extras, extinction.
-gpu::KernelSpec resolve_kernel(const PassChoices& choices);
+// Slots: picture, history, rays, planes, extinction.
+gpu::KernelSpec resolve_kernel(const PassChoices& pass);
 
 }  // namespace splinecast

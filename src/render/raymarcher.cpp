@@ -67,9 +67,10 @@ void conclude_frame(CanvasState& canvas, gpu::Backend& backend) {
 
 }  // namespace
 
-void Raymarcher::set_volumes(std::shared_ptr<const Volume> volume, std::shared_ptr<const Volume> overlay) {
-  if (!store_.holds(volume.get())) cache_.drop_all();
-  store_.set_volumes(std::move(volume), std::move(overlay));
+void Raymarcher::set_volumes(LayerVolumes volumes) {
+  const LayerVolumes& before = store_.volumes();
+  if (volumes != before) cache_.drop_all(!volumes.empty() && !before.empty() && volumes[0] == before[0]);
+  store_.set_volumes(std::move(volumes));
 }
 
 void Raymarcher::plan(CanvasState& canvas, Fetch fetch) {
@@ -92,19 +93,23 @@ void Raymarcher::plan_bands(CanvasState& canvas, DeviceVolumes volumes, Fetch fe
   canvas.outlines.clear();
   FrameUnderWay& frame = canvas.frame.emplace(FrameUnderWay());
   frame.launches.add(0, [&] { backend.fill(canvas.counts, 0); });
-  const FrameInputs inputs{.device = device_,
-                           .backend = &backend,
-                           .placeholders = &placeholders_,
-                           .volume = volumes.volume,
-                           .overlay = volumes.overlay,
-                           .resources = cache_.resources(scene, volumes, backend, canvas.viewport.size.y),
-                           .swarm = with_particles ? cache_.swarm(scene, canvas.settings, volumes, backend) : nullptr,
-                           .fetch = fetch,
-                           .counts = &canvas.counts,
-                           .launches = &frame.launches};
+  const Volume& first = *store_.volumes().front();
+  const auto resources = cache_.resources(scene, first, volumes, backend);
+  const FrameInputs inputs{
+      .device = device_,
+      .backend = &backend,
+      .placeholders = &placeholders_,
+      .volumes = volumes,
+      .resources = resources,
+      .solids = cache_.solids(scene, store_.volumes(), backend, resources->step, canvas.viewport.size.y),
+      .swarm = with_particles ? cache_.swarm(scene, canvas.settings, first, volumes.bytes, backend) : nullptr,
+      .repeats = repeat_shifts(scene.repeat, first.dims),
+      .fetch = fetch,
+      .counts = &canvas.counts,
+      .launches = &frame.launches};
 
   const glm::ivec2 size = canvas.viewport.drawn_size();
-  const size_t most_pixels = device_->common_limits().max_buffer / Targets::widest_pixel_bytes;
+  const size_t most_pixels = device_->common_limits().max_buffer / Targets::widest_pixel_bytes(carried_planes(inputs));
   const int rows = static_cast<int>(std::clamp<size_t>(most_pixels / size.x, 1, size.y));
   canvas.targets.resize(std::max<size_t>(canvas.targets.size(), (size.y - 1) / rows + 1));
   for (int top = 0; top < size.y; top += rows) {
@@ -113,7 +118,7 @@ void Raymarcher::plan_bands(CanvasState& canvas, DeviceVolumes volumes, Fetch fe
     band.tile_size = {size.x, std::min(rows, size.y - top)};
     frame.bands.push_back(std::make_unique<Frame>(inputs, scene, band, canvas.targets[top / rows]));
   }
-  frame.pace = &pace_of(frame.bands.front()->choices());
+  frame.pace = &pace_of(*frame.bands.front());
   frame.stats = {.api = backend.api(),
                  .fetch = fetch,
                  .volume_bytes = volumes.bytes,
@@ -121,9 +126,12 @@ void Raymarcher::plan_bands(CanvasState& canvas, DeviceVolumes volumes, Fetch fe
                  .notice = std::move(volumes.notice)};
 }
 
-gpu::Pace& Raymarcher::pace_of(const PassChoices& choices) {
-  const MarchKind kind{choices.api,     choices.mode,    choices.filter,       choices.fetch,
-                       choices.shading, choices.overlay, choices.knot_transfer};
+gpu::Pace& Raymarcher::pace_of(const Frame& frame) {
+  const PassChoices& choices = frame.choices();
+  const std::vector<DrawnLayer>& layers = frame.inputs().resources->layers;
+  const Filter filter = layers.empty() ? Filter::cubic : layers[0].choices.filter;
+  const MarchKind kind{choices.api,   choices.mode,         filter, choices.fetch, choices.shading,
+                       layers.size(), choices.knot_transfer};
   return paces_.try_emplace(kind, first_launch_samples).first->second;
 }
 

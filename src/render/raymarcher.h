@@ -12,7 +12,7 @@ class Raymarcher {
  public:
   explicit Raymarcher(gpu::Device& device) : device_(&device), store_(device), cache_(device) {}
 
-  void set_volumes(std::shared_ptr<const Volume> volume, std::shared_ptr<const Volume> overlay);
+  void set_volumes(LayerVolumes volumes);
   VolumeStore& store() { return store_; }
 
   // Plans the frame that `canvas` asks for.
@@ -28,10 +28,10 @@ class Raymarcher {
 
  private:
   // What decides the time of a sample.
-  using MarchKind = std::tuple<gpu::Api, Mode, Filter, Fetch, Shading, bool, bool>;
+  using MarchKind = std::tuple<gpu::Api, Mode, Filter, Fetch, Shading, size_t, bool>;
 
   void plan_bands(CanvasState& canvas, DeviceVolumes volumes, Fetch fetch, bool with_particles);
-  gpu::Pace& pace_of(const PassChoices& choices);
+  gpu::Pace& pace_of(const Frame& frame);
 
   gpu::Device* device_;
   VolumeStore store_;

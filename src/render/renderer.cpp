@@ -62,14 +62,13 @@ struct Renderer::State {
 Renderer::Renderer(gpu::Device& device) : state_(std::make_unique<State>(device)) {}
 Renderer::~Renderer() = default;
 
-void Renderer::set_volumes(std::shared_ptr<const Volume> volume, std::shared_ptr<const Volume> overlay) {
-  if (!state_->marcher.store().holds(volume.get())) state_->chooser.forget_volume();
-  state_->marcher.set_volumes(std::move(volume), std::move(overlay));
+void Renderer::set_volumes(LayerVolumes volumes) {
+  if (volumes != state_->marcher.store().volumes()) state_->chooser.forget_volume();
+  state_->marcher.set_volumes(std::move(volumes));
 }
 
 void Renderer::start(const Scene& scene, const DeviceSettings& settings, const Viewport& viewport, Canvas& canvas) {
   if (viewport.size.x < 1 || viewport.size.y < 1) fail("a picture needs at least one pixel");
-  if (scene.transfer.knots.empty()) fail("the transfer function has no knots");
   CanvasState& target = *canvas.state_;
   target.frame.reset();
   target.outlines.clear();

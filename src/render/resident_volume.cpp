@@ -55,7 +55,9 @@ const gpu::Buffer& ResidentVolume::bounds(gpu::Backend& backend, Brick& brick) {
   return brick.bounds = std::move(bounds);
 }
 
-void ResidentVolume::spread_distances(gpu::Backend& backend, const Brick& brick, DistanceMap& map) {
+void ResidentVolume::map_distances(gpu::Backend& backend, const Brick& brick,
+                                   const std::function<void(const gpu::Buffer&)>& mark, const gpu::Buffer& distances,
+                                   int first) {
   const gpu::Kernel& kernel =
       backend.build({"passes/distance.h",
                      "params/grid.h",
@@ -63,11 +65,11 @@ void ResidentVolume::spread_distances(gpu::Backend& backend, const Brick& brick,
                      {{"from", gpu::Slot::Kind::read_buffer, "int"}, {"to", gpu::Slot::Kind::write_buffer, "int"}},
                      {},
                      {16, 4, 1}});
-  if (!scratch_ || scratch_.bytes() != map.distances.bytes()) scratch_ = device_->make_buffer(map.distances.bytes());
+  for (gpu::Buffer& scratch : scratch_) device_->reserve(scratch, voxel_count(brick.blocks()) * sizeof(int));
+  mark(scratch_[0]);
   for (int axis = 0; axis < 3; ++axis) {
-    backend.run(kernel, brick.blocks(), language::GridParams{.items = {brick.blocks(), 0}, .axis = axis},
-                {&map.distances, &scratch_});
-    std::swap(map.distances, scratch_);
+    const language::GridParams params{.items = {brick.blocks(), 0}, .axis = axis, .first_block = axis == 2 ? first : 0};
+    backend.run(kernel, brick.blocks(), params, {&scratch_[axis % 2], axis == 2 ? &distances : &scratch_[1 - axis]});
   }
 }
 

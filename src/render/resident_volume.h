@@ -15,12 +15,11 @@ struct DistanceMap {
 // One part of a volume. What it holds on the device is made when it is first used.
 struct Brick {
   BrickLayout layout;
-  Box core;               // in the volume's voxels
+  VoxelBox core;          // in the volume's voxels
   glm::dmat4 from_voxel;  // to the brick's own indices
   std::optional<DeviceGrid> grid;
   gpu::Buffer bounds;
-  DistanceMap to_medium;
-  DistanceMap to_surface;
+  DistanceMap distances;
 
   glm::ivec3 size() const { return layout.source.count() + 2 * grid_padding; }
   // Cells run from -1 to n - 1.
@@ -46,8 +45,10 @@ class ResidentVolume {
   const gpu::Resource& storage(gpu::Backend& backend, Brick& brick, Fetch fetch);
   // Each block's lowest and highest value.
   const gpu::Buffer& bounds(gpu::Backend& backend, Brick& brick);
-  // Turns the marks in `map`, 0 where a block is occupied, into distances.
-  void spread_distances(gpu::Backend& backend, const Brick& brick, DistanceMap& map);
+  // Calls `mark` to fill a buffer with 0 where a block is occupied. Writes each block's distance to the nearest such
+  // into `distances`, from `first` on.
+  void map_distances(gpu::Backend& backend, const Brick& brick, const std::function<void(const gpu::Buffer&)>& mark,
+                     const gpu::Buffer& distances, int first);
   // Frees the storage of other fetches.
   void keep_only(Fetch fetch);
 
@@ -60,7 +61,7 @@ class ResidentVolume {
   Edges edges_;
   BrickPlan plan_;
   std::vector<Brick> bricks_;
-  gpu::Buffer scratch_;
+  std::array<gpu::Buffer, 2> scratch_;
 };
 
 }  // namespace splinecast

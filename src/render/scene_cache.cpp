@@ -18,42 +18,60 @@ Scene resources_key(Scene scene) {
   return without_figure(std::move(scene));
 }
 
-std::shared_ptr<SceneResources> SceneCache::resources(const Scene& scene, const DeviceVolumes& volumes,
-                                                      gpu::Backend& backend, int height) {
-  // Only the cell's lines depend on the picture's size.
-  if (!scene.cell || !volumes.volume->volume().cell) height = 0;
+void SceneCache::drop_all(bool keep_particles) {
+  scenes_.clear();
+  solids_.clear();
+  if (!keep_particles) swarms_.clear();
+}
+
+std::shared_ptr<SceneResources> SceneCache::resources(const Scene& scene, const GridInfo& first,
+                                                      const DeviceVolumes& volumes, gpu::Backend& backend) {
   Scene key = resources_key(scene);
   auto found = std::ranges::find_if(scenes_, [&](const KeptScene& kept) {
-    return kept.height == height && kept.volume.lock() == volumes.volume && kept.overlay.lock() == volumes.overlay &&
-           kept.key == key;
+    const auto same = [](const auto& old, const auto& now) { return old.lock() == now; };
+    return std::ranges::equal(kept.layers, volumes.layers, same) && same(kept.pool, volumes.pool) && kept.key == key;
   });
   if (found == scenes_.end()) {
-    auto made =
-        std::make_shared<SceneResources>(*device_, backend, scene, *volumes.volume, volumes.overlay.get(), height);
+    auto made = std::make_shared<SceneResources>(*device_, backend, scene, first, volumes);
     if (scenes_.size() == kept_scenes) scenes_.pop_back();
-    found = scenes_.insert(scenes_.end(), {std::move(key), height, volumes.volume, volumes.overlay, std::move(made)});
+    found = scenes_.insert(
+        scenes_.end(), {std::move(key), {volumes.layers.begin(), volumes.layers.end()}, volumes.pool, std::move(made)});
   }
   std::rotate(scenes_.begin(), found, found + 1);
   return scenes_.front().resources;
 }
 
-std::shared_ptr<Swarm> SceneCache::swarm(const Scene& scene, const DeviceSettings& settings,
-                                         const DeviceVolumes& volumes, gpu::Backend& backend) {
+std::shared_ptr<Solids> SceneCache::solids(const Scene& scene, const LayerVolumes& volumes, gpu::Backend& backend,
+                                           double step, int height) {
+  std::tuple key(Solids::key(scene), step, height);
+  auto found = std::ranges::find(solids_, key, &KeptSolids::key);
+  if (found == solids_.end()) {
+    auto made = std::make_shared<Solids>(*device_, backend, scene, volumes, step, height);
+    if (solids_.size() == kept_scenes) solids_.pop_back();
+    found = solids_.insert(solids_.end(), {std::move(key), std::move(made)});
+  }
+  std::rotate(solids_.begin(), found, found + 1);
+  return solids_.front().solids;
+}
+
+std::shared_ptr<Swarm> SceneCache::swarm(const Scene& scene, const DeviceSettings& settings, const Volume& first,
+                                         size_t bytes_in_use, gpu::Backend& backend) {
+  const Layer& layer = scene.first();
   if (scene.mode == Mode::slice || scene.mode == Mode::samples) return nullptr;
   Particles release = scene.particles;
   release.steps = 0;
   // Particles only go forwards, so an earlier step means a new release.
   std::erase_if(swarms_, [&](const KeptSwarm& kept) {
-    return kept.release != release || kept.edges != scene.edges || kept.swarm->steps() > scene.particles.steps;
+    return kept.release != release || kept.edges != layer.edges || kept.swarm->steps() > scene.particles.steps;
   });
-  if (release.count == 0) return nullptr;
-  const auto found = std::ranges::find(swarms_, scene.filter, &KeptSwarm::filter);
+  if (release.count == 0 || !first.has_voxels) return nullptr;
+  const auto found = std::ranges::find(swarms_, layer.filter, &KeptSwarm::filter);
   if (found != swarms_.end()) return found->swarm;
   if (swarms_.size() == kept_swarms) swarms_.erase(swarms_.begin());
-  const size_t in_use = volumes.bytes + volumes.overlay_bytes();
-  swarms_.push_back({release, scene.filter, scene.edges,
-                     std::make_shared<Swarm>(*device_, backend, volumes.volume->volume(),
-                                             FieldOptions{scene.filter, scene.edges, settings}, release, in_use)});
+  swarms_.push_back(
+      {release, layer.filter, layer.edges,
+       std::make_shared<Swarm>(*device_, backend, first, FieldOptions{layer.filter, layer.edges, settings}, release,
+                               bytes_in_use)});
   return swarms_.back().swarm;
 }
 

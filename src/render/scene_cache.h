@@ -2,7 +2,7 @@
 
 #include "dynamics/swarm.h"
 #include "render/scene_resources.h"
-#include "render/volume_store.h"
+#include "render/solids.h"
 
 namespace splinecast {
 
@@ -14,24 +14,29 @@ class SceneCache {
  public:
   explicit SceneCache(gpu::Device& device) : device_(&device) {}
 
+  std::shared_ptr<SceneResources> resources(const Scene& scene, const GridInfo& first, const DeviceVolumes& volumes,
+                                            gpu::Backend& backend);
   // `height` is the picture's.
-  std::shared_ptr<SceneResources> resources(const Scene& scene, const DeviceVolumes& volumes, gpu::Backend& backend,
-                                            int height);
-  // Null where the Scene shows no particles.
-  std::shared_ptr<Swarm> swarm(const Scene& scene, const DeviceSettings& settings, const DeviceVolumes& volumes,
-                               gpu::Backend& backend);
+  std::shared_ptr<Solids> solids(const Scene& scene, const LayerVolumes& volumes, gpu::Backend& backend, double step,
+                                 int height);
+  // Null where the Scene shows no particles. `bytes_in_use` are the volumes'.
+  std::shared_ptr<Swarm> swarm(const Scene& scene, const DeviceSettings& settings, const Volume& first,
+                               size_t bytes_in_use, gpu::Backend& backend);
 
   void drop_resources() { scenes_.clear(); }
-  // For a new main volume.
-  void drop_all() { *this = SceneCache(*device_); }
+  // For other volumes. The particles go on unless the first is another.
+  void drop_all(bool keep_particles);
 
  private:
   struct KeptScene {
     Scene key;
-    int height = 0;
-    std::weak_ptr<ResidentVolume> volume;
-    std::weak_ptr<ResidentVolume> overlay;
+    std::vector<std::weak_ptr<ResidentVolume>> layers;
+    std::weak_ptr<LayerPool> pool;
     std::shared_ptr<SceneResources> resources;
+  };
+  struct KeptSolids {
+    std::tuple<Scene, double, int> key;
+    std::shared_ptr<Solids> solids;
   };
   struct KeptSwarm {
     Particles release;
@@ -42,6 +47,7 @@ class SceneCache {
 
   gpu::Device* device_;
   std::vector<KeptScene> scenes_;  // the last used first
+  std::vector<KeptSolids> solids_;
   std::vector<KeptSwarm> swarms_;
 };
 

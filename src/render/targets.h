@@ -8,16 +8,17 @@ namespace splinecast {
 
 // The memory for each pixel of one tile. See kernels/params/frame.h.
 struct Targets {
-  static constexpr size_t widest_pixel_bytes = 16;  // in any one buffer
-  static size_t pixel_bytes(bool with_history);     // in all of them
+  static size_t widest_pixel_bytes(int more_planes);  // in any one buffer
+  static size_t pixel_bytes(bool with_history);       // in all of them
 
   glm::ivec2 size{0};
   gpu::Buffer rays;
-  gpu::Buffer layers;
+  gpu::Buffer planes;
+  gpu::Buffer values;  // of one layer, in flat modes
   gpu::Buffer history;
 
   // Memory is kept when the picture shrinks: a window switches between two sizes as its camera starts and stops.
-  void resize(gpu::Device& device, glm::ivec2 new_size, bool with_history);
+  void resize(gpu::Device& device, glm::ivec2 new_size, bool with_history, bool with_values, int more_planes);
 };
 
 }  // namespace splinecast

@@ -57,14 +57,18 @@ void clear_feet(std::span<const Knot> knots, double bins_per_value, std::vector<
 
 }  // namespace
 
-language::Medium TransferTables::add(const Transfer& transfer, double step) {
-  language::Medium medium{};
-  medium.steps_per_length = static_cast<float>(std::clamp(transfer.opacity_length / step, 1e-20, 1e20));
-  medium.knot_start = static_cast<int>(knots.size());
-  medium.knot_count = static_cast<int>(transfer.knots.size());
+language::Medium TransferTables::add_knots(const Transfer& transfer) {
+  const language::Medium medium{.knot_start = static_cast<int>(knots.size()),
+                                .knot_count = static_cast<int>(transfer.knots.size())};
   for (const Knot& knot : transfer.knots) {
     knots.insert(knots.end(), {glm::vec4(knot.rgba), glm::vec4(static_cast<float>(knot.value))});
   }
+  return medium;
+}
+
+language::Medium TransferTables::add(const Transfer& transfer, double step) {
+  language::Medium medium = add_knots(transfer);
+  medium.steps_per_length = static_cast<float>(std::clamp(transfer.opacity_length / step, 1e-20, 1e20));
 
   const std::span<const Knot> part = absorbing_part(transfer.knots);
   const double first = part.front().value;

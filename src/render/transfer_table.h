@@ -13,6 +13,8 @@ struct TransferTables {
 
   // `step` is in world units.
   language::Medium add(const Transfer& transfer, double step);
+  // For a function that is only looked up, and not integrated.
+  language::Medium add_knots(const Transfer& transfer);
 };
 
 }  // namespace splinecast

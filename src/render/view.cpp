@@ -7,9 +7,18 @@
 
 namespace splinecast {
 
-std::array<glm::dvec3, 8> Box::corners() const {
+std::array<glm::dvec3, 8> VoxelBox::corners() const {
   std::array<glm::dvec3, 8> all{};
   for (int i = 0; i < 8; ++i) all[i] = glm::mix(low, high, glm::bvec3(i & 1, i & 2, i & 4));
+  return all;
+}
+
+VoxelBox VoxelBox::mapped(const glm::dmat4& map) const {
+  VoxelBox all{glm::dvec3(INFINITY), glm::dvec3(-INFINITY)};
+  for (const glm::dvec3& corner : corners()) {
+    const glm::dvec3 point = map * glm::dvec4(corner, 1);
+    all = all.joined({point, point});
+  }
   return all;
 }
 
@@ -21,7 +30,7 @@ std::vector<glm::dvec3> repeat_shifts(glm::ivec3 repeat, glm::ivec3 dims) {
   return shifts;
 }
 
-FrameView::FrameView(const Camera& camera, const glm::dmat4& world_from_voxel, const Box& scene_box, double step,
+FrameView::FrameView(const Camera& camera, const glm::dmat4& world_from_voxel, const VoxelBox& scene_box, double step,
                      glm::ivec2 size, glm::dvec2 shift) {
   const ViewAxes axes = view_axes(camera);
   double nearest = std::numeric_limits<double>::infinity();
@@ -47,7 +56,7 @@ language::View FrameView::block() const {
           static_cast<float>(perspective_),    static_cast<float>(slice_depth_),    0};
 }
 
-glm::ivec4 FrameView::area_of(const Box& box, glm::ivec4 tile) const {
+glm::ivec4 FrameView::area_of(const VoxelBox& box, glm::ivec4 tile) const {
   const glm::dmat4 view_from_voxel = glm::inverse(voxel_from_view_);
   const glm::dvec2 size(tile.z, tile.w);
   glm::dvec2 low = size;
@@ -63,7 +72,7 @@ glm::ivec4 FrameView::area_of(const Box& box, glm::ivec4 tile) const {
   return {glm::max(low, 0.0), glm::min(high, size)};
 }
 
-double FrameView::rank(const Box& box) const {
+double FrameView::rank(const VoxelBox& box) const {
   if (perspective_ == 0) return glm::dot(box.low, glm::sign(glm::dvec3(voxel_from_view_[2])));
   const glm::dvec3 eye = voxel_from_view_ * glm::dvec4(0, 0, -spread_, 1);
   return glm::dot(glm::abs(glm::clamp(eye, box.low, box.high) - eye), glm::dvec3(1));

@@ -9,12 +9,15 @@
 
 namespace splinecast {
 
-struct Box {
+struct VoxelBox {
   glm::dvec3 low{0};
   glm::dvec3 high{0};
 
   bool empty() const { return glm::any(glm::lessThanEqual(high, low)); }
-  Box within(const Box& other) const { return {glm::max(low, other.low), glm::min(high, other.high)}; }
+  VoxelBox within(const VoxelBox& other) const { return {glm::max(low, other.low), glm::min(high, other.high)}; }
+  VoxelBox joined(const VoxelBox& other) const { return {glm::min(low, other.low), glm::max(high, other.high)}; }
+  // The least that holds it after an affine map.
+  VoxelBox mapped(const glm::dmat4& map) const;
   std::array<glm::dvec3, 8> corners() const;
 };
 
@@ -27,16 +30,16 @@ class FrameView {
  public:
   FrameView() = default;
   // `scene_box`, in voxels, holds all that is drawn. `step` is in world units. `shift` moves the rays, in pixels.
-  FrameView(const Camera& camera, const glm::dmat4& world_from_voxel, const Box& scene_box, double step,
+  FrameView(const Camera& camera, const glm::dmat4& world_from_voxel, const VoxelBox& scene_box, double step,
             glm::ivec2 size, glm::dvec2 shift);
 
   language::View block() const;
   const glm::dmat4& voxel_from_view() const { return voxel_from_view_; }
 
   // The pixels of `tile` (x, y, width, height) whose rays may meet `box`: x and y from, x and y to.
-  glm::ivec4 area_of(const Box& box, glm::ivec4 tile) const;
+  glm::ivec4 area_of(const VoxelBox& box, glm::ivec4 tile) const;
   // Of boxes in one regular grid, a ray meets those with lower ranks first.
-  double rank(const Box& box) const;
+  double rank(const VoxelBox& box) const;
   glm::dvec3 world_at(glm::ivec2 pixel, double depth) const;
 
  private:

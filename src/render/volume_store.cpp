@@ -5,19 +5,57 @@
 #include "base/error.h"
 
 namespace splinecast {
+namespace {
 
-void VolumeStore::set_volumes(std::shared_ptr<const Volume> volume, std::shared_ptr<const Volume> overlay) {
-  if (volume == volume_ && overlay == overlay_) return;
-  residents_.clear();
-  if (overlay != overlay_) resident_overlay_.reset();
-  volume_ = std::move(volume);
-  overlay_ = std::move(overlay);
-  known_too_much_ = std::numeric_limits<size_t>::max();
+struct LayerPlans {
+  std::map<size_t, BrickPlan> by_layer;
+  size_t bytes = 0;
+};
+
+// No layer gets more than a common allowance, which falls until all fit. So the largest is the first to be reduced.
+LayerPlans plan_layers(const Scene& scene, const LayerVolumes& volumes, const std::vector<LayerUse>& uses, Fetch fetch,
+                       const BrickLimits& limits) {
+  const bool pooled = is_pooled(scene, uses);
+  const Fetch own_fetch = pooled ? Fetch::buffer : fetch;
+  for (BrickLimits allowed = limits;;) {
+    LayerPlans plans;
+    std::vector<glm::ivec3> dims;
+    size_t largest = 0;
+    for (const auto& [index, role] : uses) {
+      if (plans.by_layer.contains(index)) continue;
+      const Edges edges = scene.layers[index].edges;
+      const Crop crop = index == 0 && scene.repeat == glm::ivec3(1) ? scene.crop : Crop{};
+      allowed.one_brick = pooled || index > 0;
+      const BrickPlan& plan = plans.by_layer[index] =
+          plan_bricks(volumes[index]->dims, crop, edges, own_fetch, allowed);
+      dims.push_back(plan.bricks(edges).front().source.count());
+      largest = std::max(largest, plan.bytes(edges, own_fetch));
+      plans.bytes += plan.bytes(edges, own_fetch);
+    }
+    const glm::ivec3 pool = LayerPool::size_for(dims);
+    if (pooled) plans.bytes += grid_bytes(pool, fetch) - (fetch == Fetch::packed ? grid_bytes(pool, Fetch::buffer) : 0);
+    if (plans.bytes <= limits.memory && (!pooled || within_limits(limits.device, pool, fetch))) return plans;
+    allowed.memory = largest - 1;
+  }
 }
 
-const Volume& VolumeStore::volume() const {
-  if (!volume_) fail("there is no volume to draw");
-  return *volume_;
+// Moves it to the front, or puts it there.
+template <typename Item>
+void use_first(std::vector<Item>& items, const Item& item) {
+  std::erase(items, item);
+  items.insert(items.begin(), item);
+}
+
+}  // namespace
+
+void VolumeStore::set_volumes(LayerVolumes volumes) {
+  if (volumes == volumes_) return;
+  volumes_ = std::move(volumes);
+  pools_.clear();
+  std::erase_if(residents_, [&](const auto& resident) {
+    return std::ranges::none_of(volumes_, [&](const auto& volume) { return volume.get() == &resident->volume(); });
+  });
+  known_too_much_ = std::numeric_limits<size_t>::max();
 }
 
 // Bricks that suit both APIs are not built again when the back end is switched.
@@ -27,62 +65,60 @@ BrickLimits VolumeStore::limits(const DeviceSettings& settings) const {
   return {device, settings.max_memory > 0 ? std::min(memory, settings.max_memory) : memory};
 }
 
-size_t VolumeStore::room(const Scene& scene, const DeviceSettings& settings) {
-  const BrickLimits all = limits(settings);
-  return all.memory - DeviceVolumes{.overlay = place_overlay(scene, all)}.overlay_bytes();
+std::shared_ptr<ResidentVolume> VolumeStore::resident_for(const Layer& layer,
+                                                          const std::shared_ptr<const Volume>& volume,
+                                                          const BrickPlan& plan) {
+  const auto found = std::ranges::find_if(residents_, [&](const auto& resident) {
+    return &resident->volume() == volume.get() && resident->filter() == layer.filter &&
+           resident->edges() == layer.edges && resident->plan().serves(plan);
+  });
+  auto resident = found != residents_.end()
+                      ? *found
+                      : std::make_shared<ResidentVolume>(*device_, volume, layer.filter, layer.edges, plan);
+  use_first(residents_, resident);
+  return resident;
 }
 
-std::shared_ptr<ResidentVolume> VolumeStore::place_overlay(const Scene& scene, BrickLimits limits) {
-  if (!overlay_) return nullptr;
-  if (scene.overlay.transfer.knots.empty()) fail("the overlay's transfer function has no knots");
-  limits.memory /= 3;
-  limits.one_brick = true;
-  const Edges edges = default_edges(overlay_->periodic);
-  const BrickPlan plan = plan_bricks(overlay_->dims, {}, edges, Fetch::buffer, limits);
-  if (!resident_overlay_ || resident_overlay_->filter() != scene.overlay.filter ||
-      !resident_overlay_->plan().serves(plan)) {
-    resident_overlay_ = std::make_shared<ResidentVolume>(*device_, overlay_, scene.overlay.filter, edges, plan);
-  }
-  return resident_overlay_;
+std::shared_ptr<LayerPool> VolumeStore::pool_for(LayerPool::Members members) {
+  const auto found = std::ranges::find_if(pools_, [&](const auto& pool) { return pool->members() == members; });
+  auto pool = found != pools_.end() ? *found : std::make_shared<LayerPool>(*device_, std::move(members));
+  use_first(pools_, pool);
+  return pool;
 }
 
 DeviceVolumes VolumeStore::place(const Scene& scene, const DeviceSettings& settings, Fetch fetch) {
-  BrickLimits room = limits(settings);
-  const double room_mb = static_cast<double>(room.memory) / 1e6;
-  DeviceVolumes volumes{.overlay = place_overlay(scene, room)};
-  room.memory -= volumes.overlay_bytes();
+  DeviceVolumes placed{layer_uses(scene, volumes_), {volumes_.size(), nullptr}};
+  const BrickLimits room = limits(settings);
+  const LayerPlans plans = plan_layers(scene, volumes_, placed.uses, fetch, room);
+  placed.bytes = placed_bytes_ = plans.bytes;
 
-  const Crop crop = scene.repeat == glm::ivec3(1) ? scene.crop : Crop{};
-  const BrickPlan plan = plan_bricks(volume().dims, crop, scene.edges, fetch, room);
-  const auto found = std::ranges::find_if(residents_, [&](const auto& resident) {
-    return resident->filter() == scene.filter && resident->edges() == scene.edges && resident->plan().serves(plan);
-  });
-  volumes.volume = found != residents_.end()
-                       ? *found
-                       : std::make_shared<ResidentVolume>(*device_, volume_, scene.filter, scene.edges, plan);
-  std::erase(residents_, volumes.volume);
-  residents_.insert(residents_.begin(), volumes.volume);
+  LayerPool::Members members;
+  size_t most_bytes = 0;
+  for (const auto& [index, plan] : plans.by_layer) {
+    placed.layers[index] = resident_for(scene.layers[index], volumes_[index], plan);
+    if (std::ranges::count(members, placed.layers[index]) == 0) members.push_back(placed.layers[index]);
+    most_bytes += grid_bytes(volumes_[index]->dims + 2 * grid_padding, Fetch::packed);
+    if (plan.reduction == 1 || !placed.notice.empty()) continue;
+    placed.notice = fmt::format("{} is shown reduced {} times, to fit {:.4g} MB of device memory.{}",
+                                volumes_[index]->name, plan.reduction, static_cast<double>(room.memory) / 1e6,
+                                index == 0 ? " Crop it to see a part in full." : "");
+  }
+  if (is_pooled(scene, placed.uses)) placed.pool = pool_for(members);
 
   // With room to spare, a second form and every fetch's storage stay, for a split view.
-  volumes.bytes = placed_bytes_ = plan.bytes(scene.edges, fetch);
-  const bool roomy = 3 * grid_bytes(volume_->dims + 2 * grid_padding, Fetch::packed) <= room.memory;
-  residents_.resize(std::min<size_t>(residents_.size(), roomy ? 2 : 1));
-  if (!roomy && scene.mode != Mode::slice) volumes.volume->keep_only(fetch);
-
-  if (plan.reduction > 1) {
-    volumes.notice =
-        fmt::format("{} is shown reduced {} times, to fit {:.4g} MB of device memory. Crop it to see a part in full.",
-                    volume_->name, plan.reduction, room_mb);
-  } else if (volumes.overlay && volumes.overlay->plan().reduction > 1) {
-    volumes.notice = fmt::format("{} is shown reduced {} times, to fit the device.", overlay_->name,
-                                 volumes.overlay->plan().reduction);
+  const bool roomy = (members.size() > 1 ? 5 : 3) * most_bytes <= room.memory;
+  residents_.resize(std::min(residents_.size(), (roomy ? 2 : 1) * std::max<size_t>(members.size(), 1)));
+  pools_.resize(std::min<size_t>(pools_.size(), roomy ? 2 : placed.pool || scene.mode == Mode::slice ? 1 : 0));
+  if (!roomy && scene.mode != Mode::slice) {
+    for (const auto& member : members) member->keep_only(placed.pool ? Fetch::buffer : fetch);
+    if (placed.pool) placed.pool->keep_only(fetch);
   }
-  return volumes;
+  return placed;
 }
 
 bool VolumeStore::shrink() {
   residents_.clear();
-  resident_overlay_.reset();
+  pools_.clear();
   constexpr size_t hopeless = size_t{4} << 20;
   if (placed_bytes_ < hopeless) return false;
   known_too_much_ = placed_bytes_;

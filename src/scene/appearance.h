@@ -9,7 +9,10 @@ namespace splinecast {
 // The first layer has surfaces in the mode `iso`. Any other has them wherever it has levels, except in flat modes.
 bool draws_surfaces(const Scene& scene, size_t layer);
 
-// For compositing.
+// Whether the layer is the ground of a slice or a projection. Those above it that mix show their most opaque value.
+bool covers_flat_picture(const Scene& scene, size_t layer);
+
+// For compositing. Hidden labels are left to the renderer, since a knot cannot tell large ones apart.
 Transfer medium_transfer(const Layer& layer);
 // For slices and projections. A knot's alpha is how much of the pixel the layer covers, or adds to it.
 Transfer flat_transfer(const Scene& scene, size_t layer);

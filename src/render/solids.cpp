@@ -1,11 +1,19 @@
-#include "render/spheres.h"
+#include "render/solids.h"
 
 #include <algorithm>
 
 #include "base/error.h"
+#include "render/pass_kernels.h"
+#include "render/uploaded.h"
 
 namespace splinecast {
 namespace {
+
+struct Sphere {
+  glm::vec3 voxel;
+  float radius;  // in steps, or in pixels if negative
+  glm::vec4 colour;
+};
 
 constexpr size_t most_atoms = 4'000'000;
 constexpr double on_face = 1e-3;  // of the cell's side
@@ -36,8 +44,6 @@ bool kept(const Scene& scene, glm::dvec3 share, glm::dvec3 world) {
   return std::ranges::all_of(scene.clips, [&](glm::dvec4 clip) { return glm::dot(glm::dvec3(clip), world) <= clip.w; });
 }
 
-}  // namespace
-
 std::vector<Sphere> atom_spheres(const Volume& volume, const Scene& scene, double step) {
   if (volume.atoms.size() * voxel_count(scene.repeat) > most_atoms) {
     fail("{}: its repeats hold more than {} atoms; use fewer, or --atoms off", volume.name, most_atoms);
@@ -52,7 +58,7 @@ std::vector<Sphere> atom_spheres(const Volume& volume, const Scene& scene, doubl
     glm::dvec3 home = voxel_from_world * glm::dvec4(atom.position, 1);
     glm::ivec3 copies = scene.repeat;
     for (int axis = 0; axis < 3; ++axis) {
-      if (scene.edges[axis] != Edge::periodic) continue;
+      if (scene.first().edges[axis] != Edge::periodic) continue;
       // An atom on a face of the cell is drawn on the opposite face too.
       const double share = (home[axis] - corner[axis]) / dims[axis] + on_face;
       home[axis] -= dims[axis] * std::floor(share);
@@ -87,6 +93,46 @@ std::vector<Sphere> cell_spheres(const Volume& volume, const Scene& scene, int h
     }
   }
   return spheres;
+}
+
+}  // namespace
+
+Solids::Solids(gpu::Device& device, gpu::Backend& backend, const Scene& scene, const LayerVolumes& volumes, double step,
+               int height) {
+  if (scene.mode == Mode::slice || scene.mode == Mode::samples || !scene.first().visible) return;
+  const Volume& volume = *volumes.front();
+  std::vector<Sphere> spheres = scene.first().atoms ? atom_spheres(volume, scene, step) : std::vector<Sphere>();
+  if (scene.first().cell) std::ranges::copy(cell_spheres(volume, scene, height), std::back_inserter(spheres));
+  for (const Sphere& sphere : spheres) {
+    const double radius = std::max(sphere.radius * 2 * step / volume.finest_spacing(), 1.0);
+    box_ = box_.joined({glm::dvec3(sphere.voxel) - radius, glm::dvec3(sphere.voxel) + radius});
+  }
+  spheres_ = uploaded(device, backend, spheres);
+}
+
+Scene Solids::key(const Scene& scene) {
+  Scene kept{.mode = scene.mode,
+             .background = scene.background,
+             .clips = scene.clips,
+             .crop = scene.crop,
+             .repeat = scene.repeat};
+  kept.first() = {.visible = scene.first().visible,
+                  .edges = scene.first().edges,
+                  .atoms = scene.first().atoms,
+                  .cell = scene.first().cell};
+  return kept;
+}
+
+double Solids::cost() const { return static_cast<double>(spheres_.bytes()); }
+
+void Solids::draw(gpu::Backend& backend, const language::FrameParams& frame, const FrameView& view, Shading shading,
+                  bool paint, const gpu::Buffer& planes) const {
+  language::FrameParams params = frame;
+  params.view_from_voxel = language::rows_of(glm::inverse(view.voxel_from_view()));
+  params.sphere_count = static_cast<int>(spheres_.bytes() / sizeof(Sphere));
+  params.lanes = 32;
+  backend.run(backend.build(spheres_kernel(shading, false, paint)), {params.sphere_count * params.lanes, 1, 1}, params,
+              {&planes, &spheres_});
 }
 
 }  // namespace splinecast

@@ -1,0 +1,93 @@
+// What one layer absorbs and emits between two samples of a ray. The ray is in the layer's own indices.
+#pragma once
+
+#include "core/shading.h"
+#include "core/transfer.h"
+#include "core/volume.h"
+
+// What lies behind this opacity is about one part in 255 of the pixel.
+#define OPAQUE 0.996f
+#define NEEDS_GRADIENT (SHADING != SHADING_OFF || GRADIENT_OPACITY != 0)
+
+// Exact reads give the gradient almost free. The texture unit does not, so there it waits until a segment absorbs.
+FUNCTION bool has_late_gradient(int kind) { return FETCH == FETCH_HARDWARE || kind >= FILTER_LINEAR; }
+
+// Between two labels there are no others, so they take one sample from the segment's middle.
+FUNCTION float sample_place(int kind, float from, float to) { return kind >= FILTER_NEAREST ? 0.5f * (from + to) : to; }
+
+// What a ray remembers of a layer.
+STRUCT(Trail) {
+  Place place;  // of the last sample
+  vec2 light;   // there, from `facing`; x is negative until that is known
+  vec4 medium;  // of the last segment: (lit colour, optical depth, base 2)
+  // Matter that begins at a cut, or at the rim of missing data, is lit as that face is. Negative where there is none.
+  float face, face_at;
+};
+
+FUNCTION Trail new_trail(float face, float face_at) {
+  Trail trail;
+  trail.place.value = 0.0f;
+  trail.place.border = 0;
+  trail.place.sum = ivec4(0, 0, 0, 0);
+  trail.light = vec2(0.0f, 0.0f);
+  trail.medium = splat4(0.0f);
+  trail.face = face;
+  trail.face_at = face_at;
+  return trail;
+}
+
+FUNCTION vec2 light_of(Grid space, int kind, vec4 field, vec3 direction) {
+  if (is_hole(field.w)) return vec2(0.0f, 0.0f);
+  vec2 light = facing(space, field, direction);
+  if (SHADING == SHADING_STUDIO) {
+    light.x = mix(EVEN_FACING, light.x, min(light.y * space.full_light_gradient, 1.0f));
+  } else if ((POOLED != 0 || kind == FILTER_SMOOTH_LABELS) && light.y == 0.0f) {
+    light.x = space.flat_facing;
+  }
+  return light;
+}
+
+FUNCTION vec2 light_at(RESOURCES, Grid space, int kind, Ray ray, float t) {
+  return light_of(space, kind, field_at(PASS, space, lighting_filter(kind), point_at(ray, t)), ray.direction);
+}
+
+// `field` is the sample at `sample_place`. A segment with no length only starts the trail again, as after a jump.
+FUNCTION Trail next_segment(RESOURCES, LayerParams layer, int kind, Ray ray, Trail near, vec4 field, float from,
+                            float to) {
+  Grid space = layer.grid;
+  Trail far = near;
+  far.place = place_of(PASS, layer.medium, field.w);
+  far.light = has_late_gradient(kind) ? vec2(-1.0f, 0.0f) : light_of(space, kind, field, ray.direction);
+  bool crosses_rim = is_hole(near.place.value);
+  if (kind >= FILTER_NEAREST) near = far;
+  vec4 medium = HOLES != 0 ? mean_where_known(PASS, layer.medium, near.place, far.place)
+                           : mean_between(PASS, layer.medium, near.place, far.place);
+  medium.w *= to - from;
+  bool clear = medium.w == 0.0f;
+
+  if (NEEDS_GRADIENT && has_late_gradient(kind) && !clear) {
+    if (near.light.x < 0.0f) near.light = light_at(PASS, space, kind, ray, from);
+    far.light = light_at(PASS, space, kind, ray, to);
+  }
+  vec2 light = (near.light + far.light) * 0.5f;
+  if ((HOLES != 0 || CUTS != 0) && NEEDS_GRADIENT) {
+    if (is_hole(near.place.value) || is_hole(far.place.value)) light *= 2.0f;
+    if (clear && to > far.face_at + 1e-3f) {
+      far.face = -1.0f;
+    } else if (crosses_rim && !clear) {
+      far.face = facing(space, missing_around(PASS, space, point_at(ray, from)), ray.direction).x;
+      far.face_at = to;
+    }
+    // The face's light holds for a few steps, and on for as long as the matter is even.
+    float own = min(light.y * space.full_light_gradient, 1.0f) * clamp(0.125f * (to - far.face_at) - 0.75f, 0.0f, 1.0f);
+    if (far.face >= 0.0f) light.x = mix(far.face, light.x, own);
+  }
+  if (SHADING == SHADING_STUDIO) light.x = mix(EVEN_FACING, light.x, min(to * 0.125f, 1.0f));
+  if (GRADIENT_OPACITY != 0 && (POOLED == 0 || space.full_opacity_gradient > 0.0f)) {
+    medium.w *= min(light.y * space.full_opacity_gradient, 1.0f);
+    // Skipping must not take a faded segment for an empty one.
+    medium.w = max(medium.w, clear ? 0.0f : 1e-30f);
+  }
+  far.medium = POOLED != 0 && layer.adds != 0 ? medium : join(headlight(xyz(medium), light.x), medium.w);
+  return far;
+}

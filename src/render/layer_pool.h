@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+
+#include "render/resident_volume.h"
+
+namespace splinecast {
+
+// Several layers' grids in one buffer or texture, stacked along z, since a kernel has too few slots for one each.
+class LayerPool {
+ public:
+  // Each has one brick.
+  using Members = std::vector<std::shared_ptr<ResidentVolume>>;
+
+  LayerPool(gpu::Device& device, Members members);
+
+  // The padded size of a pool for grids of these dims.
+  static glm::ivec3 size_for(std::span<const glm::ivec3> dims);
+
+  const Members& members() const { return members_; }
+  bool has_holes() const;
+  // As in Grid of kernels/params/frame.h.
+  glm::ivec4 place_of(const ResidentVolume& member) const;
+  // Made when it is first asked for.
+  const gpu::Resource& storage(gpu::Backend& backend, Fetch fetch);
+  void keep_only(Fetch fetch);
+
+  // Those of all media and surfaces, one after another.
+  DistanceMap distances;
+
+ private:
+  gpu::Buffer filled(gpu::Backend& backend, Fetch layout) const;
+
+  gpu::Device* device_;
+  Members members_;
+  glm::ivec3 size_{0};
+  gpu::Buffer plain_, packed_;
+  gpu::Texture texture_;
+};
+
+}  // namespace splinecast

@@ -1,0 +1,22 @@
+// Which of a scene's volumes are drawn, and how.
+#pragma once
+
+#include "scene/scene.h"
+
+namespace splinecast {
+
+struct LayerUse {
+  // `flat` is for slices and projections. `paint` colours another layer's surfaces.
+  enum class Role { medium, surfaces, paint, flat };
+
+  size_t layer = 0;
+  Role role = Role::medium;
+};
+
+// In the order of the roles, and within each in the scene's. A layer that is visible and also paints comes twice.
+std::vector<LayerUse> layer_uses(const Scene& scene, const LayerVolumes& volumes);
+
+// Whether they are marched together, from one pool. If not, each is marched alone, and may be cut into bricks.
+bool is_pooled(const Scene& scene, const std::vector<LayerUse>& uses);
+
+}  // namespace splinecast

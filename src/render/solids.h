@@ -1,0 +1,32 @@
+#pragma once
+
+#include "gpu/device.h"
+#include "render/view.h"
+
+namespace splinecast {
+
+// The atoms, bonds and cell edges of all visible layers, on the device. None of it depends on the camera.
+class Solids {
+ public:
+  // `step` is in the first layer's world units. `height` is the picture's.
+  Solids(gpu::Device& device, gpu::Backend& backend, const Scene& scene, const LayerVolumes& volumes, double step,
+         int height);
+
+  // `scene` without what they do not depend on.
+  static Scene key(const Scene& scene);
+
+  bool empty() const { return !spheres_; }
+  // In the first layer's voxels, grown to hold them.
+  VoxelBox around(const VoxelBox& box) const { return empty() ? box : box.joined(box_); }
+  // As many samples as take the time of one `draw`.
+  double cost() const;
+  // Into the solids' planes of a tile: first their depths, then with `paint` the colours of the nearest.
+  void draw(gpu::Backend& backend, const language::FrameParams& params, const FrameView& view, Shading shading,
+            bool paint, const gpu::Buffer& planes) const;
+
+ private:
+  gpu::Buffer spheres_;
+  VoxelBox box_;
+};
+
+}  // namespace splinecast

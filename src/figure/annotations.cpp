@@ -24,29 +24,15 @@ constexpr glm::dvec4 axis_colours[] = {{0.95, 0.36, 0.32, 1}, {0.3, 0.75, 0.35, 
 constexpr glm::dvec3 point_colour(0.3, 0.75, 1);
 constexpr glm::dvec3 line_colour(0.44, 0.85, 0.6);
 
-// The largest of 1, 2 or 5 times a power of ten that is at most `limit`.
-double round_number_within(double limit) {
-  const double power = std::pow(10, std::floor(std::log10(limit)));
-  return power * (limit >= 5 * power ? 5 : limit >= 2 * power ? 2 : 1);
-}
-
-std::string number_label(double value, int figures = 6) {
-  return fmt::format("{}{:.{}g}", value < 0 ? "\u2212" : "", std::abs(value), figures);
-}
-
 std::string length_label(double length, const Volume& volume) {
   return with_unit(number_label(length, 4), length_symbol(volume)) + (volume.unit == "voxel" && length != 1 ? "s" : "");
 }
 
-std::string reading_label(const Reading& reading, const Volume& volume) {
-  if (!std::isfinite(reading.value)) return "no value";
-  return with_unit(reading.label.empty() ? number_label(reading.value, 5) : reading.label, volume.value_unit);
-}
-
-std::string probe_label(const Scene& scene, const Volume& volume, const Volume* overlay) {
-  const std::string label = reading_label(read_field(volume, scene.filter, scene.edges, *scene.probe), volume);
-  const Reading second = overlay ? overlay_reading(volume, *overlay, scene.overlay.filter, *scene.probe) : Reading();
-  return label + (std::isfinite(second.value) ? ", overlay " + reading_label(second, *overlay) : "");
+std::string probe_label(const Scene& scene, const LayerVolumes& volumes) {
+  std::string label;
+  for (const LayerReading& one : read_layers(scene, volumes, *scene.probe))
+    label += (label.empty() || one.text.empty() ? "" : ", ") + one.text;
+  return label.empty() ? "no value" : label;
 }
 
 // What a colour bar shows. Places along it are shares, from 0 at its foot to 1 at its head.
@@ -302,11 +288,12 @@ class Annotator {
 
 }  // namespace
 
-std::vector<Patch> annotate(const Scene& scene, const Volume& volume, const Volume* overlay, glm::ivec2 size) {
+std::vector<Patch> annotate(const Scene& scene, const LayerVolumes& volumes, glm::ivec2 size) {
+  const Volume& volume = *volumes.at(0);
   const double em = std::max(11.0, std::min(size.x, size.y) / 48.0);
   const Annotations& wanted = scene.annotations;
   std::vector<Patch> patches;
-  for (const Pane& pane : lay_out(scene, volume, size)) {
+  for (const Pane& pane : lay_out(scene, volumes, size)) {
     Annotator annotator(pane, em, patches);
     annotator.borders();
     if (pane.slice_axis >= 0) annotator.crosshair(scene.crosshair);
@@ -316,25 +303,14 @@ std::vector<Patch> annotate(const Scene& scene, const Volume& volume, const Volu
     if (scene.line) annotator.measured_line(*scene.line, volume);
     if (pane.slice_axis >= 0) continue;
     // In the slices a label would hide what is being probed, and the crosshair marks the place.
-    if (scene.probe) annotator.probe(*scene.probe, probe_label(scene, volume, overlay), volume);
+    if (scene.probe) annotator.probe(*scene.probe, probe_label(scene, volumes), volume);
     if (scene.mode == Mode::samples) {
       annotator.colour_bar(scale_of_sample_counts());
     } else if (wanted.colour_bar) {
-      const bool painted = overlay && scene.overlay.mode == OverlayMode::colour && scene.mode == Mode::iso;
-      if (!painted) annotator.colour_bar(scale_of_values(scene.transfer, volume.value_unit));
-      if (overlay) annotator.colour_bar(scale_of_values(scene.overlay.transfer, overlay->value_unit), painted ? 0 : 1);
+      annotator.colour_bar(scale_of_values(scene.first().transfer, volume.value_unit));
     }
   }
   return patches;
-}
-
-std::string length_symbol(const Volume& volume) {
-  if (volume.unit == "unspecified") return "";
-  return volume.unit == "um" ? "\u00b5m" : volume.unit == "angstrom" ? "\u00c5" : printable(volume.unit);
-}
-
-std::string with_unit(const std::string& text, const std::string& unit) {
-  return unit.empty() ? text : text + " " + unit;
 }
 
 }  // namespace splinecast

@@ -124,8 +124,7 @@ struct Composer::State {
     if (keep_pixels) paste(canvas().read(), pane().origin + tiles[tile].origin, picture);
     frames_done = 0;
     if (++tile < tiles.size() || !keep_pixels) return;
-    for (const Patch& patch : annotate(loaded.scene, *loaded.volume, loaded.overlay.get(), picture.size))
-      blend(patch, picture);
+    for (const Patch& patch : annotate(loaded.scene, loaded.volumes, picture.size)) blend(patch, picture);
   }
 };
 
@@ -140,7 +139,7 @@ void Composer::start(const LoadedScene& loaded, glm::ivec2 size, bool keep_pixel
   validate(loaded.scene);
   State& state = *state_;
   state.loaded = loaded;
-  state.panes = lay_out(loaded.scene, *loaded.volume, size);
+  state.panes = lay_out(loaded.scene, loaded.volumes, size);
   state.cut_into_tiles();
   state.keep_pixels = keep_pixels;
   state.picture = keep_pixels ? Image{size, std::vector<uint8_t>(size_t{4} * size.x * size.y)} : Image{};

@@ -8,20 +8,24 @@
 namespace splinecast {
 namespace {
 
-Scene as_slice(Scene scene, const Volume& volume) {
+Scene as_slice(Scene scene, const LayerVolumes& volumes) {
   scene.mode = Mode::slice;
-  if (scene.grey_slices) {
-    std::vector<Knot>& knots = scene.transfer.knots;
-    knots = {{knots.front().value, {0, 0, 0, 1}}, {knots.back().value, {1, 1, 1, 1}}};
-    if (volume.inverted) std::swap(knots[0].rgba, knots[1].rgba);
-  }
   scene.shading = Shading::off;
   scene.refine = 1;
-  scene.iso.clear();
   scene.clips.clear();
   scene.crop = {};
-  scene.atoms = scene.cell = false;
   scene.particles = {};
+  for (size_t i = 0; i < scene.layers.size(); ++i) {
+    Layer& layer = scene.layers[i];
+    if (layer.grey_slices) {
+      std::vector<Knot>& knots = layer.transfer.knots;
+      knots = {{knots.front().value, {0, 0, 0, 1}}, {knots.back().value, {1, 1, 1, 1}}};
+      if (volumes[i]->inverted) std::swap(knots[0].rgba, knots[1].rgba);
+    }
+    layer.iso.clear();
+    layer.colour_by.reset();
+    layer.atoms = layer.cell = false;
+  }
   return scene;
 }
 
@@ -60,7 +64,8 @@ bool Pane::shows(glm::dvec3 point, const Volume& volume) const {
   return scene.mode != Mode::slice || std::abs(off_plane) <= volume.finest_spacing() / 2;
 }
 
-std::vector<Pane> lay_out(const Scene& scene, const Volume& volume, glm::ivec2 size) {
+std::vector<Pane> lay_out(const Scene& scene, const LayerVolumes& volumes, glm::ivec2 size) {
+  const Volume& volume = *volumes.at(0);
   // So that moving a mark, or the slices, does not make the window draw a pane again.
   const Scene view = without_figure(scene);
   if (scene.layout == Layout::single || size.x < 2 || size.y < 2) return {{.size = size, .scene = view}};
@@ -68,7 +73,7 @@ std::vector<Pane> lay_out(const Scene& scene, const Volume& volume, glm::ivec2 s
   // As on a radiographer's console: coronal and sagittal above, axial and the 3D view below.
   const glm::ivec2 half = size / 2;
   const glm::ivec2 rest = size - half;
-  const Scene slice = as_slice(view, volume);
+  const Scene slice = as_slice(view, volumes);
   std::vector<Pane> panes = {{half, rest, -1, view},
                              {{half.x, 0}, {rest.x, half.y}, 0, slice},
                              {{0, 0}, half, 1, slice},

@@ -21,7 +21,7 @@ struct Pane {
   bool shows(glm::dvec3 point, const Volume& volume) const;
 };
 
-// The 3D view first. Together they cover the picture, with no gaps.
-std::vector<Pane> lay_out(const Scene& scene, const Volume& volume, glm::ivec2 size);
+// The 3D view first. Together they cover the picture, with no gaps, but for the legend's strip at its right.
+std::vector<Pane> lay_out(const Scene& scene, const LayerVolumes& volumes, glm::ivec2 size);
 
 }  // namespace splinecast

@@ -7,6 +7,8 @@
 #include <glm/matrix.hpp>
 #include <span>
 
+#include "base/text.h"
+#include "figure/wording.h"
 #include "spline/cpu_sampler.h"
 
 namespace splinecast {
@@ -58,8 +60,16 @@ void read_near(const Volume& volume, Filter filter, Edges edges, std::span<Readi
     reading.value = static_cast<double>(sample.value);
     reading.gradient = sample.gradient;
     const bool whole = sample.value == std::floor(sample.value) && std::abs(sample.value) < 0x1p64;
-    if (filter == Filter::nearest && whole) reading.label = fmt::format("{:.0f}", sample.value);
+    if (filter == Filter::nearest && whole) reading.label = sample.value;
   }
+}
+
+std::string reading_in_words(const Reading& reading, const Layer& layer, const Volume& volume) {
+  if (!std::isfinite(reading.value)) return "";
+  if (!reading.label) return with_unit(number_label(reading.value, 5), value_symbol(volume));
+  const auto named = layer.label_names.find(*reading.label);
+  return with_unit(fmt::format("{:.0f}", *reading.label),
+                   named == layer.label_names.end() ? value_symbol(volume) : printable(named->second));
 }
 
 }  // namespace
@@ -70,9 +80,20 @@ Reading read_field(const Volume& volume, Filter filter, Edges edges, glm::dvec3 
   return reading;
 }
 
-Reading overlay_reading(const Volume& volume, const Volume& overlay, Filter filter, glm::dvec3 position) {
-  const Edges edges = default_edges(overlay.periodic);
-  return read_field(overlay, filter, edges, world_from_other_world(overlay, volume) * glm::dvec4(position, 1));
+std::vector<LayerReading> read_layers(const Scene& scene, const LayerVolumes& volumes, glm::dvec3 position) {
+  std::vector<LayerReading> readings;
+  for (size_t i = 0; i < scene.layers.size(); ++i) {
+    const Layer& layer = scene.layers[i];
+    const Volume& volume = *volumes.at(i);
+    const auto is_coloured = [&](const Layer& other) {
+      return other.visible && other.colour_by == static_cast<int>(i);
+    };
+    if (!volume.has_voxels || (!layer.visible && std::ranges::none_of(scene.layers, is_coloured))) continue;
+    const glm::dvec3 own = world_from_other_world(volume, *volumes[0]) * glm::dvec4(position, 1);
+    const Reading reading = read_field(volume, layer.filter, layer.edges, own);
+    readings.push_back({i, reading, reading_in_words(reading, layer, volume)});
+  }
+  return readings;
 }
 
 double Profile::distance(size_t i) const { return glm::distance(readings.front().position, readings[i].position); }
@@ -96,9 +117,10 @@ Profile read_profile(const Volume& volume, Filter filter, Edges edges, const Seg
 
 std::vector<Profile> read_profiles(const Scene& scene, const Volume& volume) {
   if (!scene.line || scene.line->from == scene.line->to) return {};
-  const Filter smooth = scene.filter == Filter::linear ? Filter::cubic : scene.filter;
-  return {read_profile(volume, Filter::linear, scene.edges, *scene.line),
-          read_profile(volume, smooth, scene.edges, *scene.line)};
+  const Layer& layer = scene.first();
+  const Filter smooth = layer.filter == Filter::linear ? Filter::cubic : layer.filter;
+  return {read_profile(volume, Filter::linear, layer.edges, *scene.line),
+          read_profile(volume, smooth, layer.edges, *scene.line)};
 }
 
 std::string profiles_as_csv(const std::vector<Profile>& profiles) {
@@ -109,7 +131,8 @@ std::string profiles_as_csv(const std::vector<Profile>& profiles) {
     text += fmt::format("\n{},{},{},{}", profiles.front().distance(i), at.x, at.y, at.z);
     for (const Profile& profile : profiles) {
       const Reading& reading = profile.readings[i];
-      text += fmt::format(",{},{:.9g}", reading.label.empty() ? fmt::format("{:.12g}", reading.value) : reading.label,
+      text += fmt::format(",{},{:.9g}",
+                          reading.label ? fmt::format("{:.0f}", *reading.label) : fmt::format("{:.12g}", reading.value),
                           profile.force(i));
     }
   }

@@ -14,13 +14,21 @@ namespace splinecast {
 struct Reading {
   glm::dvec3 position{0};
   double value = NAN;
-  glm::dvec3 gradient{NAN};  // per world unit
-  std::string label;         // with all its digits, where `nearest` reads a whole number
+  glm::dvec3 gradient{NAN};    // per world unit
+  std::optional<Exact> label;  // where `nearest` reads a whole number
 };
 
 Reading read_field(const Volume& volume, Filter filter, Edges edges, glm::dvec3 position);
-// `position` is in the world of `volume`.
-Reading overlay_reading(const Volume& volume, const Volume& overlay, Filter filter, glm::dvec3 position);
+
+// What one layer holds at a point.
+struct LayerReading {
+  size_t layer = 0;
+  Reading reading;   // its position and gradient are in that layer's own world
+  std::string text;  // "12.5 HU", or "17 Left-Hippocampus"; empty where there is no value
+};
+
+// Of each layer with voxels that is visible or colours a visible one, in order. `position` is in the scene's world.
+std::vector<LayerReading> read_layers(const Scene& scene, const LayerVolumes& volumes, glm::dvec3 position);
 
 struct Profile {
   Filter filter = Filter::cubic;
@@ -32,7 +40,8 @@ struct Profile {
 };
 
 Profile read_profile(const Volume& volume, Filter filter, Edges edges, const Segment& line);
-// Along the scene's line: `linear`, then the scene's filter or `cubic`. Empty where there is no line of any length.
+// The first layer along the scene's line: `linear`, then its own filter or `cubic`. Empty where there is no line of any
+// length.
 std::vector<Profile> read_profiles(const Scene& scene, const Volume& volume);
 // The profiles are of one line.
 std::string profiles_as_csv(const std::vector<Profile>& profiles);

@@ -1,0 +1,38 @@
+#include "figure/wording.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "base/text.h"
+
+namespace splinecast {
+
+std::string number_label(double value, int figures) {
+  return fmt::format("{}{:.{}g}", value < 0 ? "\u2212" : "", std::abs(value), figures);
+}
+
+double round_number_within(double limit) {
+  const double power = std::pow(10, std::floor(std::log10(limit)));
+  return power * (limit >= 5 * power ? 5 : limit >= 2 * power ? 2 : 1);
+}
+
+std::string length_symbol(const GridInfo& grid) {
+  if (grid.unit == "unspecified") return "";
+  return grid.unit == "um" ? "\u00b5m" : grid.unit == "angstrom" ? "\u00c5" : printable(grid.unit);
+}
+
+std::string value_symbol(const GridInfo& grid) {
+  constexpr std::pair<std::string_view, std::string_view> symbols[] = {{"angstrom", "\u00c5"}, {"^3", "\u00b3"}};
+  std::string unit = printable(grid.value_unit);
+  for (const auto& [word, symbol] : symbols) {
+    if (const size_t at = unit.find(word); at != std::string::npos) unit.replace(at, word.size(), symbol);
+  }
+  return unit;
+}
+
+std::string with_unit(const std::string& text, const std::string& unit) {
+  return unit.empty() ? text : text + " " + unit;
+}
+
+}  // namespace splinecast

@@ -1,0 +1,22 @@
+// Numbers and units as they are written on a figure.
+#pragma once
+
+#include <string>
+
+#include "data/grid_info.h"
+
+namespace splinecast {
+
+// With a true minus sign.
+std::string number_label(double value, int figures = 6);
+// The largest of 1, 2 or 5 times a power of ten that is at most `limit`.
+double round_number_within(double limit);
+
+// The unit of length as it is written beside a number. Empty where the file gives none.
+std::string length_symbol(const GridInfo& grid);
+// The same for the values' unit.
+std::string value_symbol(const GridInfo& grid);
+// With a blank between, where there is a unit.
+std::string with_unit(const std::string& text, const std::string& unit);
+
+}  // namespace splinecast

@@ -12,29 +12,35 @@ class Document : public Choices {
  public:
   // With nothing open.
   Document() = default;
-  // `reader` has just read `volumes`. `scene_file` is where the settings came from, and may be empty.
-  Document(std::shared_ptr<VolumeReader> reader, Volumes volumes, const Settings& settings, double aspect,
+  // `reader` has just opened the layers. `scene_file` is where the settings came from, and may be empty.
+  Document(std::shared_ptr<VolumeReader> reader, const OpenLayers& layers, double aspect,
            const std::string& scene_file);
 
   History history;
 
-  bool is_open() const { return static_cast<bool>(volumes_.main); }
-  const Volumes& volumes() const { return volumes_; }
-  const Volume& volume() const { return *volumes_.main.volume; }
-  const Survey& survey() const { return *volumes_.main.survey; }
-  // Null where there is none, or while it is on its way in or out.
-  std::shared_ptr<const Volume> overlay() const;
-  // The volume's name without its extensions.
+  bool is_open() const { return !frames_.empty(); }
+  // Of a layer of the scene as it is now. Until the frame that it names is read and set, another of the same file.
+  const OpenFrame& frame(size_t layer = 0) const;
+  const Volume& volume(size_t layer = 0) const { return *frame(layer).volume; }
+  const Survey& survey(size_t layer = 0) const { return *frame(layer).survey; }
+  // Those of all layers.
+  Volumes frames() const;
+  LayerVolumes volumes() const { return volumes_of(frames()); }
+  // The first volume's name without its extensions.
   std::string stem() const;
 
   // After a change of frame or an undo, the scene names other volumes than those in memory, until they are read and
   // set.
   bool volumes_are_current() const;
   const std::shared_ptr<VolumeReader>& reader() const { return reader_; }
-  void set_volumes(Volumes volumes);
+  void set_volumes(const Volumes& volumes);
+  // After a read that failed or was cancelled: the scene names the frames in memory again.
+  void keep_loaded_volumes();
 
   // As read_transfer. The file then counts as an input.
   Transfer load_transfer(const std::filesystem::path& file);
+  // For another file that a layer has read, such as a label table.
+  void add_input(const std::filesystem::path& file) { inputs_.insert(file); }
   // Knows every file that this document has read, and its scene files.
   FileGuard guard() const;
 
@@ -55,7 +61,7 @@ class Document : public Choices {
   LoadedScene with_checksums() const;
 
   std::shared_ptr<VolumeReader> reader_;
-  Volumes volumes_;
+  Volumes frames_;  // in no order; those of removed layers stay, for undo
   std::string path_;
   std::optional<Choices> saved_;
   std::set<std::filesystem::path> inputs_;

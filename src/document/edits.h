@@ -1,34 +1,47 @@
-// Changes to a document for which defaults are chosen from the data again.
+// Changes to a document that take more than setting a member, as hiding or renaming a layer does. One that fails
+// leaves the document as it was.
 #pragma once
 
 #include "document/document.h"
 
 namespace splinecast {
 
-// The preset last chosen, for the scene's mode, and thin enough for a blended overlay to show.
-Transfer fitted_preset(const Document& document);
-void choose_preset(Document& document, std::string_view preset);
-// A preset that has not been edited follows the mode.
+void choose_preset(Document& document, size_t layer, std::string_view preset);
+// Presets that have not been edited follow the mode.
 void choose_mode(Document& document, Mode mode);
+// Draws the layer as surfaces, at levels that suit it, or as a medium. For the first layer, that is the scene's mode.
+void choose_surfaces(Document& document, size_t layer, bool surfaces);
+// Colours the layer's surfaces by another layer, which is hidden and gets colours that suit them; or by none.
+void choose_colour_by(Document& document, size_t layer, std::optional<int> other);
+// Takes names and colours from the file; with an empty one, goes back to the volume's own.
+void choose_label_table(Document& document, size_t layer, const std::string& file);
 
-// Takes the overlay of `volumes`, with the look that suits it.
-void add_overlay(Document& document, const Volumes& volumes);
-// Changes the main volume's look so that the overlay shows.
-void choose_overlay_mode(Document& document, OverlayMode mode);
-void remove_overlay(Document& document);
+// Adding a file has two steps. The first reads, and may run on any thread, with a copy of the document's Setup.
+OpenLayers open_added_file(VolumeReader& reader, const Setup& setup, const Source& file, const Progress& progress = {});
+// Puts the file's layers last, with the look that suits them. Returns the index of the first.
+size_t add_layers(Document& document, const OpenLayers& opened);
 
-// Takes the same inputs, read with another quantity, missing value or channel, and suits the filters and presets to
-// them.
-void change_sources(Document& document, const Volumes& volumes);
+// These two keep `colour_by`, each layer's surfaces and the view as they were. The only layer cannot be removed.
+void remove_layer(Document& document, size_t layer);
+void move_layer(Document& document, size_t from, size_t to);
+
+// Takes the layer's input, read with another quantity, missing value or channel, and suits the look to it.
+void change_source(Document& document, size_t layer, const OpenFrame& frame);
+
+// The most times that any layer has, and the one that is shown.
+int time_count(const Document& document);
+int current_time(const Document& document);
+// Moves every layer that has times; one with fewer stays at its last. The looks do not change.
+void choose_time(Document& document, int time);
+// Playing runs along time or, where no layer has times, along the frames of a first layer that is its file's only one.
+int played_count(const Document& document);
+// Along that axis, and round at its ends.
+void step_frame(Document& document, int by);
 
 // A frame's place is its channel and its time.
 glm::ivec2 chosen_place(const ReadOptions& options, const GridInfo& grid);
 void choose_place(ReadOptions& options, const GridInfo& grid, glm::ivec2 place);
 // The numbers of channels and of times.
 glm::ivec2 place_counts(const GridInfo& grid);
-// The one of the two that playing runs along: time, or the channels where there is only one time.
-inline int played_axis(const GridInfo& grid) { return place_counts(grid).y > 1 ? 1 : 0; }
-// Along that axis, and round at its ends.
-void step_frame(ReadOptions& options, const GridInfo& grid, int by);
 
 }  // namespace splinecast

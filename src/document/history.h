@@ -6,10 +6,15 @@
 
 namespace splinecast {
 
+struct PresetChoice {
+  std::string name = "auto";  // the last one chosen
+  Layer fitted;               // as the preset made it; what the layer still has of this, the user has not edited
+  bool operator==(const PresetChoice&) const = default;
+};
+
 // All that undo takes back.
 struct Choices : Setup {
-  std::string preset;         // the last one chosen
-  Transfer preset_as_chosen;  // while the scene has this, the user has not edited the preset
+  std::vector<PresetChoice> presets{1};  // one for each layer
   bool operator==(const Choices&) const = default;
 };
 

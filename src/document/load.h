@@ -1,4 +1,4 @@
-// From what a user names to a Scene with its volumes: defaults from the volume, then the scene file, then `given`.
+// From what a user names to a Scene with its volumes: defaults from the volumes, then the scene file, then `given`.
 #pragma once
 
 #include "document/defaults.h"
@@ -15,37 +15,34 @@ struct LoadedScene {
   Scene scene;
   DeviceSettings device;
   LayerVolumes volumes;
+  std::vector<std::string> warnings;  // as in OpenLayers
 };
 
-// `input` is a volume or a saved scene. Warnings are in the volumes. `aspect` is the view's width over its height.
+// `input` is a volume, atoms or a saved scene. `aspect` is the view's width over its height.
 LoadedScene load_scene(const std::string& input, const Settings& given, double aspect, const Progress& progress = {});
-// For sampling: no look is chosen, and no overlay is read.
+// For sampling: no look is chosen, and only the first layer is read. Warnings are in the volume. Refuses a file of
+// atoms alone.
 LoadedField load_field(const std::string& input, const Settings& given, const Progress& progress = {},
                        Use use = Use::sampling);
+void require_voxels(const GridInfo& grid);
 
 // The three steps of load_scene, for a caller that keeps the volumes or asks questions on the way.
 
-// `given` over the scene file, if `input` is one. The keys `input` and `overlay` then name the volumes.
+// `given` over the scene file, if `input` is one.
 Settings gather_settings(const std::string& input, const Settings& given);
-Source volume_source(const Settings& settings);
-Source overlay_source(const Settings& settings);
 
-struct Volumes {
-  OpenFrame main;
-  OpenFrame overlay;  // may be empty
+struct OpenLayers {
+  Settings settings;                  // with a layer for each channel, and each layer's name, time and place settled
+  Volumes volumes;                    // one for each of those
+  std::vector<std::string> warnings;  // the readers', and notes on where layers lie; each begins with its file's name
 };
+// Costs little where `reader` has just read the same files. The first `settled` layers are those of an open scene: they
+// stay as they are, and get no warnings.
+OpenLayers open_layers(VolumeReader& reader, Settings settings, const Progress& progress = {}, size_t settled = 0);
 
-// Does not read again what it holds from the last call.
-class VolumeReader {
- public:
-  Volumes read(const Source& main, const Source& overlay, const Progress& progress = {});
-  void forget_overlay() { overlay_.forget(); }
+LoadedScene scene_over(const OpenLayers& layers, double aspect);
 
- private:
-  FrameReader main_;
-  FrameReader overlay_;
-};
-
-LoadedScene scene_over(const Volumes& volumes, const Settings& settings, double aspect);
+std::vector<Source> sources_of(const Scene& scene);
+LayerVolumes volumes_of(const Volumes& frames);
 
 }  // namespace splinecast

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <future>
+#include <list>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -12,7 +13,7 @@
 
 namespace splinecast {
 
-// Without its choice of a frame.
+// Without its choice of a frame, and its checksum.
 Source whole_file(Source source);
 
 // CRC-32 of a frame's stored voxels, scale and placing, in hexadecimal.
@@ -41,21 +42,37 @@ struct OpenFrame {
   explicit operator bool() const { return volume != nullptr; }
 };
 
-// Keeps the last input open, and as many of its frames as fit in a sixteenth of the memory. Threads may share it.
-class FrameReader {
+// One for each layer.
+using Volumes = std::vector<OpenFrame>;
+
+// Keeps open the files that it read last, and as many of their frames as fit in a sixteenth of the memory. Layers of
+// one file share it. Threads may share the reader.
+class VolumeReader {
  public:
-  // Empty where `source` names no input.
-  OpenFrame read(const Source& source, const Progress& progress = {});
-  // The next input is read from its file, even if it is the same.
-  void forget();
+  // Reads no voxels.
+  GridInfo header(const Source& source, const Progress& progress = {});
+  Volumes read(const std::vector<Source>& sources, const Progress& progress = {});
+  // From now on, a Source with this input stands for `volume`, and no file is read.
+  void provide(const std::string& input, Volume volume);
+  // The input is read from its file again, since that may have changed.
+  void forget(const std::string& input);
 
  private:
-  OpenFrame read_from_file(Source source, bool same_file, const Progress& progress);
+  struct File {
+    Source source;  // whole
+    GridInfo header;
+    std::unique_ptr<VolumeSource> open;  // may be null
+    int opened_at = 0;                   // the frame
+    std::map<int, OpenFrame> frames;
+  };
+
+  File& file_of(const Source& source, const Progress& progress);
+  OpenFrame read_frame(const Source& source, const Progress& progress);
+  void keep_only(const Volumes& in_use);
 
   std::mutex mutex_;
-  std::unique_ptr<VolumeSource> file_;
-  OpenFrame last_;
-  std::map<int, OpenFrame> kept_;  // by frame
+  std::list<File> files_;
+  std::map<std::string, OpenFrame> provided_;
 };
 
 }  // namespace splinecast

@@ -35,12 +35,20 @@ Camera with_usable_up(Camera camera);
 // Empty unless the volume is much thinner one way than the other two.
 std::optional<glm::dvec3> slab_normal(const Volume& volume, glm::ivec3 repeat = glm::ivec3(1));
 
-// The whole box, with its repeats, upright and from the front; a flat volume face on. `aspect` is width over height.
-Camera default_camera(const Volume& volume, double aspect, glm::ivec3 repeat = glm::ivec3(1));
-// Keeps the direction, up and projection, and moves the camera so that the whole box fills the view.
-Camera framed(Camera camera, const Volume& volume, double aspect, glm::ivec3 repeat = glm::ivec3(1));
+// The layers that a view takes in beside the first.
+using OtherGrids = std::vector<const GridInfo*>;
+OtherGrids other_visible_grids(const Scene& scene, const LayerVolumes& volumes);
+
+// The whole box with its repeats, and the others' boxes, upright and from the front; a flat volume face on. `aspect`
+// is width over height.
+Camera default_camera(const Volume& volume, double aspect, glm::ivec3 repeat = glm::ivec3(1),
+                      const OtherGrids& others = {});
+// Keeps the direction, up and projection, and moves the camera so that the boxes fill the view.
+Camera framed(Camera camera, const Volume& volume, double aspect, glm::ivec3 repeat = glm::ivec3(1),
+              const OtherGrids& others = {});
 // Orthographic, with its target in the plane through `point` across `axis` of RAS (0 sagittal, 1 coronal, 2 axial)
 // or, where the volume has no such space, of the world. The patient's right is on the right.
-Camera slice_camera(const Volume& volume, int axis, glm::dvec3 point, double aspect, glm::ivec3 repeat = glm::ivec3(1));
+Camera slice_camera(const Volume& volume, int axis, glm::dvec3 point, double aspect, glm::ivec3 repeat = glm::ivec3(1),
+                    const OtherGrids& others = {});
 
 }  // namespace splinecast

@@ -1,6 +1,7 @@
 // One volume or molecule of a scene, and how it looks.
 #pragma once
 
+#include <glm/mat4x4.hpp>
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
 #include <map>
@@ -16,7 +17,8 @@ namespace splinecast {
 struct Source {
   std::string input;  // a file, a folder or example:NAME
   ReadOptions options;
-  std::string checksum;  // that the data must have; empty for any
+  std::string checksum;              // that the data must have; empty for any
+  std::optional<glm::dmat4> affine;  // world from voxel, in place of the file's
   bool operator==(const Source&) const = default;
 };
 

@@ -10,9 +10,10 @@ namespace splinecast {
 // Whether a setting's text is the path of a file.
 bool names_a_file(std::string_view key, const std::string& text);
 
-// The paths in `json` are relative to `folder`. `saved_for` gets the object of that name, which records what the
-// scene's checksums were taken of.
-Settings parse_scene(std::string_view json, const std::filesystem::path& folder = {}, Settings* saved_for = nullptr);
-std::string scene_json(const Setup& setup, const Settings& saved_for);
+// Of version 2 or 1. The paths in `json` are relative to `folder`. `saved_for` gets each layer's object of that name,
+// which records what its checksum was taken of.
+Settings parse_scene(std::string_view json, const std::filesystem::path& folder = {},
+                     std::vector<SettingMap>* saved_for = nullptr);
+std::string scene_json(const Setup& setup, const std::vector<SettingMap>& saved_for);
 
 }  // namespace splinecast

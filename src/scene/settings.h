@@ -1,5 +1,5 @@
-// The one table of the fields of a Scene and of DeviceSettings. Options, scene files, help, sliders and "Copy as
-// command" are made from it.
+// The one table of the fields of a Scene, its layers and DeviceSettings. Options, scene files, help, sliders and "Copy
+// as command" are made from it.
 #pragma once
 
 #include <functional>
@@ -17,24 +17,25 @@ struct Setup {
   DeviceSettings device;
   bool operator==(const Setup&) const = default;
 
-  FieldOptions field() const { return {scene.filter, scene.edges, device}; }
+  FieldOptions field() const { return {scene.first().filter, scene.first().edges, device}; }
 };
 
 struct Setting {
-  enum class Group { input, field, camera, picture, overlay, particles, figure };
+  enum class Group { input, field, layer, overlay, camera, picture, particles, figure };
 
   std::string key;  // the option's name, and the key in a scene file
   Group group = Group::picture;
-  std::string form;  // of the value, as help shows it: "X,Y,Z", "on|off"
-  std::string help;  // sentences, with the unit
+  bool per_layer = false;  // then it is --KEY for INPUT, and --overlay-KEY for an overlay
+  std::string form;        // of the value, as help shows it: "X,Y,Z", "on|off"
+  std::string help;        // sentences, with the unit
   // What each number must lie within; infinite where any will do.
   double low = 0;
   double high = 0;
 
-  // Fails as wrong usage with the cause alone.
-  std::function<void(Setup&, std::string_view text)> read;
+  // Fails as wrong usage with the cause alone. The scene's own settings ignore `layer`.
+  std::function<void(Setup&, size_t layer, std::string_view text)> read;
   // Null where the setting is not in use.
-  std::function<nlohmann::ordered_json(const Setup&)> write;
+  std::function<nlohmann::ordered_json(const Setup&, size_t layer)> write;
 };
 
 // The form of a setting that is off unless it is named.
@@ -42,26 +43,53 @@ constexpr std::string_view switch_form = "[on|off]";
 // From on, off, true, false, yes, no, 1 or 0.
 std::optional<bool> typed_switch(std::string_view text);
 
-// In the order of help and of scene files. `splinecast --help` lists the keys.
-const std::vector<Setting>& all_settings();
-const Setting* find_setting(std::string_view key);
-// Fails, naming the nearest known key.
-const Setting& setting(std::string_view key);
+// A level of `iso` as it was typed. `3sigma` stands for the mean plus 3 times the rms.
+struct TypedLevel {
+  double number = 0;
+  bool in_sigma = false;
+};
+std::vector<TypedLevel> typed_levels(std::string_view text);
 
-// What a user has chosen, as it is typed on the command line, by key. Repeats of `clip` are joined by semicolons.
-using Settings = std::map<std::string, std::string, std::less<>>;
+// In the order of help and of scene files. A layer's rows are here once, with no prefix.
+const std::vector<Setting>& all_settings();
+// The row for an option's name, in any letter case and with `color` for `colour`. `overlay-KEY` finds the row KEY,
+// and `overlay` the row `input`.
+const Setting* find_setting(std::string_view name);
+// Fails, naming the nearest known key.
+const Setting& setting(std::string_view name);
+// The option's name for a layer's row in an overlay.
+std::string overlay_option(std::string_view key);
+
+// Values as they are typed on the command line, by the table's key. Repeats of `clip` are joined by semicolons.
+using SettingMap = std::map<std::string, std::string, std::less<>>;
+// Empty where there is no such key.
+std::string text_of(const SettingMap& settings, std::string_view key);
+
+// What a user has chosen.
+struct Settings {
+  SettingMap scene;
+  std::vector<SettingMap> layers{1};  // never empty; the key `input` names each one's file
+  bool operator==(const Settings&) const = default;
+};
+
+// Names without dashes, and their values, in the order in which they were given.
+using TypedOptions = std::vector<std::pair<std::string, std::string>>;
+// Each `overlay` begins a layer. `overlay-KEY` is for the last one before it, or for the first if there is none
+// before it. Fails as wrong usage on an unknown name or a bad value; messages put `prefix` before the name.
+Settings settings_from(const TypedOptions& options, std::string_view prefix = "--");
 
 // The settings that decide which of an input's voxels are read and where they lie, and so its checksum.
-constexpr std::array<const char*, 11> voxel_keys{"frame",  "channel", "time", "format", "series", "spacing",
-                                                 "origin", "dims",    "type", "endian", "offset"};
-// Empty where there is no such key.
-std::string text_of(const Settings& settings, std::string_view key);
+constexpr std::array<const char*, 12> voxel_keys{"frame",  "channel", "time", "format", "series", "spacing",
+                                                 "origin", "affine",  "dims", "type",   "endian", "offset"};
+Source source_of(const SettingMap& layer);
+// Replaces the layer's input options by those of `source`.
+void set_source(SettingMap& layer, const Source& source);
 
-// Fails as wrong usage on an unknown key or a bad value. Messages name the key after `prefix`.
-void check_settings(const Settings& settings, std::string_view prefix = "--");
 // `later` wins, and drops what it makes stale: a new transfer function, for one, drops the old opacity length.
+// Its first layer is for all the channels of INPUT. Overlays that it names replace those of `earlier`.
 Settings merged(Settings earlier, const Settings& later);
-// `setup` with the fields that `settings` names and that need no volume.
+// `setup`, with as many layers as `settings` has, and with the fields that it names and that need no volume. A level in
+// sigma is left as its bare number.
 Setup applied(const Settings& settings, Setup setup = {});
 // Every setting in use. With the same volumes, make_scene gives the scene back.
 Settings settings_of(const Setup& setup);

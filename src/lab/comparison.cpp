@@ -26,7 +26,7 @@ Comparison::Comparison(gpu::Device& device, Renderer& renderer, const Scene& sce
     run_.skipped.emplace_back(
         "the hardware and packed fetches, because iso-surfaces need each cell's own coefficients.");
   for (const Fetch fetch : options.fetches) {
-    if (!compatible(scene.filter, fetch)) continue;
+    if (!compatible(scene.first().filter, fetch)) continue;
     if (surfaces && (fetch == Fetch::hardware || fetch >= Fetch::packed)) continue;
     for (const gpu::Api api : apis) frames_.push_back({Frame::Role::check, api, fetch});
     for (int round = 0; round < options.rounds; ++round) {
@@ -55,9 +55,10 @@ bool Comparison::advance(double budget_ms) {
     };
     if (frame.role == Frame::Role::reference) {
       work();
-    } else if (!try_or_skip(
-                   run_, fmt::format("render {} {} on {}", name(scene_.filter), name(frame.fetch), name(frame.backend)),
-                   work)) {
+    } else if (!try_or_skip(run_,
+                            fmt::format("render {} {} on {}", name(scene_.first().filter), name(frame.fetch),
+                                        name(frame.backend)),
+                            work)) {
       under_way_ = false;
       measured_.erase(frame.backend);
       const auto same_case = [&](const Frame& other) {
@@ -95,11 +96,11 @@ void Comparison::record_frame() {
     Result& result = measured_[frame.backend].result;
     result = {.suite = Suite::render,
               .study = "orbit",
-              .label = fmt::format("{} {}", name(scene_.filter), name(frame.fetch)),
+              .label = fmt::format("{} {}", name(scene_.first().filter), name(frame.fetch)),
               .backend = frame.backend,
-              .filter = scene_.filter,
+              .filter = scene_.first().filter,
               .fetch = frame.fetch,
-              .settings = {{"input", std::filesystem::path(scene_.source.input).filename().string()},
+              .settings = {{"input", std::filesystem::path(scene_.first().source.input).filename().string()},
                            {"size", fmt::format("{}x{}", size_.x, size_.y)},
                            {"views", std::to_string(views_)}},
               .max_error = difference.max_error / 255.0};

@@ -15,11 +15,11 @@ Result time_edits(Renderer& renderer, Scene scene, DeviceSettings settings, glm:
   Canvas canvas;
   renderer.draw(scene, settings, {.size = size}, canvas);
   // Every edit, on either back end, is one that the renderer has not seen.
-  const double shift = (scene.transfer.knots.back().value - scene.transfer.knots.front().value) *
+  const double shift = (scene.first().transfer.knots.back().value - scene.first().transfer.knots.front().value) *
                        (orbit.backend == gpu::Api::gl ? 1e-3 : -1e-3);
   std::vector<RunTime> runs;
   for (int round = 0; round < rounds; ++round) {
-    for (Knot& knot : scene.transfer.knots) {
+    for (Knot& knot : scene.first().transfer.knots) {
       knot.value += shift;
       knot.rgba.w *= 0.99;
     }
@@ -64,11 +64,11 @@ void run_render(gpu::Device& device, const BenchOptions& options, LoadedScene lo
   if (filters.empty()) filters = chosen_values({{"filter", options.quick ? "cubic" : "cubic,linear"}}, "filter");
 
   Renderer renderer(device);
-  renderer.set_volumes(loaded.volume, loaded.overlay);
+  renderer.set_volumes(loaded.volumes);
   std::vector<Result> edits;
   double done = 0;
   for (const SamplingCase& it : filters) {
-    loaded.scene.filter = it.filter;
+    loaded.scene.first().filter = it.filter;
     Comparison comparison(device, renderer, loaded.scene, loaded.device, render_size(options, run), wanted);
     while (!comparison.advance(200)) progress((done + comparison.share_done()) / static_cast<double>(filters.size()));
     const Run& part = comparison.run();

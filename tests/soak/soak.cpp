@@ -31,7 +31,7 @@ void soak(Sharing route, int switches, int resizes, int reloads) {
   Scene& scene = loaded.scene;
   Renderer renderer(*device);
   Canvas canvas;
-  renderer.set_volumes(loaded.volume);
+  renderer.set_volumes(loaded.volumes);
 
   int frame = 0;
   const auto draw = [&](glm::ivec2 size) {
@@ -54,7 +54,7 @@ void soak(Sharing route, int switches, int resizes, int reloads) {
     for (int i = 0; i < resizes / rounds; ++i)
       draw(glm::ivec2(97, 61) + glm::ivec2(83, 47) * i % glm::ivec2(1800, 1000));
     for (int i = 0; i < reloads / rounds; ++i) {
-      renderer.set_volumes(std::make_shared<Volume>(*loaded.volume));
+      renderer.set_volumes({std::make_shared<Volume>(*loaded.volumes.front())});
       draw_and_check();
     }
     for (int i = 0; i < switches / rounds; ++i) draw_and_check();

@@ -42,11 +42,11 @@ class SixteenBits : public testing::Test {
                                                    return at == glm::ivec3(0) ? outlier : waves.x * waves.y * waves.z;
                                                  }));
     Scene scene;
-    scene.filter = Filter::linear;
+    scene.first().filter = Filter::linear;
     scene.camera = {volume->centre() + glm::dvec3(0.5, -0.8, 0.3) * distance, volume->centre()};
-    scene.transfer = {{{0, {0, 0, 1, 0}}, {1, {1, 1, 0, 0.5}}}, 1};
+    scene.first().transfer = {{{0, {0, 0, 1, 0}}, {1, {1, 1, 0, 0.5}}}, 1};
     Raymarcher marcher(device_);
-    marcher.set_volumes(volume, nullptr);
+    marcher.set_volumes({volume});
     FetchChooser chooser(device_, [](gpu::Device&, gpu::Backend&, Filter) {
       return std::vector<FetchTrial>{{Fetch::buffer, 9, 99}, {Fetch::packed, 1, 99}};
     });

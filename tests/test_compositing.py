@@ -78,7 +78,8 @@ def test_a_slab_has_one_opacity_at_any_step_spacing_and_direction(studio, backen
 def test_shading_uses_the_world_gradient_under_unequal_spacing(studio, backend):
     i, _, k = np.indices((12, 12, 6))
     volume = studio.save(i + 4.0 * k, np.diag([1, 1, 4, 1]))
-    drawn = studio.draw(volume, (8, 8), backend=backend, transfer="0:1,1,1,1;99:1,1,1,1", **along(0, (6, 6, 10), 4))
+    drawn = studio.draw(volume, (8, 8), backend=backend, edge="natural", transfer="0:1,1,1,1;99:1,1,1,1",
+                        **along(0, (6, 6, 10), 4))
     assert np.abs(drawn - 255 * (0.2 + 0.7 * 0.5**0.5 + 0.3 * 0.5**10)).max() <= 0.6
 
 

@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import signal
 import subprocess
 import time
@@ -121,7 +122,8 @@ def test_ctrl_c_leaves_the_old_report(splinecast, tmp_path):
     report = tmp_path / "report.html"
     report.write_text("old")
     with subprocess.Popen([splinecast.path, "bench", "--report", report], stderr=subprocess.PIPE) as process:
-        while len(list(tmp_path.iterdir())) < 2 and process.poll() is None:
+        # A driver's threads show that the run has begun.
+        while process.poll() is None and len(os.listdir(f"/proc/{process.pid}/task")) < 2:
             time.sleep(0.01)
         process.send_signal(signal.SIGINT)
         assert process.wait(timeout=120) != 0

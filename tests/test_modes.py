@@ -28,8 +28,8 @@ def test_no_first_surface_is_missed_in_a_rough_field(studio, backend, filter, st
     samples = smooth_noise((10, 9, 8), sigma=0.4)
     camera = {"eye": (19, -12, 14), "target": (4.5, 4, 3.5), "up": (0, 0, 1)}
     drawn = studio.draw(studio.save(samples), (32, 28), backend=backend, filter=filter, step=step, iso=levels,
-                        transfer=COLOURS, **camera)
-    reference = picture.surfaces(picture.Rays(Field(samples, filter=filter, edge="reflect"), (32, 28), **camera),
+                        transfer=COLOURS, edge="natural", **camera)
+    reference = picture.surfaces(picture.Rays(Field(samples, filter=filter), (32, 28), **camera),
                                  picture.Transfer(COLOURS), levels)
     assert (reference.sum(2) > 0).sum() > 100
     # The reference's own steps may pass a graze.

@@ -45,12 +45,13 @@ def test_a_transfer_file_keeps_its_settings(splinecast, folder, file, scene):
     assert (new["transfer"], new["opacity-length"]) == (old["transfer"], old["opacity-length"])
 
 
-def test_a_benchmark_is_compared_case_by_case(splinecast, folder):
+def test_a_benchmark_is_compared_case_by_case(splinecast, folder, has_gpu):
     report = splinecast("bench", "classic", "sampling", "render", "handover", "forces", "--quick", "--grid", 16,
                         "--size", "32x24", "--input", "head.nii.gz", "--backend", "gl", "--compare",
                         "benchmarks/quick.json", cwd=folder).stdout
     old = [row for row in json.loads((folder / "benchmarks/quick.json").read_bytes())["results"]
-           if row["backend"] == "gl" and row["suite"] != "handover"]
+           if row["backend"] == "gl" and row["suite"] != "handover"
+           and not (has_gpu and row["suite"] == "forces")]  # a GPU gets larger cases
     speed_ups = [word for word in report.split() if word.endswith("x") and word[:-1].replace(".", "").isdigit()]
     assert len(speed_ups) >= len(old) > 5
 

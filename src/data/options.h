@@ -18,13 +18,18 @@ enum class Fetch { automatic, hardware, texture, buffer, packed, packed16 };
 SPLINECAST_NAMES(Fetch, "auto", "hardware", "texture", "buffer", "packed", "packed16")
 inline bool is_textured(Fetch fetch) { return fetch == Fetch::hardware || fetch == Fetch::texture; }
 
-enum class Edge { natural, periodic, mirror, reflect };
-SPLINECAST_NAMES(Edge, "natural", "periodic", "mirror", "reflect")
+// `wall` is `reflect` in pictures and resampling, since `natural` extrapolates noise. In measurements and for particles
+// it is `natural`, so that forces stay true up to the wall.
+enum class Edge { natural, periodic, mirror, reflect, wall };
+SPLINECAST_NAMES(Edge, "natural", "periodic", "mirror", "reflect", "wall")
 using Edges = std::array<Edge, 3>;  // by the grid's axes
-// Pictures and resampling reflect, since `natural` extrapolates noise. Forces need it, to stay true up to the wall.
-inline Edges default_edges(bool periodic, Edge wall = Edge::reflect) {
-  const Edge edge = periodic ? Edge::periodic : wall;
+inline Edges default_edges(bool periodic) {
+  const Edge edge = periodic ? Edge::periodic : Edge::wall;
   return {edge, edge, edge};
+}
+inline Edges with_walls_as(Edge meant, Edges edges) {
+  for (Edge& edge : edges) edge = edge == Edge::wall ? meant : edge;
+  return edges;
 }
 inline std::array<std::string_view, 3> edge_names(Edges edges) {
   return {name(edges[0]), name(edges[1]), name(edges[2])};

@@ -130,8 +130,8 @@ Scene make_scene(const Settings& settings, const Survey& survey, const Survey* o
 }
 
 FieldOptions field_options(const Settings& settings, const Volume& volume, Use use) {
-  const Edges edges = default_edges(volume.periodic, use == Use::resampling ? Edge::reflect : Edge::natural);
-  Setup setup = applied(settings, {{.edges = edges}});
+  Setup setup = applied(settings, {{.edges = default_edges(volume.periodic)}});
+  setup.scene.edges = with_walls_as(use == Use::resampling ? Edge::reflect : Edge::natural, setup.scene.edges);
   const bool guesses = use != Use::simulation || setup.scene.source.options.quantity;
   const auto filter = named_filter(settings, "filter");
   setup.scene.filter = filter ? *filter : guesses ? automatic_filter(volume) : Filter::cubic;

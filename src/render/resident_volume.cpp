@@ -17,7 +17,7 @@ ResidentVolume::ResidentVolume(gpu::Device& device, std::shared_ptr<const Volume
       edges_(edges),
       plan_(plan) {
   const glm::dvec3 scale = glm::dvec3(plan.dims) / glm::dvec3(volume_->dims);
-  for (const BrickLayout& layout : plan.bricks(edges)) {
+  for (const BrickLayout& layout : plan.bricks(with_walls_as(Edge::reflect, edges))) {
     const glm::dvec3 offset = 0.5 * scale - 0.5 - glm::dvec3(layout.source.low);
     bricks_.push_back({layout,
                        {glm::dvec3(layout.core.low) / scale - 0.5, glm::dvec3(layout.core.high) / scale - 0.5},

@@ -109,10 +109,10 @@ void add_field_settings(TableBuilder& table) {
             "How the device reads the grid. auto, the default, is the fastest here. hardware uses the texture unit's "
             "coarse weights. packed16, for pictures only, rounds to 16 bits. The others are exact. packed takes four "
             "times the memory, and packed16 twice.");
-  table.add(
-      "edge", choices<Edge>(), FIELD(edges),
-      "How the field goes on past the walls; give three, with commas, for one on each axis. Default periodic "
-      "where the file says so; otherwise reflect for pictures and convert, and natural for sampling and tracing.");
+  table.add("edge", choices<Edge>(), FIELD(edges),
+            "How the field goes on past the walls; give three, with commas, for one on each axis. Default periodic "
+            "where the file says so; otherwise wall, which is reflect in pictures and convert, and natural in "
+            "measurements and for particles.");
   table.add("device", "D", DEVICE(name), "An index or part of a name, as `splinecast doctor` lists them.");
   Setting& sharing = table.add("sharing", "auto|gl|external|copy", DEVICE(sharing),
                                "How OpenCL reaches OpenGL's memory: cl_khr_gl_sharing, external memory, or a copy "

@@ -19,7 +19,7 @@ struct GridGeometry {
 
   GridGeometry(glm::ivec3 its_dims, const glm::dmat4& affine, Edges its_edges)
       : dims(its_dims),
-        edges(its_edges),
+        edges(with_walls_as(Edge::natural, its_edges)),
         origin(affine[3]),
         world_from_voxel(affine),
         voxel_from_world(glm::inverse(world_from_voxel)) {}

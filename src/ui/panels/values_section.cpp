@@ -50,6 +50,7 @@ void missing_controls(Controls& ui, ReadOptions& options, const Volume& volume) 
 
 void edge_list(Controls& ui, Scene& scene) {
   constexpr std::pair<Edge, const char*> edges[] = {
+      {Edge::wall, "Reflect in the picture, and natural for the probe, the line and particles."},
       {Edge::reflect, "Mirrored at the box's wall. Nothing is extrapolated."},
       {Edge::natural, "The slope goes on through the wall, which suits smooth fields and forces."},
       {Edge::mirror, "Mirrored at the outermost samples."},

@@ -1,21 +1,12 @@
 #include "figure/annotations.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <functional>
 #include <glm/glm.hpp>
 
-#include "base/text.h"
 #include "figure/layout.h"
+#include "figure/legend.h"
 #include "figure/measure.h"
-#include "prelude.h"
 #include "scene/camera.h"
-
-namespace splinecast::language {
-using std::log2;
-#include "core/heat.h"
-}  // namespace splinecast::language
 
 namespace splinecast {
 namespace {
@@ -28,50 +19,36 @@ std::string length_label(double length, const Volume& volume) {
   return with_unit(number_label(length, 4), length_symbol(volume)) + (volume.unit == "voxel" && length != 1 ? "s" : "");
 }
 
-std::string probe_label(const Scene& scene, const LayerVolumes& volumes) {
-  std::string label;
-  for (const LayerReading& one : read_layers(scene, volumes, *scene.probe))
-    label += (label.empty() || one.text.empty() ? "" : ", ") + one.text;
-  return label.empty() ? "no value" : label;
+// A line for each layer that has a value there. One layer alone needs no name.
+std::vector<std::string> probe_lines(const Scene& scene, const LayerVolumes& volumes) {
+  const std::vector<LayerReading> readings = read_layers(scene, volumes, *scene.probe);
+  std::vector<std::string> lines;
+  for (const LayerReading& one : readings) {
+    if (!one.text.empty())
+      lines.push_back(readings.size() > 1 ? scene.layers[one.layer].name + ": " + one.text : one.text);
+  }
+  if (lines.empty()) lines.emplace_back("no value");
+  return lines;
 }
 
-// What a colour bar shows. Places along it are shares, from 0 at its foot to 1 at its head.
-struct ColourScale {
-  std::string title;
-  std::function<glm::dvec3(double)> colour_at;
-  // Places and labels from the foot up, for a bar that is so many ems high.
-  std::function<std::vector<std::pair<double, std::string>>(double)> ticks;
-};
-
-ColourScale scale_of_values(const Transfer& transfer, const std::string& unit) {
-  const double least = transfer.knots.front().value;
-  const double most = transfer.knots.back().value;
-  const auto ticks = [=](double ems) {
-    std::vector<std::pair<double, std::string>> all;
-    const double step = round_number_within((most - least) / std::clamp(ems / 3.5, 1.5, 3.0));
-    for (double i = std::ceil(least / step); most > least && i * step <= most + 1e-9 * step && all.size() < 12; ++i) {
-      all.emplace_back((i * step - least) / (most - least), number_label(i * step));
-    }
-    return all;
-  };
-  return {unit.substr(0, 16),
-          [&transfer, least, most](double share) { return glm::dvec3(transfer.at(glm::mix(least, most, share))); },
-          ticks};
-}
-
-ColourScale scale_of_sample_counts() {
-  const auto ticks = [](double ems) {
-    std::vector<std::pair<double, std::string>> all;
-    for (const int count : ems > 8 ? std::vector{0, 3, 10, 30, 100} : std::vector{0, 15}) {
-      all.emplace_back(std::log2(count + 1) / 8, std::to_string(count));
-    }
-    all.emplace_back(1, "\u2265255");
-    return all;
-  };
-  const auto colour_at = [](double share) {
-    return glm::dvec3(language::heat(static_cast<float>(std::exp2(8 * share) - 1)));
-  };
-  return {"samples a pixel", colour_at, ticks};
+// The height of the view, in world units, at the depth of what it shows. In perspective that is the middle of the first
+// visible layer, wherever the target is. Empty once the front of that layer looks twice as large as its middle.
+std::optional<double> height_seen(const Scene& scene, const LayerVolumes& volumes) {
+  const Camera& camera = scene.camera;
+  if (camera.ortho > 0 || scene.mode == Mode::slice) return view_height(camera);
+  const size_t shown = std::ranges::find(scene.layers, true, &Layer::visible) - scene.layers.begin();
+  if (shown == scene.layers.size()) return std::nullopt;
+  const Volume& volume = *volumes[shown];
+  const glm::dmat4 world_from_voxel = world_from_other_world(*volumes[0], volume) * volume.world_from_voxel;
+  const glm::dvec3 voxels = glm::dvec3(volume.dims) * glm::dvec3(shown == 0 ? scene.repeat : glm::ivec3(1));
+  const Crop crop = shown == 0 ? scene.crop : Crop();
+  const glm::dvec3 middle = world_from_voxel * glm::dvec4((crop.low + crop.high) / 2.0 * voxels - 0.5, 1);
+  const glm::dvec3 forward = view_axes(camera).forward;
+  const double depth = glm::dot(middle - camera.eye, forward);
+  // Of the ellipsoid that fills the box.
+  const double reach = glm::length(forward * glm::dmat3(world_from_voxel) * (crop.high - crop.low) * voxels) / 2;
+  if (!(depth > 2 * reach)) return std::nullopt;
+  return view_height(camera) * depth / glm::distance(camera.eye, camera.target);
 }
 
 // Draws on one pane.
@@ -79,10 +56,8 @@ class Annotator {
  public:
   Annotator(const Pane& pane, double em, std::vector<Patch>& patches)
       : pane_(pane), low_(pane.origin), high_(pane.origin + pane.size), em_(em), patches_(patches) {
-    const bool light =
-        pane.scene.mode != Mode::samples && glm::dot(pane.scene.background, {0.2126, 0.7152, 0.0722}) > 0.5;
-    ink_ = {glm::dvec3(light ? 0.08 : 0.94), 1};
-    rim_ = {glm::dvec3(light ? 1 : 0), 0.55};
+    ink_ = ink_on(pane.scene.mode == Mode::samples ? glm::dvec3(0) : pane.scene.background);
+    rim_ = {glm::dvec3(ink_.r < 0.5 ? 1 : 0), 0.55};
   }
 
   void orientation(Space space) {
@@ -120,10 +95,12 @@ class Annotator {
     keep(painter);
   }
 
-  void scale_bar(const Volume& volume) {
-    const double pixel_length = view_height(pane_.scene.camera) / pane_.size.y;
+  void scale_bar(const LayerVolumes& volumes) {
+    const std::optional<double> height = height_seen(pane_.scene, volumes);
+    if (!height) return;
+    const double pixel_length = *height / pane_.size.y;
     const double length = round_number_within(pixel_length * std::min(0.25 * pane_.size.x, 14 * em_));
-    const std::string label = length_label(length, volume);
+    const std::string label = length_label(length, *volumes[0]);
     const double pixels = length / pixel_length;
     const double width = std::max(pixels, text_width(label, em_));
     if (!std::isfinite(pixels)) return;
@@ -134,37 +111,11 @@ class Annotator {
     keep(painter);
   }
 
-  // At the pane's right edge, or `slot` bars to the left of it.
-  void colour_bar(const ColourScale& scale, int slot = 0) {
-    const double top = std::round(low_.y + 2.8 * em_);
-    const double bottom = std::round(std::min(top + 13 * em_, (low_.y + high_.y) / 2 - em_));
-    if (bottom - top < em_) return;
-    const auto ticks = scale.ticks((bottom - top) / em_);
-    double width = text_width(scale.title, em_);
-    for (const auto& tick : ticks) width = std::max(width, text_width(tick.second, em_) + 1.6 * em_);
-
-    const double right = std::round(high_.x - 1.2 * em_ - slot * 7 * em_);
-    const double left = right - std::round(0.9 * em_);
-    PatchPainter painter({right - width - em_, top - 2.2 * em_}, {right + em_ / 2, bottom + em_}, em_);
-    for (int y = static_cast<int>(top); y < bottom; ++y) {
-      painter.box({left, y}, {right, y + 1}, {scale.colour_at((bottom - y - 0.5) / (bottom - top)), 1});
-    }
-    painter.box({left - hair(), top}, {left, bottom}, ink_);
-    for (const auto& [share, text] : ticks) {
-      const double y = glm::mix(bottom, top, share);
-      const double row = std::clamp(std::floor(y), top, bottom - hair());
-      painter.box({left - 0.35 * em_, row}, {left, row + hair()}, ink_);
-      painter.text(text, {left - 0.6 * em_, y}, 1, ink_);
-    }
-    painter.text(scale.title, {right, top - 1.4 * em_}, 1, ink_);
-    keep(painter);
-  }
-
   // With a gap, so that the point itself stays in sight.
   void crosshair(glm::dvec3 point) {
     const auto pixel = pixel_of(pane_.scene.camera, pane_.size, point);
     if (!pixel) return;
-    const double width = hair();
+    const double width = hairline(em_);
     const glm::dvec2 centre = glm::floor(low_ + *pixel - (width - 1) / 2);
     for (int along = 0; along < 2; ++along) {
       for (const bool before : {true, false}) {
@@ -177,10 +128,10 @@ class Annotator {
     }
   }
 
-  void probe(glm::dvec3 point, const std::string& text, const Volume& volume) {
+  void probe(glm::dvec3 point, const std::vector<std::string>& lines, const Volume& volume) {
     if (!pane_.shows(point, volume)) return;
     spot(point, point_colour);
-    label(point, text, {-1, -1});
+    label(point, lines, {-1, -1});
   }
 
   // Faint and bare in a slice that it does not lie in.
@@ -193,21 +144,19 @@ class Annotator {
     spot(line.from, glm::dvec3(1));
     spot(line.to, line_colour);
     const glm::dvec2 along = ends->back() - ends->front();
-    label((line.from + line.to) / 2.0, length_label(glm::distance(line.from, line.to), volume),
+    label((line.from + line.to) / 2.0, {length_label(glm::distance(line.from, line.to), volume)},
           {1, along.x * along.y < 0 ? 1 : -1});
   }
 
   // Along the edges that the pane shares with those above it and to its left.
   void borders() {
-    const double width = hair();
+    const double width = hairline(em_);
     constexpr glm::dvec4 grey(0.5, 0.5, 0.5, 0.6);
     if (low_.x > 0) rule(low_, {low_.x + width, high_.y}, grey);
     if (low_.y > 0) rule(low_, {high_.x, low_.y + width}, grey);
   }
 
  private:
-  double hair() const { return std::max(1.0, std::round(em_ / 16)); }
-
   // In the picture's pixels. Empty where the point is out of the pane's sight.
   std::optional<glm::dvec2> place_of(glm::dvec3 point) const {
     const auto pixel = pixel_of(pane_.scene.camera, pane_.size, point);
@@ -229,15 +178,23 @@ class Annotator {
   }
 
   // On a plate, which lies off the point towards `side`.
-  void label(glm::dvec3 point, const std::string& text, glm::dvec2 side) {
+  void label(glm::dvec3 point, const std::vector<std::string>& lines, glm::dvec2 side) {
     const auto at = place_of(point);
     if (!at) return;
-    const glm::dvec2 half(text_width(text, em_) / 2 + 0.4 * em_, 0.7 * em_);
+    const double pitch = 1.3 * em_;
+    double width = 0;
+    for (const std::string& line : lines) width = std::max(width, text_width(line, em_));
+    const glm::dvec2 text(width, pitch * static_cast<double>(lines.size() - 1));
+    const glm::dvec2 half = text / 2.0 + glm::dvec2(0.4, 0.7) * em_;
     const glm::dvec2 wanted = *at + (half + 0.4 * em_) * side;
     const glm::dvec2 centre = glm::min(glm::max(wanted, low_ + half), high_ - half);
     PatchPainter painter = within_pane(centre - half, centre + half);
     painter.box(centre - half, centre + half, {glm::dvec3(rim_), 0.7});
-    painter.text(text, centre, 0.5, ink_);
+    glm::dvec2 start = centre - text / 2.0;
+    for (const std::string& line : lines) {
+      painter.text(line, start, 0, ink_);
+      start.y += pitch;
+    }
     patches_.push_back(painter.take());
   }
 
@@ -290,7 +247,7 @@ class Annotator {
 
 std::vector<Patch> annotate(const Scene& scene, const LayerVolumes& volumes, glm::ivec2 size) {
   const Volume& volume = *volumes.at(0);
-  const double em = std::max(11.0, std::min(size.x, size.y) / 48.0);
+  const double em = em_for(size);
   const Annotations& wanted = scene.annotations;
   std::vector<Patch> patches;
   for (const Pane& pane : lay_out(scene, volumes, size)) {
@@ -298,18 +255,14 @@ std::vector<Patch> annotate(const Scene& scene, const LayerVolumes& volumes, glm
     annotator.borders();
     if (pane.slice_axis >= 0) annotator.crosshair(scene.crosshair);
     if (wanted.orientation && volume.space != Space::none) annotator.orientation(volume.space);
-    if (wanted.scale_bar) annotator.scale_bar(volume);
+    if (wanted.scale_bar) annotator.scale_bar(volumes);
     if (wanted.axes && (pane.slice_axis < 0 || volume.space == Space::none)) annotator.axis_marker();
     if (scene.line) annotator.measured_line(*scene.line, volume);
     if (pane.slice_axis >= 0) continue;
     // In the slices a label would hide what is being probed, and the crosshair marks the place.
-    if (scene.probe) annotator.probe(*scene.probe, probe_label(scene, volumes), volume);
-    if (scene.mode == Mode::samples) {
-      annotator.colour_bar(scale_of_sample_counts());
-    } else if (wanted.colour_bar) {
-      annotator.colour_bar(scale_of_values(scene.first().transfer, volume.value_unit));
-    }
+    if (scene.probe) annotator.probe(*scene.probe, probe_lines(scene, volumes), volume);
   }
+  Legend(scene, volumes, size).draw(patches);
   return patches;
 }
 

@@ -3,31 +3,11 @@
 #include <algorithm>
 #include <glm/glm.hpp>
 
+#include "figure/legend.h"
 #include "scene/camera.h"
 
 namespace splinecast {
 namespace {
-
-Scene as_slice(Scene scene, const LayerVolumes& volumes) {
-  scene.mode = Mode::slice;
-  scene.shading = Shading::off;
-  scene.refine = 1;
-  scene.clips.clear();
-  scene.crop = {};
-  scene.particles = {};
-  for (size_t i = 0; i < scene.layers.size(); ++i) {
-    Layer& layer = scene.layers[i];
-    if (layer.grey_slices) {
-      std::vector<Knot>& knots = layer.transfer.knots;
-      knots = {{knots.front().value, {0, 0, 0, 1}}, {knots.back().value, {1, 1, 1, 1}}};
-      if (volumes[i]->inverted) std::swap(knots[0].rgba, knots[1].rgba);
-    }
-    layer.iso.clear();
-    layer.colour_by.reset();
-    layer.atoms = layer.cell = false;
-  }
-  return scene;
-}
 
 // A slice this far out shows nothing either way. Much further, its eye and its target would round to one point.
 glm::dvec3 within_reach(glm::dvec3 point, const Volume& volume) {
@@ -64,8 +44,28 @@ bool Pane::shows(glm::dvec3 point, const Volume& volume) const {
   return scene.mode != Mode::slice || std::abs(off_plane) <= volume.finest_spacing() / 2;
 }
 
+Scene as_slice(Scene scene, const LayerVolumes& volumes) {
+  scene.mode = Mode::slice;
+  scene.shading = Shading::off;
+  scene.refine = 1;
+  scene.clips.clear();
+  scene.crop = {};
+  scene.particles = {};
+  for (size_t i = 0; i < scene.layers.size(); ++i) {
+    Layer& layer = scene.layers[i];
+    if (layer.grey_slices && !layer.colour && layer.colour_map.empty()) {
+      std::vector<Knot>& knots = layer.transfer.knots;
+      knots = {{knots.front().value, {0, 0, 0, 1}}, {knots.back().value, {1, 1, 1, 1}}};
+      if (volumes[i]->inverted) std::swap(knots[0].rgba, knots[1].rgba);
+    }
+    layer.atoms = layer.cell = false;
+  }
+  return scene;
+}
+
 std::vector<Pane> lay_out(const Scene& scene, const LayerVolumes& volumes, glm::ivec2 size) {
   const Volume& volume = *volumes.at(0);
+  size.x -= Legend(scene, volumes, size).width();
   // So that moving a mark, or the slices, does not make the window draw a pane again.
   const Scene view = without_figure(scene);
   if (scene.layout == Layout::single || size.x < 2 || size.y < 2) return {{.size = size, .scene = view}};
@@ -83,12 +83,24 @@ std::vector<Pane> lay_out(const Scene& scene, const LayerVolumes& volumes, glm::
   for (Pane& pane : slices) {
     Camera& camera = pane.scene.camera;
     const double aspect = static_cast<double>(pane.size.x) / pane.size.y;
-    camera = slice_camera(volume, pane.slice_axis, within_reach(scene.crosshair, volume), aspect, scene.repeat);
+    camera = slice_camera(volume, pane.slice_axis, within_reach(scene.crosshair, volume), aspect, scene.repeat,
+                          other_visible_grids(scene, volumes));
     if (scene.slice_centre) centre_on(camera, within_reach(*scene.slice_centre, volume));
     pixel_length = std::max(pixel_length, camera.ortho / pane.size.y);
   }
   for (Pane& pane : slices) pane.scene.camera.ortho = pixel_length * pane.size.y / scene.slice_zoom;
   return panes;
+}
+
+Camera camera_beside_legend(const Scene& scene, const LayerVolumes& volumes, glm::ivec2 size) {
+  const int legend = Legend(scene, volumes, size).width();
+  if (legend == 0) return scene.camera;
+  const auto framed_in = [&](double width) {
+    return framed(scene.camera, *volumes[0], width / size.y, scene.repeat, other_visible_grids(scene, volumes));
+  };
+  const Camera whole = framed_in(size.x);
+  const double change = glm::distance(whole.eye, scene.camera.eye) + std::abs(whole.ortho - scene.camera.ortho);
+  return change < 1e-6 * view_height(whole) ? framed_in(size.x - legend) : scene.camera;
 }
 
 }  // namespace splinecast

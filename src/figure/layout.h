@@ -21,7 +21,14 @@ struct Pane {
   bool shows(glm::dvec3 point, const Volume& volume) const;
 };
 
+// The scene as the three slices draw it, but for its camera.
+Scene as_slice(Scene scene, const LayerVolumes& volumes);
+
 // The 3D view first. Together they cover the picture, with no gaps, but for the legend's strip at its right.
 std::vector<Pane> lay_out(const Scene& scene, const LayerVolumes& volumes, glm::ivec2 size);
+
+// The scene's camera. If that just takes in the layers in a picture of `size`, it is moved back until it does so in the
+// narrower view that the legend leaves.
+Camera camera_beside_legend(const Scene& scene, const LayerVolumes& volumes, glm::ivec2 size);
 
 }  // namespace splinecast

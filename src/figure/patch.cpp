@@ -3,6 +3,7 @@
 #include <stb_truetype.h>
 
 #include <algorithm>
+#include <cstring>
 #include <filesystem>
 #include <glm/glm.hpp>
 
@@ -124,6 +125,16 @@ void PatchPainter::rim(glm::dvec4 colour) {
 
 double text_width(std::string_view text, double em) {
   return set_line(open_font(), text, em, [](int /*glyph*/, double /*x*/) {});
+}
+
+double hairline(double em) { return std::max(1.0, std::round(em / 16)); }
+
+Patch plain_patch(glm::ivec2 origin, glm::ivec2 size, glm::dvec4 colour) {
+  Patch patch{origin, {size}};
+  patch.image.pixels.resize(byte_offset(patch.image, {0, size.y}));
+  const glm::u8vec4 bytes = glm::round(colour * 255.0);
+  for (size_t i = 0; i < patch.image.pixels.size(); i += 4) std::memcpy(&patch.image.pixels[i], &bytes, 4);
+  return patch;
 }
 
 void blend(const Patch& patch, Image& picture) {

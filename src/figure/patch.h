@@ -14,6 +14,7 @@ struct Patch {
   Image image;
 };
 
+Patch plain_patch(glm::ivec2 origin, glm::ivec2 size, glm::dvec4 colour);
 void blend(const Patch& patch, Image& picture);
 
 // Positions are in pixels from the whole picture's top left corner. Colours are RGBA from 0 to 1.
@@ -39,5 +40,7 @@ class PatchPainter {
 };
 
 double text_width(std::string_view text, double em);
+// The width of a fine line, in whole pixels.
+double hairline(double em);
 
 }  // namespace splinecast

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/text.h"
@@ -9,6 +10,8 @@
 namespace splinecast {
 
 std::string number_label(double value, int figures) {
+  if (std::abs(value) >= 1 && std::abs(value) < 1e6)
+    figures = std::max(figures, 1 + static_cast<int>(std::log10(std::abs(value) + 0.5)));
   return fmt::format("{}{:.{}g}", value < 0 ? "\u2212" : "", std::abs(value), figures);
 }
 

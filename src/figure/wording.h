@@ -7,7 +7,7 @@
 
 namespace splinecast {
 
-// With a true minus sign.
+// With a true minus sign, and with no exponent from 1 up to a million.
 std::string number_label(double value, int figures = 6);
 // The largest of 1, 2 or 5 times a power of ten that is at most `limit`.
 double round_number_within(double limit);

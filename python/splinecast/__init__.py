@@ -8,7 +8,8 @@ Keyword options are the program's, with `_` for `-`.
 from ._field import Fate, Field, Trace
 from ._library import ArgumentError, Error, OutOfMemoryError
 from ._library import version as _version
+from ._picture import Picture
 from ._pictures import render, view
 
-__all__ = ["ArgumentError", "Error", "Fate", "Field", "OutOfMemoryError", "Trace", "render", "view"]
+__all__ = ["ArgumentError", "Error", "Fate", "Field", "OutOfMemoryError", "Picture", "Trace", "render", "view"]
 __version__ = _version()

@@ -17,13 +17,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _library, _pictures
+from ._layers import Layer, layers_of
 from ._library import ArgumentError
+from ._picture import Picture
 from ._source import PathLike, Source, real_array
 
 # What a renderer is made with; all other options can change from picture to picture.
 _READ_OPTIONS = "frame channel time quantity missing format series spacing origin unit dims type endian offset".split()
-_RENDERER_OPTIONS = ("backend", "device", "sharing", "overlay", *_READ_OPTIONS,
-                     *(f"overlay_{option}" for option in _READ_OPTIONS))
+_RENDERER_OPTIONS = ("backend", "device", "sharing", *_READ_OPTIONS, *(f"overlay_{option}" for option in _READ_OPTIONS))
+_DEVICE_OPTIONS = ("threads", "backend", "device", "sharing", "fetch", "max_memory")
 # A field that is made again from its file must agree with the first in these keys of its description.
 _IDENTITY = ("checksum", "voxel_to_world", "unit", "filter", "edge")
 # So many unpickled fields stay built in a process, for the tasks that come next.
@@ -81,7 +83,7 @@ class Field:
     def _build(self, source: Source, options: dict[str, Any], token: str, first: dict[str, Any] | None = None) -> None:
         """`first` describes the field that this one is a copy of."""
         self._source, self._options, self._token, self._checksum = source, options, token, source.checksum()
-        self._renderer: tuple[dict[str, Any], _library.Handle] | None = None
+        self._renderer: tuple[list[Any], _library.Handle] | None = None
         self._about = first or {}
         self._handle = self._open()
         self._about = json.loads(_library.field_json(self._handle))
@@ -166,21 +168,24 @@ class Field:
                           "one step", RuntimeWarning, stacklevel=2)
         return Trace(end, speeds, energies, fates, run.energy_drift, run.longest_step_voxels)
 
-    def render(self, size: tuple[int, int] = (512, 512), **options: Any) -> NDArray[np.uint8]:
-        """As `splinecast.render`. The volume stays on the device for the next picture."""
-        fixed = {**self._picture_options(), **{key: options.pop(key) for key in _RENDERER_OPTIONS if key in options}}
+    def render(self, size: tuple[int, int] = (512, 512), *, overlay: Any = None, **options: Any) -> Picture:
+        """As `splinecast.render`. The volumes stay on the device for the next picture with the same overlays."""
+        layers = layers_of(self, None, overlay, {key: options.pop(key) for key in _RENDERER_OPTIONS if key in options})
+        identity = [layer.identity() for layer in layers]
         renderer = self._renderer
-        if renderer is None or renderer[0] != fixed:
-            renderer = self._renderer = fixed, _pictures.make_renderer(self._unchanged_source(), fixed)
+        if renderer is None or renderer[0] != identity:
+            renderer = self._renderer = identity, _pictures.make_renderer(layers)
         return _pictures.draw(renderer[1], size, options)
 
     def view(self, **options: Any) -> None:
         """As `splinecast.view`."""
-        _pictures.show(self._unchanged_source(), {**self._picture_options(), **options})
+        _pictures.view(self, **options)
 
-    def _picture_options(self) -> dict[str, Any]:
-        only_for_sampling = ("threads", "backend") if self.backend == "cpu" else ("threads",)
-        return {key: value for key, value in self._options.items() if key not in only_for_sampling}
+    def _as_layer(self, first: bool) -> Layer:
+        """Only the first layer's field can choose the device."""
+        unwanted = _DEVICE_OPTIONS if not first else ("threads", "backend") if self.backend == "cpu" else ("threads",)
+        options = {key: value for key, value in self._options.items() if key not in unwanted}
+        return Layer(self._unchanged_source(), options)
 
     def _unchanged_source(self) -> Source:
         if self._source.checksum() != self._checksum:

@@ -77,7 +77,8 @@ field_json = _declare("field_json", c_char_p, c_void_p)
 sample = _declare("sample", c_int32, c_void_p, c_size_t, c_void_p, c_uint32, c_void_p, c_void_p)
 sample_float = _declare("sample_float", c_int32, *sample.argtypes)
 trace = _declare("trace", c_int32, c_void_p, POINTER(RunStruct))
-renderer_create = _declare("renderer_create", c_int32, POINTER(SourceStruct), POINTER(c_void_p))
+renderer_create = _declare("renderer_create_layers", c_int32, POINTER(SourceStruct), c_size_t,
+                           POINTER(POINTER(SourceStruct)), POINTER(c_void_p))
 renderer_destroy = _declare("renderer_destroy", None, c_void_p)
 render = _declare("render", c_int32, c_void_p, c_char_p, c_int32, c_int32, c_void_p)
 
@@ -97,9 +98,9 @@ def pass_on_warnings() -> None:
 class Handle:
     """An object of the library, which is destroyed with this one. ctypes passes it as its pointer."""
 
-    def __init__(self, create: Any, destroy: Any, source: SourceStruct) -> None:
+    def __init__(self, create: Any, destroy: Any, *arguments: Any) -> None:
         self._as_parameter_ = c_void_p()
-        create(source, self._as_parameter_)
+        create(*arguments, self._as_parameter_)
         # At exit, another thread may still be using it.
         weakref.finalize(self, destroy, self._as_parameter_).atexit = False
         pass_on_warnings()

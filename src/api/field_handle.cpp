@@ -69,13 +69,15 @@ void create_field(const splinecast_source* given, void* queue, splinecast_field*
   required(result, "field") = nullptr;
   const splinecast_source source = known_members(given, "source");
   auto handle = std::make_unique<splinecast_field>();
-  Settings settings = parse_options(source.options);
+  TypedOptions typed = parse_options(source.options);
   handle->threads =
-      about("threads", [&] { return static_cast<int>(integer_within(take(settings, "threads", "0"), 0, 4096)); });
-  check_settings(settings, "");
-  using enum Setting::Group;
-  refuse_groups(settings, {camera, picture, overlay, particles, figure},
-                "this is an option of pictures, not of fields");
+      about("threads", [&] { return static_cast<int>(integer_within(take(typed, "threads", "0"), 0, 4096)); });
+  const Settings settings = settings_from(typed, "");
+  for (const auto& [key, value] : typed) {
+    const Setting::Group group = setting(key).group;
+    if (key.starts_with("overlay") || (group != Setting::Group::input && group != Setting::Group::field))
+      fail_usage("{}: this is an option of pictures, not of fields", key);
+  }
 
   if (is_file(source)) {
     const LoadedField loaded = load_field(source.path, settings);
@@ -83,9 +85,9 @@ void create_field(const splinecast_source* given, void* queue, splinecast_field*
     build_field(*handle, view_of(loaded.volume, loaded.options.edges, coding), loaded.options, queue);
     describe_field(*handle, loaded.volume, loaded.options, checksum_of(loaded.volume));
   } else {
-    refuse_file_options(settings);
-    const Setup setup = applied(settings, {{.filter = Filter::automatic}});
-    const ReadOptions& told = setup.scene.source.options;
+    refuse_file_options(settings.layers[0]);
+    const Setup setup = applied(settings, {{.layers = {{.filter = Filter::automatic}}}});
+    const ReadOptions& told = setup.scene.first().source.options;
     FieldOptions options = setup.field();
     if (options.filter == Filter::automatic) options.filter = filter_for(told.quantity);
     CallerArray array(source);

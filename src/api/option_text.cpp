@@ -9,8 +9,8 @@
 
 namespace splinecast::api {
 
-Settings parse_options(const char* text) {
-  Settings settings;
+TypedOptions parse_options(const char* text) {
+  TypedOptions options;
   std::istringstream words(text != nullptr ? text : "");
   for (std::string key; std::getline(words >> std::ws, key, '=');) {
     key = lowercase(trim(key));
@@ -20,27 +20,25 @@ Settings parse_options(const char* text) {
     }
     std::ranges::replace(key, '_', '-');
     if (key == "input") fail_usage("input: the source names the volume, not its options");
-    std::string& entry = settings[key];
-    if (key == "clip" && !entry.empty()) value.insert(0, entry + ';');
-    entry = value;
+    options.emplace_back(key, value);
   }
-  return settings;
+  return options;
 }
 
-std::string take(Settings& settings, const std::string& key, const char* otherwise) {
-  const auto entry = settings.extract(key);
-  return entry ? entry.mapped() : otherwise;
+std::string take(TypedOptions& options, std::string_view key, const char* otherwise) {
+  std::string value = otherwise;
+  std::erase_if(options, [&](const auto& option) {
+    if (option.first == key) value = option.second;
+    return option.first == key;
+  });
+  return value;
 }
 
-void refuse_groups(const Settings& settings, std::initializer_list<Setting::Group> groups, std::string_view why) {
-  for (const auto& [key, value] : settings) {
-    if (std::ranges::count(groups, setting(key).group) > 0) fail_usage("{}: {}", key, why);
+void refuse_file_options(const SettingMap& layer) {
+  for (const auto& [key, value] : layer) {
+    if (setting(key).group == Setting::Group::input && key != "input" && key != "quantity" && key != "missing")
+      fail_usage("{}: this is an option of files, not of arrays", key);
   }
-}
-
-void refuse_file_options(Settings settings) {
-  std::erase_if(settings, [](const auto& entry) { return entry.first == "quantity" || entry.first == "missing"; });
-  refuse_groups(settings, {Setting::Group::input}, "this is an option of files, not of arrays");
 }
 
 }  // namespace splinecast::api

@@ -9,7 +9,7 @@
 
 struct splinecast_renderer {
   splinecast::Settings settings;
-  splinecast::Volumes volumes;
+  splinecast::VolumeReader reader;
 
   // In this order, so that each dies before what it uses.
   struct Drawing {
@@ -26,36 +26,60 @@ struct splinecast_renderer {
 namespace splinecast::api {
 namespace {
 
-void load_source(splinecast_renderer& handle, const splinecast_source& source) {
-  const Settings given = parse_options(source.options);
-  check_settings(given, "");
-  if (!is_file(source)) refuse_file_options(given);
-  handle.settings = is_file(source) ? gather_settings(source.path, given) : given;
-  const Source main = volume_source(handle.settings);
-  handle.volumes = VolumeReader().read(main, overlay_source(handle.settings));
-  if (!is_file(source)) handle.volumes.main = OpenFrame(main, CallerArray(source).to_volume(main.options));
+// Gathers the settings of all the layers, and hands the arrays among them to the reader under names of their own.
+void gather_layers(splinecast_renderer& handle, const std::vector<splinecast_source>& sources) {
+  std::vector<std::string> inputs;
+  TypedOptions options = parse_options(sources[0].options);
+  for (const splinecast_source& source : sources) {
+    const size_t number = inputs.size();
+    inputs.push_back(is_file(source) ? source.path : number == 0 ? "array" : fmt::format("array {}", number));
+    if (number == 0) continue;
+    options.emplace_back("overlay", inputs.back());
+    for (const auto& [key, value] : parse_options(source.options)) {
+      if (!setting(key).per_layer && key != "mode")
+        fail_usage("{}: this is an option of the scene, not of overlay {}", key, number);
+      options.emplace_back(overlay_option(key), value);
+    }
+  }
+  handle.settings = gather_settings(inputs[0], settings_from(options, ""));
+  for (size_t i = 0; i < sources.size(); ++i) {
+    if (is_file(sources[i])) continue;
+    const SettingMap& layer =
+        i == 0 ? handle.settings.layers[0] : *(handle.settings.layers.end() - (sources.size() - i));
+    refuse_file_options(layer);
+    CallerArray array(sources[i]);
+    array.info.name = inputs[i];
+    handle.reader.provide(inputs[i], array.to_volume(source_of(layer).options));
+  }
 }
 
-void create_renderer(const splinecast_source* source, splinecast_renderer** result) {
+void create_renderer(const splinecast_source* source, size_t count, const splinecast_source* const* overlays,
+                     splinecast_renderer** result) {
   required(result, "renderer") = nullptr;
+  if (count >= most_layers) fail_usage("{} overlays are too many: a scene has at most {} layers", count, most_layers);
+  std::vector<splinecast_source> sources{known_members(source, "source")};
+  for (size_t i = 0; i < count; ++i)
+    sources.push_back(known_members((&required(overlays, "overlays"))[i], fmt::format("overlays[{}]", i)));
   auto handle = std::make_unique<splinecast_renderer>();
-  load_source(*handle, known_members(source, "source"));
-  const LoadedScene loaded = scene_over(handle->volumes, handle->settings, 1);
+  gather_layers(*handle, sources);
+  const LoadedScene loaded = scene_over(open_layers(handle->reader, handle->settings), 1);
   DeviceTurns::apart([&] {
     auto drawing = std::make_unique<splinecast_renderer::Drawing>(open_headless_device(loaded.device));
     drawing->device->backend(loaded.device.backend);  // fails now if there is none
-    drawing->renderer.set_volumes(loaded.volume, loaded.overlay);
+    drawing->renderer.set_volumes(loaded.volumes);
     drawing->device->leave_thread();
     handle->drawing = std::move(drawing);
   });
-  set_warnings(warnings_of(*loaded.volume) + (loaded.overlay ? warnings_of(*loaded.overlay) : ""));
+  std::string warnings;
+  for (const std::string& warning : loaded.warnings) warnings += printable(warning) + '\n';
+  set_warnings(warnings);
   *result = handle.release();
 }
 
 // All that was read or started when the renderer was made.
 bool same_resources(const Setup& a, const Setup& b) {
-  return a.scene.source == b.scene.source && a.scene.overlay.source == b.scene.overlay.source &&
-         a.device.name == b.device.name && a.device.sharing == b.device.sharing && a.device.backend == b.device.backend;
+  return sources_of(a.scene) == sources_of(b.scene) && a.device.name == b.device.name &&
+         a.device.sharing == b.device.sharing && a.device.backend == b.device.backend;
 }
 
 void draw_picture(splinecast_renderer& handle, const char* options, glm::ivec2 size, uint8_t* pixels) {
@@ -63,16 +87,15 @@ void draw_picture(splinecast_renderer& handle, const char* options, glm::ivec2 s
     fail_usage("a picture's sides are 1 to {} pixels, not {} x {}", max_picture_side, size.x, size.y);
   }
   required(pixels, "pixels");
-  Settings given = parse_options(options);
+  TypedOptions given = parse_options(options);
   const double turn = about("turn", [&] { return number_within(take(given, "turn", "0"), -1e9, 1e9); });
-  check_settings(given, "");
 
-  const Settings settings = merged(handle.settings, given);
+  const Settings settings = merged(handle.settings, settings_from(given, ""));
   if (!same_resources(applied(settings), applied(handle.settings))) {
     fail_usage("the volumes, the back end and the device are chosen when the renderer is made, not for each picture");
   }
-  LoadedScene loaded = scene_over(handle.volumes, settings, static_cast<double>(size.x) / size.y);
-  loaded.scene.camera = orbited(loaded.scene.camera, turn);
+  LoadedScene loaded = scene_over(open_layers(handle.reader, settings), static_cast<double>(size.x) / size.y);
+  loaded.scene.camera = orbited(camera_beside_legend(loaded.scene, loaded.volumes, size), turn);
   std::string notice;
   handle.turns.take(*handle.drawing->device, [&] {
     std::ranges::copy(handle.drawing->composer.draw(loaded, size).pixels, pixels);
@@ -85,7 +108,13 @@ void draw_picture(splinecast_renderer& handle, const char* options, glm::ivec2 s
 }  // namespace splinecast::api
 
 splinecast_status splinecast_renderer_create(const splinecast_source* source, splinecast_renderer** renderer) {
-  return splinecast::api::guarded([&] { splinecast::api::create_renderer(source, renderer); });
+  return splinecast_renderer_create_layers(source, 0, nullptr, renderer);
+}
+
+splinecast_status splinecast_renderer_create_layers(const splinecast_source* source, size_t count,
+                                                    const splinecast_source* const* overlays,
+                                                    splinecast_renderer** renderer) {
+  return splinecast::api::guarded([&] { splinecast::api::create_renderer(source, count, overlays, renderer); });
 }
 
 void splinecast_renderer_destroy(splinecast_renderer* renderer) {

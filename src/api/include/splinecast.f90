@@ -89,6 +89,15 @@ module splinecast
       type(c_ptr), intent(out) :: renderer
     end function
 
+    ! Each of `overlays` is the c_loc of a splinecast_source.
+    integer(c_int32_t) function splinecast_renderer_create_layers(source, count, overlays, renderer) bind(c)
+      import
+      type(splinecast_source), intent(in) :: source
+      integer(c_size_t), value :: count
+      type(c_ptr), intent(in) :: overlays(*)
+      type(c_ptr), intent(out) :: renderer
+    end function
+
     subroutine splinecast_renderer_destroy(renderer) bind(c)
       import
       type(c_ptr), value :: renderer

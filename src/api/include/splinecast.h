@@ -152,6 +152,11 @@ typedef struct splinecast_renderer splinecast_renderer;
 
 /* Takes the scene options. The volume stays on the device from one picture to the next. */
 splinecast_status splinecast_renderer_create(const splinecast_source* source, splinecast_renderer** renderer);
+/* The same, with `count` more layers over `source`. Each overlay's options are those of a layer, with no prefix:
+ * "colour=red threshold=3". An array with no `voxel_to_world` and the dims of `source` lies on the grid of that. */
+splinecast_status splinecast_renderer_create_layers(const splinecast_source* source, size_t count,
+                                                    const splinecast_source* const* overlays,
+                                                    splinecast_renderer** renderer);
 void splinecast_renderer_destroy(splinecast_renderer* renderer);
 
 /* `options` hold for this picture, over the source's. They cannot name other volumes or devices; `turn=DEGREES` moves

@@ -164,12 +164,24 @@ class Field {
   std::unique_ptr<splinecast_field, void (*)(splinecast_field*)> handle_{nullptr, splinecast_field_destroy};
 };
 
+// A layer over a Renderer's source, with the options of a layer: "colour=red threshold=3".
+struct Overlay {
+  Source source;
+  std::string options = {};
+};
+
 class Renderer {
  public:
-  explicit Renderer(const Source& source, const std::string& options = "") {
+  explicit Renderer(const Source& source, const std::string& options = "", const std::vector<Overlay>& overlays = {}) {
     const splinecast_source plain = source.with(options);
+    std::vector<splinecast_source> layers(overlays.size());
+    std::vector<const splinecast_source*> pointers(overlays.size());
+    for (size_t i = 0; i < overlays.size(); ++i) {
+      layers[i] = overlays[i].source.with(overlays[i].options);
+      pointers[i] = &layers[i];
+    }
     splinecast_renderer* made = nullptr;
-    check(splinecast_renderer_create(&plain, &made));
+    check(splinecast_renderer_create_layers(&plain, pointers.size(), pointers.data(), &made));
     handle_.reset(made);
   }
 

@@ -34,7 +34,7 @@ bool clip_plane_controls(Controls& ui, const Box& box, const std::string& label,
   align_right(px(56) + ImGui::GetStyle().ItemSpacing.x + ImGui::GetFrameHeight());
   if (ui.button("Flip", "Keep the other side.", px(56))) plane = -plane;
   ImGui::SameLine();
-  const bool removed = ui.close_button("Remove", "Remove this plane.");
+  const bool removed = ui.icon_button("Remove", Icon::cross, "Remove this plane.");
 
   const glm::dvec3 middle = box.centre();
   glm::dvec3 normal = plane;

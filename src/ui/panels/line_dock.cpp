@@ -68,7 +68,7 @@ void line_dock(Context& context, Document& document, ViewState& view, const Meas
     write("Drag a line across the volume or a slice.", colours::dim);
   }
   align_right(ImGui::GetFrameHeight());
-  const bool closed = context.ui.close_button("Close", "Put the line away.");
+  const bool closed = context.ui.icon_button("Close", Icon::cross, "Put the line away.");
   if (drawn) view.marked_distance = profile_plots(context.ui, document.volume(), measurements.profiles(), length);
   if (closed) document.scene.line.reset();
   if (closed && view.tool == Tool::line) view.tool = Tool::look;

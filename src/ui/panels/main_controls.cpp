@@ -64,7 +64,7 @@ void iso_levels(Controls& ui, std::vector<double>& levels, const Distribution& v
     ImGui::SameLine();
     const Controls::Scope scope(ui, label);
     if (i > 0) {
-      if (ui.close_button("Remove", "Remove this surface.")) levels.erase(levels.begin() + static_cast<ptrdiff_t>(i));
+      if (ui.icon_button("Remove", Icon::cross, "Remove this surface.")) levels.erase(levels.begin() + static_cast<ptrdiff_t>(i));
     } else {
       ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
       const bool mirror =

@@ -31,7 +31,7 @@ bool notice_row(Controls& ui, const Notice& notice) {
   Painter().dot(from_im(ImGui::GetCursorScreenPos()) + glm::vec2(px(4), ImGui::GetFrameHeight() / 2), 4,
                 level_colours[static_cast<int>(notice.level)]);
   ImGui::SetCursorPos({top.x + right, top.y});
-  const bool closed = ui.close_button("Dismiss", "Close this message.");
+  const bool closed = ui.icon_button("Dismiss", Icon::cross, "Close this message.");
   ImGui::SetCursorPos({top.x + px(18), top.y + ImGui::GetStyle().FramePadding.y});
   write_wrapped(notice.text.substr(0, 900), colours::text, Font::body, right - px(24));
   return !closed;

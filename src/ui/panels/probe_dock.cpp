@@ -63,7 +63,7 @@ void probe_dock(Context& context, Document& document, ViewState& view, const Mea
     write("Click on the volume or in a slice.", colours::dim);
   }
   align_right(ImGui::GetFrameHeight());
-  if (context.ui.close_button("Close", "Put the probe away.")) {
+  if (context.ui.icon_button("Close", Icon::cross, "Put the probe away.")) {
     scene.probe.reset();
     if (view.tool == Tool::probe) view.tool = Tool::look;
   }

@@ -25,7 +25,7 @@ void knot_fields(Controls& ui, TransferGraph& graph, Transfer& transfer) {
   glm::dvec3 colour = rgba;
   if (ui.colour("#colour", colour, "The selected knot's colour.", square)) rgba = {colour, rgba.a};
   ImGui::SameLine();
-  if (ui.close_button("Remove", "Remove the selected knot.")) graph.remove_selected(transfer);
+  if (ui.icon_button("Remove", Icon::cross, "Remove the selected knot.")) graph.remove_selected(transfer);
 }
 
 void window_and_level(Controls& ui, Transfer& transfer, const TransferGraph& graph) {

@@ -1,13 +1,15 @@
 // The Controls that pick among a few things.
+#include <algorithm>
 #include <cmath>
 
 #include "ui/widgets/controls.h"
 
 namespace splinecast::ui {
 
-std::vector<Choice> Controls::choices_of(Names names) {
+std::vector<Choice> Controls::choices_of(Names names, std::initializer_list<const char*> tips) {
   std::vector<Choice> choices;
   for (const std::string_view each : names) choices.push_back({std::string(each)});
+  for (size_t i = 0; i < std::min(choices.size(), tips.size()); ++i) choices[i].tip = tips.begin()[i];
   return choices;
 }
 

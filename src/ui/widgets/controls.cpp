@@ -1,7 +1,6 @@
 #include "ui/widgets/controls.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <utility>
 
@@ -9,8 +8,6 @@ namespace splinecast::ui {
 namespace {
 
 constexpr double tooltip_delay = 0.5;  // seconds
-
-std::string_view without_mark(std::string_view label) { return label.starts_with('#') ? label.substr(1) : label; }
 
 }  // namespace
 
@@ -88,13 +85,11 @@ bool Controls::button(const std::string& label, std::string_view tip, float widt
   return pressed;
 }
 
-bool Controls::close_button(const std::string& label, std::string_view tip) {
+bool Controls::icon_button(const std::string& label, Icon icon, std::string_view tip) {
   const bool pressed = reserve_row(label, ImGui::GetFrameHeight());
   const Painter paint;
   if (ImGui::IsItemHovered()) paint.fill(last_item(), colours::hovered, 4);
-  const Rect cross = last_item().grown(-px(7));
-  paint.path(std::array{cross.low, cross.high}, colours::dim, 1.4F);
-  paint.path(std::array{cross.at({0, 1}), cross.at({1, 0})}, colours::dim, 1.4F);
+  paint.icon(icon, last_item().centre(), dimmed_if_disabled(icon == Icon::shut_eye ? colours::faint : colours::dim));
   describe(label, tip);
   return pressed;
 }

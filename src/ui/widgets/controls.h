@@ -72,7 +72,7 @@ class Controls {
   static float share_of_row(int count);
 
   bool button(const std::string& label, std::string_view tip, float width = 0, bool primary = false);
-  bool close_button(const std::string& label, std::string_view tip);
+  bool icon_button(const std::string& label, Icon icon, std::string_view tip);
   bool toggle(const std::string& label, bool& on, std::string_view tip);
   bool segments(const std::string& label, const std::vector<Choice>& choices, size_t& index, float width = 0);
   // For an enumeration whose values are in the order of `choices`.
@@ -88,6 +88,9 @@ class Controls {
   std::optional<size_t> list(const std::string& label, std::string_view shown, const std::vector<Choice>& choices,
                              std::string_view tip, float width = 0);
   bool text(const std::string& label, std::string& text, std::string_view tip, float width = 0);  // true on Enter
+  // Gives the new text once the field is left, so that nothing half typed reaches the scene.
+  std::optional<std::string> field(const std::string& label, const std::string& shown, std::string_view tip,
+                                   float width = 0, const char* hint = "");
   bool number(const std::string& label, double& value, std::string_view tip, float width = 0);
   bool integer(const std::string& label, int& value, int low, int high, std::string_view tip, float width = 0);
   bool triple(const std::string& label, glm::dvec3& value, std::string_view tip, float each_width = 0);
@@ -107,10 +110,12 @@ class Controls {
   bool menu_item(const std::string& label, const char* shortcut, std::string_view tip, bool ticked = false,
                  bool enabled = true);
 
-  static std::vector<Choice> choices_of(Names names);
+  // `tips` follow the order of `names`.
+  static std::vector<Choice> choices_of(Names names, std::initializer_list<const char*> tips = {});
 
  private:
   static std::string hidden_id(const std::string& label) { return "##" + label; }
+  static std::string_view without_mark(std::string_view label) { return label.substr(label.starts_with('#') ? 1 : 0); }
   static float or_rest_of_row(float width);
   // An invisible control, one row high.
   static bool reserve_row(const std::string& label, float width);
@@ -119,7 +124,7 @@ class Controls {
   std::vector<Placed> placed_;
   bool escape_ = false;
 
-  ImGuiID typed_in_ = 0;  // the number field that is being edited
+  ImGuiID typed_in_ = 0;  // the field that is being edited
   std::string typed_;
   std::string input_error_;
   std::string opened_section_;

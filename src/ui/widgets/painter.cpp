@@ -97,6 +97,27 @@ void Painter::chevron(glm::vec2 centre, bool down, ImU32 colour) const {
   path(std::array{centre - tip - wing, centre + tip, centre - tip + wing}, colour, 1.4F);
 }
 
+void Painter::icon(Icon icon, glm::vec2 centre, ImU32 colour) const {
+  const auto stroke = [&](std::vector<glm::vec2> points, bool closed = false) {
+    for (glm::vec2& point : points) point = centre + point * px(100) / 100.0F;
+    path(points, colour, 1.4F, closed);
+  };
+  if (icon == Icon::cross) {
+    stroke({{-4, -4}, {4, 4}});
+    stroke({{-4, 4}, {4, -4}});
+  } else if (icon == Icon::plus) {
+    stroke({{-5, 0}, {5, 0}});
+    stroke({{0, -5}, {0, 5}});
+  } else if (icon == Icon::up || icon == Icon::down) {
+    const float tip = icon == Icon::up ? -5 : 5;
+    stroke({{0, -tip}, {0, tip}});
+    stroke({{-4, tip / 5}, {0, tip}, {4, tip / 5}});
+  } else {
+    stroke({{-7, 0}, {-4, -3.3}, {0, -4.4}, {4, -3.3}, {7, 0}, {4, 3.3}, {0, 4.4}, {-4, 3.3}}, true);
+    icon == Icon::eye ? dot(centre, 2.2F, colour) : stroke({{-6, 6}, {6, -6}});
+  }
+}
+
 Rect Painter::text(glm::vec2 at, glm::vec2 anchor, std::string_view text, ImU32 colour, Font font) const {
   const glm::vec2 size = text_size(text, font);
   const glm::vec2 low = glm::round(at - anchor * size);

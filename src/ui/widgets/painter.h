@@ -22,6 +22,8 @@ std::string shortened(std::string_view text, float width, Font font = Font::body
 // The same, but without its last words.
 std::string shortened_at_end(std::string text, float width, Font font = Font::body);
 
+enum class Icon { cross, plus, up, down, eye, shut_eye };
+
 // Draws into the current window. Widths and radii are in points.
 class Painter {
  public:
@@ -42,6 +44,7 @@ class Painter {
   // A dot with a dark rim, which shows on any picture.
   void marker(glm::vec2 centre, float radius, ImU32 colour) const;
   void chevron(glm::vec2 centre, bool down, ImU32 colour) const;
+  void icon(Icon icon, glm::vec2 centre, ImU32 colour) const;
   // `anchor` is the share of the text's box that lies at `at`: (0, 0) is its top left.
   Rect text(glm::vec2 at, glm::vec2 anchor, std::string_view text, ImU32 colour, Font font = Font::body) const;
   // Text on a dark plate.

@@ -59,21 +59,17 @@ bool Controls::text(const std::string& label, std::string& text, std::string_vie
   return entered;
 }
 
-// The value changes when the field is left, so that a half-typed number never reaches the scene.
-bool Controls::number(const std::string& label, double& value, std::string_view tip, float width) {
+std::optional<std::string> Controls::field(const std::string& label, const std::string& shown, std::string_view tip,
+                                           float width, const char* hint) {
   row(label);
-  width = or_rest_of_row(width);
-  std::string shown;
-  for (int digits = 7; digits == 7 || (digits > 1 && text_size(shown).x > width - px(12)); --digits) {
-    shown = fmt::format("{:.{}g}", value + 0.0, digits);
-  }
   // ImGui reports a change only where the text differs from the buffer, so that holds what has been typed so far.
   const ImGuiID id = ImGui::GetID(hidden_id(label).c_str());
-  std::array<char, 64> buffer{};
+  std::array<char, 256> buffer{};
   (typed_in_ == id ? typed_ : shown).copy(buffer.data(), buffer.size() - 1);
-  ImGui::SetNextItemWidth(width);
+  ImGui::SetNextItemWidth(or_rest_of_row(width));
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(6), ImGui::GetStyle().FramePadding.y});
-  if (ImGui::InputText(hidden_id(label).c_str(), buffer.data(), buffer.size(), ImGuiInputTextFlags_AutoSelectAll)) {
+  if (ImGui::InputTextWithHint(hidden_id(label).c_str(), hint, buffer.data(), buffer.size(),
+                               ImGuiInputTextFlags_AutoSelectAll)) {
     typed_ = buffer.data();
     typed_in_ = id;
   }
@@ -81,12 +77,23 @@ bool Controls::number(const std::string& label, double& value, std::string_view 
   const bool finished = typed_in_ == id && ImGui::IsItemDeactivatedAfterEdit() && typed_ != shown;
   if (typed_in_ == id && !ImGui::IsItemActive()) typed_in_ = 0;
   describe(label, tip);
-  if (!finished) return false;
-  const std::optional<double> parsed = typed_number(trim(typed_));
+  return finished ? std::optional(std::string(trim(typed_))) : std::nullopt;
+}
+
+bool Controls::number(const std::string& label, double& value, std::string_view tip, float width) {
+  row(label);
+  width = or_rest_of_row(width);
+  std::string shown;
+  for (int digits = 7; digits == 7 || (digits > 1 && text_size(shown).x > width - px(12)); --digits) {
+    shown = fmt::format("{:.{}g}", value + 0.0, digits);
+  }
+  const std::optional<std::string> typed = field("#" + std::string(without_mark(label)), shown, tip, width);
+  if (!typed) return false;
+  const std::optional<double> parsed = typed_number(*typed);
   if (parsed) {
     value = *parsed;
   } else {
-    input_error_ = fmt::format("\"{}\" is not a number, so the value stays {}.", typed_, shown);
+    input_error_ = fmt::format("\"{}\" is not a number, so the value stays {}.", *typed, shown);
   }
   return parsed.has_value();
 }

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "document/edits.h"
 #include "scene/transfer.h"
 
 namespace splinecast::ui {
@@ -27,7 +28,7 @@ DeviceSettings first_device_settings(const WindowOptions& options) {
   if (given.backend == BackendChoice::cpu)
     fail_usage("--backend cpu is for sample and trace; the window needs gl or cl");
   // A scene from another machine may name a back end that is missing here; it then opens on the other.
-  if (!options.settings.contains("backend")) given.backend = BackendChoice::automatic;
+  if (!options.settings.scene.contains("backend")) given.backend = BackendChoice::automatic;
   return given;
 }
 
@@ -75,37 +76,34 @@ void Application::guarded(const Work& work, bool from_command_line) {
 }
 
 void Application::perform(const Action& action) {
-  const auto transfer_of = [&](bool overlay) -> Transfer& {
-    return overlay ? work_.document.scene.overlay.transfer : work_.document.scene.transfer;
-  };
-  std::visit(Overloaded{
-                 [&](const action::Open& open) {
-                   open.as_overlay ? documents_.open_overlay(open.input) : documents_.open(open.input);
-                 },
-                 [&](const action::Load& load) { documents_.load(load.request); },
-                 [&](const action::SaveScene& save) { documents_.save(save.path); },
-                 [&](const action::SaveText& save) { documents_.save_text(save.path, save.text); },
-                 [&](const action::SaveTransfer& save) {
-                   documents_.save_text(save.path, transfer_json(transfer_of(save.of_overlay)));
-                 },
-                 [&](const action::LoadTransfer& load) {
-                   transfer_of(load.of_overlay) = work_.document.load_transfer(load.path);
-                 },
-                 [&](const action::ChangeSource& asked) { documents_.change_source(asked); },
-                 [&](action::ReopenUnsaved) { documents_.reopen_unsaved(); },
-                 [&](const action::Recover& recover) { documents_.recover(recover.restore); },
-                 [&](const action::Export& job) { graphics_->start_export(job); },
-                 [&](const action::Pick& pick) { graphics_->views().pick(pick); },
-                 [&](const action::Copy& copy) {
-                   window_.copy(loop_.copied = copy.text);
-                   work_.notices.add(Notice::Level::info, "Copied to the clipboard");
-                 },
-                 [&](action::StartSweep) { graphics_->start_sweep(); },
-                 [&](action::StopSweep) { graphics_->stop_sweep(); },
-                 [&](action::CancelTask) { graphics_->task() ? graphics_->stop_export() : documents_.cancel_load(); },
-                 [&](action::Quit) { documents_.ask_to_quit(); },
-             },
-             action);
+  const auto transfer_of = [&](size_t layer) -> Transfer& { return work_.document.scene.layers.at(layer).transfer; };
+  std::visit(
+      Overloaded{
+          [&](const action::Open& open) { documents_.open(open.input); },
+          [&](const action::AddLayer& add) { documents_.add(add.input); },
+          [&](const action::Load& load) { documents_.load(load.request); },
+          [&](const action::SaveScene& save) { documents_.save(save.path); },
+          [&](const action::SaveText& save) { documents_.save_text(save.path, save.text); },
+          [&](const action::SaveTransfer& save) {
+            documents_.save_text(save.path, transfer_json(transfer_of(save.layer)));
+          },
+          [&](const action::LoadTransfer& load) { transfer_of(load.layer) = work_.document.load_transfer(load.path); },
+          [&](const action::LoadLabelTable& load) { choose_label_table(work_.document, load.layer, load.path); },
+          [&](const action::ChangeSource& asked) { documents_.change_source(asked); },
+          [&](action::ReopenUnsaved) { documents_.reopen_unsaved(); },
+          [&](const action::Recover& recover) { documents_.recover(recover.restore); },
+          [&](const action::Export& job) { graphics_->start_export(job); },
+          [&](const action::Pick& pick) { graphics_->views().pick(pick); },
+          [&](const action::Copy& copy) {
+            window_.copy(loop_.copied = copy.text);
+            work_.notices.add(Notice::Level::info, "Copied to the clipboard");
+          },
+          [&](action::StartSweep) { graphics_->start_sweep(); },
+          [&](action::StopSweep) { graphics_->stop_sweep(); },
+          [&](action::CancelTask) { graphics_->task() ? graphics_->stop_export() : documents_.cancel_load(); },
+          [&](action::Quit) { documents_.ask_to_quit(); },
+      },
+      action);
 }
 
 void Application::lay_out_interface(const Input& input) {
@@ -154,12 +152,11 @@ bool Application::follow_files() {
   bool news = true;
   const bool first_load = std::exchange(starting_, false);
   const auto follow = [&] {
-    if (dropped.size() == 2) documents_.open(dropped[0], {{"overlay", dropped[1]}});
-    if (dropped.size() != 2 && !dropped.empty()) documents_.open(dropped[0]);
+    for (const std::string& path : dropped) documents_.add(path);
     news = documents_.update() || !dropped.empty();
     starting_ = first_load && !news;
   };
-  guarded(follow, first_load && !options_.settings.empty());
+  guarded(follow, first_load && options_.settings != Settings());
   return news;
 }
 

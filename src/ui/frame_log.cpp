@@ -27,14 +27,21 @@ nlohmann::json frame_record(const LoopState& loop, const Workspace& work, const 
                  {"size", {loop.size.x, loop.size.y}},
                  {"copied", loop.copied},
                  {"tooltip", controls.tooltip()},
-                 {"scene", work.document.is_open() ? Json(settings_of(work.document)) : Json()},
-                 {"quantity", work.document.is_open() ? Json(name(work.document.volume().quantity)) : Json()},
+                 {"scene", nullptr},
                  {"task", work.dialogs.task ? Json(work.dialogs.task->label) : Json()},
                  {"sharing", name(work.devices.hardware.sharing)},
                  {"picture", view_record(work.view.status)},
                  {"right_picture", view_record(work.lab.comparison.right_status)},
                  {"energies", work.playback.energies.size()},
                  {"notices", Json::array()}};
+  if (work.document.is_open()) {
+    Settings settings = settings_of(work.document);
+    settings.scene.insert(settings.layers[0].begin(), settings.layers[0].end());
+    record["scene"] = settings.scene;
+    record["layers"] = settings.layers;
+    record["chosen_layer"] = work.view.layer;
+    record["quantity"] = name(work.document.volume().quantity);
+  }
   for (const Controls::Placed& placed : controls.placed()) {
     record["controls"][placed.name] = {placed.rect.low.x, placed.rect.low.y, placed.rect.high.x, placed.rect.high.y};
   }
@@ -45,13 +52,12 @@ nlohmann::json frame_record(const LoopState& loop, const Workspace& work, const 
   if (const auto& difference = work.lab.comparison.difference) {
     record["difference"] = {{"max_error", difference->max_error}, {"psnr", difference->psnr}};
   }
-  if (work.document.scene.probe) {
-    const Reading& reading = work.measurements.reading();
+  for (const auto& [layer, reading, text] : work.measurements.readings()) {
+    record["readings"].push_back(text);
+    if (record.contains("probe")) continue;
     record["probe"] = {{"position", vector_record(reading.position)},
                        {"value", reading.value},
-                       {"gradient", vector_record(reading.gradient)},
-                       {"label", reading.label},
-                       {"overlay_value", work.measurements.overlay_reading().value}};
+                       {"gradient", vector_record(reading.gradient)}};
   }
   return record;
 }

@@ -11,8 +11,7 @@ namespace splinecast::ui {
 
 Exporter::Exporter(Renderer& renderer, const Workspace& work, const action::Export& job)
     : job_(job),
-      loaded_{work.document.scene, work.devices.in_use(work.document).device, work.document.volumes().main.volume,
-              work.document.overlay()},
+      loaded_{work.document.scene, work.devices.in_use(work.document).device, work.document.volumes()},
       first_camera_(work.document.scene.camera),
       composer_(renderer) {
   loaded_.scene.transparent = job.transparent;

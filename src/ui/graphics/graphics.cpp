@@ -97,7 +97,7 @@ bool Graphics::advance_views(double budget_ms) {
 }
 
 Graphics::SweepJob::SweepJob(gpu::Device& device, const Workspace& work) : renderer(device) {
-  renderer.set_volumes(work.document.volumes().main.volume, work.document.overlay());
+  renderer.set_volumes(work.document.volumes());
   comparison.emplace(device, renderer, work.view.panes.at(0).scene, work.devices.in_use(work.document).device,
                      work.view.panes.at(0).size);
 }

@@ -19,28 +19,26 @@ void PaneViews::start_again() {
 
 void PaneViews::follow(Workspace& work) {
   const bool slow = work.devices.hardware[work.method().api].software;
-  const bool new_volumes = volume_ != work.document.volumes().main.volume || overlay_ != work.document.overlay();
+  const bool new_volumes = volumes_ != work.document.volumes();
   if (new_volumes) {
-    volume_ = work.document.volumes().main.volume;
-    overlay_ = work.document.overlay();
-    renderer_.set_volumes(volume_, overlay_);
+    volumes_ = work.document.volumes();
+    renderer_.set_volumes(volumes_);
     annotated_.reset();
   }
   const Comparison::View comparison = work.lab.comparison.view;
   const bool new_side = comparison != Comparison::View::off && !right_;
   if (comparison == Comparison::View::off) right_.reset();
   if (new_side) right_.emplace(device_, slow);
-  if (right_ && (new_side || new_volumes)) right_->renderer.set_volumes(volume_, overlay_);
+  if (right_ && (new_side || new_volumes)) right_->renderer.set_volumes(volumes_);
   if (new_volumes || alternating_ != work.lab.alternate || comparison_ != comparison) start_again();
   alternating_ = work.lab.alternate;
   comparison_ = comparison;
 
   auto [scene, device] = work.devices.in_use(work.document);
   scene.transparent = false;  // the screen has no alpha
-  if (!overlay_) scene.overlay = {};
   if (comparison == Comparison::View::difference) scene.refine = 1;
   validate(scene);
-  work.view.panes = lay_out(scene, *volume_, work.view.rect.size());
+  work.view.panes = lay_out(scene, volumes_, work.view.rect.size());
 
   while (views_.size() > work.view.panes.size()) views_.pop_back();
   while (views_.size() < work.view.panes.size()) views_.emplace_back(slow);
@@ -151,8 +149,7 @@ void PaneViews::show_annotations(const Workspace& work) {
     annotated_ = work.document.scene;
     annotated_size_ = size;
     patch_origins_.clear();
-    for (const Patch& patch :
-         annotate(work.document.scene, work.document.volume(), work.document.overlay().get(), size)) {
+    for (const Patch& patch : annotate(work.document.scene, work.document.volumes(), size)) {
       if (patches_.size() == patch_origins_.size()) patches_.emplace_back();
       patches_[patch_origins_.size()].upload(patch.image);
       patch_origins_.push_back(patch.origin);

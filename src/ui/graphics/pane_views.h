@@ -46,8 +46,7 @@ class PaneViews {
 
   gpu::Device& device_;
   Renderer renderer_;
-  std::shared_ptr<const Volume> volume_;
-  std::shared_ptr<const Volume> overlay_;
+  LayerVolumes volumes_;
   std::deque<View> views_;  // by pane
   std::optional<RightSide> right_;
   bool alternating_ = false;

@@ -11,7 +11,9 @@ namespace action {
 
 struct Open {
   std::string input;
-  bool as_overlay = false;
+};
+struct AddLayer {
+  std::string input;
 };
 // After a Question is answered.
 struct Load {
@@ -26,16 +28,20 @@ struct SaveText {
 };
 struct SaveTransfer {
   std::string path;
-  bool of_overlay = false;
+  size_t layer = 0;
 };
 struct LoadTransfer {
   std::string path;
-  bool of_overlay = false;
+  size_t layer = 0;
 };
-// Reads the volume or the overlay with another quantity, missing value or channel.
+struct LoadLabelTable {
+  std::string path;  // empty for the volume's own names
+  size_t layer = 0;
+};
+// Reads a layer's volume with another quantity, missing value or channel.
 struct ChangeSource {
   Source source;
-  bool of_overlay = false;
+  size_t layer = 0;
 };
 // The scene that a crash left.
 struct Recover {
@@ -65,10 +71,10 @@ struct Quit {};
 
 }  // namespace action
 
-using Action =
-    std::variant<action::Open, action::Load, action::SaveScene, action::SaveText, action::SaveTransfer,
-                 action::LoadTransfer, action::ChangeSource, action::Recover, action::ReopenUnsaved, action::Export,
-                 action::Pick, action::Copy, action::StartSweep, action::StopSweep, action::CancelTask, action::Quit>;
+using Action = std::variant<action::Open, action::AddLayer, action::Load, action::SaveScene, action::SaveText,
+                            action::SaveTransfer, action::LoadTransfer, action::LoadLabelTable, action::ChangeSource,
+                            action::Recover, action::ReopenUnsaved, action::Export, action::Pick, action::Copy,
+                            action::StartSweep, action::StopSweep, action::CancelTask, action::Quit>;
 using Actions = std::vector<Action>;
 
 // Asks the user for a path.

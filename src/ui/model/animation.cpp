@@ -26,9 +26,10 @@ void Animation::advance(Workspace& work) {
 
   // Frames and particles wait for the picture, so a slow device shows them slowly, not in jumps.
   Playback& playback = work.playback;
+  if (played_count(work.document) < 2) playback.frames = false;
   const bool caught_up = !work.view.status.behind && work.document.volumes_are_current();
   if (playback.frames && caught_up && work.now >= next_frame_time_) {
-    step_frame(scene.source.options, work.document.volume(), 1);
+    step_frame(work.document, 1);
     next_frame_time_ = std::max(next_frame_time_ + 1 / playback.frames_per_second, work.now);
   }
   if (playback.particles && scene.particles.count > 0) {

@@ -4,7 +4,7 @@ namespace splinecast::ui {
 
 Setup Method::applied_to(Setup setup) const {
   setup.device.backend = choice_of(api);
-  setup.scene.filter = filter;
+  setup.scene.first().filter = filter;
   setup.device.fetch = fetch;
   return setup;
 }
@@ -14,13 +14,13 @@ Method Devices::method(const Setup& asked) const {
   for (const gpu::Api each : {gpu::Api::gl, gpu::Api::cl}) {
     if (asked.device.backend == choice_of(each) && hardware[each].available) api = each;
   }
-  return {fallback.api.value_or(api), asked.scene.filter,
+  return {fallback.api.value_or(api), asked.scene.first().filter,
           fallback.automatic_fetch ? Fetch::automatic : asked.device.fetch};
 }
 
 void Devices::choose(Setup& asked, const Method& chosen) {
   const Method before = method(asked);
-  asked.scene.filter = chosen.filter;
+  asked.scene.first().filter = chosen.filter;
   if (chosen.api != before.api) {
     asked.device.backend = choice_of(chosen.api);
     fallback.api.reset();

@@ -22,7 +22,7 @@ struct Hardware {
   bool has_both() const { return backends[0].available && backends[1].available; }
 };
 
-// One way of sampling the volume.
+// One way of sampling the volumes. The filter is the first layer's.
 struct Method {
   gpu::Api api = gpu::Api::gl;
   Filter filter = Filter::cubic;

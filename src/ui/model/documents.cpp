@@ -26,23 +26,26 @@ Documents::Documents(Workspace& work) : work_(work) {
   work_.dialogs.has_unsaved_scene = exists(unsaved_scene_path(), ignored);
   if (!recovery_.left_behind()) return;
   try {
-    work_.dialogs.crashed_scene = last_name(volume_source(read_scene_file(*recovery_.left_behind())).input);
+    work_.dialogs.crashed_scene = last_name(source_of(read_scene_file(*recovery_.left_behind()).layers[0]).input);
   } catch (const Error&) {
     recovery_.discard_left_behind();
   }
 }
 
 LoadRequest Documents::request_to_open(const std::string& input, const Settings& given) const {
-  const Settings window_defaults = {{"refine", "16"}, {"orientation", "on"}, {"axes", "on"}, {"scale-bar", "on"}};
-  Settings settings = merged(window_defaults, gather_settings(input, given));
+  const SettingMap window_defaults{{"refine", "16"}, {"orientation", "on"}, {"axes", "on"}, {"scale-bar", "on"}};
+  Settings settings = gather_settings(input, given);
+  settings.scene.insert(window_defaults.begin(), window_defaults.end());
   // Where it leaves them open, the next document is drawn on the same device as this one.
   const DeviceSettings asked = applied(settings).device;
   const DeviceSettings& before = work_.document.device;
   if (asked.backend != BackendChoice::gl && asked.backend != BackendChoice::cl)
-    settings["backend"] = name(before.backend);
-  if (asked.max_memory == 0) settings["max-memory"] = std::to_string(before.max_memory);
-  if (asked.name.empty()) settings["device"] = before.name;
-  return {Purpose::open, volume_source(settings), overlay_source(settings), input, settings, work_.view.aspect()};
+    settings.scene["backend"] = name(before.backend);
+  if (asked.max_memory == 0) settings.scene["max-memory"] = std::to_string(before.max_memory);
+  if (asked.name.empty()) settings.scene["device"] = before.name;
+  LoadRequest request{.named = input, .settings = settings, .aspect = work_.view.aspect()};
+  for (const SettingMap& layer : settings.layers) request.sources.push_back(source_of(layer));
+  return request;
 }
 
 void Documents::open(const std::string& input, const Settings& given, const std::string& save_to) {
@@ -66,14 +69,18 @@ void Documents::recover(bool restore) {
 
 void Documents::reopen_unsaved() { open_kept(unsaved_scene_path(), LoadRequest::Origin::unsaved); }
 
-void Documents::open_overlay(const std::string& input) {
-  load({Purpose::overlay, work_.document.scene.source, {input}, input});
+bool Documents::can_add_next() const { return !to_add_.empty() && !next_ && !work_.dialogs.is_modal(); }
+
+void Documents::add_next() {
+  const std::string input = to_add_.front();
+  to_add_.pop_front();
+  if (!work_.document.is_open() || is_scene_file(input)) return open(input);
+  load({Purpose::add, {{input}}, input, work_.document});
 }
 
 void Documents::change_source(const action::ChangeSource& asked) {
-  const Scene& scene = work_.document.scene;
-  LoadRequest request{Purpose::change_source, scene.source, scene.overlay.source};
-  (asked.of_overlay ? request.overlay : request.volume) = asked.source;
+  LoadRequest request{Purpose::change_source, sources_of(work_.document.scene), "", work_.document, asked.layer};
+  request.sources.at(asked.layer) = asked.source;
   load(request);
 }
 
@@ -85,13 +92,12 @@ void Documents::load(const LoadRequest& request) {
 
 void Documents::cancel_load() {
   loader_.cancel();
+  to_add_.clear();
   stay_with_loaded_volumes();
 }
 
 void Documents::stay_with_loaded_volumes() {
-  Document& document = work_.document;
-  document.scene.source = document.volumes().main.source;
-  document.scene.overlay.source = document.volumes().overlay.source;
+  if (work_.document.is_open()) work_.document.keep_loaded_volumes();
   work_.playback.frames = false;
 }
 
@@ -100,9 +106,8 @@ void Documents::remember(const std::string& input) {
   work_.dialogs.recent_files = recent_files();
 }
 
-void Documents::show_warnings(const OpenFrame& frame) {
-  if (!frame) return;
-  for (const std::string& warning : frame.volume->warnings) work_.notices.add(Notice::Level::warning, warning);
+void Documents::show_warnings(const std::vector<std::string>& warnings) {
+  for (const std::string& warning : warnings) work_.notices.add(Notice::Level::warning, warning);
 }
 
 void Documents::save(const std::string& path) {
@@ -129,8 +134,7 @@ void Documents::adopt_document(const LoadRequest& request, Document document) {
   work_.lab.meter.clear();
   work_.document = std::move(document);
 
-  show_warnings(work_.document.volumes().main);
-  show_warnings(work_.document.volumes().overlay);
+  work_.view.layer = 0;
   const Hardware::Backend& opencl = work_.devices.hardware[gpu::Api::cl];
   if (work_.document.device.backend == BackendChoice::cl && !opencl.available) {
     work_.notices.add(Notice::Level::warning, "OpenCL is off: " + opencl.description);
@@ -144,9 +148,21 @@ void Documents::adopt_document(const LoadRequest& request, Document document) {
 
 void Documents::adopt_volumes(const LoadRequest& request, const Volumes& volumes) {
   if (request.purpose == Purpose::follow) return work_.document.set_volumes(volumes);
-  if (request.purpose == Purpose::change_source) return change_sources(work_.document, volumes);
-  add_overlay(work_.document, volumes);
-  show_warnings(volumes.overlay);
+  // The list may have been edited while the file was read.
+  const std::vector<Layer>& layers = work_.document.scene.layers;
+  const Source& asked_of = request.setup.scene.layers[request.layer].source;
+  if (request.layer < layers.size() && layers[request.layer].source.input == asked_of.input)
+    splinecast::change_source(work_.document, request.layer, volumes[request.layer]);
+}
+
+void Documents::adopt_layers(LoadRequest request, const OpenLayers& layers) {
+  if (request.setup.scene.layers != work_.document.scene.layers) {
+    request.setup = work_.document;  // it was edited while the file was read
+    return load(request);
+  }
+  work_.view.layer = add_layers(work_.document, layers);
+  work_.document.history.record(work_.document);
+  show_warnings(layers.warnings);
   remember(request.named);
 }
 
@@ -165,6 +181,7 @@ bool Documents::update() {
   if (loaded) {
     if (const auto* question = std::get_if<Question>(&loaded->result)) work_.dialogs.question = *question;
     if (const auto* volumes = std::get_if<Volumes>(&loaded->result)) adopt_volumes(loaded->request, *volumes);
+    if (const auto* layers = std::get_if<OpenLayers>(&loaded->result)) adopt_layers(loaded->request, *layers);
     if (std::holds_alternative<Document>(loaded->result)) next_.emplace(std::move(*loaded));
   }
   // A dialog for saving or exporting was opened for this document, so no other takes its place meanwhile.
@@ -173,10 +190,12 @@ bool Documents::update() {
     Loaded next = std::move(*next_);
     next_.reset();
     adopt_document(next.request, std::get<Document>(std::move(next.result)));
+    show_warnings(next.warnings);
     news = true;
   }
-  const Scene& scene = work_.document.scene;
-  if (!loading() && !work_.document.volumes_are_current()) load({Purpose::follow, scene.source, scene.overlay.source});
+  if (!loader_.request() && can_add_next()) add_next();
+  if (!loader_.request() && work_.document.is_open() && !work_.document.volumes_are_current())
+    load({Purpose::follow, sources_of(work_.document.scene)});
   return news;
 }
 
@@ -185,8 +204,7 @@ std::optional<Task> Documents::task() const {
   const LoadRequest* request = loader_.request();
   if (!request) return std::nullopt;
   if (request->purpose == Purpose::follow && work_.now - load_began_ < worth_a_bar) return std::nullopt;
-  const Source& source = request->purpose == Purpose::overlay ? request->overlay : request->volume;
-  return Task{"Opening " + last_name(source.input), loader_.share_done()};
+  return Task{"Opening " + last_name(request->sources[0].input), loader_.share_done()};
 }
 
 bool Documents::copy_is_due() const {
@@ -210,6 +228,7 @@ bool Documents::may_leave() {
   const Leaving answer = std::exchange(work_.dialogs.leaving, Leaving::no);
   if (answer == Leaving::stay) {
     quit_asked_ = false;
+    to_add_.clear();
     next_.reset();
     return false;
   }

@@ -13,7 +13,8 @@ class Documents {
 
   // `given` overrides a scene file. With `save_to`, the scene is written there once it is up.
   void open(const std::string& input, const Settings& given = {}, const std::string& save_to = "");
-  void open_overlay(const std::string& input);
+  // As layers, after the files that wait already. A scene file is opened instead, and so is a file with none before it.
+  void add(const std::string& input) { to_add_.push_back(input); }
   void change_source(const action::ChangeSource& asked);
   void recover(bool restore);
   void reopen_unsaved();
@@ -26,7 +27,7 @@ class Documents {
 
   // Takes in a finished load, and starts one where the scene names what is not in memory. True if there is news.
   bool update();
-  bool loading() const { return loader_.request() != nullptr; }
+  bool loading() const { return loader_.request() || can_add_next(); }
   std::optional<Task> task() const;
 
   // Writes the copy that outlives a crash, at most once a second unless `at_once`.
@@ -48,12 +49,16 @@ class Documents {
   std::optional<Loaded> take_loaded();
   void adopt_document(const LoadRequest& request, Document document);
   void adopt_volumes(const LoadRequest& request, const Volumes& volumes);
+  void adopt_layers(LoadRequest request, const OpenLayers& layers);
+  bool can_add_next() const;
+  void add_next();
   void stay_with_loaded_volumes();
   void remember(const std::string& input);
-  void show_warnings(const OpenFrame& frame);
+  void show_warnings(const std::vector<std::string>& warnings);
 
   Workspace& work_;
   Loader loader_;
+  std::deque<std::string> to_add_;
   double load_began_ = 0;
   std::optional<Loaded> next_;  // a document that waits until the open one may be left
   bool quit_asked_ = false;

@@ -6,15 +6,17 @@
 #include <glm/trigonometric.hpp>
 #include <utility>
 
-#include "document/presets.h"
 #include "scene/box.h"
 #include "scene/camera.h"
 
 namespace splinecast::ui {
 
-void reset_view(Scene& scene, const Survey& survey, double aspect) {
+void reset_view(Document& document, double aspect) {
+  Settings settings = settings_of(document);
+  for (const char* key : {"eye", "target", "up", "fov", "ortho"}) settings.scene.erase(key);
+  Scene& scene = document.scene;
   const bool orthographic = scene.camera.ortho > 0;
-  scene.camera = opening_camera(survey, aspect, scene.repeat);
+  scene.camera = scene_over({settings, document.frames()}, aspect).scene.camera;
   if (orthographic && scene.camera.ortho == 0) toggle_projection(scene.camera);
   scene.slice_zoom = 1;
   scene.slice_centre.reset();
@@ -62,6 +64,14 @@ void zoom_slices(Scene& scene, const GridInfo& grid, double factor, glm::dvec3 s
 
 void pan_slices(Scene& scene, const GridInfo& grid, glm::dvec3 shift) {
   scene.slice_centre = scene.slice_centre.value_or(Box(scene, grid).centre()) + shift;
+}
+
+bool offers_forces(const Document& document) {
+  constexpr std::array no_fields{Quantity::ct, Quantity::mri, Quantity::labels, Quantity::mask, Quantity::statistic};
+  const Volume& first = document.volume();
+  const bool is_field = first.has_voxels && first.count(FrameAxis::Kind::channel) == 1 &&
+                        std::ranges::count(no_fields, first.quantity) == 0;
+  return is_field || document.scene.particles.count > 0;
 }
 
 void release_particles(Particles& particles, Playback& playback) {

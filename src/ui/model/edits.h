@@ -1,7 +1,6 @@
 // Changes to the scene that the mouse and the keys make, or that more than one control makes.
 #pragma once
 
-#include "data/survey.h"
 #include "ui/model/actions.h"
 #include "ui/model/playback.h"
 #include "ui/model/view_state.h"
@@ -9,7 +8,7 @@
 namespace splinecast::ui {
 
 // Of the camera and the slices.
-void reset_view(Scene& scene, const Survey& survey, double aspect);
+void reset_view(Document& document, double aspect);
 // From the side that `axis` of RAS, or of the world, points to; from the other if the camera is there already.
 void look_along(Camera& camera, Space space, int axis);
 void toggle_projection(Camera& camera);
@@ -20,11 +19,8 @@ void move_crosshair(Scene& scene, const std::vector<Pane>& panes, glm::dvec3 poi
 void zoom_slices(Scene& scene, const GridInfo& grid, double factor, glm::dvec3 still);
 void pan_slices(Scene& scene, const GridInfo& grid, glm::dvec3 shift);
 
-inline bool is_cut(const Scene& scene) { return scene.crop != Crop() || !scene.clips.empty(); }
-// A headlight lights a cut face by the noise in the field; `studio` lights it as the plane it is.
-inline bool has_speckled_cut(const Scene& scene) {
-  return is_cut(scene) && scene.shading == Shading::headlight && scene.mode == Mode::composite;
-}
+// Whether forces and particles mean something for the first layer, or the scene has particles already.
+bool offers_forces(const Document& document);
 void release_particles(Particles& particles, Playback& playback);
 
 // Where a pixel of `pane` meets the plane through `point` that faces the camera.

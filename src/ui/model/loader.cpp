@@ -4,14 +4,15 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "document/edits.h"
 #include "document/scene_file.h"
 
 namespace splinecast::ui {
 namespace {
 
-std::optional<Question> question_about(const LoadRequest& request, bool overlay, const Progress& progress) {
-  Question question{.request = request, .about_overlay = overlay};
-  Source& source = question.source();
+std::optional<Question> question_about(const LoadRequest& request, size_t about, const Progress& progress) {
+  Question question{.request = request, .about = about, .source = request.sources[about]};
+  Source& source = question.source;
   if (source.input.empty() || source.input.starts_with("example:")) return std::nullopt;
   if (std::error_code ignored; !std::filesystem::exists(source.input, ignored)) {
     const bool named_by_scene = source.input != request.named;
@@ -31,26 +32,39 @@ std::optional<Question> question_about(const LoadRequest& request, bool overlay,
   return question.series.size() > 1 ? std::optional(question) : std::nullopt;
 }
 
-Loaded load(const LoadRequest& request, const std::shared_ptr<VolumeReader>& reader, const Progress& progress) {
-  for (const bool overlay : {false, true}) {
-    if (request.purpose != Purpose::open && !(overlay && request.purpose == Purpose::overlay)) continue;
-    if (auto question = question_about(request, overlay, progress.part(0, 0))) return {request, *question};
+Loaded read_request(const LoadRequest& request, const std::shared_ptr<VolumeReader>& reader, const Progress& progress) {
+  if (request.purpose == Purpose::follow || request.purpose == Purpose::change_source)
+    return {request, reader->read(request.sources, progress)};
+  Settings settings = request.settings;
+  for (size_t i = 0; request.purpose == Purpose::open && i < request.sources.size(); ++i) {
+    if (source_of(settings.layers[i]) != request.sources[i]) set_source(settings.layers[i], request.sources[i]);
   }
-  if (request.purpose == Purpose::overlay) reader->forget_overlay();  // the file may have changed since
-  Volumes volumes;
-  try {
-    volumes = reader->read(request.volume, request.overlay, progress);
-  } catch (const DataChanged& changed) {
-    const bool overlay = request.volume.checksum.empty() || request.volume.input != changed.input;
-    return {request, Question{Question::Kind::changed, request, overlay}};
-  }
+  const OpenLayers layers = request.purpose == Purpose::open
+                                ? open_layers(*reader, settings, progress)
+                                : open_added_file(*reader, request.setup, request.sources[0], progress);
   // The copy for recovery will need these, and should not hold the window up.
-  for (const OpenFrame* frame : {&volumes.main, &volumes.overlay}) {
-    if (*frame && request.purpose != Purpose::follow) frame->checksum.wait();
+  for (const OpenFrame& frame : layers.volumes) frame.checksum.wait();
+  if (request.purpose == Purpose::add) return {request, layers};
+  return {request, Document(reader, layers, request.aspect, is_scene_file(request.named) ? request.named : ""),
+          layers.warnings};
+}
+
+Loaded load(const LoadRequest& request, const std::shared_ptr<VolumeReader>& reader, const Progress& progress) {
+  const std::vector<Source>& sources = request.sources;
+  const bool new_files = request.purpose == Purpose::open || request.purpose == Purpose::add;
+  for (size_t i = 0; new_files && i < sources.size(); ++i) {
+    if (i > 0 && whole_file(sources[i]) == whole_file(sources[i - 1])) continue;
+    if (auto question = question_about(request, i, progress.part(0, 0))) return {request, *question};
   }
-  if (request.purpose != Purpose::open) return {request, volumes};
-  return {request, Document(reader, volumes, request.settings, request.aspect,
-                            is_scene_file(request.named) ? request.named : "")};
+  try {
+    return read_request(request, reader, progress);
+  } catch (const DataChanged& changed) {
+    for (size_t i = 0; i < sources.size(); ++i) {
+      if (sources[i].input == changed.input && !sources[i].checksum.empty())
+        return {request, Question{Question::Kind::changed, request, i, sources[i]}};
+    }
+    throw;
+  }
 }
 
 template <typename Future>
@@ -59,6 +73,18 @@ bool has_ended(const Future& future) {
 }
 
 }  // namespace
+
+LoadRequest Question::answered() const {
+  LoadRequest next = request;
+  for (Source& each : next.sources) {
+    if (whole_file(each) != whole_file(request.sources[about])) continue;
+    if (kind == Kind::missing) each.input = source.input;
+    if (kind == Kind::changed) each.checksum.clear();
+    if (kind == Kind::series) each.options.series = source.options.series;
+    if (kind == Kind::raw) each.options = source.options;
+  }
+  return next;
+}
 
 void Loader::start(const LoadRequest& request, std::shared_ptr<VolumeReader> reader) {
   cancel();

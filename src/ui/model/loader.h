@@ -14,8 +14,8 @@ namespace splinecast::ui {
 
 enum class Purpose {
   open,           // a new document, from the request's settings
-  overlay,        // a new overlay on the document that is open
-  change_source,  // its volumes, with another quantity, missing value or channel
+  add,            // a file's layers, for the document that is open
+  change_source,  // one of its layers, with another quantity, missing value or channel
   follow,         // its scene names other volumes or frames than those in memory
 };
 
@@ -23,9 +23,11 @@ struct LoadRequest {
   enum class Origin { user, crash, unsaved };  // the last two are scenes that the window kept
 
   Purpose purpose = Purpose::open;
-  Source volume;
-  Source overlay;
-  std::string named;  // what the user opened: a volume or a scene file
+  std::vector<Source> sources;  // one for each layer, or the one that is added
+  std::string named;            // what the user opened: a volume or a scene file
+
+  Setup setup;       // of the open document, when the request was made
+  size_t layer = 0;  // the one that is changed
 
   // For Purpose::open.
   Settings settings;
@@ -39,16 +41,19 @@ struct Question {
   enum class Kind { missing, changed, raw, series };
   Kind kind = Kind::missing;
   LoadRequest request;
-  bool about_overlay = false;
+  size_t about = 0;    // among the request's sources
+  Source source;       // that one, which the answer changes
   uint64_t bytes = 0;  // of a raw file
   std::vector<Series> series;
 
-  Source& source() { return about_overlay ? request.overlay : request.volume; }
+  // With the answer given for every layer of that file.
+  LoadRequest answered() const;
 };
 
 struct Loaded {
   LoadRequest request;
-  std::variant<Question, Document, Volumes> result;  // a Document for Purpose::open
+  std::variant<Question, Document, OpenLayers, Volumes> result;  // a Document to open, or OpenLayers to add
+  std::vector<std::string> warnings;                             // about a Document
 };
 
 class Loader {

@@ -5,24 +5,21 @@
 
 namespace splinecast::ui {
 
-// What the field is at the scene's probe and along its line.
+// What the layers hold at the scene's probe, and the first along its line.
 class Measurements {
  public:
   // Reads again whatever has changed.
   void follow(const Document& document);
 
-  const Reading& reading() const { return reading_; }
-  const Reading& overlay_reading() const { return overlay_reading_; }  // NaN where there is none
+  const std::vector<LayerReading>& readings() const { return readings_; }
   const std::vector<Profile>& profiles() const { return profiles_; }
 
  private:
   // As they were last measured.
   Scene scene_;
-  std::weak_ptr<const Volume> volume_;
-  std::weak_ptr<const Volume> overlay_;
+  LayerVolumes volumes_;
 
-  Reading reading_;
-  Reading overlay_reading_;
+  std::vector<LayerReading> readings_;
   std::vector<Profile> profiles_;
 };
 

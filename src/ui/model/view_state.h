@@ -26,6 +26,7 @@ struct ViewState {
   bool show_panel = true;
   bool show_timing = true;
 
+  size_t layer = 0;  // the chosen one
   Tool tool = Tool::look;
   CameraMotion motion;
   glm::dvec3 flight{0};                   // right, up and forward, while keys are held

@@ -34,15 +34,18 @@ void ask_where_to_save(Context& context, const Document& document) {
 
 void add_file_commands(Context& context, Workspace& work, CommandTable& table) {
   table.menu = "File";
-  Command& open = table.add("Open…", with_control('O'), "Open a volume, a folder of slices or a saved scene.",
-                            [&] { context.file_request = request_for_volume(false); });
+  Command& open =
+      table.add("Open…", with_control('O'), "Open a volume, a molecule, a folder of slices or a saved scene.", [&] {
+        context.file_request = {FileRequest::Kind::volume, "Open a volume or a scene",
+                                [](const std::string& path) { return action::Open{path}; }};
+      });
   open.enabled = true;
   table
       .add("Reopen unsaved scene", {}, "Open the last scene that was left with changes that were not saved.",
            [&] { context.actions.emplace_back(action::ReopenUnsaved{}); })
       .enabled = work.dialogs.has_unsaved_scene;
-  table.add("Add overlay…", with_control('O', true), "Show a second volume, placed by its own coordinates.",
-            [&] { context.file_request = request_for_volume(true); });
+  table.add("Add layer…", with_control('O', true), "Add a volume or a molecule, placed by its own coordinates.",
+            [&] { context.file_request = request_for_layer(); });
   table.end_group();
   table.add("Save scene", with_control('S'), "Save all that decides the picture. `splinecast render` draws it too.",
             [&] { save_document(context, work.document); });
@@ -73,6 +76,11 @@ void add_edit_commands(Context& context, Workspace& work, CommandTable& table) {
       table.add("Redo", with_control('Y'), "Make again the change that was taken back.", travel(&History::redo));
   redo.enabled = work.document.history.can_redo();
   table.end_group();
+  table
+      .add("Remove layer", {GLFW_KEY_DELETE}, "Take the chosen layer out of the scene.",
+           [&] { remove_layer(work.document, work.view.layer); })
+      .enabled = work.document.scene.layers.size() > 1;
+  table.end_group();
   table.add("Copy as command", with_control('C', true), "Copy a `splinecast render` line that draws this picture.",
             [&] { context.actions.emplace_back(action::Copy{as_command(work.document, work.view.rect.size())}); });
   table.menu.clear();
@@ -89,9 +97,9 @@ void switch_backend(Workspace& work) {
 
 void add_view_commands(Workspace& work, CommandTable& table) {
   table.menu = "View";
-  table.add("Reset view", {'R'}, "Show the whole volume, upright, and the whole of each slice.", [&] {
+  table.add("Reset view", {'R'}, "Show every layer, upright, and the whole of each slice.", [&] {
     work.view.motion.stop();
-    reset_view(work.document.scene, work.document.survey(), work.view.aspect());
+    reset_view(work.document, work.view.aspect());
   });
   const Space space = work.document.is_open() ? work.document.volume().space : Space::none;
   const bool patient = space != Space::none;
@@ -135,12 +143,10 @@ void add_view_commands(Workspace& work, CommandTable& table) {
 }
 
 void add_keys_without_menu(Workspace& work, CommandTable& table) {
-  const int frames = work.document.is_open() ? work.document.volume().frames() : 1;
+  const int frames = work.document.is_open() ? played_count(work.document) : 1;
   const bool particles = work.document.scene.particles.count > 0;
   bool& playing = particles ? work.playback.particles : work.playback.frames;
-  const auto step = [&work](int by) {
-    return [&work, by] { step_frame(work.document.scene.source.options, work.document.volume(), by); };
-  };
+  const auto step = [&work](int by) { return [&work, by] { step_frame(work.document, by); }; };
   table.menu.clear();
   table.add("Play or pause", {' '}, "", [&playing] { playing = !playing; }).enabled = particles || frames > 1;
   table.add("Previous frame", {','}, "", step(-1)).enabled = frames > 1;
@@ -155,7 +161,7 @@ void add_keys_without_menu(Workspace& work, CommandTable& table) {
 std::string Shortcut::text() const {
   if (key == 0) return "";
   constexpr std::pair<int, const char*> named[] = {
-      {GLFW_KEY_F1, "F1"}, {' ', "Space"}, {',', "Comma"}, {'.', "Full stop"}};
+      {GLFW_KEY_F1, "F1"}, {GLFW_KEY_DELETE, "Delete"}, {' ', "Space"}, {',', "Comma"}, {'.', "Full stop"}};
   std::string name(1, static_cast<char>(key));
   for (const auto& [code, words] : named) {
     if (code == key) name = words;
@@ -168,11 +174,8 @@ void save_document(Context& context, const Document& document) {
   context.actions.emplace_back(action::SaveScene{document.path()});
 }
 
-FileRequest request_for_volume(bool as_overlay) {
-  return {FileRequest::Kind::volume, as_overlay ? "Add an overlay" : "Open a volume or a scene",
-          [as_overlay](const std::string& path) {
-            return action::Open{path, as_overlay};
-          }};
+FileRequest request_for_layer() {
+  return {FileRequest::Kind::volume, "Add a layer", [](const std::string& path) { return action::AddLayer{path}; }};
 }
 
 Commands commands(Context& context, Workspace& work) {

@@ -36,6 +36,6 @@ void run_shortcuts(const Context& context, const Commands& all, bool in_dialog);
 
 // To the document's file, or where the user says.
 void save_document(Context& context, const Document& document);
-FileRequest request_for_volume(bool as_overlay);
+FileRequest request_for_layer();
 
 }  // namespace splinecast::ui

@@ -15,7 +15,9 @@ void method_card(Controls& ui, Rect room, bool right, Method& method, const View
                   std::min(px(260), room.size().x / 2 - px(4)));
   const Controls::Scope scope(ui, right ? "Right" : "Left");
   backend_segments(ui, hardware, method.api);
-  filter_and_fetch_lists(ui, method, volume, false);
+  filter_list(ui, "#Filter", method.filter, volume, Controls::share_of_row(2));
+  ImGui::SameLine();
+  fetch_list(ui, "#Fetch", method);
   if (!status.stats) return;
   write(brief(status.stats->kernel_ms) + " ms", api_colour(method.api), Font::strong);
   ui.describe("Time", "Kernel time of the whole picture, by the device's timer.");

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "base/text.h"
-
 namespace splinecast::ui {
 
 bool Context::pressed(int key) const {
@@ -38,14 +36,8 @@ std::string length_unit(const Volume& volume) {
   return length_symbol(volume).empty() ? "units" : length_symbol(volume);
 }
 
-std::string value_unit(const Volume& volume) { return printable(volume.value_unit); }
-
 std::string gradient_unit(const Volume& volume) {
-  return value_unit(volume).empty() ? "per " + length_unit(volume) : value_unit(volume) + "/" + length_unit(volume);
-}
-
-std::string reading_text(const Reading& reading, const Volume& volume) {
-  return with_unit(reading.label.empty() ? fmt::format("{:.6g}", reading.value) : reading.label, value_unit(volume));
+  return value_symbol(volume).empty() ? "per " + length_unit(volume) : value_symbol(volume) + "/" + length_unit(volume);
 }
 
 RateUnit::RateUnit(double per_second)

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "figure/annotations.h"
 #include "figure/measure.h"
+#include "figure/wording.h"
 #include "gpu/kernel_spec.h"
 #include "ui/model/actions.h"
 #include "ui/shell/input.h"
@@ -34,12 +34,7 @@ inline ImU32 api_colour(gpu::Api api) { return api == gpu::Api::gl ? colours::ac
 
 // The unit of length as it is written beside a number.
 std::string length_unit(const Volume& volume);
-// Empty where the file gives none.
-std::string value_unit(const Volume& volume);
 std::string gradient_unit(const Volume& volume);
-
-// A label with all its digits, or the value with its unit.
-std::string reading_text(const Reading& reading, const Volume& volume);
 
 // A unit in which `per_second` samples reads well.
 struct RateUnit {

@@ -6,7 +6,6 @@
 
 #include "scene/box.h"
 #include "scene/camera.h"
-#include "ui/model/edits.h"
 #include "ui/panels/panels.h"
 
 namespace splinecast::ui {
@@ -54,7 +53,7 @@ bool clip_plane_controls(Controls& ui, const Box& box, const std::string& label,
 
 void cut_section(Controls& ui, Scene& scene, const Volume& volume, Tool& tool) {
   const Box box(scene, volume);
-  const bool cut = is_cut(scene);
+  const bool cut = scene.crop != Crop() || !scene.clips.empty();
   if (!ui.section("Crop and clip", "Cut the volume open with a box and with planes.", false, cut ? "in use" : ""))
     return;
   const Controls::Scope scope(ui, "Cut");
@@ -77,12 +76,6 @@ void cut_section(Controls& ui, Scene& scene, const Volume& volume, Tool& tool) {
     scene.clips.clear();
   }
   ImGui::EndDisabled();
-  if (has_speckled_cut(scene) &&
-      ui.button("Light the cut faces evenly",
-                "Turn on studio shading, which is slower. A headlight shows the field's noise on a cut face.",
-                ImGui::GetContentRegionAvail().x)) {
-    scene.shading = Shading::studio;
-  }
 }
 
 }  // namespace splinecast::ui

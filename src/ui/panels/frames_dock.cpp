@@ -1,53 +1,34 @@
 #include <fmt/core.h>
 
-#include "base/text.h"
-#include "data/frame_choice.h"
+#include <algorithm>
+
 #include "document/edits.h"
 #include "ui/panels/panels.h"
 
 namespace splinecast::ui {
 
-bool channel_list(Context& context, const std::string& label, Source source, const GridInfo& grid, bool of_overlay,
-                  float width) {
-  const bool named = std::ranges::any_of(grid.axes, [](const FrameAxis& axis) { return !axis.names.empty(); });
-  if (place_counts(grid).x < 2 || (played_axis(grid) == 0 && !named)) return false;
-  std::vector<Choice> choices;
-  for (const std::string& each : channel_names(grid)) choices.push_back({named ? printable(each) : "channel " + each});
-  const glm::ivec2 place = chosen_place(source.options, grid);
-  if (const auto channel =
-          context.ui.list(label, choices[place.x].label, choices, "The channel or component.", width)) {
-    choose_place(source.options, grid, {static_cast<int>(*channel), place.y});
-    context.actions.emplace_back(action::ChangeSource{source, of_overlay});
-  }
-  return true;
-}
-
-void frame_slider(Controls& ui, const std::string& label, ReadOptions& options, const GridInfo& grid, float width) {
-  const int axis = played_axis(grid);
-  glm::ivec2 place = chosen_place(options, grid);
-  if (ui.slider(label, place[axis], {0, place_counts(grid)[axis] - 1.0}, help_for(axis == 1 ? "time" : "frame"),
-                width)) {
-    choose_place(options, grid, place);
-  }
-}
-
-void frames_dock(Context& context, Source& source, const GridInfo& grid, Playback& playback, Rect& room) {
-  if (grid.frames() < 2) return;
-  Controls& ui = context.ui;
+void frames_dock(Controls& ui, Document& document, Playback& playback, Rect& room) {
+  const int count = played_count(document);
+  if (count < 2) return;
   const Dock dock("frames", room, 36);
   const Controls::Scope scope(ui, "Frames");
-  if (channel_list(context, "#Channel", source, grid, false, px(130))) ImGui::SameLine(0, px(16));
   bool& playing = playback.frames;
   if (ui.button(playing ? "Pause" : "Play", "Go through the frames. (Space; comma and full stop step)", px(62))) {
     playing = !playing;
   }
   ImGui::SameLine();
-  const int axis = played_axis(grid);
-  write(axis == 1 ? "Time" : "Frame", colours::dim);
+  const bool times = time_count(document) > 1;
+  write(times ? "Time" : "Frame", colours::dim);
   ImGui::SameLine();
-  const std::string total = fmt::format("of 0 to {}", place_counts(grid)[axis] - 1);
+  const std::string total = fmt::format("of 0 to {}", count - 1);
   const float rest = text_size(total).x + px(48) + text_size("a second").x + px(30);
-  frame_slider(ui, "#Frame", source.options, grid, std::max(ImGui::GetContentRegionAvail().x - rest, px(100)));
+  const int shown =
+      times ? current_time(document) : chosen_place(document.scene.first().source.options, document.volume()).x;
+  if (int chosen = shown;
+      ui.slider("#Frame", chosen, {0, count - 1.0}, times ? "Moves every layer that has times." : help_for("frame"),
+                std::max(ImGui::GetContentRegionAvail().x - rest, px(100)))) {
+    step_frame(document, chosen - shown);
+  }
   ImGui::SameLine();
   write(total, colours::dim);
   ImGui::SameLine(0, px(16));

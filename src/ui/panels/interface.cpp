@@ -11,7 +11,7 @@ namespace {
 
 void docks(Context& context, Workspace& work, Rect& room) {
   Document& document = work.document;
-  frames_dock(context, document.scene.source, document.volume(), work.playback, room);
+  frames_dock(context.ui, document, work.playback, room);
   if (work.lab.sweep) sweep_dock(context, *work.lab.sweep, work.devices.hardware, document.stem(), room);
   line_dock(context, document, work.view, work.measurements, room);
   probe_dock(context, document, work.view, work.measurements, room);
@@ -23,7 +23,9 @@ void empty_view(const Workspace& work) {
   const bool failed = open && !view.status.failure.empty();
   if (!failed && (work.dialogs.task || view.status.stats)) return;
   const Painter paint;
-  const char* headline = failed ? "This scene cannot be drawn" : open ? "Preparing the device" : "Drop a volume here";
+  const char* headline = failed ? "This scene cannot be drawn"
+                         : open ? "Preparing the device"
+                                : "Drop a volume or a molecule here";
   if (failed) paint.fill(view.rect, rgb(0, 190));
   paint.text(view.rect.at({0.5, 0.42}), {0.5, 1}, headline, colours::dim, Font::large);
   if (open && !failed) return;
@@ -34,24 +36,33 @@ void empty_view(const Workspace& work) {
 }  // namespace
 
 void Interface::side_panel(Context& context, Workspace& work, Rect rect) {
+  Document& document = work.document;
+  if (document.is_open()) {
+    const Dock dock("back end", rect, rect.size().y > px(860) ? 170 : 122);
+    Method method = work.method();
+    backend_bar(controls_, method.api, work.lab, work.devices.hardware);
+    work.devices.choose(document, method);
+  }
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(14), px(1)});
   const Region region("side panel", rect);
   ImGui::PopStyleVar();
   controls_.place("Side panel", rect);
-  Document& document = work.document;
   if (!document.is_open()) return;
+  mode_controls(controls_, document);
+  layer_list(context, document, work.view.layer);
+  layer_controls(context, document, work.view.layer, layer_editing_);
+
   Scene& scene = document.scene;
   const Volume& volume = document.volume();
-  main_controls(context, document, work.devices, work.lab);
-  speed_section(controls_, work.lab, work.devices.hardware, work.view.status);
-  transfer_section(context, document, transfer_graph_);
-  values_section(context, scene, volume);
   cut_section(controls_, scene, volume, work.view.tool);
-  overlay_section(context, document, overlay_graph_);
-  crystal_section(controls_, scene, volume, work.view.aspect());
-  particles_section(controls_, scene.particles, work.playback, Box(scene, volume).diagonal());
+  crystal_section(controls_, scene, document.volumes(), work.view.aspect());
+  if (offers_forces(document))
+    particles_section(controls_, scene.particles, work.playback, Box(scene, volume).diagonal());
   picture_section(controls_, scene, volume, work.view.panes);
-  lab_section(context, work.lab, scene.skip, work.method());
+  Method method = work.method();
+  speed_section(controls_, scene.step, method, work.lab, work.devices.hardware, work.view.status);
+  work.devices.choose(document, method);
+  lab_section(context, work.lab, scene.skip, method);
   ImGui::Dummy({0, 0});
 }
 
@@ -86,7 +97,7 @@ void Interface::picture_area(Context& context, Workspace& work) {
 void Interface::dialogs(Context& context, Workspace& work) {
   Dialogs& state = work.dialogs;
   if (state.file_request) {
-    files_.draw(context, work.document.scene.source.input);
+    files_.draw(context, work.document.scene.layers[work.view.layer].source.input);
   } else if (state.leaving == Leaving::asking) {
     leaving_dialog(context, work.document, state.leaving);
   } else if (state.task && state.task->blocking) {
@@ -104,7 +115,6 @@ Actions Interface::draw(Workspace& work, const Input& input) {
   Actions actions;
   Context context{controls_, input, actions, work.dialogs.file_request};
   ViewState& view = work.view;
-  Scene& scene = work.document.scene;
   controls_.begin_frame(context.pressed(GLFW_KEY_ESCAPE));
   const Tool old_tool = view.tool;
   const Commands all_commands = commands(context, work);
@@ -112,18 +122,18 @@ Actions Interface::draw(Workspace& work, const Input& input) {
 
   const glm::vec2 screen = from_im(ImGui::GetIO().DisplaySize);
   const float top = top_bar(context, all_commands, work.dialogs.recent_files, work.document, view);
+  // A command may have changed the list of layers.
+  view.layer = std::min(view.layer, work.document.scene.layers.size() - 1);
+  if (view.tool == Tool::particles && !(work.document.is_open() && offers_forces(work.document)))
+    view.tool = Tool::look;
   if (view.tool != old_tool && view.tool == Tool::cut) controls_.open_section("Crop and clip");
   if (view.tool != old_tool && view.tool == Tool::particles) controls_.open_section("Particles");
-  const bool was_cut = is_cut(scene);
   const float side = view.show_panel ? std::min(px(340), std::floor(screen.x * 0.6F)) : 0;
   Rect room{{0, top}, glm::max(glm::vec2(screen.x - side, screen.y), glm::vec2(64, top + 64))};
   if (view.show_panel) side_panel(context, work, {{room.high.x, top}, screen});
   if (work.document.is_open()) docks(context, work, room);
   view.rect = room;
   picture_area(context, work);
-  // The first cut turns `studio` on, where the device is fast enough.
-  if (!was_cut && has_speckled_cut(scene) && !work.devices.hardware[work.method().api].software)
-    scene.shading = Shading::studio;
 
   notice_cards(context, work.notices, work.dialogs, view.rect);
   dialogs(context, work);

@@ -1,11 +1,10 @@
 #pragma once
 
 #include "ui/model/workspace.h"
-#include "ui/panels/commands.h"
 #include "ui/panels/export_dialog.h"
 #include "ui/panels/file_browser.h"
+#include "ui/panels/panels.h"
 #include "ui/panels/view_area.h"
-#include "ui/widgets/transfer_graph.h"
 
 namespace splinecast::ui {
 
@@ -23,8 +22,7 @@ class Interface {
 
   Controls controls_;
   ViewArea view_;
-  TransferGraph transfer_graph_;
-  TransferGraph overlay_graph_;
+  LayerEditing layer_editing_;
   FileBrowser files_;
   ExportDialog export_;
 };

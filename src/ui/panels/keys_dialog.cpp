@@ -29,7 +29,7 @@ void keys_dialog(Context& context, const Commands& commands, Dialog& open) {
       {"Q E", "Fly down and up"},
       {"1 to 5", "Look, Probe, Line, Cut, Drop"},
       {"Escape", "Back to Look; close a dialog"},
-      {"Drop a file", "Open it; a second is its overlay"},
+      {"Drop a file", "Add it as a layer"},
   };
   for (const auto& [keys, effect] : by_hand) key_row(top.x, keys, effect);
   for (const Command& command : commands) {

@@ -2,6 +2,7 @@
 
 #include <glm/geometric.hpp>
 
+#include "ui/model/edits.h"
 #include "ui/panels/panels.h"
 #include "ui/widgets/plot.h"
 
@@ -10,8 +11,9 @@ namespace {
 
 // Returns the distance under the pointer.
 std::optional<double> profile_plots(Controls& ui, const Volume& volume, const std::vector<Profile>& profiles,
-                                    double length) {
-  Plot values{value_unit(volume).empty() ? "Value" : "Value, " + value_unit(volume), length_unit(volume), 0, length};
+                                    double length, bool with_forces) {
+  Plot values{value_symbol(volume).empty() ? "Value" : "Value, " + value_symbol(volume), length_unit(volume), 0,
+              length};
   Plot forces{"Force along the line, " + gradient_unit(volume), length_unit(volume), 0, length};
   for (const Profile& profile : profiles) {
     const Curve empty{std::string(name(profile.filter)),
@@ -23,9 +25,10 @@ std::optional<double> profile_plots(Controls& ui, const Volume& volume, const st
       force.points.emplace_back(profile.distance(i), profile.force(i));
     }
   }
-  const glm::vec2 size(Controls::share_of_row(2) - px(6), ImGui::GetContentRegionAvail().y);
+  const glm::vec2 size(Controls::share_of_row(with_forces ? 2 : 1) - px(6), ImGui::GetContentRegionAvail().y);
   const std::optional<double> on_values = draw_plot(values, size);
-  ui.describe("Values", "The field along the line, from its white end.");
+  ui.describe("Values", "The first layer along the line, from its white end.");
+  if (!with_forces) return on_values;
   ImGui::SameLine(0, px(18));
   const std::optional<double> on_forces = draw_plot(forces, size);
   ui.describe("Forces", "Minus the field's slope along the line. With linear it jumps at every face of a cell.");
@@ -69,7 +72,9 @@ void line_dock(Context& context, Document& document, ViewState& view, const Meas
   }
   align_right(ImGui::GetFrameHeight());
   const bool closed = context.ui.icon_button("Close", Icon::cross, "Put the line away.");
-  if (drawn) view.marked_distance = profile_plots(context.ui, document.volume(), measurements.profiles(), length);
+  if (drawn)
+    view.marked_distance =
+        profile_plots(context.ui, document.volume(), measurements.profiles(), length, offers_forces(document));
   if (closed) document.scene.line.reset();
   if (closed && view.tool == Tool::line) view.tool = Tool::look;
 }

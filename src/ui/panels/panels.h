@@ -17,30 +17,37 @@ namespace splinecast::ui {
 float top_bar(Context& context, const Commands& commands, const std::vector<std::string>& recent_files,
               Document& document, ViewState& view);
 
+// What the chosen layer's controls remember between frames.
+struct LayerEditing {
+  TransferGraph graph;
+  bool levels_in_sigma = false;
+  std::string label_search;
+};
+
 // In the side panel.
-void main_controls(Context& context, Document& document, Devices& devices, LabState& lab);
-void speed_section(Controls& ui, const LabState& lab, const Hardware& hardware, const ViewStatus& status);
-void transfer_section(Context& context, Document& document, TransferGraph& graph);
-void values_section(Context& context, Scene& scene, const Volume& volume);
+void mode_controls(Controls& ui, Document& document);
+void layer_list(Context& context, Document& document, size_t& chosen);
+void layer_controls(Context& context, Document& document, size_t layer, LayerEditing& editing);
 void cut_section(Controls& ui, Scene& scene, const Volume& volume, Tool& tool);
-void overlay_section(Context& context, Document& document, TransferGraph& graph);
-void crystal_section(Controls& ui, Scene& scene, const Volume& volume, double aspect);
+void crystal_section(Controls& ui, Scene& scene, const LayerVolumes& volumes, double aspect);
 void particles_section(Controls& ui, Particles& particles, Playback& playback, double scene_size);
 void picture_section(Controls& ui, Scene& scene, const Volume& volume, const std::vector<Pane>& panes);
 void lab_section(Context& context, LabState& lab, bool& skip, const Method& method);
+void speed_section(Controls& ui, double& step, Method& method, const LabState& lab, const Hardware& hardware,
+                   const ViewStatus& status);
+// Under those, and always in sight. It is in speed_section.cpp.
+void backend_bar(Controls& ui, gpu::Api& api, LabState& lab, const Hardware& hardware);
 
-// Parts of those that others use too.
+// Among a layer's controls.
+void surface_controls(Controls& ui, Document& document, size_t layer, bool& in_sigma);
+void label_controls(Context& context, Layer& layer, size_t index, const Survey& survey, std::string& search);
+void transfer_section(Context& context, Document& document, size_t index, TransferGraph& graph);
+void values_section(Context& context, Scene& scene, size_t layer, const Volume& volume);
+
+// Parts of those that the comparison uses too.
 bool backend_segments(Controls& ui, const Hardware& hardware, gpu::Api& api, float width = 0);
 void filter_list(Controls& ui, const std::string& label, Filter& filter, const Volume& volume, float width = 0);
-void filter_and_fetch_lists(Controls& ui, Method& method, const Volume& volume, bool labelled);
-void transfer_controls(Context& context, Document& document, TransferGraph& graph, bool of_overlay);
-// Such as "Labels, because ...".
-std::string quantity_sentence(const Volume& volume);
-void meaning_controls(Context& context, const Source& source, const Volume& volume, bool of_overlay);
-// Shown where the channels have names, or the slider runs through times. True if it is shown.
-bool channel_list(Context& context, const std::string& label, Source source, const GridInfo& grid, bool of_overlay,
-                  float width = 0);
-void frame_slider(Controls& ui, const std::string& label, ReadOptions& options, const GridInfo& grid, float width = 0);
+void fetch_list(Controls& ui, const std::string& label, Method& method);
 
 // Over the picture.
 void timing_card(Controls& ui, const Scene& scene, const ViewState& view, const LabState& lab, const Hardware& hardware,
@@ -53,7 +60,7 @@ void comparison_cards(Controls& ui, Method& left, Comparison& comparison, const 
 void notice_cards(Context& context, Notices& notices, const Dialogs& dialogs, Rect view);
 
 // Under the picture. Each takes its height from `room`.
-void frames_dock(Context& context, Source& source, const GridInfo& grid, Playback& playback, Rect& room);
+void frames_dock(Controls& ui, Document& document, Playback& playback, Rect& room);
 void probe_dock(Context& context, Document& document, ViewState& view, const Measurements& measurements, Rect& room);
 void line_dock(Context& context, Document& document, ViewState& view, const Measurements& measurements, Rect& room);
 void sweep_dock(Context& context, const Sweep& sweep, const Hardware& hardware, const std::string& stem, Rect& room);

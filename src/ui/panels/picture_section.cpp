@@ -26,7 +26,6 @@ void picture_section(Controls& ui, Scene& scene, const Volume& volume, const std
                 "Magnifies the slices about the crosshair. So do Ctrl with the wheel, and a right drag.")) {
     zoom_slices(scene, volume, zoom / scene.slice_zoom, scene.crosshair);
   }
-  ui.toggle("Grey slices", scene.grey_slices, help_for("grey-slices"));
 }
 
 }  // namespace splinecast::ui

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
-#include <cmath>
+#include <algorithm>
 #include <glm/matrix.hpp>
 
-#include "data/meaning.h"
+#include "base/text.h"
 #include "ui/model/edits.h"
 #include "ui/panels/panels.h"
 
@@ -17,36 +17,48 @@ void reading_cell(const std::string& label, const std::string& text) {
   write(text);
 }
 
-void value_row(const Document& document, const Measurements& measurements) {
-  const Volume& volume = document.volume();
-  const Reading& reading = measurements.reading();
-  Controls::row(is_categorical(volume.quantity) && !reading.label.empty() ? "Label" : "Value");
-  const bool has_value = std::isfinite(reading.value);
-  write(has_value ? reading_text(reading, volume) : "none here", colours::accent, Font::strong);
-  if (const glm::dvec3 slope = reading.gradient; has_value && document.scene.filter != Filter::nearest) {
-    reading_cell("Gradient",
-                 fmt::format("{:.5g},  {:.5g},  {:.5g} {}", slope.x, slope.y, slope.z, gradient_unit(volume)));
-  }
-  if (document.overlay() && std::isfinite(measurements.overlay_reading().value)) {
-    reading_cell("Overlay", reading_text(measurements.overlay_reading(), *document.overlay()));
+// In columns that stand still while the probe moves.
+void layer_readings(const Document& document, const std::vector<LayerReading>& readings, size_t columns) {
+  const float left = ImGui::GetCursorPosX();
+  const float width = ImGui::GetContentRegionAvail().x / static_cast<float>(columns);
+  for (size_t i = 0; i < readings.size(); ++i) {
+    const auto& [layer, reading, text] = readings[i];
+    if (layer >= document.scene.layers.size()) break;  // it was removed in this frame
+    if (i % columns > 0) ImGui::SameLine(left + width * static_cast<float>(i % columns));
+    const std::string name = shortened(printable(document.scene.layers[layer].name), 0.45F * width);
+    write(name, colours::dim);
+    ImGui::SameLine(0, px(10));
+    write(text.empty() ? "none here"
+                       : shortened_at_end(printable(text), width - text_size(name).x - px(20), Font::strong),
+          text.empty() ? colours::faint : colours::accent, Font::strong);
+    const glm::dvec3 slope = reading.gradient;
+    if (readings.size() > 1 || text.empty() || document.scene.layers[layer].filter == Filter::nearest) continue;
+    reading_cell("Gradient", fmt::format("{:.5g},  {:.5g},  {:.5g} {}", slope.x, slope.y, slope.z,
+                                         gradient_unit(document.volume(layer))));
   }
 }
 
-void position_row(Context& context, Scene& scene, const Volume& volume, const ViewState& view, const Reading& reading) {
-  if (context.ui.triple("Position", *scene.probe, "In the file's world coordinates, in " + length_unit(volume) + ".",
-                        px(78))) {
+std::string readings_as_csv(glm::dvec3 position, const std::vector<LayerReading>& readings) {
+  std::string row = fmt::format("{},{},{}", position.x, position.y, position.z);
+  for (const auto& [layer, reading, text] : readings) {
+    row += reading.label ? fmt::format(",{:.0f}", *reading.label) : fmt::format(",{:.9g}", reading.value);
+    row += fmt::format(",{:.9g},{:.9g},{:.9g}", reading.gradient.x, reading.gradient.y, reading.gradient.z);
+  }
+  return row;
+}
+
+void position_row(Context& context, Scene& scene, const Volume& volume, const ViewState& view,
+                  const std::vector<LayerReading>& readings) {
+  if (context.ui.triple("Position", *scene.probe,
+                        "In the first layer's world coordinates, in " + length_unit(volume) + ".", px(78))) {
     move_crosshair(scene, view.panes, *scene.probe);
   }
-  const glm::dvec3 voxel = glm::inverse(volume.world_from_voxel) * glm::dvec4(reading.position, 1);
+  const glm::dvec3 voxel = glm::inverse(volume.world_from_voxel) * glm::dvec4(*scene.probe, 1);
   if (ImGui::GetWindowWidth() > px(620))
     reading_cell("Voxel", fmt::format("{:.2f},  {:.2f},  {:.2f}", voxel.x, voxel.y, voxel.z));
-  align_right(px(60));
-  if (context.ui.button("Copy", "Copy x, y, z, the value and the gradient, in full.", px(60))) {
-    const std::string value = reading.label.empty() ? fmt::format("{:.9g}", reading.value) : reading.label;
-    context.actions.emplace_back(action::Copy{fmt::format("{},{},{},{},{:.9g},{:.9g},{:.9g}", reading.position.x,
-                                                          reading.position.y, reading.position.z, value,
-                                                          reading.gradient.x, reading.gradient.y, reading.gradient.z)});
-  }
+  align_right(px(66) + ImGui::GetFrameHeight());
+  if (context.ui.button("Copy", "Copy x, y and z, then each layer's value and gradient, in full.", px(60)))
+    context.actions.emplace_back(action::Copy{readings_as_csv(*scene.probe, readings)});
 }
 
 }  // namespace
@@ -54,11 +66,13 @@ void position_row(Context& context, Scene& scene, const Volume& volume, const Vi
 void probe_dock(Context& context, Document& document, ViewState& view, const Measurements& measurements, Rect& room) {
   Scene& scene = document.scene;
   if (!scene.probe && view.tool != Tool::probe) return;
-  const Dock dock("probe", room, 63);
+  const auto columns = static_cast<size_t>(std::clamp(room.size().x / px(290), 1.0F, 4.0F));
+  const size_t rows = (scene.layers.size() + columns - 1) / columns;
+  const Dock dock("probe", room, static_cast<float>(38 + 21 * rows));
   const Controls::Scope scope(context.ui, "Probe");
   ImGui::AlignTextToFramePadding();
   if (scene.probe) {
-    value_row(document, measurements);
+    position_row(context, scene, document.volume(), view, measurements.readings());
   } else {
     write("Click on the volume or in a slice.", colours::dim);
   }
@@ -67,7 +81,7 @@ void probe_dock(Context& context, Document& document, ViewState& view, const Mea
     scene.probe.reset();
     if (view.tool == Tool::probe) view.tool = Tool::look;
   }
-  if (scene.probe) position_row(context, scene, document.volume(), view, measurements.reading());
+  layer_readings(document, measurements.readings(), columns);
 }
 
 }  // namespace splinecast::ui

@@ -12,18 +12,17 @@ namespace {
 // Each of these returns true when the question is over.
 
 bool ask_for_missing(Context& context, Question& question) {
-  const std::string input = question.source().input;
-  const Modal modal("question",
-                    question.about_overlay ? "The scene's overlay is missing" : "The scene's volume is missing", 520);
+  const std::string input = question.source.input;
+  const Modal modal("question", "A file of the scene is missing", 520);
   write_wrapped(printable(input) + " is not there. Say where it is now, and the scene opens with it.", colours::text,
                 Font::body);
   new_row();
   const Answer answer = dialog_buttons(context, "Find…", "Choose the file.");
   if (answer != Answer::accept) return answer == Answer::cancel;
   const auto load = [question](const std::string& path) {
-    Question answered = question;
-    answered.source().input = path;
-    return action::Load{answered.request};
+    Question found = question;
+    found.source.input = path;
+    return action::Load{found.answered()};
   };
   context.file_request = {FileRequest::Kind::volume,
                           "Find " + printable(std::filesystem::path(input).filename().string()), load};
@@ -31,15 +30,13 @@ bool ask_for_missing(Context& context, Question& question) {
 }
 
 bool ask_about_change(Context& context, Question& question) {
-  const Modal modal("question",
-                    question.about_overlay ? "The scene's overlay has changed" : "The scene's volume has changed", 520);
-  write_wrapped(printable(question.source().input) + " is not the data that the scene was saved with.", colours::text,
+  const Modal modal("question", "A file of the scene has changed", 520);
+  write_wrapped(printable(question.source.input) + " is not the data that the scene was saved with.", colours::text,
                 Font::body);
   new_row();
   const Answer answer = dialog_buttons(context, "Use it", "Open the scene with the data as it is now.");
   if (answer != Answer::accept) return answer == Answer::cancel;
-  question.source().checksum.clear();
-  context.actions.emplace_back(action::Load{question.request});
+  context.actions.emplace_back(action::Load{question.answered()});
   return true;
 }
 
@@ -67,14 +64,14 @@ bool series_row(Controls& ui, const Series& series) {
 
 bool ask_for_series(Context& context, Question& question) {
   const Modal modal("question", "Which series?", 560);
-  write_wrapped(fmt::format("{} holds {} series. Click on one to open it.", printable(question.source().input),
+  write_wrapped(fmt::format("{} holds {} series. Click on one to open it.", printable(question.source.input),
                             question.series.size()),
                 colours::dim, Font::body);
   bool chosen = false;
   for (const Series& series : question.series) {
     if (!series_row(context.ui, series)) continue;
-    question.source().options.series = series.key;
-    context.actions.emplace_back(action::Load{question.request});
+    question.source.options.series = series.key;
+    context.actions.emplace_back(action::Load{question.answered()});
     chosen = true;
   }
   new_row();
@@ -83,9 +80,9 @@ bool ask_for_series(Context& context, Question& question) {
 
 bool ask_about_raw(Context& context, Question& question) {
   Controls& ui = context.ui;
-  ReadOptions& options = question.source().options;
+  ReadOptions& options = question.source.options;
   const Modal modal("question", "How is this file laid out?", 440);
-  write_wrapped(printable(std::filesystem::path(question.source().input).filename().string()) +
+  write_wrapped(printable(std::filesystem::path(question.source.input).filename().string()) +
                     " has no header that Splinecast knows. It can be read as raw samples, x fastest.",
                 colours::dim, Font::body);
   if (!options.dims) options.dims = glm::ivec3(1);
@@ -115,7 +112,7 @@ bool ask_about_raw(Context& context, Question& question) {
   const Answer answer = dialog_buttons(context, "Open", "Read the file in this way.", fits);
   if (answer != Answer::accept) return answer == Answer::cancel;
   options.format = "raw";
-  context.actions.emplace_back(action::Load{question.request});
+  context.actions.emplace_back(action::Load{question.answered()});
   return true;
 }
 

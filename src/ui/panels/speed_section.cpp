@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "spline/device_grid.h"
 #include "ui/panels/panels.h"
 #include "ui/widgets/plot.h"
 
@@ -28,29 +29,35 @@ Plot history_plot(const Meter& meter, const std::string& title, const Figure& fi
   return plot;
 }
 
-void speed_plots(Controls& ui, const Meter& meter) {
+void throughput_plot(Controls& ui, const Meter& meter) {
   double fastest = 0;
   for (const FrameStats& frame : meter.frames()) fastest = std::max(fastest, throughput(frame));
   const RateUnit unit(fastest);
-  Plot rate = history_plot(meter, "Throughput, " + unit.name,
+  Plot plot = history_plot(meter, "Throughput, " + unit.name,
                            [&](const FrameStats& frame) { return throughput(frame) / unit.size; });
-  Plot time = history_plot(meter, "Frame time, ms", [](const FrameStats& frame) { return frame.frame_ms; });
   for (const gpu::Api api : both_apis) {
-    const std::optional<Meter::Medians> medians = meter.medians(api);
-    if (!medians) continue;
-    rate.curves[static_cast<size_t>(api)].readout = brief(medians->throughput / unit.size);
-    time.curves[static_cast<size_t>(api)].readout = brief(medians->frame_ms);
+    if (const auto medians = meter.medians(api))
+      plot.curves[static_cast<size_t>(api)].readout = brief(medians->throughput / unit.size);
   }
-  rate.x_unit.clear();
+  plot.x_unit.clear();
+  draw_plot(plot, from_im(ImGui::GetContentRegionAvail()));
+  ui.describe(
+      "Throughput",
+      "Samples that the kernel counted in each of the last frames, over the time that the device's own timer gave.");
+}
+
+void frame_time_plot(Controls& ui, const Meter& meter) {
+  Plot plot = history_plot(meter, "Frame time, ms", [](const FrameStats& frame) { return frame.frame_ms; });
+  for (const gpu::Api api : both_apis) {
+    if (const auto medians = meter.medians(api))
+      plot.curves[static_cast<size_t>(api)].readout = brief(medians->frame_ms);
+  }
   // A frame that waited for the compiler would flatten all the rest.
   std::vector<double> times;
   for (const FrameStats& frame : meter.frames()) times.push_back(frame.frame_ms);
   std::ranges::sort(times);
-  if (times.size() >= 8) time.ceiling = 1.5 * times[times.size() * 7 / 8 - 1];
-  const float height = std::clamp(ImGui::GetIO().DisplaySize.y * 0.16F - px(22), px(90), px(150));
-  draw_plot(rate, {ImGui::GetContentRegionAvail().x, height});
-  ui.describe("Throughput", "Samples that the kernel counted, over the time that the device's own timer gave.");
-  draw_plot(time, {ImGui::GetContentRegionAvail().x, height + px(6)});
+  if (times.size() >= 8) plot.ceiling = 1.5 * times[times.size() * 7 / 8 - 1];
+  draw_plot(plot, {ImGui::GetContentRegionAvail().x, px(100)});
   ui.describe("Frame time", "Wall time from the start of a frame until its picture is ready for display.");
 }
 
@@ -93,7 +100,43 @@ void reason_line(Controls& ui, const std::string& label, std::string_view outcom
 
 }  // namespace
 
-void speed_section(Controls& ui, const LabState& lab, const Hardware& hardware, const ViewStatus& status) {
+bool backend_segments(Controls& ui, const Hardware& hardware, gpu::Api& api, float width) {
+  std::vector<Choice> choices;
+  for (const gpu::Api each : both_apis) {
+    const Hardware::Backend& backend = hardware[each];
+    choices.push_back({std::string(title(each)),
+                       backend.available ? "Draw on " + backend.description + ". (B)" : "Off: " + backend.description,
+                       backend.available, api_colour(each)});
+  }
+  return ui.segments("#Back end", choices, api, width);
+}
+
+void fetch_list(Controls& ui, const std::string& label, Method& method) {
+  if (!compatible(method.filter, method.fetch)) method.fetch = Fetch::automatic;
+  auto fetches = Controls::choices_of(
+      names_of(Fetch{}),
+      {"The fastest on this device.", "The texture unit's own filtering, with its coarse weights. Not for Catmull-Rom.",
+       "Unfiltered reads of the 3D texture, with float weights.", "Reads of a plain buffer, with float weights.",
+       "Four neighbours a read, for four times the memory.", "As packed, in 16-bit fixed point and half its memory."});
+  for (size_t i = 0; i < fetches.size(); ++i) fetches[i].enabled = compatible(method.filter, static_cast<Fetch>(i));
+  if (const auto chosen = ui.list(label, name(method.fetch), fetches, "How the device reads the volumes."))
+    method.fetch = static_cast<Fetch>(*chosen);
+}
+
+void backend_bar(Controls& ui, gpu::Api& api, LabState& lab, const Hardware& hardware) {
+  backend_segments(ui, hardware, api, ImGui::GetContentRegionAvail().x - px(106));
+  ImGui::SameLine(0, px(12));
+  ImGui::BeginDisabled(!hardware.has_both());
+  if (bool on = lab.alternate; ui.toggle("Compare", on, "Draw with OpenGL and OpenCL in turn, and plot both. (C)")) {
+    lab.set_alternate(on);
+  }
+  ImGui::EndDisabled();
+  if (!hardware[gpu::Api::cl].available) reason_line(ui, "OpenCL", "is off", hardware[gpu::Api::cl].description);
+  throughput_plot(ui, lab.meter);
+}
+
+void speed_section(Controls& ui, double& step, Method& method, const LabState& lab, const Hardware& hardware,
+                   const ViewStatus& status) {
   const auto gl = lab.meter.medians(gpu::Api::gl);
   const auto cl = lab.meter.medians(gpu::Api::cl);
   const bool same_view = gl && cl && gl->throughput > 0 && std::abs(cl->samples / gl->samples - 1) < 0.1;
@@ -101,12 +144,15 @@ void speed_section(Controls& ui, const LabState& lab, const Hardware& hardware, 
                             : hardware.has_both() && !lab.alternate ? "Compare gives the ratio"
                                                                     : "";
   if (!ui.section("Speed",
-                  "The last frames on each back end, and the ratio of their throughputs. Turn on Compare to "
+                  "The step, the fetch, the last frames on each back end, and the ratio of their throughputs. Turn on "
+                  "Compare to "
                   "measure both on the same view.",
-                  true, ratio)) {
+                  false, ratio)) {
     return;
   }
-  speed_plots(ui, lab.meter);
+  ui.slider("Step", step, range_for("step", 0.1, 4, true), help_for("step"));
+  fetch_list(ui, "Fetch", method);
+  frame_time_plot(ui, lab.meter);
   time_table(ui, lab.meter);
   if (const auto& stats = status.stats) reason_line(ui, "Fetch", name(stats->fetch), stats->fetch_reason);
   if (hardware.sharing != Sharing::copy) {

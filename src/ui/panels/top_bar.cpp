@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "data/examples.h"
+#include "ui/model/edits.h"
 #include "ui/panels/panels.h"
 
 namespace splinecast::ui {
@@ -61,19 +62,19 @@ void menus(Context& context, const Commands& commands, const std::vector<std::st
   }
 }
 
-void tool_switches(Controls& ui, ViewState& view, Layout& layout, Rect room) {
+void tool_switches(Controls& ui, ViewState& view, Layout& layout, bool with_particles, Rect room) {
   const float layout_width = px(116);
   const float tools_width = std::clamp(view.rect.high.x - room.low.x - layout_width - px(16), px(240), px(330));
   const float left = std::max(room.low.x, (view.rect.high.x - tools_width) / 2 - px(20));
   if (left + tools_width > view.rect.high.x) return;
   ImGui::SetCursorScreenPos({left, room.centre().y - ImGui::GetFrameHeight() / 2});
-  ui.segments("#Tool",
-              {{"Look", "Drag to orbit; double-click to centre on a point. (1)"},
-               {"Probe", "Click for the position, value and gradient. (2)"},
-               {"Line", "Drag a line for its length, and the value and force along it. (3)"},
-               {"Cut", "Cut the volume open, by the handles of the crop box and of clip planes. (4)"},
-               {"Drop", "Click to release particles there. (5)"}},
-              view.tool, tools_width);
+  std::vector<Choice> tools{{"Look", "Drag to orbit; double-click to centre on a point. (1)"},
+                            {"Probe", "Click for the position, and the value of every visible layer. (2)"},
+                            {"Line", "Drag a line for its length, and plots of the first layer along it. (3)"},
+                            {"Cut", "Cut the volume open, by the handles of the crop box and of clip planes. (4)"},
+                            {"Drop", "Click to release particles there. (5)"}};
+  if (!with_particles) tools.pop_back();
+  ui.segments("#Tool", tools, view.tool, tools_width);
 
   const float right = view.rect.high.x - layout_width - px(8);
   if (right < left + tools_width + px(8)) return;
@@ -110,7 +111,7 @@ float top_bar(Context& context, const Commands& commands, const std::vector<std:
   ImGui::PopStyleVar();
   const Rect room{{ImGui::GetCursorScreenPos().x + px(12), 0}, {ImGui::GetIO().DisplaySize.x, height}};
   if (document.is_open()) {
-    tool_switches(context.ui, view, document.scene.layout, room);
+    tool_switches(context.ui, view, document.scene.layout, offers_forces(document), room);
     volume_name(document.volume(), view, room);
   }
   ImGui::EndMainMenuBar();

@@ -1,14 +1,16 @@
 #include <algorithm>
 
+#include "base/text.h"
+#include "scene/appearance.h"
 #include "scene/box.h"
-#include "scene/colour_map.h"
 #include "scene/transfer.h"
 #include "ui/panels/panels.h"
 
 namespace splinecast::ui {
 namespace {
 
-void knot_fields(Controls& ui, TransferGraph& graph, Transfer& transfer) {
+void knot_fields(Controls& ui, TransferGraph& graph, Layer& layer) {
+  Transfer& transfer = layer.transfer;
   Controls::row("Knot");
   const Controls::Scope scope(ui, "Knot");
   const float square = ImGui::GetFrameHeight();
@@ -23,7 +25,10 @@ void knot_fields(Controls& ui, TransferGraph& graph, Transfer& transfer) {
   }
   ImGui::SameLine();
   glm::dvec3 colour = rgba;
-  if (ui.colour("#colour", colour, "The selected knot's colour.", square)) rgba = {colour, rgba.a};
+  ImGui::BeginDisabled(layer.colour || !layer.colour_map.empty());
+  if (ui.colour("#colour", colour, "The selected knot's colour. It counts while Colours is \"preset\".", square))
+    rgba = {colour, rgba.a};
+  ImGui::EndDisabled();
   ImGui::SameLine();
   if (ui.icon_button("Remove", Icon::cross, "Remove the selected knot.")) graph.remove_selected(transfer);
 }
@@ -39,19 +44,19 @@ void window_and_level(Controls& ui, Transfer& transfer, const TransferGraph& gra
   if (changed) transfer = with_window_level(transfer, span);
 }
 
-void transfer_files(Context& context, const std::string& stem, bool of_overlay) {
+void transfer_files(Context& context, const std::string& stem, size_t layer) {
   Controls::row("File");
   const float width = Controls::share_of_row(2);
   if (context.ui.button("Load…", "Take the transfer function from a file or a saved scene.", width)) {
     context.file_request = {FileRequest::Kind::file, "Load a transfer function", [=](const std::string& path) {
-                              return action::LoadTransfer{path, of_overlay};
+                              return action::LoadTransfer{path, layer};
                             }};
   }
   ImGui::SameLine();
   if (context.ui.button("Save…", "Write the transfer function to a file, which --transfer takes too.", width)) {
     context.file_request = {FileRequest::Kind::save, "Save the transfer function",
                             [=](const std::string& path) {
-                              return action::SaveTransfer{path, of_overlay};
+                              return action::SaveTransfer{path, layer};
                             },
                             stem + "-transfer.json"};
   }
@@ -59,40 +64,33 @@ void transfer_files(Context& context, const std::string& stem, bool of_overlay) 
 
 }  // namespace
 
-void transfer_controls(Context& context, Document& document, TransferGraph& graph, bool of_overlay) {
+void transfer_section(Context& context, Document& document, size_t index, TransferGraph& graph) {
   Controls& ui = context.ui;
-  Transfer& transfer = of_overlay ? document.scene.overlay.transfer : document.scene.transfer;
-  const OpenFrame& frame = of_overlay ? document.volumes().overlay : document.volumes().main;
-  const bool surfaces = !of_overlay && document.scene.mode == Mode::iso;
-  graph.draw(ui, transfer, {frame.survey, &frame.survey->values},
-             surfaces ? document.scene.iso : std::vector<double>());
-  knot_fields(ui, graph, transfer);
+  Layer& layer = document.scene.layers[index];
+  if (!ui.section("Transfer function", "The colour and opacity of each of the layer's values.", false,
+                  printable(layer.name)))
+    return;
+  const Controls::Scope scope(ui, "Transfer");
+  Transfer& transfer = layer.transfer;
+  const OpenFrame& frame = document.frame(index);
+  const Distribution& values = frame.survey->values;
+  graph.draw(ui, transfer, medium_transfer(layer), {frame.survey, &values},
+             draws_surfaces(document.scene, index) ? layer.iso : std::vector<double>());
+  knot_fields(ui, graph, layer);
   window_and_level(ui, transfer, graph);
-  std::vector<Choice> maps = Controls::choices_of(colour_map_names());
-  for (Choice& map : maps) map.ramp = [&name = map.label](double share) { return colour_at(name, share); };
-  if (const auto map = ui.list("Colours", "Apply a map", maps,
-                               "Spread a perceptual or diverging colour map over the knots, keeping their opacity.")) {
-    transfer = with_colour_map(transfer, colour_map_names()[*map]);
-  }
+  const double finest = document.volume().finest_spacing();
+  const double size = Box(document.scene, document.volume()).diagonal();
+  ui.slider("Length", transfer.opacity_length,
+            range_for("opacity-length", std::min(finest / 10, size / 1000), 2 * size, true),
+            "The depth, in world units, over which a knot's opacity is absorbed. Longer is more transparent.");
+  const double steep = (values.high() - values.low()) / frame.volume->finest_spacing() / 4;
+  ui.slider("Fade flat", layer.gradient_opacity, range_for("gradient-opacity", 0, steep), help_for("gradient-opacity"));
   if (transfer.label_colours || frame.volume->quantity == Quantity::labels) {
     ui.toggle("A colour for every label", transfer.label_colours, "The knots then give only the opacity.");
+  } else {
+    ui.toggle("Grey slices", layer.grey_slices, help_for("grey-slices"));
   }
-  const double finest = document.volume().finest_spacing();
-  ui.slider("Length", transfer.opacity_length,
-            range_for("opacity-length", finest / 10, 2 * Box(document.scene, document.volume()).diagonal(), true),
-            "The depth, in world units, over which a knot's opacity is absorbed. Longer is more transparent.");
-  if (!of_overlay) {
-    const double steep = (frame.survey->values.high() - frame.survey->values.low()) / finest / 4;
-    ui.slider("Fade flat", document.scene.gradient_opacity, range_for("gradient-opacity", 0, steep),
-              help_for("gradient-opacity"));
-  }
-  transfer_files(context, document.stem(), of_overlay);
-}
-
-void transfer_section(Context& context, Document& document, TransferGraph& graph) {
-  if (!context.ui.section("Transfer function", "The colour and opacity of each value.")) return;
-  const Controls::Scope scope(context.ui, "Transfer");
-  transfer_controls(context, document, graph, false);
+  transfer_files(context, document.stem(), index);
 }
 
 }  // namespace splinecast::ui

@@ -48,7 +48,7 @@ void missing_controls(Controls& ui, ReadOptions& options, const Volume& volume) 
   }
 }
 
-void edge_list(Controls& ui, Scene& scene) {
+void edge_list(Controls& ui, Scene& scene, size_t layer) {
   constexpr std::pair<Edge, const char*> edges[] = {
       {Edge::wall, "Reflect in the picture, and natural for the probe, the line and particles."},
       {Edge::reflect, "Mirrored at the box's wall. Nothing is extrapolated."},
@@ -57,38 +57,32 @@ void edge_list(Controls& ui, Scene& scene) {
       {Edge::periodic, "The box is a unit cell."}};
   std::vector<Choice> choices;
   for (const auto& [edge, tip] : edges) choices.push_back({std::string(name(edge)), tip});
-  const bool uniform = std::ranges::count(scene.edges, scene.edges[0]) == 3;
-  const auto chosen = ui.list("Edges", uniform ? name(scene.edges[0]) : "by axis", choices,
-                              "How the field goes on past the walls of the box.");
+  Edges& own = scene.layers[layer].edges;
+  const bool uniform = std::ranges::count(own, own[0]) == 3;
+  const auto chosen =
+      ui.list("Edges", uniform ? name(own[0]) : "by axis", choices, "How the field goes on past the walls of the box.");
   if (!chosen) return;
-  scene.edges.fill(edges[*chosen].first);
-  if (scene.edges[0] != Edge::periodic) scene.repeat = glm::ivec3(1);
+  own.fill(edges[*chosen].first);
+  if (layer == 0 && own[0] != Edge::periodic) scene.repeat = glm::ivec3(1);
 }
 
 }  // namespace
 
-std::string quantity_sentence(const Volume& volume) {
-  const std::string& reason = volume.quantity_reason;
-  return quantity_in_words(volume.quantity) + (reason.empty() ? "" : ", because " + printable(reason)) + ".";
-}
-
-void meaning_controls(Context& context, const Source& source, const Volume& volume, bool of_overlay) {
-  Source chosen = source;
-  quantity_list(context.ui, chosen.options);
-  write_wrapped(quantity_sentence(volume));
-  missing_controls(context.ui, chosen.options, volume);
-  if (chosen != source) context.actions.emplace_back(action::ChangeSource{chosen, of_overlay});
-}
-
-void values_section(Context& context, Scene& scene, const Volume& volume) {
-  if (!context.ui.section("Values",
-                          "What the values are, which of them stand for no data, and what lies past the walls.", false,
-                          volume.statistics.missing > 0 ? "some are missing" : "")) {
+void values_section(Context& context, Scene& scene, size_t layer, const Volume& volume) {
+  Controls& ui = context.ui;
+  if (!ui.section("Values",
+                  "What the layer's values are, which of them stand for no data, and what lies past its walls.", false,
+                  quantity_in_words(volume.quantity) + (volume.statistics.missing > 0 ? ", some missing" : ""))) {
     return;
   }
-  const Controls::Scope scope(context.ui, "Values");
-  meaning_controls(context, scene.source, volume, false);
-  edge_list(context.ui, scene);
+  const Controls::Scope scope(ui, "Values");
+  Source chosen = scene.layers[layer].source;
+  quantity_list(ui, chosen.options);
+  const std::string& reason = volume.quantity_reason;
+  write_wrapped(quantity_in_words(volume.quantity) + (reason.empty() ? "" : ", because " + printable(reason)) + ".");
+  missing_controls(ui, chosen.options, volume);
+  if (chosen != scene.layers[layer].source) context.actions.emplace_back(action::ChangeSource{chosen, layer});
+  edge_list(ui, scene, layer);
 }
 
 }  // namespace splinecast::ui

@@ -38,6 +38,23 @@ Dock::Dock(const char* id, Rect& room, float points) {
   Painter().line(rect.low, rect.at({1, 0}), colours::rule);
 }
 
+RowList::RowList(const char* id, size_t shown) {
+  ImGui::BeginChild(id, {0, ImGui::GetFrameHeight() * static_cast<float>(std::max<size_t>(shown, 1))});
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(2), 0});
+}
+
+RowList::~RowList() {
+  ImGui::PopStyleVar();
+  ImGui::EndChild();
+}
+
+Rect RowList::next_row(bool highlighted) {
+  const glm::vec2 low = from_im(ImGui::GetCursorScreenPos());
+  const Rect row{low, low + glm::vec2(ImGui::GetContentRegionAvail().x, ImGui::GetFrameHeight())};
+  if (highlighted) Painter().fill(row, faded(colours::selected, 170), 4);
+  return row;
+}
+
 Card::Card(const std::string& id, glm::vec2 at, glm::vec2 anchor, float width) {
   ImGui::SetNextWindowPos(im(glm::round(at)), ImGuiCond_Always, im(anchor));
   ImGui::SetNextWindowSize({width, 0});

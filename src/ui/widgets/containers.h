@@ -27,6 +27,18 @@ class Dock {
   std::optional<Region> region_;
 };
 
+// Rows as high as a control, with no gaps. It scrolls where there are more than `shown`.
+class RowList {
+ public:
+  RowList(const char* id, size_t shown);
+  RowList(const RowList&) = delete;
+  RowList& operator=(const RowList&) = delete;
+  ~RowList();
+
+  // Where the next row's controls will go.
+  static Rect next_row(bool highlighted);
+};
+
 // Floats over the picture, as high as its contents. `anchor` is the share of it that lies at `at`.
 class Card {
  public:

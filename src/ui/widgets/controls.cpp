@@ -79,7 +79,7 @@ bool Controls::reserve_row(const std::string& label, float width) {
 
 bool Controls::button(const std::string& label, std::string_view tip, float width, bool primary) {
   if (primary) ImGui::PushStyleColor(ImGuiCol_Button, colours::selected);
-  const bool pressed = ImGui::Button(label.c_str(), {width, 0});
+  const bool pressed = ImGui::Button((label.starts_with('#') ? hidden_id(label) : label).c_str(), {width, 0});
   if (primary) ImGui::PopStyleColor();
   describe(label, tip);
   return pressed;

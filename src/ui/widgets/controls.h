@@ -12,6 +12,9 @@
 
 namespace splinecast::ui {
 
+// For a field that takes more than plain numbers. Empty where the text is none.
+using NumberReader = std::function<std::optional<double>(const std::string&)>;
+
 // What a slider covers. Typed values may pass its ends, as far as the limits.
 struct Range {
   double low = 0;
@@ -19,6 +22,7 @@ struct Range {
   bool logarithmic = false;
   double lowest = low;
   double highest = high;
+  NumberReader read;
 };
 
 struct Choice {
@@ -91,7 +95,8 @@ class Controls {
   // Gives the new text once the field is left, so that nothing half typed reaches the scene.
   std::optional<std::string> field(const std::string& label, const std::string& shown, std::string_view tip,
                                    float width = 0, const char* hint = "");
-  bool number(const std::string& label, double& value, std::string_view tip, float width = 0);
+  bool number(const std::string& label, double& value, std::string_view tip, float width = 0,
+              const NumberReader& read = {});
   bool integer(const std::string& label, int& value, int low, int high, std::string_view tip, float width = 0);
   bool triple(const std::string& label, glm::dvec3& value, std::string_view tip, float each_width = 0);
   bool triple(const std::string& label, glm::ivec3& value, int low, int high, std::string_view tip);

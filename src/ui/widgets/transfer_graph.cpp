@@ -100,15 +100,15 @@ void TransferGraph::edit(Transfer& transfer) {
   }
 }
 
-void TransferGraph::draw_curve(const Transfer& transfer) const {
+void TransferGraph::draw_curve(const Transfer& transfer, const Transfer& drawn) const {
   const Painter paint;
   std::vector<glm::vec2> curve;
   for (int column = 0; column < static_cast<int>(area_.size().x); ++column) {
     const double value = glm::mix(low_, high_, (column + 0.5) / area_.size().x);
-    const glm::dvec4 rgba = transfer.at(value);
+    const glm::dvec4 rgba = drawn.at(value);
     const glm::vec2 top(area_.low.x + static_cast<float>(column), pixel_of(value, rgba.a).y);
     paint.fill({top, {top.x + 1, area_.high.y}}, faded(packed_colour(rgba), 120));
-    curve.push_back(top);
+    curve.emplace_back(top.x, pixel_of(value, transfer.at(value).a).y);
   }
   paint.path(curve, faded(colours::text, 220), 1.3F);
   const float radius = transfer.knots.size() > 24 ? 1.5F : 3.5F;
@@ -121,7 +121,7 @@ void TransferGraph::draw_curve(const Transfer& transfer) const {
   paint.dot(pixel_of(held.value, held.rgba.a), 4, packed_colour(held.rgba));
 }
 
-void TransferGraph::draw_strip(Controls& ui, Transfer& transfer) const {
+void TransferGraph::draw_strip(Controls& ui, Transfer& transfer, const Transfer& drawn) const {
   ImGui::InvisibleButton("strip", {ImGui::GetContentRegionAvail().x, px(27)});
   if (ImGui::IsItemHovered()) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
   if (ImGui::IsItemActive()) {
@@ -131,7 +131,7 @@ void TransferGraph::draw_strip(Controls& ui, Transfer& transfer) const {
   const Painter paint;
   const Rect strip = last_item();
   paint.ramp({{area_.low.x, strip.low.y}, {area_.high.x, strip.low.y + px(10)}},
-             [&](double share) { return glm::dvec3(transfer.at(glm::mix(low_, high_, share))); });
+             [&](double share) { return glm::dvec3(drawn.at(glm::mix(low_, high_, share))); });
   for (const double tick : round_ticks(low_, high_, 6)) {
     if (tick < low_ || tick > high_) continue;
     const std::string label = fmt::format("{:.6g}", tick + 0.0);
@@ -141,8 +141,8 @@ void TransferGraph::draw_strip(Controls& ui, Transfer& transfer) const {
   }
 }
 
-void TransferGraph::draw(Controls& ui, Transfer& transfer, const std::shared_ptr<const Distribution>& distribution,
-                         const std::vector<double>& marks) {
+void TransferGraph::draw(Controls& ui, Transfer& transfer, const Transfer& drawn,
+                         const std::shared_ptr<const Distribution>& distribution, const std::vector<double>& marks) {
   // The axis stands still while something is dragged along it.
   if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) || bars_.empty()) fit(transfer, distribution);
   selected_ = std::min(selected_, transfer.knots.size() - 1);
@@ -165,9 +165,9 @@ void TransferGraph::draw(Controls& ui, Transfer& transfer, const std::shared_ptr
                    area_.at({(bin + 1) / double{histogram_bins}, 1})};
     paint.fill({glm::round(bar.low), glm::round(bar.high)}, rgb(0x2E3440));
   }
-  draw_curve(transfer);
+  draw_curve(transfer, drawn);
   for (const double mark : marks) paint.line(pixel_of(mark, 0), pixel_of(mark, 1), colours::amber, 1.5F);
-  draw_strip(ui, transfer);
+  draw_strip(ui, transfer, drawn);
 }
 
 }  // namespace splinecast::ui

@@ -9,9 +9,9 @@ namespace splinecast::ui {
 // A transfer function's knots over the log histogram of its volume.
 class TransferGraph {
  public:
-  // `marks` are values to draw lines at.
-  void draw(Controls& ui, Transfer& transfer, const std::shared_ptr<const Distribution>& distribution,
-            const std::vector<double>& marks);
+  // The colours are those of `drawn`. `marks` are values to draw lines at.
+  void draw(Controls& ui, Transfer& transfer, const Transfer& drawn,
+            const std::shared_ptr<const Distribution>& distribution, const std::vector<double>& marks);
 
   // The ends of the axis, which stand still during a drag.
   double low() const { return low_; }
@@ -30,8 +30,8 @@ class TransferGraph {
   double opacity_at(float y) const;
   std::optional<size_t> knot_under_pointer(const Transfer& transfer) const;
   void edit(Transfer& transfer);
-  void draw_curve(const Transfer& transfer) const;
-  void draw_strip(Controls& ui, Transfer& transfer) const;
+  void draw_curve(const Transfer& transfer, const Transfer& drawn) const;
+  void draw_strip(Controls& ui, Transfer& transfer, const Transfer& drawn) const;
 
   Rect area_;
   double low_ = 0;

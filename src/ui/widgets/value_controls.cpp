@@ -80,7 +80,8 @@ std::optional<std::string> Controls::field(const std::string& label, const std::
   return finished ? std::optional(std::string(trim(typed_))) : std::nullopt;
 }
 
-bool Controls::number(const std::string& label, double& value, std::string_view tip, float width) {
+bool Controls::number(const std::string& label, double& value, std::string_view tip, float width,
+                      const NumberReader& read) {
   row(label);
   width = or_rest_of_row(width);
   std::string shown;
@@ -89,7 +90,7 @@ bool Controls::number(const std::string& label, double& value, std::string_view 
   }
   const std::optional<std::string> typed = field("#" + std::string(without_mark(label)), shown, tip, width);
   if (!typed) return false;
-  const std::optional<double> parsed = typed_number(*typed);
+  const std::optional<double> parsed = read ? read(*typed) : typed_number(*typed);
   if (parsed) {
     value = *parsed;
   } else {
@@ -127,8 +128,8 @@ bool Controls::triple(const std::string& label, glm::ivec3& value, int low, int 
 bool Controls::slider(const std::string& label, double& value, const Range& range, std::string_view tip, float width) {
   row(label);
   const double before = value;
-  const float field = px(64);
-  reserve_row(label, std::max(or_rest_of_row(width) - field - ImGui::GetStyle().ItemSpacing.x, px(20)));
+  const float box = px(64);
+  reserve_row(label, std::max(or_rest_of_row(width) - box - ImGui::GetStyle().ItemSpacing.x, px(20)));
   const Rect track = draw_track();
   if (ImGui::IsItemActive()) value = value_at(share_under_pointer(track), range);
   const double share = share_of(value, range);
@@ -137,7 +138,7 @@ bool Controls::slider(const std::string& label, double& value, const Range& rang
   describe(label, tip);
   ImGui::SameLine();
   const Scope scope(*this, label);
-  if (number("#value", value, tip, field)) value = std::clamp(value, range.lowest, range.highest);
+  if (number("#value", value, tip, box, range.read)) value = std::clamp(value, range.lowest, range.highest);
   return value != before;
 }
 
@@ -152,10 +153,10 @@ bool Controls::span(const std::string& label, glm::ivec2& ends, int count, std::
   row(label);
   const Scope scope(*this, label);
   const glm::ivec2 before = ends;
-  const float field = px(44);
-  integer("#first", ends.x, 0, ends.y, tip, field);
+  const float box = px(44);
+  integer("#first", ends.x, 0, ends.y, tip, box);
   ImGui::SameLine();
-  reserve_row("range", std::max(or_rest_of_row(0) - field - ImGui::GetStyle().ItemSpacing.x, px(20)));
+  reserve_row("range", std::max(or_rest_of_row(0) - box - ImGui::GetStyle().ItemSpacing.x, px(20)));
   const Rect track = draw_track();
   if (ImGui::IsItemActive()) {
     const int held = std::min(static_cast<int>(share_under_pointer(track) * count), count - 1);
@@ -169,7 +170,7 @@ bool Controls::span(const std::string& label, glm::ivec2& ends, int count, std::
   draw_knob(track, shares.y);
   describe("range", tip);
   ImGui::SameLine();
-  integer("#last", ends.y, ends.x, count - 1, tip, field);
+  integer("#last", ends.y, ends.x, count - 1, tip, box);
   return ends != before;
 }
 

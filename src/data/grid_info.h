@@ -77,12 +77,13 @@ struct GridInfo {
   std::string stored_type;  // as `info` shows it, where that is not `type`: "text", say
 
   Quantity quantity = Quantity::unknown;
-  std::string quantity_reason;                     // a clause, such as "the modality is CT"
-  std::string value_unit;                          // such as "HU", "eV" or "e/angstrom^3"
-  std::map<long double, std::string> label_names;  // where the file has them
-  std::vector<Interval> missing;                   // values, after scaling, that stand for no data
-  bool missing_is_named = false;                   // by the user, so that no rule adds to them
-  bool inverted = false;                           // low values are meant to look bright
+  std::string quantity_reason;                      // a clause, such as "the modality is CT"
+  std::string value_unit;                           // such as "HU", "eV" or "e/angstrom^3"
+  std::map<long double, std::string> label_names;   // where the file has them
+  std::map<long double, glm::dvec3> label_colours;  // the same, from 0 to 1
+  std::vector<Interval> missing;                    // values, after scaling, that stand for no data
+  bool missing_is_named = false;                    // by the user, so that no rule adds to them
+  bool inverted = false;                            // low values are meant to look bright
 
   // False for a file of atoms alone. Its grid is then one missing voxel, whose box holds them.
   bool has_voxels = true;

@@ -102,8 +102,7 @@ std::pair<Quantity, std::string> quantity_from_values(const Volume& volume) {
   if (!volume.atoms.empty()) {
     const Survey survey(volume);
     if (survey.is_signed()) return {orbital, "the file lists atoms, and the values have lobes of both signs"};
-    if (survey.values.low() < -0.1 * survey.values.high())
-      return {potential, "the file lists atoms, and the values have a large negative part"};
+    if (survey.has_negative_part()) return {potential, "the file lists atoms, and the values have a negative part"};
     return {electron_density, "the file lists atoms, and the values are hardly negative"};
   }
   if (volume.value_unit.empty() && volume.statistics.min <= -750 && has_hounsfield_units(Distribution(volume)))
@@ -152,6 +151,10 @@ void override_meaning(GridInfo& grid, const ReadOptions& options) {
 }
 
 void decide_meaning(Volume& volume) {
+  if (!volume.has_voxels) {
+    volume.quantity_reason = "the file has only atoms";
+    return;
+  }
   const bool named = volume.quantity_reason == named_reason;
   // Segmentations are saved as MRC maps too, and with the header of the NIfTI scan that they were drawn on.
   const bool borrowed =

@@ -73,6 +73,14 @@ bool Survey::is_signed() const {
   return lesser > 0.3 * std::max(-values.low(), values.high()) && std::abs(values.quantile(0.5)) < 0.3 * lesser;
 }
 
+bool Survey::has_negative_part() const {
+  double negative = 0;
+  double positive = 0;
+  for (const double value : values.values())
+    (value < 0 ? negative : positive) += std::abs(std::min(value, values.high()));
+  return negative > 0.01 * positive || values.low() < -0.1 * values.high();
+}
+
 double rounded_to_figures(double number, int figures) {
   return *parse_number(fmt::format("{:.{}g}", std::clamp(number, 1e-30, 1e30), figures));
 }

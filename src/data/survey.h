@@ -21,6 +21,8 @@ struct Survey {
 
   // Tails on both sides of a bulk near 0.
   bool is_signed() const;
+  // More of one than noise or ringing would give a density. Its size beside the peaks at nuclei says nothing.
+  bool has_negative_part() const;
 
   // See distinct_labels. They are found when first asked for.
   const std::vector<Exact>& labels() const;

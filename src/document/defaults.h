@@ -6,11 +6,9 @@
 
 namespace splinecast {
 
-// With no settings, the look of a file that has just been opened. `overlay` may be null. `aspect` is the view's width
-// over its height.
-Scene make_scene(const Settings& settings, const Volume& volume, const Volume* overlay, double aspect);
-// The same, for a caller that has surveyed the volumes.
-Scene make_scene(const Settings& settings, const Survey& survey, const Survey* overlay, double aspect);
+// With no settings, the look of files that have just been opened. There is a survey for each layer. `aspect` is the
+// view's width over its height.
+Scene make_scene(const Settings& settings, const std::vector<const Survey*>& surveys, double aspect);
 
 // What a field is for, which decides its default filter and edges.
 enum class Use { sampling, resampling, simulation };

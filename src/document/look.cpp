@@ -44,14 +44,25 @@ Look ct_look(Preset preset) {
           .levels = {300}};
 }
 
+// Where an object ends and its background begins.
+double edge_of_object(const Survey& survey) {
+  const Distribution& values = survey.values;
+  const double edge = survey.threshold(values.low(), values.high());
+  const double median = values.quantile(0.5);
+  const double noise = median - values.quantile(0.16);
+  const bool is_map = survey.volume.quantity == Quantity::density_map;
+  // Where a particle is small and the noise strong, the two classes are only the halves of the noise.
+  const bool about_zero = survey.volume.quantity == Quantity::unknown && std::abs(median) < 0.5 * noise;
+  if ((is_map || about_zero) && !survey.volume.periodic && edge < median + 3 * noise)
+    return std::max(edge, std::min(values.quantile(0.99), glm::mix(edge, values.high(), 0.75)));
+  return is_map ? std::max(edge, std::min(values.quantile(0.88), glm::mix(edge, values.high(), 0.5))) : edge;
+}
+
 // An object in a darker background.
-Look solid_look(const Survey& survey, Preset preset) {
+Look solid_look(const Survey& survey, Preset preset, double threshold) {
   const Distribution& values = survey.values;
   const double low = values.low();
-  double edge = survey.threshold(low, values.high());
-  // A map's background is noise about its median, which the threshold must clear.
-  if (survey.volume.quantity == Quantity::density_map)
-    edge = std::max(edge, std::min(values.quantile(0.88), glm::mix(edge, values.high(), 0.5)));
+  const double edge = threshold > std::max(low, 0.0) && threshold < values.high() ? threshold : edge_of_object(survey);
   const double top = survey.quantile_above(edge, 0.99);
   const double floor = std::clamp(values.quantile(values.share_below(edge) / 2), low, edge);
   const double start = glm::mix(floor, edge, preset == Preset::mri ? 0.7 : 0.88);
@@ -118,7 +129,7 @@ Look signed_look(const Survey& survey, Preset preset) {
   return look;
 }
 
-Look labels_look(const Survey& survey) {
+Look labels_look(const Survey& survey, const LabelColours& colours) {
   std::vector<double> labels(survey.labels().begin(), survey.labels().end());
   if (labels.empty())
     std::ranges::transform(survey.values.values(), std::back_inserter(labels),
@@ -130,16 +141,19 @@ Look labels_look(const Survey& survey) {
   labels.erase(std::unique(labels.begin(), labels.end()), labels.end());
 
   constexpr double opacity = 0.95;
-  if (!survey.labels().empty() && (labels.size() > 1024 || most > 0x1p52)) {
+  const size_t most_labels = colours.empty() ? 1024 : 8000;
+  if (!survey.labels().empty() && (labels.size() > most_labels || most > 0x1p52)) {
     const glm::dvec4 clear(0), solid(1, 1, 1, opacity);
     const std::vector<Knot> knots{{-0.5, solid}, {-0.5, clear}, {0.5, clear}, {0.5, solid}, {most, solid}};
     return {.medium = knots, .ramp = knots, .levels = {0.5}, .label_colours = true};
   }
-  labels.resize(std::min<size_t>(labels.size(), 4096));
+  labels.resize(std::min<size_t>(labels.size(), 8000));
   Look look{.levels = {0.5}};
   for (size_t i = 0; i < labels.size(); ++i) {
-    const auto rgba =
-        labels[i] == 0 ? glm::dvec4(0) : glm::dvec4(label_colour(std::llround(std::fmod(labels[i], 1e9))), opacity);
+    const auto own = colours.find(labels[i]);
+    const glm::dvec3 colour =
+        own != colours.end() ? own->second : label_colour(std::llround(std::fmod(labels[i], 1e9)));
+    const auto rgba = labels[i] == 0 ? glm::dvec4(0) : glm::dvec4(colour, opacity);
     look.medium.push_back({i == 0 ? labels[i] - 0.5 : look.medium.back().value, rgba});
     look.medium.push_back({i + 1 == labels.size() ? labels[i] + 0.5 : labels[i] / 2.0 + labels[i + 1] / 2.0, rgba});
   }
@@ -147,26 +161,9 @@ Look labels_look(const Survey& survey) {
   return look;
 }
 
-// Where most voxels are missing, a threshold or a mask has taken away the background, and all that is left is shown.
-Look thresholded_look(const Survey& survey) {
-  const double low = survey.volume.statistics.min;
-  const double high = survey.volume.statistics.max;
-  constexpr double opacity = 0.9;
-  Look look;
-  const auto add_side = [&](double from, double to, glm::dvec3 first, glm::dvec3 last) {
-    look.medium.insert(look.medium.end(), {{from, {first, opacity}}, {to, {last, opacity}}});
-    look.levels.push_back(
-        survey.values.quantile((survey.values.share_below(from) + survey.values.share_below(to)) / 2));
-  };
-  if (low < 0) add_side(low, std::min(high, 0.0), {0.35, 0.85, 1}, {0.15, 0.3, 0.95});
-  if (high >= 0) add_side(std::max(low, 0.0), high, {0.9, 0.15, 0.1}, {1, 0.9, 0.25});
-  look.ramp = look.medium;
-  return look;
-}
-
+// Where most voxels are missing, a threshold or a mask has taken away the background.
 bool is_thresholded(const Volume& volume) {
   const double share = static_cast<double>(volume.statistics.missing) / static_cast<double>(volume.voxels.size());
-  if (volume.quantity == Quantity::statistic) return share > 0.5;
   return volume.quantity == Quantity::unknown && share > (volume.statistics.min < 0 ? 0.5 : 0.9);
 }
 
@@ -210,17 +207,44 @@ void round_values(std::vector<Knot>& knots, std::vector<double>* levels) {
 
 }  // namespace
 
-std::vector<Knot> colour_ramp(std::string_view map, double from, double to) {
-  std::vector<Knot> knots;
-  for (int i = 0; i <= 8; ++i) knots.push_back({from + (to - from) * (i / 8.0), {colour_at(map, i / 8.0), 1}});
-  return knots;
+Look map_look(const Survey& survey, double threshold) {
+  const Statistics& range = survey.volume.statistics;
+  const double peak = range.min == 0 && range.max == 0 ? 1 : std::max(-range.min, range.max);
+  double least = std::min(peak, least_positive(survey.volume.view()));
+  for (const double value : survey.values.values()) least = value < 0 ? std::min(least, -value) : least;
+
+  // Each row is a size and its opacity. What has passed a threshold, here or before it was saved, is solid. Otherwise
+  // the opacity grows so slowly at first that the peaks show through the noise.
+  std::vector<glm::dvec2> rows;
+  if (threshold > 0) {
+    rows = {{std::min(1e-6 * peak, threshold / 2), 0.9}, {peak, 0.9}};
+  } else if (least > 0.05 * peak || is_thresholded(survey.volume)) {
+    rows = {{0.4 * least, 0}, {0.5 * least, 0.9}, {peak, 0.9}};
+  } else {
+    for (const double share : {0.01, 0.03, 0.06, 0.125, 0.25, 0.375, 0.5, 0.75, 1.0})
+      rows.emplace_back(share * peak, 0.9 * std::pow(share, 3));
+  }
+  Look look{.preset = Preset::orbital,
+            .medium = {{0, {0, 0, 0, 0}}},
+            .opacity_length = rounded_to_figures(survey.size / 100, 3),
+            .by_sign = true};
+  for (const double sign : {-1.0, 1.0}) {
+    if (sign < 0 ? range.min >= 0 : range.max <= 0 && range.min < 0) continue;
+    for (const glm::dvec2& row : rows)
+      look.medium.push_back({sign * row.x, {colour_at(sign < 0 ? "blue-cyan" : "red-yellow", row.x / peak), row.y}});
+    const double extreme = std::abs(sign < 0 ? range.min : range.max);
+    look.levels.push_back(sign * (threshold > 0 ? threshold : (std::min(least, extreme) + extreme) / 2));
+  }
+  std::ranges::sort(look.medium, {}, &Knot::value);
+  look.ramp = look.medium;
+  return look;
 }
 
 Preset preset_for(const Survey& survey) {
   const Volume& volume = survey.volume;
   const Distribution& values = survey.values;
   if (volume.quantity == Quantity::labels) return Preset::labels;
-  if (is_thresholded(volume)) return Preset::orbital;
+  if (is_thresholded(volume) || volume.quantity == Quantity::statistic) return Preset::orbital;
   if (values.commonest() != 0 && values.quantile(0.002) == values.quantile(0.998) && values.low() * values.high() == 0)
     return Preset::grey;
   switch (volume.quantity) {
@@ -240,17 +264,20 @@ Preset preset_for(const Survey& survey) {
   }
   if (!volume.atoms.empty() || volume.quantity == Quantity::electron_density) {
     if (survey.is_signed()) return Preset::orbital;
-    return values.low() < -0.1 * values.high() ? Preset::potential : Preset::cloud;
+    return survey.has_negative_part() ? Preset::potential : Preset::cloud;
   }
   if (survey.is_signed()) return Preset::orbital;
   return volume.space == Space::none ? Preset::density : Preset::mri;
 }
 
-Look look_of(Preset preset, const Survey& survey) {
-  const bool thresholded = preset == Preset::automatic && is_thresholded(survey.volume);
-  if (preset == Preset::automatic) preset = preset_for(survey);
+Look look_of(Preset preset, const Survey& survey, double threshold, const LabelColours& colours) {
+  if (preset == Preset::automatic) {
+    preset = preset_for(survey);
+    const bool has_shells = preset == Preset::cloud || preset == Preset::potential || preset == Preset::orbital;
+    if (is_thresholded(survey.volume) || survey.volume.quantity == Quantity::statistic || (has_shells && threshold > 0))
+      return map_look(survey, threshold);
+  }
   Look look = [&] {
-    if (thresholded) return thresholded_look(survey);
     switch (preset) {
       case Preset::ct:
       case Preset::ct_bone:
@@ -258,14 +285,14 @@ Look look_of(Preset preset, const Survey& survey) {
         return ct_look(preset);
       case Preset::mri:
       case Preset::density:
-        return upright(survey, [&](const Survey& seen) { return solid_look(seen, preset); });
+        return upright(survey, [&](const Survey& seen) { return solid_look(seen, preset, threshold); });
       case Preset::cloud:
         return cloud_look(survey);
       case Preset::potential:
       case Preset::orbital:
         return signed_look(survey, preset);
       case Preset::labels:
-        return labels_look(survey);
+        return labels_look(survey, colours);
       default:
         return upright(survey, grey_look);
     }

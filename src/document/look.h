@@ -2,6 +2,7 @@
 #pragma once
 
 #include "data/survey.h"
+#include "document/label_table.h"
 #include "scene/transfer.h"
 
 namespace splinecast {
@@ -13,14 +14,17 @@ struct Look {
   std::vector<Knot> ramp;  // for slices and projections, which show colour alone
   std::vector<double> levels;
   bool label_colours = false;  // as in Transfer
+  bool by_sign = false;        // it wants the colour map for signed values
 
   // Scans are read in plain grey.
   bool is_scan() const { return preset <= Preset::density || preset == Preset::grey; }
 };
 
 Preset preset_for(const Survey& survey);
-Look look_of(Preset preset, const Survey& survey);
+// What is above a `threshold` is clearly seen. `colours` are for the labels that have any.
+Look look_of(Preset preset, const Survey& survey, double threshold = 0, const LabelColours& colours = {});
 
-std::vector<Knot> colour_ramp(std::string_view map, double from, double to);
+// A statistic or other measurement that is laid over a scan. Nothing is hidden but zero.
+Look map_look(const Survey& survey, double threshold);
 
 }  // namespace splinecast

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <glm/glm.hpp>
 
-#include "base/text.h"
 #include "data/meaning.h"
-#include "document/look.h"
 #include "scene/camera.h"
 #include "scene/transfer.h"
 
@@ -59,6 +57,12 @@ WindowLevel middle_slice_range(const Survey& survey) {
   return {high - low, (low + high) / 2};
 }
 
+double extinction_at(const Transfer& transfer, double value) {
+  return std::isfinite(value) ? -std::log1p(-std::min(transfer.at(value).a, 0.999)) : 0;
+}
+
+}  // namespace
+
 Transfer transfer_of(const Look& look, const Survey& survey, Mode mode) {
   Transfer transfer{projects(mode) ? look.ramp : look.medium, look.opacity_length, look.label_colours};
   const bool is_grey = look.is_scan();
@@ -76,8 +80,6 @@ Transfer transfer_of(const Look& look, const Survey& survey, Mode mode) {
   return transfer;
 }
 
-}  // namespace
-
 std::string_view automatic_preset(const Survey& survey) { return name(preset_for(survey)); }
 
 Filter picture_filter(const Volume& volume) {
@@ -91,59 +93,83 @@ Mode default_mode(const Survey& survey) {
   return survey.volume.inverted ? Mode::minip : Mode::mip;
 }
 
-Transfer preset_transfer(std::string_view preset, const Survey& survey, Mode mode) {
-  return transfer_of(look_of(parse_name<Preset>(trim(preset), "preset"), survey), survey, mode);
-}
-
-void apply_preset(Scene& scene, std::string_view preset, const Survey& survey) {
-  const Look look = look_of(parse_name<Preset>(trim(preset), "preset"), survey);
-  scene.transfer = transfer_of(look, survey, scene.mode);
-  scene.iso = look.levels;
-  scene.grey_slices = look.is_scan();
-  if (look.preset == Preset::labels) {
-    scene.filter = Filter::nearest;
-  } else if (scene.filter == Filter::nearest) {
-    scene.filter = picture_filter(survey.volume);
-  }
-}
-
 std::vector<double> default_iso_levels(const Survey& survey) { return look_of(Preset::automatic, survey).levels; }
 
-Camera opening_camera(const Survey& survey, double aspect, glm::ivec3 repeat) {
+double see_through_length(const Transfer& transfer, const Survey& survey) {
+  constexpr double most_depth = 0.9;
+  const auto& values = survey.values.values();
+  double sum = 0;
+  for (const double value : values) sum += extinction_at(transfer, value);
+  return sum / static_cast<double>(values.size()) * survey.size / 2 / most_depth;
+}
+
+double length_for_depth(const Transfer& transfer, const Survey& survey, double depth) {
   const Volume& volume = survey.volume;
-  Camera whole = default_camera(volume, aspect, repeat);
-  if (const auto axis = axis_of_few_slices(volume); axis && volume.dims[*axis] % 2 == 0) {
+  const double most = std::ranges::max(transfer.knots, {}, [](const Knot& knot) { return knot.rgba.a; }).rgba.a;
+  std::vector<glm::ivec3> seen = scattered_voxels(volume, 1 << 15);
+  std::erase_if(seen, [&](glm::ivec3 voxel) { return !(extinction_at(transfer, survey.value_at(voxel)) > most / 4); });
+  // What is too small to be found is taken to be a few voxels wide.
+  std::vector<double> sums{3 * volume.finest_spacing() * most};
+  for (size_t i = 0; i < seen.size(); i += seen.size() / 100 + 1) {
+    for (int axis = 0; axis < 3; ++axis) {
+      double sum = 0;
+      glm::ivec3 voxel = seen[i];
+      for (voxel[axis] = 0; voxel[axis] < volume.dims[axis]; ++voxel[axis])
+        sum += extinction_at(transfer, survey.value_at(voxel));
+      sums.push_back(sum * volume.spacing()[axis]);
+    }
+  }
+  std::ranges::sort(sums);
+  return sums[sums.size() / 2] / depth;
+}
+
+Camera opening_camera(const Scene& scene, const std::vector<const Survey*>& surveys, Camera whole, double aspect) {
+  const Volume& first = surveys[0]->volume;
+  if (const auto axis = axis_of_few_slices(first); axis && first.dims[*axis] % 2 == 0) {
     // Onto a slice, from between two.
-    const glm::dvec3 half_step = volume.world_from_voxel[*axis] / 2.0;
+    const glm::dvec3 half_step = first.world_from_voxel[*axis] / 2.0;
     whole.eye += half_step;
     whole.target += half_step;
   }
-  if (volume.periodic || repeat != glm::ivec3(1) || slab_normal(volume)) return whole;
+  if (first.periodic || scene.repeat != glm::ivec3(1) || slab_normal(first)) return whole;
 
-  const Transfer transfer{look_of(Preset::automatic, survey).medium};
   const ViewAxes view = view_axes(whole);
-  const double pad = glm::length(volume.spacing());
-  // How far back the eye must be to see a point, and to keep it in sight when the view is turned a little.
-  const auto distance_for = [&](glm::dvec3 point) {
-    const glm::dvec3 offset = point - whole.target;
-    const double across = glm::length(glm::cross(offset, whole.up)) / aspect;
-    const double half = std::max(std::abs(glm::dot(offset, view.up)), across) + pad;
-    return 1.15 * half / std::tan(glm::radians(whole.fov) / 2) - std::min(glm::dot(offset, view.forward), 0.0);
-  };
-  std::vector<double> distances;
-  for (const glm::ivec3& voxel : scattered_voxels(volume, 1 << 16)) {
-    if (const double value = survey.value_at(voxel); std::isfinite(value) && transfer.at(value).a > 0.02) {
-      distances.push_back(distance_for(volume.world(voxel)));
+  double needed = 0;
+  for (size_t i = 0; i < surveys.size(); ++i) {
+    const Layer& layer = scene.layers[i];
+    if (!layer.visible) continue;
+    const Volume& volume = surveys[i]->volume;
+    const glm::dmat4 world_from_own = world_from_other_world(first, volume);
+    const double pad = volume.has_voxels ? glm::length(volume.spacing()) * glm::length(world_from_own[0]) : 0;
+    // How far back the eye must be to see a point, and to keep it in sight when the view is turned a little.
+    const auto distance_for = [&](glm::dvec3 point) {
+      const glm::dvec3 offset = glm::dvec3(world_from_own * glm::dvec4(point, 1)) - whole.target;
+      const double across = glm::length(glm::cross(offset, whole.up)) / aspect;
+      const double half = std::max(std::abs(glm::dot(offset, view.up)), across) + pad;
+      return 1.15 * half / std::tan(glm::radians(whole.fov) / 2) - std::min(glm::dot(offset, view.forward), 0.0);
+    };
+    if (!volume.has_voxels && surveys.size() == 1) return whole;
+    for (const Atom& atom : volume.atoms)
+      needed = std::max(needed, (volume.has_voxels ? 1.15 : 1) * distance_for(atom.position));
+    if (!volume.has_voxels) continue;
+
+    const Transfer transfer{look_of(Preset::automatic, *surveys[i]).medium};
+    // A painted surface may lie outside all that the preset shows.
+    const double outermost = layer.colour_by && !layer.iso.empty() ? std::ranges::min(layer.iso) : INFINITY;
+    std::vector<double> distances;
+    for (const glm::ivec3& voxel : scattered_voxels(volume, 1 << 16)) {
+      const double value = surveys[i]->value_at(voxel);
+      if (extinction_at(transfer, value) > 0.02 || value > outermost)
+        distances.push_back(distance_for(volume.world(voxel)));
     }
+    if (distances.size() < 100 && i == 0) return whole;
+    std::ranges::sort(distances);
+    const size_t strays = distances.size() < 100 ? 0 : 3 + distances.size() / 1000;
+    if (!distances.empty()) needed = std::max(needed, distances[distances.size() - 1 - strays]);
   }
-  if (distances.size() < 100) return whole;
-  std::ranges::sort(distances);
-  double needed = distances[distances.size() - 4 - distances.size() / 1000];
-  for (const Atom& atom : volume.atoms) needed = std::max(needed, 1.15 * distance_for(atom.position));
   const double distance = glm::distance(whole.eye, whole.target);
-  Camera camera = whole;
-  camera.eye = whole.target - view.forward * std::clamp(needed, 0.4 * distance, distance);
-  return camera;
+  whole.eye = whole.target - view.forward * std::clamp(needed, 0.4 * distance, distance);
+  return whole;
 }
 
 }  // namespace splinecast

@@ -1,8 +1,7 @@
 // Looks that are chosen from what a volume is and from its histogram.
 #pragma once
 
-#include "data/survey.h"
-#include "scene/transfer.h"
+#include "document/look.h"
 
 namespace splinecast {
 
@@ -13,23 +12,18 @@ std::string_view automatic_preset(const Survey& survey);
 Filter picture_filter(const Volume& volume);
 // A slab of a few slices opens as its middle slice or, if that is empty, as a projection. All else is composited.
 Mode default_mode(const Survey& survey);
-// default_camera, moved closer where the automatic preset leaves the corners of the box empty.
-Camera opening_camera(const Survey& survey, double aspect, glm::ivec3 repeat = glm::ivec3(1));
+// `whole`, moved closer where the automatic presets leave the corners of the boxes empty. There is a survey for
+// each layer.
+Camera opening_camera(const Scene& scene, const std::vector<const Survey*>& surveys, Camera whole, double aspect);
 
-// Knots and opacity length, suited to the volume and to `mode`.
-Transfer preset_transfer(std::string_view preset, const Survey& survey, Mode mode);
-// Sets the transfer function for the scene's mode, the iso-levels, and `nearest` for labels (or the usual filter after
-// them).
-void apply_preset(Scene& scene, std::string_view preset, const Survey& survey);
+// The look's knots and opacity length, suited to `mode`.
+Transfer transfer_of(const Look& look, const Survey& survey, Mode mode);
 std::vector<double> default_iso_levels(const Survey& survey);
 
-// How `overlay` is best shown on `main`, with no source. For OverlayMode::colour the scene's mode should be `iso`.
-Overlay default_overlay(const Survey& main, const Survey& overlay);
-// The overlay's transfer function for a mode that the user has picked, on surfaces at the levels `iso`.
-Transfer overlay_transfer(const Survey& main, const Survey& overlay, OverlayMode mode, const std::vector<double>& iso);
-
-// With a longer opacity length, if it needs one for an overlay inside the volume to show.
-Transfer see_through(Transfer transfer, const Survey& survey);
+// The opacity length, in the volume's own unit, at which light that crosses half its box is dimmed to about 40%.
+double see_through_length(const Transfer& transfer, const Survey& survey);
+// The one at which a typical ray through what is seen has this optical depth.
+double length_for_depth(const Transfer& transfer, const Survey& survey, double depth);
 
 // A place, spread, time step and damping that suit the field, with a count of 0.
 Particles default_particles(const Survey& survey);

@@ -6,6 +6,12 @@
 
 namespace splinecast {
 
+// The opacity of `transfer` with the colours of `colours`.
+Transfer recoloured(const Transfer& transfer, const Transfer& colours);
+
+// What a layer of atoms alone has for knots.
+inline std::vector<Knot> no_voxel_knots() { return {Knot{}}; }
+
 // The first layer has surfaces in the mode `iso`. Any other has them wherever it has levels, except in flat modes.
 bool draws_surfaces(const Scene& scene, size_t layer);
 

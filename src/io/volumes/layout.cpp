@@ -26,14 +26,21 @@ uint64_t Layout::value_count() const {
   return static_cast<uint64_t>(count);
 }
 
-void Layout::add_axis(size_t level, FrameAxis::Kind kind, int64_t count, std::vector<std::string> names, double step) {
+void Layout::add_axis(size_t level, FrameAxis::Kind kind, int64_t count, std::vector<std::string> names, double step,
+                      std::vector<glm::dvec3> colours) {
   if (count < 1 || count > max_frames / frames[level]) {
     fail("an axis of {} frames is outside the limits of 1 to {} in all", count, max_frames);
   }
   frames[level] *= count;
   if (std::ssize(names) != count) names.clear();
-  if (count > 1)
-    axes.push_back({kind, static_cast<int>(count), std::move(names), std::isnormal(step) ? std::abs(step) : 0});
+  if (count == 1) return;
+  if (kind == FrameAxis::Kind::channel && !names.empty() && names == colour_names(count)) {
+    colours = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    colours.resize(count, glm::dvec3(1));
+  }
+  if (std::ssize(colours) != count) colours.clear();
+  axes.push_back(
+      {kind, static_cast<int>(count), std::move(names), std::isnormal(step) ? std::abs(step) : 0, std::move(colours)});
 }
 
 void Layout::add_complex_or_colour(int count, GridInfo& info) {

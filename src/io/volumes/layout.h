@@ -18,10 +18,10 @@ struct Layout {
 
   // Of all frames. Refuses sizes that are not positive or that pass a limit.
   uint64_t value_count() const;
-  // Adds `count` frames at a level, and lists the axis if that is more than 1. Add the fastest axis first. `names` are
-  // dropped unless there are `count` of them.
-  void add_axis(size_t level, FrameAxis::Kind kind, int64_t count, std::vector<std::string> names = {},
-                double step = 0);
+  // Adds `count` frames at a level, and lists the axis if that is more than 1. Add the fastest axis first. `names` and
+  // `colours` are dropped unless there are `count` of them.
+  void add_axis(size_t level, FrameAxis::Kind kind, int64_t count, std::vector<std::string> names = {}, double step = 0,
+                std::vector<glm::dvec3> colours = {});
   // A voxel's 2 values are the parts of a complex number, and its 3 or 4 are colours.
   void add_complex_or_colour(int count, GridInfo& info);
 };

@@ -282,12 +282,27 @@ Layout place_nrrd(const Fields& fields, GridInfo& info) {
   return layout;
 }
 
+// Segments that overlap are kept in several frames, whose labels may have the same numbers, so those get no names.
+void read_slicer_segments(const Fields& pairs, GridInfo& info) {
+  for (int i = 0; info.frames() == 1 && pairs.has(fmt::format("Segment{}_ID", i)); ++i) {
+    const auto field = [&](std::string_view key) { return pairs.text(fmt::format("Segment{}_{}", i, key)); };
+    const auto label = parse_integer(field("LabelValue"));
+    if (!label) continue;
+    if (!field("Name").empty()) info.label_names[*label] = printable(field("Name"));
+    const std::string colour = field("Color");
+    const auto words = split_words(colour);
+    for (int part = 0; part < 3 && words.size() == 3; ++part)
+      info.label_colours[*label][part] = std::fmin(std::fmax(parse_number(words[part]).value_or(0), 0), 1);
+  }
+}
+
 void read_nrrd_meaning(const NrrdHeader& header, GridInfo& info) {
   const auto value_units = nrrd_strings(header.fields.text("sample units"));
   if (!value_units.empty()) info.value_unit = printable(value_units[0].substr(0, max_word_bytes));
   if (header.pairs.has("Segment0_ID")) {
     info.quantity = Quantity::labels;
     info.quantity_reason = "it is a segmentation from 3D Slicer";
+    read_slicer_segments(header.pairs, info);
   } else if (header.pairs.text("modality") == "DWMRI") {
     info.quantity = Quantity::mri;
     info.quantity_reason = "the modality is diffusion MRI";

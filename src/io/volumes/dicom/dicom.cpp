@@ -115,6 +115,9 @@ class DicomSource : public VolumeSource {
       if (info.scale == Scale()) say(Quantity::mask, "each channel is one segment of a DICOM segmentation");
     } else if (file.segmentation != Segmentation::none) {
       say(Quantity::labels, "the file is a DICOM segmentation");
+      for (const auto& [segment, label] : file.segment_names) {
+        if (!label.empty()) info.label_names[segment] = label;
+      }
     } else if (file.modality == "MR") {
       say(Quantity::mri, "the modality is MR");
     } else if (info.value_unit == "HU") {

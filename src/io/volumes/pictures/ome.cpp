@@ -141,9 +141,13 @@ int64_t ome_modulo(const OmeDocument& ome, pugi::xml_node pixels, char letter) {
 
 void add_ome_axes(const OmeDocument& ome, pugi::xml_node pixels, const OmePlanes& planes, TiffStack& stack) {
   std::vector<std::string> names;
+  std::vector<glm::dvec3> colours;
   for (const pugi::xml_node channel : xml_children(pixels, "Channel")) {
     const std::string name = printable(trim(channel.attribute("Name").as_string(channel.attribute("Fluor").value())));
     names.push_back(name.empty() ? std::to_string(names.size()) : name);
+    // Red, green, blue and alpha from the highest byte down, in a signed number.
+    const auto bits = static_cast<uint32_t>(parse_integer(channel.attribute("Color").value()).value_or(0));
+    colours.push_back(glm::dvec3(bits >> 24, bits >> 16 & 255, bits >> 8 & 255) / 255.0);
   }
   for (int i = 0; i < 3; ++i) {
     const char letter = ome_letters[i];
@@ -152,7 +156,7 @@ void add_ome_axes(const OmeDocument& ome, pugi::xml_node pixels, const OmePlanes
       fail("Size{} is no multiple of the {} that ModuloAlong{} counts", letter, folded, letter);
     if (folded > 1) stack.axes.push_back({.letter = 'Q', .count = folded, .stride = planes.strides[i]});
     StackAxis axis{.letter = letter, .count = planes.sizes[i] / folded, .stride = planes.strides[i] * folded};
-    if (letter == 'C') axis.names = names;
+    if (letter == 'C') std::tie(axis.names, axis.colours) = std::tie(names, colours);
     if (letter == 'T') axis.step = ome_time_step(pixels, planes.sizes[i]) * static_cast<double>(folded);
     if (axis.count > 1) stack.axes.push_back(std::move(axis));
   }

@@ -20,7 +20,7 @@ class PictureSource : public VolumeSource {
       const auto kind = axis.letter == 'T'   ? FrameAxis::Kind::time
                         : axis.letter == 'C' ? FrameAxis::Kind::channel
                                              : FrameAxis::Kind::component;
-      if (axis.letter != 'Z') layout.add_axis(Layout::by_grid, kind, axis.count, axis.names, axis.step);
+      if (axis.letter != 'Z') layout.add_axis(Layout::by_grid, kind, axis.count, axis.names, axis.step, axis.colours);
     }
     layout.value_count();
     info.dims = layout.dims;

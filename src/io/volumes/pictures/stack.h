@@ -43,6 +43,7 @@ struct StackAxis {
   std::vector<std::string> names;
   double step = 0;     // in seconds, between times
   int64_t stride = 0;  // in pictures
+  std::vector<glm::dvec3> colours;
 };
 
 struct PictureStack {

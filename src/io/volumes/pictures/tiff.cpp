@@ -49,7 +49,7 @@ void add_imagej_axes(const Fields& fields, TiffStack& stack) {
   if (!std::ranges::is_permutation(order, std::string_view("czt"))) order = "czt";
   const double step = parse_number(fields.text("finterval")).value_or(0) * seconds_per(fields.text("tunit", "s"));
   for (const char letter : order) {
-    stack.add_axis(letter == 'c'   ? StackAxis{'C', channels}
+    stack.add_axis(letter == 'c'   ? StackAxis{.letter = 'C', .count = channels, .colours = stack.tags.channel_colours}
                    : letter == 'z' ? StackAxis{'Z', slices}
                                    : StackAxis{'T', times, {}, step});
   }

@@ -28,6 +28,40 @@ std::string tiff_text(TIFF* tiff, uint32_t tag) {
   return TIFFGetField(tiff, tag, &count, &text) && text ? std::string(text, strnlen(text, count)) : "";
 }
 
+// The values of a tag that libtiff does not know; none unless they have this type.
+template <typename T>
+std::span<const T> tiff_array(TIFF* tiff, uint32_t tag, TIFFDataType type) {
+  const TIFFField* field = TIFFFindField(tiff, tag, TIFF_ANY);
+  uint32_t count = 0;
+  const T* values = nullptr;
+  if (!field || TIFFFieldDataType(field) != type || TIFFFieldReadCount(field) != TIFF_VARIABLE2 ||
+      !TIFFGetField(tiff, tag, &count, &values) || !values)
+    return {};
+  return {values, count};
+}
+
+// ImageJ's metadata is a header and then blocks, whose lengths are in another tag. The header has a signature, and then
+// the kind and the count of each run of blocks. A channel's look-up table has 256 reds, greens and blues.
+std::vector<glm::dvec3> imagej_colours(TIFF* tiff) {
+  const auto lengths = tiff_array<uint32_t>(tiff, 50838, TIFF_LONG);
+  const auto bytes = tiff_array<char>(tiff, 50839, TIFF_BYTE);
+  if (lengths.empty() || lengths[0] > bytes.size()) return {};
+  const BinaryHeader data{{bytes.data(), bytes.size()}, TIFFIsBigEndian(tiff) ? std::endian::big : std::endian::little};
+  constexpr uint32_t tables = 0x6c757473;  // "luts"
+  std::vector<glm::dvec3> colours;
+  size_t block = 1;
+  size_t at = lengths[0];
+  for (size_t run = 4; run + 8 <= lengths[0]; run += 8) {
+    for (uint32_t left = data.get<uint32_t>(run + 4); left > 0 && block < lengths.size();
+         --left, at += lengths[block++]) {
+      if (data.get<uint32_t>(run) != tables || lengths[block] != 768 || at + 768 > bytes.size()) continue;
+      colours.push_back(
+          glm::dvec3(data.get<uint8_t>(at + 255), data.get<uint8_t>(at + 511), data.get<uint8_t>(at + 767)) / 255.0);
+    }
+  }
+  return colours;
+}
+
 // Samples of an odd size are packed with the highest bit first.
 void unpack_bits(const char* bytes, const PictureShape& shape, size_t first, size_t step, size_t count, char* samples) {
   const size_t width = width_of(shape.type);
@@ -140,7 +174,8 @@ TiffTags TiffFile::read_tags() {
           .resolution = {tiff_field(tiff, TIFFTAG_XRESOLUTION, 0.0F), tiff_field(tiff, TIFFTAG_YRESOLUTION, 0.0F)},
           .orientation = tiff_field<uint16_t>(tiff, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT),
           .is_colour = photometric == PHOTOMETRIC_RGB || photometric == PHOTOMETRIC_YCBCR,
-          .white_is_zero = photometric == PHOTOMETRIC_MINISWHITE};
+          .white_is_zero = photometric == PHOTOMETRIC_MINISWHITE,
+          .channel_colours = imagej_colours(tiff)};
 }
 
 std::vector<TiffPage> TiffFile::read_pages(const Progress& progress) {

@@ -25,6 +25,7 @@ struct TiffTags {
   int orientation = 1;       // TIFF's code
   bool is_colour = false;
   bool white_is_zero = false;
+  std::vector<glm::dvec3> channel_colours;  // ImageJ's
 };
 
 class TiffFile : public PictureDecoder {

@@ -41,6 +41,13 @@ std::string joined(Names names, std::string_view separator) {
   return text;
 }
 
+std::string british_spelling(std::string_view text) {
+  std::string word = lowercase(text);
+  if (const size_t at = word.find("color"); at != word.npos) word.replace(at, 5, "colour");
+  if (const size_t at = word.find("gray"); at != word.npos) word.replace(at, 4, "grey");
+  return word;
+}
+
 std::optional<double> typed_number(std::string_view text) {
   text = trim(text);
   const size_t comma = text.find(',');

@@ -16,6 +16,9 @@ namespace splinecast {
 std::vector<std::string_view> split_at(std::string_view text, std::string_view separators);
 std::string joined(Names names, std::string_view separator);
 
+// In lower case, with `colour` for `color` and `grey` for `gray`.
+std::string british_spelling(std::string_view text);
+
 // A finite number, with a decimal point or comma. `1,000` could be either of two numbers, so it is none.
 std::optional<double> typed_number(std::string_view text);
 // These fail as wrong usage, with the cause alone.

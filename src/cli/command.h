@@ -21,11 +21,13 @@ struct Option {
   char letter = 0;  // short form
   bool required = false;
   FileUse file = FileUse::none;
+  bool listed = true;  // in help
 };
 
 struct Arguments {
   std::vector<std::string> positionals;
-  std::map<std::string, std::vector<std::string>> options;  // those given, each with its values in order
+  std::map<std::string, std::vector<std::string>> options;    // those given, each with its values in order
+  std::vector<std::pair<std::string, std::string>> sequence;  // the same, as they were given
 
   bool has(const std::string& name) const { return options.contains(name); }
   // The last value given.

@@ -49,6 +49,7 @@ Regridding wanted_grid(const std::string& text, Volume& volume, Edges edges) {
   std::error_code ignored;
   if (numbers.size() < words.size() && (text.starts_with("example:") || std::filesystem::exists(text, ignored))) {
     const GridInfo model = open_volume(text)->info;
+    require_voxels(model);
     if (volume.space == Space::none) std::tie(volume.space, volume.reference) = std::tie(model.space, model.reference);
     return regrid_like(volume, model);
   }
@@ -86,11 +87,12 @@ void run_convert(const Arguments& arguments) {
   io::WriteRequest request{*arguments.text("output"), arguments.has("compress")};
   io::check_request(request);
   const Settings settings = gather_settings(arguments.positionals.at(0), given_settings(arguments));
-  const Source input = volume_source(settings);
+  const Source input = source_of(settings.layers[0]);
 
   std::optional<ProgressBar> bar(std::in_place, "Converting");
   const Progress progress = bar->progress();
   const auto source = open_source(input, progress.part(0, 0.1));
+  require_voxels(source->info);
   std::vector<int> frames = about(printable(input.input), [&] { return chosen_frames(source->info, input.options); });
   if (arguments.has("frame")) frames.resize(1);
   request.quantity_is_guessed = source->info.quantity == Quantity::unknown;
@@ -123,7 +125,7 @@ void run_convert(const Arguments& arguments) {
   const GridInfo written = io::write_volume(request, std::move(first), frames, load, progress.part(first_done, 1));
   bar.reset();
 
-  for (const std::string& warning : source->info.warnings) warn(fmt::format("{}: {}", source->info.name, warning));
+  print_warnings_of(source->info);
   for (const std::string& warning : warnings) warn(warning);
   for (const std::string& warning : written.warnings) warn(fmt::format("{}: {}", request.path.string(), warning));
   report_conversion(arguments, written);

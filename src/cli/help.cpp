@@ -5,7 +5,8 @@
 #include "base/text.h"
 #include "base/words.h"
 #include "data/examples.h"
-#include "document/presets.h"
+#include "scene/colour_map.h"
+#include "scene/transfer.h"
 
 namespace splinecast::cli {
 namespace {
@@ -38,6 +39,7 @@ std::string help_entry(std::string_view term, std::string_view description, size
 }
 
 std::vector<Option> by_group(std::vector<Option> options) {
+  std::erase_if(options, [](const Option& option) { return !option.listed; });
   std::vector<std::string> groups;
   groups.reserve(options.size());
   for (const Option& option : options) groups.push_back(option.group);
@@ -60,7 +62,8 @@ std::string roff_entry(std::string_view term, std::string_view description) {
 // The words that may follow an option, where they can be listed.
 std::string choices_of(const Option& option) {
   if (option.name.ends_with("transfer")) return joined(preset_names(), " ");
-  if (option.value.find('|') == std::string::npos) return "";
+  if (option.name.ends_with("colour-map")) return joined(colour_map_names(), " ");
+  if (option.value.find('|') == std::string::npos || option.value.starts_with("NAME")) return "";
   return joined(split_words(option.value, "[|]"), " ");
 }
 
@@ -99,11 +102,12 @@ std::string manual_page(const std::vector<Command>& commands) {
     page += fmt::format(".SS {}\n{}\n", roff(usage_of(command)), roff(command.summary));
     if (!command.positional.name.empty()) page += roff_entry(command.positional.name, command.positional.help);
     std::vector<std::string_view> groups;
-    for (const Option& option : command.options) {
+    const std::vector<Option> own = by_group(command.options);
+    for (const Option& option : own) {
       const auto count_in = [&](const auto& options) {
         return std::ranges::count(options, option.group, &Option::group);
       };
-      if (count_in(command.options) != count_in(shared)) {
+      if (count_in(own) != count_in(shared)) {
         page += roff_entry(term_of(option), option.help);
       } else if (std::ranges::count(groups, option.group) == 0) {
         groups.emplace_back(option.group);

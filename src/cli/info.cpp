@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <glm/geometric.hpp>
 #include <map>
 #include <nlohmann/json.hpp>
 
@@ -9,6 +10,7 @@
 #include "data/elements.h"
 #include "data/frame_choice.h"
 #include "data/meaning.h"
+#include "scene/camera.h"
 
 namespace splinecast::cli {
 namespace {
@@ -62,6 +64,12 @@ nlohmann::ordered_json info_json(const Volume& volume) {
     entry["position"] = info_triple(atom.position);
   }
   document["warnings"] = volume.warnings;
+  if (!volume.has_voxels) {
+    for (const char* key : {"stored_type", "dims", "levels", "voxel_to_world", "spacing", "min", "max", "mean", "rms",
+                            "missing", "non_finite", "quantity", "quantity_reason", "filter"}) {
+      document[key] = nullptr;
+    }
+  }
   return document;
 }
 
@@ -79,14 +87,35 @@ std::string chemical_formula(const std::vector<Atom>& atoms) {
   return formula;
 }
 
+void row(std::string_view label, std::string_view text) { print_line(fmt::format("{:<16}{}", label, text)); }
+
+std::string lengths(glm::dvec3 size, const GridInfo& grid) {
+  return fmt::format("{:.6g} x {:.6g} x {:.6g} {}", size.x, size.y, size.z,
+                     grid.unit == "unspecified" ? "(no unit given)" : grid.unit);
+}
+
+void print_atoms(const GridInfo& grid) {
+  if (!grid.atoms.empty()) row("Atoms", fmt::format("{}: {}", grid.atoms.size(), chemical_formula(grid.atoms)));
+}
+
+void print_model(const Volume& model) {
+  row("Name", model.name);
+  row("Format", fmt::format("{}, atoms with no grid of values", model.format));
+  if (model.frames() > 1) row("Frames", fmt::format("{}; this is --frame {}", model.frames(), model.frame));
+  print_atoms(model);
+  std::vector<glm::dvec3> positions;
+  std::ranges::transform(model.atoms, back_inserter(positions), &Atom::position);
+  if (positions.empty()) return;
+  const auto [low, high] = bounds_of(positions);
+  row("Size", lengths(high - low, model));
+  row("Centre", fmt::format("{:.6g}", fmt::join(info_triple((low + high) / 2.0), ", ")));
+  if (const auto& cell = model.cell)
+    row("Cell",
+        lengths({glm::length(cell->edges[0]), glm::length(cell->edges[1]), glm::length(cell->edges[2])}, model));
+}
+
 void print_info(const Volume& volume) {
-  const auto row = [](std::string_view label, std::string_view text) {
-    print_line(fmt::format("{:<16}{}", label, text));
-  };
-  const auto lengths = [&](glm::dvec3 size) {
-    return fmt::format("{:.6g} x {:.6g} x {:.6g} {}", size.x, size.y, size.z,
-                       volume.unit == "unspecified" ? "(no unit given)" : volume.unit);
-  };
+  if (!volume.has_voxels) return print_model(volume);
   const Statistics& values = volume.statistics;
   row("Name", volume.name);
   row("Format", fmt::format("{}, {}", volume.format, volume.stored_type_name()));
@@ -102,8 +131,8 @@ void print_info(const Volume& volume) {
     row("Times",
         fmt::format("{}{}", times, time_step(volume) > 0 ? fmt::format(", {:.6g} s apart", time_step(volume)) : ""));
   }
-  row("Spacing", lengths(volume.spacing()));
-  row("Size", lengths(volume.spacing() * glm::dvec3(volume.dims)));
+  row("Spacing", lengths(volume.spacing(), volume));
+  row("Size", lengths(volume.spacing() * glm::dvec3(volume.dims), volume));
   if (volume.space != Space::none) row("Space", name(volume.space));
   for (int i = 0; i < 3; ++i) {
     const auto numbers = rows_of(volume.world_from_voxel)[i];
@@ -125,17 +154,21 @@ void print_info(const Volume& volume) {
     row("Missing", fmt::format("{} of {} samples: {} not finite, {} padding or fill values", values.missing,
                                volume.voxels.size(), values.non_finite, values.missing - values.non_finite));
   }
-  if (!volume.atoms.empty()) row("Atoms", fmt::format("{}: {}", volume.atoms.size(), chemical_formula(volume.atoms)));
+  print_atoms(volume);
+}
+
+void run_info(const Arguments& arguments) {
+  const Source source = input_source(arguments);
+  const Volume volume = read_source(source, ProgressBar("Reading").progress());
+  print_warnings_of(volume);
+  arguments.has("json") ? print_json(info_json(volume)) : print_info(volume);
 }
 
 }  // namespace
 
 Command info_command() {
   return {"info", "Describe a volume: its grid, its place in the world and its values", input_positional(),
-          with_input_options({json_option()}), [](const Arguments& arguments) {
-            const Volume volume = load_field(arguments).volume;
-            arguments.has("json") ? print_json(info_json(volume)) : print_info(volume);
-          }};
+          with_input_options({json_option()}), run_info};
 }
 
 }  // namespace splinecast::cli

@@ -10,11 +10,12 @@ namespace splinecast::cli {
 namespace {
 
 void run_kernel(const Arguments& arguments) {
-  const Setup setup = applied(given_settings(arguments), {{.filter = Filter::automatic}});
+  const Setup setup = applied(given_settings(arguments), {{.layers = {{.filter = Filter::automatic}}}});
   const FieldOptions field = setup.field();
   const KernelExport options{
       .language = parse_name<Language>(arguments.text("language").value_or("opencl"), "--language"),
-      .filter = field.filter == Filter::automatic ? filter_for(setup.scene.source.options.quantity) : field.filter,
+      .filter =
+          field.filter == Filter::automatic ? filter_for(setup.scene.first().source.options.quantity) : field.filter,
       .fetch = field.device.fetch == Fetch::automatic ? Fetch::buffer : field.device.fetch,
       .edges = field.edges,
       .binding = static_cast<int>(arguments.integer("binding", 0, 1023).value_or(0)),

@@ -41,8 +41,10 @@ FileGuard guard_of(const Command& command, const Arguments& arguments) {
   }
   for (const Option& option : command.options) {
     if (!arguments.has(option.name)) continue;
+    for (const std::string& each : arguments.options.at(option.name)) {
+      if (option.file == FileUse::read) guard.add_input(each == "-" ? "/dev/stdin" : each);
+    }
     const std::string path = *arguments.text(option.name);
-    if (option.file == FileUse::read) guard.add_input(path == "-" ? "/dev/stdin" : path);
     if (option.file == FileUse::written && path != "-") guard.add_output(path);
   }
   return guard;

@@ -14,9 +14,8 @@ struct OptionWord {
   std::optional<std::string> value;
 };
 
-const Option* option_named(const Command& command, std::string name) {
-  if (const size_t at = name.find("color"); at != std::string::npos) name.replace(at, 5, "colour");
-  const auto found = std::ranges::find(command.options, name, &Option::name);
+const Option* option_named(const Command& command, const std::string& name) {
+  const auto found = std::ranges::find(command.options, british_spelling(name), &Option::name);
   return found == command.options.end() ? nullptr : &*found;
 }
 
@@ -80,7 +79,8 @@ Arguments parse_arguments(const Command& command, std::span<const std::string> w
     } else if (word == "-h" || word == "--help" || word == "--version") {
       return {.options = {{word == "--version" ? "version" : "help", {}}}};
     } else if (const OptionWord known = option_word(command, word); known.option) {
-      arguments.options[known.option->name].push_back(value_of(known, words));
+      const auto& [name, value] = arguments.sequence.emplace_back(known.option->name, value_of(known, words));
+      arguments.options[name].push_back(value);
     } else {
       unknown.push_back(word);
     }

@@ -6,6 +6,7 @@
 #include "cli/scene_options.h"
 #include "document/scene_file.h"
 #include "figure/composer.h"
+#include "figure/layout.h"
 #include "figure/measure.h"
 #include "io/images/picture.h"
 #include "io/images/video.h"
@@ -73,7 +74,7 @@ nlohmann::ordered_json render_report(gpu::Device& device, const Scene& scene, gl
           {"software", info.software},
           {"sharing", name(device.sharing())},
           {"sharing_reason", device.sharing_reason()},
-          {"filter", name(scene.filter)},
+          {"filter", name(scene.first().filter)},
           {"fetch", name(last.fetch)},
           {"fetch_reason", last.fetch_reason},
           {"size", {size.x, size.y}},
@@ -115,14 +116,16 @@ void run_render(const Arguments& arguments) {
   ProgressBar bar("Rendering");
   const Progress progress = bar.progress();
   RenderOutput output(path, orbits ? count : 0, size, frames_per_second);
-  const LoadedScene loaded = load_scene(arguments, static_cast<double>(size.x) / size.y);
+  LoadedScene loaded = load_scene(arguments, static_cast<double>(size.x) / size.y);
+  loaded.scene.camera = camera_beside_legend(loaded.scene, loaded.volumes, size);
   const auto profile_path = arguments.text("save-profile");
+  if (profile_path) require_voxels(*loaded.volumes[0]);
   const std::vector<Profile> profiles =
-      profile_path ? read_profiles(loaded.scene, *loaded.volume) : std::vector<Profile>();
+      profile_path ? read_profiles(loaded.scene, *loaded.volumes[0]) : std::vector<Profile>();
   if (profile_path && profiles.empty()) fail_usage("--save-profile needs a --line between two different points");
   const auto device = open_headless_device(loaded.device);
   Renderer renderer(*device);
-  renderer.set_volumes(loaded.volume, loaded.overlay);
+  renderer.set_volumes(loaded.volumes);
   Composer composer(renderer);
 
   const bool timed = arguments.has("json") || !output.wanted();

@@ -1,5 +1,7 @@
 #include "cli/scene_options.h"
 
+#include <algorithm>
+
 #include "base/words.h"
 #include "cli/console.h"
 #include "figure/composer.h"
@@ -14,18 +16,31 @@ std::vector<Option> with_groups_through(Setting::Group last, std::vector<Option>
   return options;
 }
 
-void print_warnings_of(const Volume& volume) {
-  for (const std::string& warning : volume.warnings) warn(fmt::format("{}: {}", volume.name, warning));
+// Help lists a layer's options once, and --overlay says how they are prefixed.
+std::vector<Option> overlay_options() {
+  std::vector<Option> options;
+  for (const Setting& each : all_settings()) {
+    if (!each.per_layer || each.group == Setting::Group::overlay) continue;
+    Option& option = options.emplace_back(setting_option(each.key));
+    option.name = overlay_option(each.key);
+    option.group = setting_option("overlay-mode").group;
+    option.listed = each.key == "input";
+  }
+  options.front().help =
+      "Another layer: a volume or atoms, placed by its own world coordinates. May be repeated. Each input option and "
+      "layer option, and --filter and --edge, is --NAME for INPUT and --overlay-NAME for the last --overlay before it: "
+      "--overlay map.nii --overlay-threshold 3.";
+  return options;
 }
 
 }  // namespace
 
 Option setting_option(std::string_view key) {
-  constexpr const char* titles[] = {"Input options",   "Field options",    "Camera options", "Picture options",
-                                    "Overlay options", "Particle options", "Figure options"};
+  constexpr const char* titles[] = {"Input options",  "Field options",   "Layer options",    "Overlay options",
+                                    "Camera options", "Picture options", "Particle options", "Figure options"};
   const Setting& found = setting(key);
   const Option option{std::string(key), found.form, found.help, titles[static_cast<size_t>(found.group)]};
-  return found.form == "FILE" || key.ends_with("transfer") ? input_file(option) : option;
+  return found.form == "FILE" || key == "transfer" ? input_file(option) : option;
 }
 
 std::vector<Option> with_input_options(std::vector<Option> own) {
@@ -39,17 +54,17 @@ std::vector<Option> with_field_options(std::vector<Option> own) {
 std::vector<Option> with_scene_options(std::vector<Option> own) {
   own.push_back(
       output_file({"save-scene", "FILE", "Writes the scene as JSON. Rendering that file gives the same pixels."}));
-  return with_groups_through(Setting::Group::figure, std::move(own));
+  own = with_groups_through(Setting::Group::figure, std::move(own));
+  const std::vector<Option> overlays = overlay_options();
+  own.insert(std::ranges::find(own, "overlay-mode", &Option::name), overlays.begin(), overlays.end());
+  return own;
 }
 
 Settings given_settings(const Arguments& arguments) {
-  Settings settings;
-  for (const auto& [key, values] : arguments.options) {
-    if (!find_setting(key)) continue;
-    settings[key] = key == "clip" ? arguments.all(key, ";") : values.back();
-  }
-  check_settings(settings);
-  if (settings.contains("fov") && settings.contains("ortho")) fail_usage("give --fov or --ortho, not both");
+  TypedOptions options = arguments.sequence;
+  std::erase_if(options, [](const auto& option) { return !find_setting(option.first); });
+  Settings settings = settings_from(options);
+  if (arguments.has("fov") && arguments.has("ortho")) fail_usage("give --fov or --ortho, not both");
   return settings;
 }
 
@@ -57,6 +72,14 @@ std::optional<glm::ivec2> given_size(const Arguments& arguments) {
   const std::optional<std::string> text = arguments.text("size");
   if (!text) return std::nullopt;
   return about("--size", [&] { return size_within(*text, max_picture_side); });
+}
+
+void print_warnings_of(const GridInfo& grid) {
+  for (const std::string& warning : grid.warnings) warn(fmt::format("{}: {}", grid.name, warning));
+}
+
+Source input_source(const Arguments& arguments) {
+  return source_of(gather_settings(arguments.positionals.at(0), given_settings(arguments)).layers[0]);
 }
 
 LoadedField load_field(const Arguments& arguments, Use use) {
@@ -73,8 +96,7 @@ LoadedScene load_scene(const Arguments& arguments, double aspect) {
   LoadedScene loaded =
       splinecast::load_scene(arguments.positionals.at(0), given_settings(arguments), aspect, bar.progress());
   bar.progress()(1);
-  print_warnings_of(*loaded.volume);
-  if (loaded.overlay) print_warnings_of(*loaded.overlay);
+  for (const std::string& warning : loaded.warnings) warn(warning);
   return loaded;
 }
 

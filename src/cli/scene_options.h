@@ -21,6 +21,10 @@ Settings given_settings(const Arguments& arguments);
 // --size WxH, which a command declares for itself.
 std::optional<glm::ivec2> given_size(const Arguments& arguments);
 
+// INPUT or, if that is a saved scene, its first layer.
+Source input_source(const Arguments& arguments);
+void print_warnings_of(const GridInfo& grid);
+
 // These read INPUT, which may be a saved scene, with a progress bar, and print the readers' warnings.
 LoadedField load_field(const Arguments& arguments, Use use = Use::sampling);
 // `aspect` is the picture's width over its height. --save-scene is left to the caller.

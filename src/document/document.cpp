@@ -1,6 +1,8 @@
 #include "document/document.h"
 
+#include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 #include "document/edits.h"
 #include "document/scene_file.h"
@@ -27,37 +29,56 @@ void rescue_scratch_file(Source& source, const std::filesystem::path& scene_file
 Choices without_looking_around(Choices choices) {
   Scene& scene = choices.scene;
   scene = seen_as(scene, {});
-  scene.source = whole_file(scene.source);
-  scene.overlay.source = whole_file(scene.overlay.source);
   scene.layout = {};
   scene.probe.reset();
   scene.particles.steps = 0;
-  if (scene.transfer == choices.preset_as_chosen) scene.transfer = {};  // it follows the channel
-  return {{scene}, choices.preset};
+  for (size_t i = 0; i < scene.layers.size(); ++i) {
+    Layer& layer = scene.layers[i];
+    const Layer fitted = std::exchange(choices.presets[i].fitted, {});
+    layer.source = whole_file(layer.source);
+    // These follow the channel.
+    if (layer.transfer == fitted.transfer) layer.transfer = {};
+    if (layer.range == fitted.range) layer.range.reset();
+  }
+  choices.device = {};
+  return choices;
 }
 
 }  // namespace
 
-Document::Document(std::shared_ptr<VolumeReader> reader, Volumes volumes, const Settings& settings, double aspect,
+Document::Document(std::shared_ptr<VolumeReader> reader, const OpenLayers& layers, double aspect,
                    const std::string& scene_file)
     : reader_(std::move(reader)), path_(scene_file) {
-  set_volumes(std::move(volumes));
-  const LoadedScene loaded = scene_over(volumes_, settings, aspect);
+  const LoadedScene loaded = scene_over(layers, aspect);
   scene = loaded.scene;
   device = loaded.device;
-  preset = preset_names()[find_name(preset_names(), text_of(settings, "transfer")).value_or(0)];
-  preset_as_chosen = fitted_preset(*this);
+  set_volumes(layers.volumes);
+  presets.clear();
+  for (const SettingMap& layer : layers.settings.layers) {
+    presets.push_back({std::string(preset_names()[find_name(preset_names(), text_of(layer, "transfer")).value_or(0)])});
+    for (const auto& [key, text] : layer) {
+      if (names_a_file(key, text)) inputs_.insert(text);
+    }
+  }
+  note_fitted_presets(*this);
   history.record(*this);
   saved_ = *this;
-
-  for (const auto& [key, text] : settings) {
-    if (names_a_file(key, text)) inputs_.insert(text);
-  }
   if (!scene_file.empty()) scene_files_.insert(scene_file);
 }
 
-std::shared_ptr<const Volume> Document::overlay() const {
-  return volumes_.overlay.source.input == scene.overlay.source.input ? volumes_.overlay.volume : nullptr;
+const OpenFrame& Document::frame(size_t layer) const {
+  const Source& wanted = scene.layers.at(layer).source;
+  return *std::ranges::max_element(frames_, {}, [&](const OpenFrame& each) {
+    const Source& source = each.source;
+    return std::tuple(source.input == wanted.input, whole_file(source) == whole_file(wanted),
+                      source.options.channel == wanted.options.channel, source == wanted);
+  });
+}
+
+Volumes Document::frames() const {
+  Volumes all;
+  for (size_t layer = 0; layer < scene.layers.size() && is_open(); ++layer) all.push_back(frame(layer));
+  return all;
 }
 
 std::string Document::stem() const {
@@ -67,14 +88,23 @@ std::string Document::stem() const {
 }
 
 bool Document::volumes_are_current() const {
-  return scene.source == volumes_.main.source && scene.overlay.source == volumes_.overlay.source;
+  return !is_open() || std::ranges::equal(scene.layers, frames(), {}, &Layer::source, &OpenFrame::source);
 }
 
-void Document::set_volumes(Volumes volumes) {
-  volumes_ = std::move(volumes);
-  for (const OpenFrame* frame : {&volumes_.main, &volumes_.overlay}) {
-    if (*frame) inputs_.insert(frame->volume->files.begin(), frame->volume->files.end());
+void Document::set_volumes(const Volumes& volumes) {
+  for (const OpenFrame& read : volumes) {
+    std::erase_if(frames_, [&](const OpenFrame& old) { return old.source.input == read.source.input; });
+    inputs_.insert(read.volume->files.begin(), read.volume->files.end());
   }
+  frames_.insert(frames_.end(), volumes.begin(), volumes.end());
+  for (const Layer& layer : scene.layers) {
+    if (!layer.label_table.empty()) inputs_.insert(layer.label_table);
+  }
+}
+
+void Document::keep_loaded_volumes() {
+  const Volumes loaded = frames();
+  for (size_t layer = 0; layer < loaded.size(); ++layer) scene.layers[layer].source = loaded[layer].source;
 }
 
 Transfer Document::load_transfer(const std::filesystem::path& file) {
@@ -91,10 +121,9 @@ FileGuard Document::guard() const {
 }
 
 LoadedScene Document::with_checksums() const {
-  const Volumes named = volumes_are_current() ? volumes_ : reader_->read(scene.source, scene.overlay.source);
-  LoadedScene loaded{scene, device, named.main.volume, named.overlay.volume};
-  loaded.scene.source.checksum = named.main.checksum.get();
-  if (named.overlay) loaded.scene.overlay.source.checksum = named.overlay.checksum.get();
+  const Volumes named = volumes_are_current() ? frames() : reader_->read(sources_of(scene));
+  LoadedScene loaded{scene, device, volumes_of(named)};
+  for (size_t i = 0; i < named.size(); ++i) loaded.scene.layers[i].source.checksum = named[i].checksum.get();
   return loaded;
 }
 
@@ -105,8 +134,7 @@ void Document::save(const std::string& file) {
   files.add_output(file);
 
   LoadedScene loaded = with_checksums();
-  rescue_scratch_file(loaded.scene.source, file);
-  rescue_scratch_file(loaded.scene.overlay.source, file);
+  for (Layer& layer : loaded.scene.layers) rescue_scratch_file(layer.source, file);
   save_scene(loaded, file);
   path_ = file;
   scene_files_.insert(file);

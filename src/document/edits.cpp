@@ -1,99 +1,197 @@
+// Each edit works on a copy of the Choices. What it takes from the data comes from make_scene, which is given the
+// scene's settings less those that are to be chosen again, so the window and the command line choose alike.
 #include "document/edits.h"
 
+#include <algorithm>
+
 #include "data/frame_choice.h"
-#include "document/presets.h"
+#include "scene/appearance.h"
 
 namespace splinecast {
 namespace {
 
-void refit_preset(Document& document) {
-  Scene& scene = document.scene;
-  if (scene.transfer == document.preset_as_chosen) scene.transfer = document.preset_as_chosen = fitted_preset(document);
+void leave_to_preset(SettingMap& layer, const std::string& preset) {
+  for (const char* key : {"opacity-length", "label-colours", "grey-slices", "colour-map", "range", "threshold"})
+    layer.erase(key);
+  layer["transfer"] = preset;
+}
+
+// With the presets that have not been edited left open.
+Settings preset_settings(const Choices& choices) {
+  Settings settings = settings_of(choices);
+  for (size_t i = 0; i < settings.layers.size(); ++i) {
+    if (is_preset_edited(choices, i)) {
+      settings.layers[i]["label-table"] = "none";  // not read again
+    } else {
+      leave_to_preset(settings.layers[i], choices.presets[i].name);
+    }
+  }
+  return settings;
+}
+
+void refit(Choices& choices, const Volumes& frames) {
+  const Scene made = scene_of_frames(preset_settings(choices), frames, 1);
+  for (size_t i = 0; i < made.layers.size(); ++i) {
+    if (is_preset_edited(choices, i)) continue;
+    Layer& layer = choices.scene.layers[i];
+    Layer& fitted = choices.presets[i].fitted;
+    const auto follow = [&](auto member) {
+      if (layer.*member == fitted.*member) layer.*member = made.layers[i].*member;
+      fitted.*member = made.layers[i].*member;
+    };
+    follow(&Layer::transfer);
+    follow(&Layer::colour_map);
+    follow(&Layer::range);
+    follow(&Layer::threshold);
+  }
+}
+
+std::vector<double> preset_levels(const std::string& preset, const OpenFrame& frame) {
+  return scene_of_frames({{{"mode", "iso"}}, {{{"transfer", preset}}}}, {frame}, 1).first().iso;
+}
+
+void take_preset(Choices& choices, const Volumes& frames, size_t index, const std::string& preset) {
+  Settings settings = settings_of(choices);
+  leave_to_preset(settings.layers[index], preset);
+  for (const char* key : {"colour", "filter", "smooth-labels"}) settings.layers[index].erase(key);
+  Layer made = scene_of_frames(settings, frames, 1).layers[index];
+
+  Layer& layer = choices.scene.layers[index];
+  if (made.filter != Filter::nearest && layer.filter != Filter::nearest) made.filter = layer.filter;
+  if (!layer.iso.empty()) made.iso = preset_levels(preset, frames[index]);
+  layer = made;
+  choices.presets[index] = {preset, made};
+}
+
+void set_surfaces(Choices& choices, const Volumes& frames, size_t index, bool surfaces) {
+  Scene& scene = choices.scene;
+  std::vector<double>& levels = scene.layers[index].iso;
+  if (surfaces && levels.empty()) levels = preset_levels(choices.presets[index].name, frames[index]);
+  if (!surfaces && index > 0) levels.clear();
+  if (surfaces != draws_surfaces(scene, index)) scene.mode = surfaces && index == 0 ? Mode::iso : Mode::composite;
+}
+
+template <typename Change>
+void edit(Document& document, const Volumes& frames, const Change& change) {
+  Choices choices = document;
+  change(choices);
+  refit(choices, frames);
+  static_cast<Choices&>(document) = choices;
 }
 
 }  // namespace
 
-Transfer fitted_preset(const Document& document) {
-  const Scene& scene = document.scene;
-  const Transfer transfer = preset_transfer(document.preset, document.survey(), scene.mode);
-  const bool holds_overlay = !scene.overlay.source.input.empty() && scene.overlay.mode == OverlayMode::blend;
-  return holds_overlay ? see_through(transfer, document.survey()) : transfer;
+bool is_preset_edited(const Choices& choices, size_t layer) {
+  return choices.scene.layers[layer].transfer != choices.presets[layer].fitted.transfer;
 }
 
-void choose_preset(Document& document, std::string_view preset) {
-  apply_preset(document.scene, preset, document.survey());
-  document.preset = preset;
-  document.scene.transfer = document.preset_as_chosen = fitted_preset(document);
+void refit_presets(Document& document) {
+  edit(document, document.frames(), [](Choices& /*choices*/) {});
+}
+
+void note_fitted_presets(Document& document) {
+  Settings settings = settings_of(document);
+  for (size_t i = 0; i < settings.layers.size(); ++i) leave_to_preset(settings.layers[i], document.presets[i].name);
+  const Scene made = scene_of_frames(settings, document.frames(), 1);
+  for (size_t i = 0; i < made.layers.size(); ++i) document.presets[i].fitted = made.layers[i];
+}
+
+void choose_preset(Document& document, size_t layer, std::string_view preset) {
+  const Volumes frames = document.frames();
+  edit(document, frames, [&](Choices& choices) { take_preset(choices, frames, layer, std::string(preset)); });
 }
 
 void choose_mode(Document& document, Mode mode) {
-  Scene& scene = document.scene;
-  scene.mode = mode;
-  refit_preset(document);
-  if (mode == Mode::iso && scene.iso.empty()) scene.iso = default_iso_levels(document.survey());
+  const Volumes frames = document.frames();
+  edit(document, frames, [&](Choices& choices) {
+    if (mode == Mode::iso) set_surfaces(choices, frames, 0, true);
+    choices.scene.mode = mode;
+  });
 }
 
-void add_overlay(Document& document, const Volumes& volumes) {
-  document.set_volumes(volumes);
-  Overlay& overlay = document.scene.overlay;
-  overlay = default_overlay(document.survey(), *volumes.overlay.survey);
-  overlay.source = volumes.overlay.source;
-  choose_overlay_mode(document, overlay.mode);
+void choose_surfaces(Document& document, size_t layer, bool surfaces) {
+  const Volumes frames = document.frames();
+  edit(document, frames, [&](Choices& choices) { set_surfaces(choices, frames, layer, surfaces); });
 }
 
-void choose_overlay_mode(Document& document, OverlayMode mode) {
-  Scene& scene = document.scene;
-  scene.overlay.mode = mode;
-  choose_mode(document, mode == OverlayMode::colour ? Mode::iso : scene.mode);
-  if (mode == OverlayMode::blend) scene.transfer = see_through(scene.transfer, document.survey());
-  scene.overlay.transfer = overlay_transfer(document.survey(), *document.volumes().overlay.survey, mode, scene.iso);
+void choose_colour_by(Document& document, size_t layer, std::optional<int> other) {
+  const Volumes frames = document.frames();
+  edit(document, frames, [&](Choices& choices) {
+    choices.scene.layers[layer].colour_by = other;
+    if (!other) return;
+    require_voxels(*frames.at(*other).volume);
+    if (std::cmp_not_equal(*other, layer)) choices.scene.layers[*other].visible = false;
+    set_surfaces(choices, frames, layer, true);
+  });
 }
 
-void remove_overlay(Document& document) {
-  document.scene.overlay = {};
-  refit_preset(document);
+void choose_label_table(Document& document, size_t layer, const std::string& file) {
+  const Volumes frames = document.frames();
+  edit(document, frames, [&](Choices& choices) {
+    choices.scene.layers[layer].label_table = file;
+    take_preset(choices, frames, layer, choices.presets[layer].name);
+  });
+  if (!file.empty()) document.add_input(file);
 }
 
-void change_sources(Document& document, const Volumes& volumes) {
-  const Volumes before = document.volumes();
-  Scene& scene = document.scene;
-  document.set_volumes(volumes);
-  scene.source = volumes.main.source;
-  scene.overlay.source = volumes.overlay.source;
-  if (document.volume().quantity != before.main.volume->quantity) {
-    if (scene.transfer == document.preset_as_chosen) choose_preset(document, "auto");
-    scene.filter = picture_filter(document.volume());
+OpenLayers open_added_file(VolumeReader& reader, const Setup& setup, const Source& file, const Progress& progress) {
+  Settings settings = settings_of(setup);
+  set_source(settings.layers.emplace_back(), file);
+  reader.forget(file.input);
+  OpenLayers opened = open_layers(reader, settings, progress, setup.scene.layers.size());
+  const auto settled = std::ssize(setup.scene.layers);
+  opened.settings.layers.erase(opened.settings.layers.begin(), opened.settings.layers.begin() + settled);
+  opened.volumes.erase(opened.volumes.begin(), opened.volumes.begin() + settled);
+  return opened;
+}
+
+size_t add_layers(Document& document, const OpenLayers& opened) {
+  const size_t first = document.scene.layers.size();
+  check_layer_count(first + opened.volumes.size());
+  Volumes frames = document.frames();
+  frames.insert(frames.end(), opened.volumes.begin(), opened.volumes.end());
+  edit(document, frames, [&](Choices& choices) {
+    Scene& scene = choices.scene;
+    Settings settings = preset_settings(choices);
+    std::ranges::copy(opened.settings.layers, back_inserter(settings.layers));
+    // A first overlay may turn out to colour the first layer's surfaces, as a potential does a density's.
+    const bool may_paint = first == 1 && !scene.first().colour_by;
+    if (may_paint) settings.layers[0].erase("colour-by");
+    if (may_paint && scene.mode == Mode::composite) {
+      settings.scene.erase("mode");
+      settings.layers[0].erase("iso");
+    }
+    const Scene made = scene_of_frames(settings, frames, 1);
+    if (may_paint && made.first().colour_by) {
+      scene.mode = made.mode;
+      scene.first().iso = made.first().iso;
+      scene.first().colour_by = made.first().colour_by;
+    }
+    for (const Layer& layer : std::span(made.layers).subspan(first)) {
+      scene.layers.push_back(layer);
+      choices.presets.push_back({.fitted = layer});
+    }
+  });
+  document.set_volumes(frames);
+  return first;
+}
+
+void change_source(Document& document, size_t layer, const OpenFrame& frame) {
+  Volumes frames = document.frames();
+  const std::shared_ptr<const Volume> before = std::exchange(frames.at(layer), frame).volume;
+  const Volume& now = *frame.volume;
+  const bool other_values = now.quantity != before->quantity || now.statistics.missing != before->statistics.missing ||
+                            place_of(now, now.frame).x != place_of(*before, before->frame).x;
+  Choices choices = document;
+  choices.scene.layers[layer].source = frame.source;
+  if (now.quantity != before->quantity) {
+    const Layer edited = choices.scene.layers[layer];
+    take_preset(choices, frames, layer, "auto");
+    if (is_preset_edited(document, layer)) choices.scene.layers[layer].transfer = edited.transfer;
   }
-  refit_preset(document);
-  if (!volumes.overlay || !before.overlay) return;
-  const Volume& now = *volumes.overlay.volume;
-  const Volume& old = *before.overlay.volume;
-  if (now.quantity != old.quantity || place_of(now, now.frame).x != place_of(old, old.frame).x)
-    add_overlay(document, volumes);
-}
-
-glm::ivec2 chosen_place(const ReadOptions& options, const GridInfo& grid) {
-  return place_of(grid, chosen_frames(grid, options).front());
-}
-
-glm::ivec2 place_counts(const GridInfo& grid) {
-  const int times = grid.count(FrameAxis::Kind::time);
-  return {grid.frames() / times, times};
-}
-
-void choose_place(ReadOptions& options, const GridInfo& grid, glm::ivec2 place) {
-  const bool has_both = place_counts(grid).x > 1 && place_counts(grid).y > 1;
-  options.frame = has_both ? 0 : place.x + place.y;
-  options.channel = has_both ? std::to_string(place.x) : "";
-  options.time = has_both ? std::optional(place.y) : std::nullopt;
-}
-
-void step_frame(ReadOptions& options, const GridInfo& grid, int by) {
-  const int axis = played_axis(grid);
-  const int count = place_counts(grid)[axis];
-  glm::ivec2 place = chosen_place(options, grid);
-  place[axis] = (place[axis] + count + by) % count;
-  choose_place(options, grid, place);
+  if (other_values) refit(choices, frames);
+  static_cast<Choices&>(document) = choices;
+  document.set_volumes(frames);
 }
 
 }  // namespace splinecast

@@ -6,6 +6,12 @@
 
 namespace splinecast {
 
+// Suits each preset that has not been edited to the scene as it is now. Call it after setting a layer's `visible`,
+// `threshold`, `iso` or `blend`.
+void refit_presets(Document& document);
+bool is_preset_edited(const Choices& choices, size_t layer);
+// For a document that has just been opened: records what the presets would make of its layers.
+void note_fitted_presets(Document& document);
 void choose_preset(Document& document, size_t layer, std::string_view preset);
 // Presets that have not been edited follow the mode.
 void choose_mode(Document& document, Mode mode);
@@ -17,6 +23,7 @@ void choose_colour_by(Document& document, size_t layer, std::optional<int> other
 void choose_label_table(Document& document, size_t layer, const std::string& file);
 
 // Adding a file has two steps. The first reads, and may run on any thread, with a copy of the document's Setup.
+// Its result has the new layers alone.
 OpenLayers open_added_file(VolumeReader& reader, const Setup& setup, const Source& file, const Progress& progress = {});
 // Puts the file's layers last, with the look that suits them. Returns the index of the first.
 size_t add_layers(Document& document, const OpenLayers& opened);

@@ -1,44 +1,62 @@
 #include "document/load.h"
 
+#include <algorithm>
+
 #include "base/words.h"
 #include "document/scene_file.h"
 
 namespace splinecast {
 
 Settings gather_settings(const std::string& input, const Settings& given) {
-  check_settings(given);
-  if (!is_scene_file(input)) return merged({{"input", input}}, given);
+  if (!is_scene_file(input)) return merged({.layers = {{{"input", input}}}}, given);
   Settings settings = merged(read_scene_file(input), given);
-  if (volume_source(settings).input.empty()) fail("{}: the scene has no \"input\" to name its volume", input);
+  if (text_of(settings.layers[0], "input").empty()) fail("{}: the scene has no \"input\" to name its volume", input);
   return settings;
 }
 
-Source volume_source(const Settings& settings) { return applied(settings).scene.source; }
-Source overlay_source(const Settings& settings) { return applied(settings).scene.overlay.source; }
-
-Volumes VolumeReader::read(const Source& main, const Source& overlay, const Progress& progress) {
-  const double split = overlay.input.empty() ? 1 : 0.5;
-  return {main_.read(main, progress.part(0, split)), overlay_.read(overlay, progress.part(split, 1))};
+std::vector<Source> sources_of(const Scene& scene) {
+  std::vector<Source> sources;
+  std::ranges::transform(scene.layers, back_inserter(sources), &Layer::source);
+  return sources;
 }
 
-LoadedScene scene_over(const Volumes& volumes, const Settings& settings, double aspect) {
-  Scene scene = make_scene(settings, *volumes.main.survey, volumes.overlay.survey.get(), aspect);
-  scene.source = volumes.main.source;
-  scene.overlay.source = volumes.overlay.source;
-  return {scene, applied(settings).device, volumes.main.volume, volumes.overlay.volume};
+LayerVolumes volumes_of(const Volumes& frames) {
+  LayerVolumes volumes;
+  std::ranges::transform(frames, back_inserter(volumes), &OpenFrame::volume);
+  return volumes;
+}
+
+Scene scene_of_frames(const Settings& settings, const Volumes& frames, double aspect) {
+  std::vector<const Survey*> surveys;
+  for (const OpenFrame& frame : frames) surveys.push_back(frame.survey.get());
+  return make_scene(settings, surveys, aspect);
+}
+
+LoadedScene scene_over(const OpenLayers& layers, double aspect) {
+  Scene scene = scene_of_frames(layers.settings, layers.volumes, aspect);
+  for (size_t i = 0; i < scene.layers.size(); ++i) scene.layers[i].source = layers.volumes[i].source;
+  return {scene, applied({layers.settings.scene}).device, volumes_of(layers.volumes), layers.warnings};
 }
 
 LoadedScene load_scene(const std::string& input, const Settings& given, double aspect, const Progress& progress) {
   const Settings settings = gather_settings(input, given);
-  const auto read = [&] { return VolumeReader().read(volume_source(settings), overlay_source(settings), progress); };
-  const Volumes volumes = is_scene_file(input) ? about(input, read) : read();
-  const auto make = [&] { return scene_over(volumes, settings, aspect); };
-  return is_scene_file(input) && given.empty() ? about(input, make, Error::Kind::failure) : make();
+  const auto load = [&] {
+    VolumeReader reader;
+    return scene_over(open_layers(reader, settings, progress), aspect);
+  };
+  if (!is_scene_file(input)) return load();
+  return about(input, load, given == Settings() ? std::optional(Error::Kind::failure) : std::nullopt);
+}
+
+void require_voxels(const GridInfo& grid) {
+  if (!grid.has_voxels)
+    fail("{} holds atoms alone, and no grid of values. It can be drawn, or described by `info`", grid.name);
 }
 
 LoadedField load_field(const std::string& input, const Settings& given, const Progress& progress, Use use) {
   const Settings settings = gather_settings(input, given);
-  LoadedField loaded{read_source(volume_source(settings), progress)};
+  LoadedField loaded{read_source(source_of(settings.layers[0]), progress)};
+  require_voxels(loaded.volume);
   loaded.options = field_options(settings, loaded.volume, use);
   return loaded;
 }

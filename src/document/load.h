@@ -42,6 +42,7 @@ OpenLayers open_layers(VolumeReader& reader, Settings settings, const Progress& 
 
 LoadedScene scene_over(const OpenLayers& layers, double aspect);
 
+Scene scene_of_frames(const Settings& settings, const Volumes& frames, double aspect);
 std::vector<Source> sources_of(const Scene& scene);
 LayerVolumes volumes_of(const Volumes& frames);
 

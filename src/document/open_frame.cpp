@@ -3,6 +3,7 @@
 #include <zlib.h>
 
 #include <cmath>
+#include <glm/glm.hpp>
 
 #include "base/text.h"
 #include "base/words.h"
@@ -15,6 +16,22 @@ namespace {
 
 int chosen_frame(const GridInfo& grid, const Source& source) {
   return about(printable(source.input), [&] { return chosen_frames(grid, source.options).front(); });
+}
+
+// Atoms and the cell keep their places in the grid.
+void set_matrix(GridInfo& grid, const glm::dmat4& world_from_voxel) {
+  const glm::dmat4 new_from_old = world_from_voxel * glm::inverse(grid.world_from_voxel);
+  grid.world_from_voxel = world_from_voxel;
+  if (grid.unit == "voxel" && world_from_voxel != glm::dmat4(1)) grid.unit = "unspecified";
+  for (Atom& atom : grid.atoms) atom.position = new_from_old * glm::dvec4(atom.position, 1);
+  if (grid.cell)
+    grid.cell = Cell{new_from_old * glm::dvec4(grid.cell->origin, 1), glm::dmat3(new_from_old) * grid.cell->edges};
+}
+
+std::unique_ptr<VolumeSource> open_placed(const Source& source, const Progress& progress) {
+  auto file = open_volume(source.input, source.options, progress);
+  if (source.affine) set_matrix(file->info, *source.affine);
+  return file;
 }
 
 Volume load_checked(VolumeSource& file, const Source& source, const Progress& progress) {
@@ -30,6 +47,7 @@ Source whole_file(Source source) {
   source.options.frame = 0;
   source.options.channel.clear();
   source.options.time.reset();
+  source.checksum.clear();
   return source;
 }
 
@@ -51,60 +69,116 @@ std::string checksum_of(const Volume& volume) {
 
 DataChanged::DataChanged(const std::string& its_input)
     : Error(fmt::format("{} is not the data that the scene was saved with. To use it as it is now, add --checksum none "
-                        "(for an overlay, --overlay-checksum none), or delete that key from the scene",
+                        "(for overlays, --overlay-checksum none), or delete that key from the scene",
                         printable(its_input))),
       input(its_input) {}
 
 std::unique_ptr<VolumeSource> open_source(const Source& source, const Progress& progress) {
-  auto file = open_volume(source.input, source.options, progress);
+  auto file = open_placed(source, progress);
   if (!source.checksum.empty()) load_checked(*file, source, progress);
   return file;
 }
 
 Volume read_source(const Source& source, const Progress& progress) {
-  return load_checked(*open_volume(source.input, source.options, progress.part(0, 0.3)), source, progress.part(0.3, 1));
+  return load_checked(*open_placed(source, progress.part(0, 0.3)), source, progress.part(0.3, 1));
 }
 
 OpenFrame::OpenFrame(Source its_source, Volume its_volume)
-    : source{std::move(its_source.input), std::move(its_source.options)},
+    : source{std::move(its_source.input), std::move(its_source.options), "", its_source.affine},
       volume(std::make_shared<const Volume>(std::move(its_volume))),
       survey(std::make_shared<const Survey>(*volume)),
       checksum(std::async(std::launch::deferred, [of = volume] { return checksum_of(*of); })) {}
 
-OpenFrame FrameReader::read_from_file(Source source, bool same_file, const Progress& progress) {
+std::unique_ptr<VolumeSource> VolumeReader::open_file(Source source, const Progress& progress) const {
+  // A DICOM folder that is read again gives the same series, even if others have joined it.
+  for (const File& file : files_) {
+    const bool same_series = file.source.input == source.input && file.source.options.series == source.options.series;
+    if (same_series && !file.header.series.empty()) source.options.series = file.header.series;
+  }
+  return open_placed(source, progress);
+}
+
+VolumeReader::File& VolumeReader::file_of(const Source& source, const Progress& progress) {
+  const auto known = std::ranges::find(files_, whole_file(source), &File::source);
+  if (known != files_.end()) return *known;
+  auto open = open_file(source, progress);
+  const int frame = chosen_frame(open->info, source);
+  return files_.emplace_back(File{whole_file(source), open->info, std::move(open), frame});
+}
+
+OpenFrame VolumeReader::read_frame(const Source& source, const Progress& progress) {
+  if (const auto given = provided_.find(source.input); given != provided_.end()) {
+    if (source.affine && *source.affine != given->second.volume->world_from_voxel) {
+      Volume placed = *given->second.volume;
+      set_matrix(placed, *source.affine);
+      given->second = OpenFrame(source, std::move(placed));
+    }
+    return given->second;
+  }
+  File& file = file_of(source, progress.part(0, 0.3));
+  const int frame = chosen_frame(file.header, source);
+  if (file.frames.contains(frame)) return file.frames[frame];
+
   // A read that fails or is cancelled may leave the file in any state, so it is kept only after a whole one.
-  std::unique_ptr<VolumeSource> file = same_file ? std::move(file_) : nullptr;
-  if (!file) {
-    ReadOptions options = source.options;
-    const bool same_series =
-        last_ && last_.source.input == source.input && last_.source.options.series == options.series;
-    if (same_series && !last_.volume->series.empty()) options.series = last_.volume->series;
-    file = open_volume(source.input, options, progress.part(0, 0.3));
-  }
-  Volume volume = load_checked(*file, source, progress.part(0.3, 1));
-  OpenFrame read(std::move(source), std::move(volume));
-  file_ = file->info.frames() > 1 && !file->info.frames_differ ? std::move(file) : nullptr;
-  if (!same_file) kept_.clear();
-  if ((kept_.size() + 1) * read.volume->voxels.bytes.size() < physical_memory_bytes() / 16)
-    kept_[read.volume->frame] = read;
-  return read;
+  std::unique_ptr<VolumeSource> open = std::move(file.open);
+  if (!open || (file.header.frames_differ && frame != file.opened_at)) open = open_file(source, progress.part(0, 0.3));
+  OpenFrame read(source, load_frame(*open, frame, progress.part(0.3, 1)));
+  if (open->info.frames() > 1 && !open->info.frames_differ) file.open = std::move(open);
+  return file.frames[frame] = read;
 }
 
-void FrameReader::forget() {
-  const std::scoped_lock lock(mutex_);
-  last_ = {};
+void VolumeReader::keep_only(const Volumes& in_use) {
+  size_t room = physical_memory_bytes() / 16;
+  const auto is_spare = [&](const auto& kept) {
+    const size_t bytes = kept.second.volume->voxels.bytes.size();
+    if (std::ranges::count(in_use, kept.second.volume, &OpenFrame::volume) > 0) return false;
+    if (bytes > room) return true;
+    room -= bytes;
+    return false;
+  };
+  files_.remove_if([&](const File& file) {
+    return std::ranges::none_of(in_use,
+                                [&](const OpenFrame& frame) { return frame.source.input == file.source.input; });
+  });
+  for (File& file : files_) {
+    if (std::ranges::none_of(in_use, [&](const OpenFrame& frame) { return whole_file(frame.source) == file.source; })) {
+      file.open.reset();
+      file.frames.clear();
+    }
+    std::erase_if(file.frames, is_spare);
+  }
 }
 
-OpenFrame FrameReader::read(const Source& source, const Progress& progress) {
-  if (source.input.empty()) return {};
+GridInfo VolumeReader::header(const Source& source, const Progress& progress) {
   const std::scoped_lock lock(mutex_);
-  const bool same_file = last_ && whole_file(last_.source) == whole_file(source);
-  const int frame = same_file ? chosen_frame(*last_.volume, source) : -1;
-  if (!same_file || frame != last_.volume->frame) {
-    last_ = kept_.contains(frame) ? kept_[frame] : read_from_file(source, same_file, progress);
+  if (provided_.contains(source.input)) return *provided_[source.input].volume;
+  return file_of(source, progress).header;
+}
+
+Volumes VolumeReader::read(const std::vector<Source>& sources, const Progress& progress) {
+  const std::scoped_lock lock(mutex_);
+  const auto count = static_cast<double>(sources.size());
+  Volumes volumes;
+  for (const Source& source : sources) {
+    const auto done = static_cast<double>(volumes.size());
+    OpenFrame& frame = volumes.emplace_back(read_frame(source, progress.part(done / count, (done + 1) / count)));
+    if (!source.checksum.empty() && source.checksum != frame.checksum.get()) throw DataChanged(source.input);
+    frame.source = source;
+    frame.source.checksum.clear();
   }
-  last_.source.options = source.options;
-  return last_;
+  keep_only(volumes);
+  progress(1);
+  return volumes;
+}
+
+void VolumeReader::provide(const std::string& input, Volume volume) {
+  const std::scoped_lock lock(mutex_);
+  provided_[input] = OpenFrame({input}, std::move(volume));
+}
+
+void VolumeReader::forget(const std::string& input) {
+  const std::scoped_lock lock(mutex_);
+  files_.remove_if([&](const File& file) { return file.source.input == input; });
 }
 
 }  // namespace splinecast

@@ -66,6 +66,7 @@ class VolumeReader {
     std::map<int, OpenFrame> frames;
   };
 
+  std::unique_ptr<VolumeSource> open_file(Source source, const Progress& progress) const;
   File& file_of(const Source& source, const Progress& progress);
   OpenFrame read_frame(const Source& source, const Progress& progress);
   void keep_only(const Volumes& in_use);

@@ -25,43 +25,39 @@ std::string seen_from(const std::filesystem::path& folder, const std::filesystem
   return (real_path(whole.parent_path()) / whole.filename()).lexically_proximate(folder).generic_string();
 }
 
-std::string input_key(const std::string& prefix) { return prefix.empty() ? "input" : "overlay"; }
-
 bool holds_series(const std::string& input, const std::string& uid) {
   if (std::error_code ignored; !std::filesystem::exists(input, ignored)) return false;
   return std::ranges::count(list_series(input), uid, &Series::uid) > 0;
 }
 
-// A user who edits a volume's settings in the file means other data, and then its checksum does not apply.
-void pin_data(Settings& settings, const Settings& saved_for, const std::string& prefix) {
-  const auto is_kept = [&](const std::string& key) { return text_of(settings, key) == text_of(saved_for, key); };
-  const bool same_input = is_kept(input_key(prefix));
-  if (!same_input || !std::ranges::all_of(voxel_keys, [&](const char* key) { return is_kept(prefix + key); })) {
-    settings.erase(prefix + "checksum");
-  }
-  const std::string series = prefix + "series";
-  const std::string uid = text_of(saved_for, prefix + "series-uid");
-  if (uid.empty() || !is_kept(series)) return;
-  if (same_input || holds_series(text_of(settings, input_key(prefix)), uid)) {
-    settings[series] = uid;
-  } else if (text_of(settings, series) == uid) {
-    settings.erase(series);
+// A user who edits a layer's settings in the file means other data, and then its checksum does not apply.
+void pin_data(SettingMap& layer, const SettingMap& saved_for) {
+  const auto is_kept = [&](const char* key) { return text_of(layer, key) == text_of(saved_for, key); };
+  if (!is_kept("input") || !std::ranges::all_of(voxel_keys, is_kept)) layer.erase("checksum");
+  const std::string uid = text_of(saved_for, "series-uid");
+  if (uid.empty() || !is_kept("series")) return;
+  if (is_kept("input") || holds_series(text_of(layer, "input"), uid)) {
+    layer["series"] = uid;
+  } else if (text_of(layer, "series") == uid) {
+    layer.erase("series");
   }
 }
 
-// Makes `source` as a file in `folder` holds it, and records it in `saved_for`.
-void record_data(Source& source, const Volume* volume, const std::filesystem::path& folder, const std::string& prefix,
-                 Settings& saved_for) {
-  if (!names_a_file("input", source.input)) return source.checksum.clear();
-  source.input = seen_from(folder, source.input);
-  if (!volume) return;
-  if (source.checksum.empty()) source.checksum = checksum_of(*volume);
-  const Settings read_with = settings_of({{.source = source}});
-  saved_for[input_key(prefix)] = source.input;
-  for (const char* key : voxel_keys) {
-    if (read_with.contains(key)) saved_for[prefix + key] = text_of(read_with, key);
+// Makes `source` as a file in `folder` holds it, and returns its `saved-for`.
+SettingMap record_data(Source& source, const Volume& volume, const std::filesystem::path& folder) {
+  if (!names_a_file("input", source.input)) {
+    source.checksum.clear();
+    return {};
   }
-  if (!volume->series.empty()) saved_for[prefix + "series-uid"] = volume->series;
+  source.input = seen_from(folder, source.input);
+  if (source.checksum.empty()) source.checksum = checksum_of(volume);
+  SettingMap saved_for{{"frame", "0"}};
+  set_source(saved_for, source);
+  std::erase_if(saved_for, [](const auto& each) {
+    return each.first != "input" && std::ranges::count(voxel_keys, each.first) == 0;
+  });
+  if (!volume.series.empty()) saved_for["series-uid"] = volume.series;
+  return saved_for;
 }
 
 }  // namespace
@@ -78,10 +74,10 @@ bool is_scene_file(const std::string& input) {
 
 Settings read_scene_file(const std::filesystem::path& path) {
   const auto read = [&] {
-    Settings saved_for;
+    std::vector<SettingMap> saved_for;
     Settings settings = parse_scene(read_small_file(path), real_path(path).parent_path(), &saved_for);
-    for (const std::string prefix : {"", "overlay-"}) {
-      if (saved_for.contains(input_key(prefix))) pin_data(settings, saved_for, prefix);
+    for (size_t i = 0; i < std::min(saved_for.size(), settings.layers.size()); ++i) {
+      if (saved_for[i].contains("input")) pin_data(settings.layers[i], saved_for[i]);
     }
     return settings;
   };
@@ -92,9 +88,12 @@ void save_scene(const LoadedScene& loaded, const std::filesystem::path& path) {
   write_file(path, about(path.string(), [&] {
                const std::filesystem::path folder = real_path(path).parent_path();
                Scene scene = loaded.scene;
-               Settings saved_for;
-               record_data(scene.source, loaded.volume.get(), folder, "", saved_for);
-               record_data(scene.overlay.source, loaded.overlay.get(), folder, "overlay-", saved_for);
+               std::vector<SettingMap> saved_for;
+               for (size_t i = 0; i < scene.layers.size(); ++i) {
+                 Layer& layer = scene.layers[i];
+                 saved_for.push_back(record_data(layer.source, *loaded.volumes[i], folder));
+                 if (!layer.label_table.empty()) layer.label_table = seen_from(folder, layer.label_table);
+               }
                return scene_json({scene, loaded.device}, saved_for);
              }));
 }

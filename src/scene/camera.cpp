@@ -10,12 +10,11 @@ namespace {
 
 double half_fov_slope(const Camera& camera) { return std::tan(glm::radians(camera.fov) / 2); }
 
-std::array<glm::dvec3, 8> box_corners(const Volume& volume, glm::ivec3 repeat) {
-  std::array<glm::dvec3, 8> corners{};
-  for (int i = 0; i < 8; ++i) {
-    corners[i] =
-        volume.world(glm::dvec3(i & 1, (i >> 1) & 1, i >> 2) * glm::dvec3(volume.dims) * glm::dvec3(repeat) - 0.5);
-  }
+// In the world of `volume`.
+std::vector<glm::dvec3> framed_corners(const Volume& volume, glm::ivec3 repeat, const OtherGrids& others) {
+  const auto own = box_corners(volume, volume, repeat);
+  std::vector<glm::dvec3> corners(own.begin(), own.end());
+  for (const GridInfo* other : others) std::ranges::copy(box_corners(*other, volume), back_inserter(corners));
   return corners;
 }
 
@@ -25,6 +24,29 @@ bool is_picture_stack(const Volume& volume) {
 }
 
 }  // namespace
+
+std::array<glm::dvec3, 8> box_corners(const GridInfo& grid, const GridInfo& world, glm::ivec3 repeat) {
+  const glm::dmat4 world_from_voxel = world_from_other_world(world, grid) * grid.world_from_voxel;
+  const glm::dvec3 voxels = glm::dvec3(grid.dims) * glm::dvec3(repeat);
+  std::array<glm::dvec3, 8> corners{};
+  for (int i = 0; i < 8; ++i)
+    corners[i] = world_from_voxel * glm::dvec4(glm::dvec3(i & 1, (i >> 1) & 1, i >> 2) * voxels - 0.5, 1);
+  return corners;
+}
+
+Bounds bounds_of(std::span<const glm::dvec3> points) {
+  Bounds bounds{points.front(), points.front()};
+  for (const glm::dvec3& point : points) bounds = {glm::min(bounds.low, point), glm::max(bounds.high, point)};
+  return bounds;
+}
+
+OtherGrids other_visible_grids(const Scene& scene, const LayerVolumes& volumes) {
+  OtherGrids grids;
+  for (size_t i = 1; i < scene.layers.size(); ++i) {
+    if (scene.layers[i].visible) grids.push_back(volumes[i].get());
+  }
+  return grids;
+}
 
 ViewAxes view_axes(const Camera& camera) {
   const glm::dvec3 forward = glm::normalize(camera.target - camera.eye);
@@ -85,11 +107,12 @@ std::optional<glm::dvec3> slab_normal(const Volume& volume, glm::ivec3 repeat) {
   return std::nullopt;
 }
 
-Camera framed(Camera camera, const Volume& volume, double aspect, glm::ivec3 repeat) {
+Camera framed(Camera camera, const Volume& volume, double aspect, glm::ivec3 repeat, const OtherGrids& others) {
   constexpr double margin = 1.05;
   const auto [right, up, forward] = view_axes(camera);
-  const auto corners = box_corners(volume, repeat);
-  camera.target = (corners[0] + corners[7]) / 2.0;
+  const auto corners = framed_corners(volume, repeat, others);
+  const Bounds bounds = bounds_of(corners);
+  camera.target = (bounds.low + bounds.high) / 2.0;
   // A crystal's atoms may sit on the corners of its box.
   const double atom = volume.periodic && !volume.atoms.empty() ? 0.7e-10 / metres_per(volume.unit).value_or(1e-10) : 0;
   double half_height = 0;
@@ -108,7 +131,7 @@ Camera framed(Camera camera, const Volume& volume, double aspect, glm::ivec3 rep
   return camera;
 }
 
-Camera default_camera(const Volume& volume, double aspect, glm::ivec3 repeat) {
+Camera default_camera(const Volume& volume, double aspect, glm::ivec3 repeat, const OtherGrids& others) {
   // In RAS. A patient is seen from the front, a little from the left and above; anything else has x to the right.
   const glm::dmat3 world_from_ras = ras_from(volume.space);
   const bool patient = volume.space != Space::none;
@@ -120,15 +143,16 @@ Camera default_camera(const Volume& volume, double aspect, glm::ivec3 repeat) {
     camera.eye = facing < 0 ? -*normal : *normal;
     if (lies_flat) camera.up = world_from_ras * glm::dvec3(0, side, 0);
   }
-  return framed(camera, volume, aspect, repeat);
+  return framed(camera, volume, aspect, repeat, others);
 }
 
-Camera slice_camera(const Volume& volume, int axis, glm::dvec3 point, double aspect, glm::ivec3 repeat) {
+Camera slice_camera(const Volume& volume, int axis, glm::dvec3 point, double aspect, glm::ivec3 repeat,
+                    const OtherGrids& others) {
   constexpr glm::dvec3 towards_eye[] = {{1, 0, 0}, {0, -1, 0}, {0, 0, 1}};
   const glm::dmat3 world_from_ras = ras_from(volume.space) * (axis == 2 && is_picture_stack(volume) ? -1.0 : 1.0);
   const glm::dvec3 normal = world_from_ras * towards_eye[axis];
   const glm::dvec3 up = world_from_ras * (axis == 2 ? glm::dvec3(0, 1, 0) : glm::dvec3(0, 0, 1));
-  Camera camera = framed({.eye = normal, .up = up, .ortho = 1}, volume, aspect, repeat);
+  Camera camera = framed({.eye = normal, .up = up, .ortho = 1}, volume, aspect, repeat, others);
   const glm::dvec3 shift = normal * glm::dot(point - camera.target, normal);
   camera.eye += shift;
   camera.target += shift;

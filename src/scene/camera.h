@@ -35,6 +35,14 @@ Camera with_usable_up(Camera camera);
 // Empty unless the volume is much thinner one way than the other two.
 std::optional<glm::dvec3> slab_normal(const Volume& volume, glm::ivec3 repeat = glm::ivec3(1));
 
+// Of the grid's box with its repeats, in the world of another grid.
+std::array<glm::dvec3, 8> box_corners(const GridInfo& grid, const GridInfo& world, glm::ivec3 repeat = glm::ivec3(1));
+// The least box along the world's axes that holds the points.
+struct Bounds {
+  glm::dvec3 low, high;
+};
+Bounds bounds_of(std::span<const glm::dvec3> points);
+
 // The layers that a view takes in beside the first.
 using OtherGrids = std::vector<const GridInfo*>;
 OtherGrids other_visible_grids(const Scene& scene, const LayerVolumes& volumes);

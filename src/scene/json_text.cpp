@@ -1,5 +1,6 @@
 #include "scene/json_text.h"
 
+#include <array>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -28,19 +29,38 @@ std::string without_trailing_commas(std::string_view json) {
   return text;
 }
 
+// A list of plain values stays on one line.
+std::string laid_out(const nlohmann::ordered_json& value, const std::string& indent) {
+  if (value.is_object() || (value.is_array() && !value.empty() && value.front().is_structured())) {
+    std::string text;
+    for (const auto& item : value.items()) {
+      text += fmt::format("{}\n{}  ", text.empty() ? "" : ",", indent);
+      if (value.is_object()) text += fmt::format("\"{}\": ", item.key());
+      text += laid_out(item.value(), indent + "  ");
+    }
+    return value.is_object() ? fmt::format("{{{}\n{}}}", text, indent) : fmt::format("[{}\n{}]", text, indent);
+  }
+  try {
+    return value.dump();
+  } catch (const nlohmann::ordered_json::type_error&) {
+    fail("JSON cannot hold the name {}, which is not UTF-8; rename the file", excerpt(value.get<std::string>()));
+  }
+}
+
 }  // namespace
 
-nlohmann::ordered_json parse_versioned(std::string_view text) {
+nlohmann::ordered_json parse_versioned(std::string_view text, int& version) {
   using Document = nlohmann::ordered_json;
   constexpr int most_depth = 8;
-  constexpr size_t most_keys = 1000;
-  std::set<std::string> top_keys;
+  constexpr size_t most_keys = 4000;
+  std::array<std::set<std::string>, most_depth + 2> keys_at;  // of the open object at each depth
   size_t keys = 0;
   const auto check = [&](int depth, Document::parse_event_t event, const Document& parsed) {
     if (depth > most_depth) fail("nested deeper than the limit of {}", most_depth);
+    if (event == Document::parse_event_t::object_start) keys_at[depth + 1].clear();
     if (event != Document::parse_event_t::key) return true;
     const std::string key = lowercase(parsed.get<std::string>());
-    if (depth == 1 && !top_keys.insert(key).second) fail("the key {} is given twice", excerpt(key));
+    if (!keys_at[depth].insert(key).second) fail("the key {} is given twice", excerpt(key));
     if (++keys > most_keys) fail("more than the limit of {} keys", most_keys);
     return true;
   };
@@ -55,34 +75,23 @@ nlohmann::ordered_json parse_versioned(std::string_view text) {
 
   for (auto item = document.begin(); item != document.end(); ++item) {
     if (lowercase(item.key()) != "version") continue;
-    const std::string version = item->is_string() ? item->get<std::string>() : item->dump();
-    if (typed_number(version) != scene_version) {
-      fail("this is version {} of the format, and Splinecast {} reads version {}", excerpt(version), SPLINECAST_VERSION,
-           scene_version);
+    const std::string given = item->is_string() ? item->get<std::string>() : item->dump();
+    const double number = typed_number(given).value_or(0);
+    if (number != 1 && number != scene_version) {
+      fail("this is version {} of the format, and Splinecast {} reads versions 1 and {}", excerpt(given),
+           SPLINECAST_VERSION, scene_version);
     }
+    version = static_cast<int>(number);
     document.erase(item);
     break;
   }
   return document;
 }
 
-std::string versioned_text(const nlohmann::ordered_json& object) {
-  std::string text = fmt::format("{{\n  \"version\": {}", scene_version);
-  for (const auto& item : object.items()) {
-    const auto& value = item.value();
-    text += fmt::format(",\n  \"{}\": ", item.key());
-    if (value.is_array() && value.front().is_array()) {
-      for (const auto& row : value) text += (&row == &value.front() ? "[\n    " : ",\n    ") + row.dump();
-      text += "\n  ]";
-      continue;
-    }
-    try {
-      text += value.dump();
-    } catch (const nlohmann::ordered_json::type_error&) {
-      fail("JSON cannot hold the name {}, which is not UTF-8; rename the file", excerpt(value.get<std::string>()));
-    }
-  }
-  return text + "\n}\n";
+std::string versioned_text(const nlohmann::ordered_json& object, int version) {
+  nlohmann::ordered_json document{{"version", version}};
+  if (!object.is_null()) document.update(object);
+  return laid_out(document, "") + "\n";
 }
 
 }  // namespace splinecast

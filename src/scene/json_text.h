@@ -7,12 +7,13 @@
 
 namespace splinecast {
 
-// Of both kinds of file.
-constexpr int scene_version = 1;
+// The latest. Transfer files are still of version 1.
+constexpr int scene_version = 2;
 
-// An object, which may have comments and trailing commas. Its "version" is checked and removed.
-nlohmann::ordered_json parse_versioned(std::string_view text);
+// An object, which may have comments and trailing commas. Its "version" is checked and removed, and put in `version`
+// if it has one.
+nlohmann::ordered_json parse_versioned(std::string_view text, int& version);
 // Adds "version", and puts each key, and each row of a table, on its own line.
-std::string versioned_text(const nlohmann::ordered_json& object);
+std::string versioned_text(const nlohmann::ordered_json& object, int version);
 
 }  // namespace splinecast

@@ -106,6 +106,8 @@ struct Scene {
 // One for each layer of a Scene, hidden or not.
 using LayerVolumes = std::vector<std::shared_ptr<const Volume>>;
 
+// Fails as wrong usage past `most_layers`.
+void check_layer_count(size_t count);
 // Fails as wrong usage, with the cause, where `scene` cannot be drawn.
 void validate(const Scene& scene);
 

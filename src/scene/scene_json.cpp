@@ -1,54 +1,107 @@
 #include "scene/scene_json.h"
 
-#include <nlohmann/json.hpp>
-
-#include "base/text.h"
-#include "base/words.h"
 #include "scene/json_text.h"
-#include "scene/transfer.h"
+#include "scene/setting_values.h"
 
 namespace splinecast {
 namespace {
 
+using setting_values::Json;
+
 constexpr const char* saved_for_key = "saved-for";
 
-void take_item(Settings& settings, const std::string& key, const nlohmann::ordered_json& value,
-               const std::filesystem::path& folder) {
-  if (value.is_null()) return;
-  about(key, [&] {
+std::string typed_item(std::string_view key, const Json& value, const std::filesystem::path& folder) {
+  return about(key, [&] {
     const std::string text = typed_form(value);
-    settings[key] = names_a_file(key, text) ? (folder / text).lexically_normal().string() : text;
+    return names_a_file(key, text) ? (folder / text).lexically_normal().string() : text;
   });
+}
+
+TypedOptions options_in(const Json& object, const std::filesystem::path& folder) {
+  TypedOptions options;
+  for (const auto& item : object.items()) {
+    if (item.key() == saved_for_key || item.value().is_null()) continue;
+    options.emplace_back(item.key(), typed_item(setting(item.key()).key, item.value(), folder));
+  }
+  return options;
+}
+
+SettingMap parse_layer(const Json& entry, const std::filesystem::path& folder, SettingMap& saved_for) {
+  if (entry.is_string()) return {{"input", typed_item("input", entry, folder)}};
+  if (!entry.is_object()) fail("expected a file's name, or an object in braces");
+  TypedOptions options = options_in(entry, folder);
+  for (auto& option : options) {
+    const Setting& row = setting(option.first);
+    if (!row.per_layer) fail("{} is a setting of the whole scene; put it outside \"layers\"", row.key);
+    option.first = row.key;
+  }
+  const Json record = entry.value(saved_for_key, Json::object());
+  for (const auto& item : record.items()) saved_for[item.key()] = typed_item(item.key(), item.value(), folder);
+  const Settings settings = settings_from(options, "");
+  SettingMap layer = settings.layers.front();
+  layer.insert(settings.layers.back().begin(), settings.layers.back().end());  // overlay-mode
+  return layer;
+}
+
+// Version 1 had one volume and at most one overlay. Where it is silent, it gets what it drew then.
+void migrate_version_1(std::vector<SettingMap>& layers) {
+  for (SettingMap& layer : layers) {
+    layer.insert(
+        {{"frame", "0"}, {"blend", "mix"}, {"smooth-labels", "off"}, {"bonds", "off"}, {"label-table", "none"}});
+    if (&layer == &layers.front()) continue;
+    layer.insert({{"affine", "none"}, {"iso", "none"}, {"atoms", "off"}, {"cell", "off"}});
+    if (text_of(layers.front(), "edge") == "natural") layer.emplace("edge", "natural");
+  }
 }
 
 }  // namespace
 
 bool names_a_file(std::string_view key, const std::string& text) {
-  if (key == "input" || key == "overlay") return !text.empty() && !text.starts_with("example:");
-  return key.ends_with("transfer") && transfer_form(text) == TransferForm::file;
+  if (key == "input" || key == "label-table") return !setting_values::is_none(text) && !text.starts_with("example:");
+  return key == "transfer" && transfer_form(text) == TransferForm::file;
 }
 
-Settings parse_scene(std::string_view json, const std::filesystem::path& folder, Settings* saved_for) {
-  Settings settings;
-  const auto document = parse_versioned(json);
-  for (const auto& item : document.items()) {
-    if (item.key() != saved_for_key) {
-      take_item(settings, setting(trim(item.key())).key, item.value(), folder);
-    } else if (saved_for) {
-      for (const auto& entry : item.value().items()) take_item(*saved_for, entry.key(), entry.value(), folder);
-    }
+Settings parse_scene(std::string_view json, const std::filesystem::path& folder, std::vector<SettingMap>* saved_for) {
+  int version = 1;
+  Json document = parse_versioned(json, version);
+  Json entries;
+  for (auto item = document.begin(); item != document.end(); ++item) {
+    if (lowercase(trim(item.key())) != "layers") continue;
+    if (!item->is_array() || item->empty()) fail("layers: expected a list of at least one layer");
+    entries = *item;
+    document.erase(item);
+    break;
   }
-  check_settings(settings, "");
+  check_layer_count(entries.size());
+
+  Settings listed{.layers = std::vector<SettingMap>(std::max<size_t>(entries.size(), 1))};
+  std::vector<SettingMap> records(entries.size());
+  for (size_t i = 0; i < entries.size(); ++i) {
+    listed.layers[i] = about(fmt::format("layer {}", i), [&] { return parse_layer(entries[i], folder, records[i]); });
+    if (!listed.layers[i].contains("input")) fail("layer {} has no \"input\" to name its file", i);
+  }
+  if (saved_for) *saved_for = records;
+
+  // A layer's keys outside the list work as they do on the command line.
+  Settings settings = merged(listed, settings_from(options_in(document, folder), ""));
+  if (version == 1 && entries.empty()) migrate_version_1(settings.layers);
   return settings;
 }
 
-std::string scene_json(const Setup& setup, const Settings& saved_for) {
-  nlohmann::ordered_json document;
+std::string scene_json(const Setup& setup, const std::vector<SettingMap>& saved_for) {
+  Json document;
+  Json layers;
   for (const Setting& each : all_settings()) {
-    if (const auto value = each.write(setup); !value.is_null()) document[each.key] = value;
+    for (size_t layer = 0; layer < (each.per_layer ? setup.scene.layers.size() : 1); ++layer) {
+      const Json value = each.write(setup, layer);
+      if (!value.is_null()) (each.per_layer ? layers[layer] : document)[each.key] = value;
+    }
   }
-  for (const auto& [key, text] : saved_for) document[saved_for_key][key] = text;
-  return versioned_text(document);
+  for (size_t layer = 0; layer < saved_for.size(); ++layer) {
+    for (const auto& [key, text] : saved_for[layer]) layers[layer][saved_for_key][key] = text;
+  }
+  document["layers"] = layers;
+  return versioned_text(document, scene_version);
 }
 
 }  // namespace splinecast

@@ -56,7 +56,7 @@ inline void read_value(std::string_view text, Limits /*limits*/, bool& field) {
 template <typename Enum>
 requires std::is_enum_v<Enum>
 void read_value(std::string_view text, Limits /*limits*/, Enum& field) {
-  const auto index = find_name(names_of(field), trim(text));
+  const auto index = find_name(names_of(field), british_spelling(trim(text)));
   if (!index) fail_usage("{} is not one of {}", excerpt(text), joined(names_of(field), ", "));
   field = static_cast<Enum>(*index);
 }
@@ -68,10 +68,30 @@ void read_value(std::string_view text, Limits limits, glm::vec<N, Number>& field
   for (int i = 0; i < N; ++i) read_value(items[i], limits, field[i]);
 }
 
-inline void read_value(std::string_view text, Limits limits, std::vector<double>& field) {
+// Labels of 64 bits are more than a double holds.
+inline void read_value(std::string_view text, Limits limits, Exact& field) {
+  const std::string_view word = trim(text);
+  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), field, std::chars_format::fixed);
+  if (error != std::errc() || end != word.data() + word.size() || !std::isfinite(field) || field != std::rint(field))
+    field = number_within(text, limits.low, limits.high);
+}
+
+template <typename Number>
+requires std::is_floating_point_v<Number>
+void read_value(std::string_view text, Limits limits, std::vector<Number>& field) {
   field.clear();
   if (is_none(text)) return;
   for (const std::string_view item : list_items(text)) read_value(item, limits, field.emplace_back());
+}
+
+// By rows. The fourth may be left out.
+inline void read_value(std::string_view text, Limits limits, glm::dmat4& matrix) {
+  const auto items = split_words(text, ",;()[]");
+  if (items.size() != 12 && items.size() != 16)
+    fail_usage("{} has {} numbers, and needs 12", excerpt(text), items.size());
+  matrix = glm::dmat4(1);
+  for (int i = 0; i < 12; ++i) read_value(items[i], limits, matrix[i % 4][i / 4]);
+  check_matrix(matrix);
 }
 
 inline std::vector<double> six_numbers(std::string_view text, Limits limits) {
@@ -131,6 +151,14 @@ Json json_of(const glm::vec<N, Number>& field) {
   return std::vector<Number>(&field.x, &field.x + N);
 }
 
+inline Json json_of(Exact label) {
+  if (label != std::rint(label) || label < -0x1p63L || label >= 0x1p64L) return static_cast<double>(label);
+  return label < 0 ? Json(static_cast<int64_t>(label)) : Json(static_cast<uint64_t>(label));
+}
+inline Json json_of(const glm::dmat4& matrix) {
+  const auto rows = rows_of(matrix);
+  return std::vector(rows.begin(), rows.begin() + 3);
+}
 inline Json json_of(const std::string& field) { return field.empty() ? Json() : Json(field); }
 inline Json json_of(const Knot& knot) { return {knot.value, knot.rgba.r, knot.rgba.g, knot.rgba.b, knot.rgba.a}; }
 inline Json json_of(const Crop& crop) {
@@ -157,14 +185,22 @@ Json json_of(const std::optional<Value>& field) {
   return field ? json_of(*field) : Json();
 }
 
-// Also `white`, `black` and `#rrggbb`.
+constexpr std::string_view colour_names[] = {"red",    "green", "blue",  "cyan",  "magenta", "yellow", "orange",
+                                             "purple", "pink",  "brown", "white", "grey",    "black"};
+
+// Also a name, or `#rrggbb`. The first six are the pure colours of a microscope's channels.
 inline glm::dvec3 typed_colour(std::string_view text) {
-  const std::string word = lowercase(trim(text));
-  if (word == "white" || word == "black") return glm::dvec3(word == "white" ? 1 : 0);
+  constexpr glm::dvec3 named[] = {{1, 0, 0}, {0, 1, 0},       {0, 0, 1},       {0, 1, 1},      {1, 0, 1},
+                                  {1, 1, 0}, {1, 0.55, 0},    {0.6, 0.2, 0.8}, {1, 0.6, 0.75}, {0.6, 0.35, 0.15},
+                                  {1, 1, 1}, {0.5, 0.5, 0.5}, {0, 0, 0}};
+  const std::string word = british_spelling(trim(text));
+  if (const auto index = find_name(colour_names, word)) return named[*index];
   unsigned bits = 0;
   if (word.size() == 7 && word[0] == '#' && std::from_chars(&word[1], &word[7], bits, 16).ptr == &word[7]) {
     return glm::dvec3(bits >> 16, (bits >> 8) & 255, bits & 255) / 255.0;
   }
+  if (list_items(text).size() == 1)
+    fail_usage("{} is not R,G,B, #rrggbb or one of {}", excerpt(text), joined(colour_names, ", "));
   glm::dvec3 colour;
   read_value(text, zero_to_one, colour);
   return colour;

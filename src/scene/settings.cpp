@@ -5,9 +5,18 @@
 
 #include "base/text.h"
 #include "base/words.h"
-#include "scene/camera.h"
+#include "scene/setting_values.h"
 
 namespace splinecast {
+namespace {
+
+std::string plain_name(std::string_view name) {
+  std::string plain = british_spelling(trim(name));
+  std::ranges::replace(plain, '_', '-');
+  return plain;
+}
+
+}  // namespace
 
 std::optional<bool> typed_switch(std::string_view text) {
   static constexpr std::string_view words[] = {"off", "on", "false", "true", "no", "yes", "0", "1"};
@@ -15,65 +24,98 @@ std::optional<bool> typed_switch(std::string_view text) {
   return index ? std::optional(*index % 2 == 1) : std::nullopt;
 }
 
-const Setting* find_setting(std::string_view key) {
+std::vector<TypedLevel> typed_levels(std::string_view text) {
+  std::vector<TypedLevel> levels;
+  if (setting_values::is_none(text)) return levels;
+  for (const std::string_view item : setting_values::list_items(text)) {
+    const std::string word = lowercase(item);
+    const size_t unit = word.ends_with("sigma") ? 5 : word.ends_with("\u03c3") ? 2 : 0;
+    const bool stands_apart = unit == word.size() && !levels.empty() && !levels.back().in_sigma;  // as in `3 sigma`
+    if (!stands_apart)
+      levels.push_back({number_within(item.substr(0, item.size() - unit), -largest_value, largest_value)});
+    levels.back().in_sigma = unit > 0;
+  }
+  return levels;
+}
+
+std::string overlay_option(std::string_view key) {
+  return key == "input" ? "overlay" : key.starts_with("overlay-") ? std::string(key) : fmt::format("overlay-{}", key);
+}
+
+const Setting* find_setting(std::string_view name) {
+  const std::string plain = plain_name(name);
   for (const Setting& each : all_settings()) {
-    if (find_name(std::array{std::string_view(each.key)}, key)) return &each;
+    if (each.key == plain || (each.per_layer && plain.starts_with("overlay") && overlay_option(each.key) == plain))
+      return &each;
   }
   return nullptr;
 }
 
-const Setting& setting(std::string_view key) {
-  if (const Setting* found = find_setting(key)) return *found;
-  std::vector<std::string_view> keys = {"version"};
-  for (const Setting& each : all_settings()) keys.push_back(each.key);
-  fail_usage("unknown key {}; the nearest known one is \"{}\"", excerpt(key), nearest_name(keys, key));
+const Setting& setting(std::string_view name) {
+  if (const Setting* found = find_setting(name)) return *found;
+  std::vector<std::string> names = {"version", "layers"};
+  for (const Setting& each : all_settings()) {
+    names.push_back(each.key);
+    if (each.per_layer) names.push_back(overlay_option(each.key));
+  }
+  const std::vector<std::string_view> views(names.begin(), names.end());
+  fail_usage("unknown key {}; the nearest known one is \"{}\"", excerpt(name), nearest_name(views, name));
 }
 
-std::string text_of(const Settings& settings, std::string_view key) {
+std::string text_of(const SettingMap& settings, std::string_view key) {
   const auto given = settings.find(key);
   return given == settings.end() ? "" : given->second;
 }
 
-void check_settings(const Settings& settings, std::string_view prefix) {
+Settings settings_from(const TypedOptions& options, std::string_view prefix) {
+  Settings settings;
   Setup scratch;
-  for (const auto& given : settings) {
-    const Setting& known = setting(given.first);
-    about(std::string(prefix) + given.first, [&] { known.read(scratch, given.second); });
+  for (const auto& option : options) {
+    const std::string& text = option.second;
+    const Setting& row = setting(option.first);
+    about(std::string(prefix) + option.first, [&] { row.read(scratch, 0, text); });
+    SettingMap* map = row.per_layer ? &settings.layers.front() : &settings.scene;
+    if (plain_name(option.first).starts_with("overlay")) {
+      if (settings.layers.size() == 1 || (row.key == "input" && settings.layers.back().contains("input")))
+        settings.layers.emplace_back();
+      map = &settings.layers.back();
+    }
+    std::string& entry = (*map)[row.key];
+    entry = row.key == "clip" && !entry.empty() ? fmt::format("{};{}", entry, text) : text;
+  }
+  check_layer_count(settings.layers.size());
+  return settings;
+}
+
+Source source_of(const SettingMap& layer) {
+  Setup setup;
+  for (const Setting& each : all_settings()) {
+    if (each.group == Setting::Group::input && layer.contains(each.key)) each.read(setup, 0, text_of(layer, each.key));
+  }
+  return setup.scene.first().source;
+}
+
+void set_source(SettingMap& layer, const Source& source) {
+  Setup was;
+  Setup now;
+  was.scene.first().source = source_of(layer);
+  now.scene.first().source = source;
+  for (const Setting& each : all_settings()) {
+    const auto value = each.write(now, 0);
+    if (value == each.write(was, 0)) continue;
+    layer.erase(each.key);
+    if (!value.is_null()) layer[each.key] = typed_form(value);
   }
 }
 
 Setup applied(const Settings& settings, Setup setup) {
-  for (const auto& given : settings) about(given.first, [&] { setting(given.first).read(setup, given.second); });
+  setup.scene.layers.resize(settings.layers.size());
+  const auto apply = [&](const SettingMap& map, size_t layer) {
+    for (const auto& given : map) about(given.first, [&] { setting(given.first).read(setup, layer, given.second); });
+  };
+  apply(settings.scene, 0);
+  for (size_t layer = 0; layer < settings.layers.size(); ++layer) apply(settings.layers[layer], layer);
   return setup;
-}
-
-Settings merged(Settings earlier, const Settings& later) {
-  constexpr std::pair<const char*, const char*> makes_stale[] = {
-      {"transfer", "opacity-length"}, {"overlay-transfer", "overlay-opacity-length"}, {"transfer", "grey-slices"},
-      {"transfer", "label-colours"},  {"overlay-transfer", "overlay-label-colours"},  {"fov", "ortho"}};
-  for (const auto& [key, stale] : makes_stale) {
-    if (later.contains(key)) earlier.erase(stale);
-  }
-  if (later.contains("overlay"))
-    std::erase_if(earlier, [](const auto& old) { return old.first.starts_with("overlay-"); });
-  for (const std::string prefix : {"", "overlay-"}) {
-    const auto is_changed = [&](const char* key) {
-      return later.contains(prefix + key) && text_of(later, prefix + key) != text_of(earlier, prefix + key);
-    };
-    if (std::ranges::any_of(voxel_keys, is_changed)) earlier.erase(prefix + "checksum");
-    // A frame is picked by its flat index, or by channel and time.
-    for (const char* part : {"channel", "time"}) {
-      if (later.contains(prefix + part)) earlier.erase(prefix + "frame");
-      if (later.contains(prefix + "frame")) earlier.erase(prefix + part);
-    }
-  }
-  if (later.contains("iso")) earlier.erase("mode");
-  for (const auto& [key, text] : later) earlier[setting(key).key] = text;
-
-  if ((later.contains("eye") || later.contains("target")) && !later.contains("up")) {
-    if (!has_usable_up(applied(earlier).scene.camera)) earlier.erase("up");
-  }
-  return earlier;
 }
 
 std::string typed_form(const nlohmann::ordered_json& value) {
@@ -94,63 +136,14 @@ std::string typed_form(const nlohmann::ordered_json& value) {
 }
 
 Settings settings_of(const Setup& setup) {
-  Settings settings;
+  Settings settings{.layers = std::vector<SettingMap>(setup.scene.layers.size())};
   for (const Setting& each : all_settings()) {
-    const auto value = each.write(setup);
-    if (!value.is_null()) settings[each.key] = typed_form(value);
+    for (size_t layer = 0; layer < (each.per_layer ? settings.layers.size() : 1); ++layer) {
+      const auto value = each.write(setup, layer);
+      if (!value.is_null()) (each.per_layer ? settings.layers[layer] : settings.scene)[each.key] = typed_form(value);
+    }
   }
   return settings;
-}
-
-std::string as_command(const Setup& setup, glm::ivec2 size) {
-  const Scene& scene = setup.scene;
-  Settings settings = settings_of(setup);
-  // What is left out must be the same for every volume.
-  const Settings plain = settings_of({{.overlay = {.source = scene.overlay.source}}});
-  for (const std::string_view key : {"frame",
-                                     "backend",
-                                     "filter",
-                                     "fetch",
-                                     "max-memory",
-                                     "opacity-length",
-                                     "gradient-opacity",
-                                     "shading",
-                                     "background",
-                                     "transparent",
-                                     "step",
-                                     "skip",
-                                     "refine",
-                                     "crop",
-                                     "repeat",
-                                     "atoms",
-                                     "layout",
-                                     "grey-slices",
-                                     "orientation",
-                                     "axes",
-                                     "scale-bar",
-                                     "colour-bar",
-                                     "slice-zoom",
-                                     "label-colours",
-                                     "overlay-label-colours"}) {
-    const auto given = settings.find(key);
-    if (given != settings.end() && given->second == plain.find(key)->second) settings.erase(given);
-  }
-  if (scene.particles.count == 0)
-    std::erase_if(settings, [](const auto& each) { return each.first.starts_with("particle-"); });
-  if (scene.layout == Layout::single)
-    for (const char* key : {"crosshair", "slice-zoom", "slice-centre", "grey-slices"}) settings.erase(key);
-  if (scene.mode != Mode::iso) settings.erase("iso");
-  if (scene.camera.ortho > 0) settings.erase("fov");
-  settings.erase("input");
-
-  const std::string& input = scene.source.input;
-  std::string command = fmt::format("splinecast render {} -o picture.png --size {}x{}",
-                                    shell_quoted(input.starts_with('-') ? "./" + input : input), size.x, size.y);
-  for (const Setting& each : all_settings()) {
-    const auto given = settings.find(each.key);
-    if (given != settings.end()) command += fmt::format(" --{} {}", each.key, shell_quoted(given->second));
-  }
-  return command;
 }
 
 }  // namespace splinecast

@@ -43,6 +43,10 @@ constexpr std::string_view switch_form = "[on|off]";
 // From on, off, true, false, yes, no, 1 or 0.
 std::optional<bool> typed_switch(std::string_view text);
 
+// The values of `overlay-mode`, which stands for the first layer's `colour-by` and the overlay's `visible`.
+enum class OverlayMode { blend, colour };
+SPLINECAST_NAMES(OverlayMode, "blend", "colour")
+
 // A level of `iso` as it was typed. `3sigma` stands for the mean plus 3 times the rms.
 struct TypedLevel {
   double number = 0;

@@ -143,17 +143,18 @@ TransferForm transfer_form(std::string_view text) {
 Transfer parse_transfer_table(std::string_view text) { return {knots_of_table(text)}; }
 
 Transfer parse_transfer_json(std::string_view text) {
-  const Scene scene = applied(parse_scene(text)).scene;
-  if (scene.transfer.knots.empty()) fail("it has no \"transfer\" with a list of knots");
-  return scene.transfer;
+  Transfer transfer = applied(parse_scene(text)).scene.first().transfer;
+  if (transfer.knots.empty()) fail("it has no \"transfer\" with a list of knots");
+  return transfer;
 }
 
 std::string transfer_json(const Transfer& transfer) {
-  const Scene scene{.transfer = transfer};
+  Setup setup;
+  setup.scene.first().transfer = transfer;
   nlohmann::ordered_json document;
-  for (const char* key : {"opacity-length", "transfer"}) document[key] = setting(key).write({scene});
+  for (const char* key : {"opacity-length", "transfer"}) document[key] = setting(key).write(setup, 0);
   if (transfer.label_colours) document["label-colours"] = true;
-  return versioned_text(document);
+  return versioned_text(document, 1);
 }
 
 }  // namespace splinecast

@@ -54,7 +54,7 @@ def test_at_rest_nothing_is_drawn_and_compare_draws_both(start, ball):
     before = window.state
     assert before["sleep"] > 60
     assert window.sync()["frames"] <= before["frames"] + 2  # for the press and the release of a key
-    window.hover("Filter")  # a tooltip waits for half a second, with the loop awake
+    window.hover("Mode")  # a tooltip waits for half a second, with the loop awake
     assert window.wait(lambda state: state["tooltip"])["plotted"] == before["plotted"]
 
     window.key("c", rest=False)
@@ -65,8 +65,8 @@ def test_at_rest_nothing_is_drawn_and_compare_draws_both(start, ball):
 def test_main_controls_and_plots_fit_720_lines_and_have_tooltips(start, ball):
     window = start(ball, *QUICK, "--ortho", 200, size="1280x720", scale=1)
     controls = window.state["controls"]
-    for name in ("Back end/OpenCL", "Compare", "Mode", "Preset", "Filter", "Fetch", "Step", "Throughput", "Frame time",
-                 "Quantity reason", "Fetch reason", "Sharing reason", "Transfer function"):
+    for name in ("Back end/OpenCL", "Compare", "Mode", "Layers/Add…", "Preset", "Filter", "Throughput",
+                 "Transfer function", "Speed"):
         assert controls[name][2] <= 1280 and controls[name][3] <= 720, name
     assert "Transfer/graph" not in controls
     assert "Close" in window.key("F1")["controls"] and "Close" not in window.key("Escape")["controls"]
@@ -74,6 +74,10 @@ def test_main_controls_and_plots_fit_720_lines_and_have_tooltips(start, ball):
     assert "File/Quit" in window.click("File")["controls"] and "File/Quit" not in window.key("Escape")["controls"]
     window.hover("Filter")
     assert "between the samples" in window.wait(lambda state: state["tooltip"])["tooltip"]
+    for section in ("Speed", "Transfer function"):
+        now = window.toggle_section(section)["controls"]
+        assert all(now[name] == controls[name] for name in ("Back end/OpenGL", "Back end/OpenCL", "Throughput"))
+    assert now["Side panel"][3] <= now["Back end/OpenGL"][1]
 
 
 def test_without_opencl_the_switch_says_why(start, ball, tmp_path):
@@ -109,8 +113,8 @@ def test_a_frame_that_fails_leaves_the_window_and_the_scene(start, splinecast, d
     assert "raise --step" in window.state["notices"][-1] and "The scene is kept" in window.state["notices"][-1]
     assert window.state["picture"] is None
     assert (window.state["scene"]["backend"], window.state["scene"]["fetch"]) == ("cl", "buffer")
-    assert window.fill("Step/value", 2)["picture"]["reduction"] == 1 and not window.state["notices"]
-    assert "The scene is kept" in window.fill("Step/value", 0.001)["notices"][-1] and window.numbers("step") == 0.001
+    assert window.set_step(2)["picture"]["reduction"] == 1 and not window.state["notices"]
+    assert "The scene is kept" in window.set_step(0.001)["notices"][-1] and window.numbers("step") == 0.001
     assert not window.key("ctrl+z")["notices"] and window.numbers("step") == 2
     assert window.quit("Don't save") == 0
     wrong = splinecast(ball, "--eye", "1,1,1", "--target", "1,1,1", status=2, env={"DISPLAY": display.name})

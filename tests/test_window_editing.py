@@ -16,8 +16,7 @@ def test_edits_with_the_mouse_are_saved_and_render_gives_the_same_pixels(start, 
     window = start(ball, *QUICK, "--refine", 2, "--save-scene", "scene.json")
     window.dismiss_notices()
     first = window.state["scene"]
-    window.click("Speed")
-    window.click("Transfer function")
+    window.toggle_section("Transfer function")
     knots = len(window.numbers("transfer"))
     window.drag("Transfer/graph", 12, -10, x=0.55, y=0.3)
     assert len(window.numbers("transfer")) == knots + 5
@@ -26,7 +25,7 @@ def test_edits_with_the_mouse_are_saved_and_render_gives_the_same_pixels(start, 
     window.drag("Transfer/graph", 0, 0, x=0.2, y=0.15)
     window.click("Transfer/selected knot", button=3)
     assert len(window.numbers("transfer")) == knots + 5
-    window.click("Transfer function")
+    window.toggle_section("Transfer function")
 
     window.drag("Viewport", -40, 25)
     window.key("4")
@@ -59,14 +58,14 @@ def test_opacity_does_not_change_with_the_step(start, tmp_path):
     window = start(slab, *QUICK, *SLAB, "--eye", "4.5,-30,4.5", "--target", "4.5,4.5,4.5", "--ortho", 30,
                    size="520x400")
     for step in (0.1, 2, 3, 4):
-        assert window.fill("Step/value", step)["scene"]["step"] == str(step)
+        assert window.set_step(step)["scene"]["step"] == str(step)
         x, y = window.point("Viewport")
         assert np.abs(window.pixels()[y, x].astype(int) - 166).max() <= 1
     for _ in range(2):  # the second time, the text ends up as it was
-        assert window.fill("Step/value", 0.25)["scene"]["step"] == "0.25"
+        assert window.set_step(0.25)["scene"]["step"] == "0.25"
     window.click("Step/value")
     assert window.key("3", "Escape")["scene"]["step"] == "0.25"
-    assert "not a number" in window.fill("Step/value", "fine")["notices"][0]
+    assert "not a number" in window.set_step("fine")["notices"][0]
 
 
 def test_slices_probe_and_line(start, ramp, tmp_path):
@@ -131,7 +130,7 @@ def test_zoomed_slices_and_measurements_are_kept_in_the_scene(start, splinecast,
     assert window.click("pane 3")["probe"]["value"] is None and np.isfinite(window.numbers("probe")).all()
 
 
-def test_frames_and_an_overlay(start, ball, tmp_path):
+def test_frames_and_a_second_layer(start, ball, tmp_path):
     movie = npy(tmp_path / "movie.npy", np.stack([ball_values(), np.zeros((16, 16, 16))], axis=3))
     window = start(movie, *QUICK, *PLAIN, size="800x400")
     x, y = window.point("Viewport")
@@ -144,14 +143,13 @@ def test_frames_and_an_overlay(start, ball, tmp_path):
         window.key("period")
 
     window.key("ctrl+shift+o")
-    assert window.enter(ball.name)["scene"]["overlay"] == str(ball)
+    assert window.enter(ball.name)["layers"][1]["input"] == str(ball)
     assert window.pixels()[y, x].max() > 50
-    assert "overlay" not in window.key("ctrl+z")["scene"]
+    assert len(window.key("ctrl+z")["layers"]) == 1
 
 
-def test_the_preset_follows_the_mode_with_an_overlay_up(start, ball, ramp):
+def test_the_preset_follows_the_mode_with_a_second_layer(start, ball, ramp):
     window = start(ball, *QUICK, size="640x720")
-    window.click("Speed")
     alone = window.state["scene"]
     window.key("ctrl+shift+o")
     assert float(window.enter(ramp.name)["scene"]["opacity-length"]) > float(alone["opacity-length"])
@@ -160,8 +158,7 @@ def test_the_preset_follows_the_mode_with_an_overlay_up(start, ball, ramp):
     window.fill("Depth/value", 3)
     assert (window.numbers("target") - 7.5) @ unit(target - window.numbers("eye")) == pytest.approx(3)
     window.choose("Mode", "composite")
-    window.click("Overlay")
-    removed = window.click("Overlay/Remove")["scene"]
+    removed = window.click("Layers/Remove")["scene"]
     assert all(removed[key] == alone[key] for key in ("transfer", "opacity-length"))
 
 
@@ -176,10 +173,9 @@ def test_particles_are_released_and_move(start, tmp_path):
 
 
 def test_split_difference_and_sweep(start, splinecast, ball, tmp_path):
-    window = start(ball, *QUICK, *PLAIN, "--save-scene", "scene.json", size="900x720")
+    window = start(ball, *QUICK, *PLAIN, "--step", 2, "--save-scene", "scene.json", size="900x720")
     window.dismiss_notices()
-    window.click("Speed")
-    window.click("Lab")
+    window.toggle_section("Lab")
     window.click("Lab/View/Split")
     window.choose("Right/Fetch", "buffer")
     window.drag("Divider", -30, 0, y=0.3)
@@ -200,7 +196,6 @@ def test_split_difference_and_sweep(start, splinecast, ball, tmp_path):
     assert difference["psnr"] == pytest.approx(10 * np.log10(255 ** 2 / np.mean(error ** 2)))
 
     window.click("Lab/View/Single")
-    window.fill("Step/value", 4)
     window.wheel("Viewport", -8)  # zooms out, which leaves software less to draw
     window.click("Lab/Time every back end and fetch", rest=False)
     assert not window.key("h", rest=False)["at_rest"] and "Figures" not in window.state["controls"]
@@ -229,29 +224,28 @@ def test_channel_and_time_are_chosen_apart_and_saved(start, tmp_path):
     assert window.state["probe"]["value"] == pytest.approx(11.5)
     (tmp_path / "cells.ome.tif").rename(tmp_path / "held open")
     assert window.key("period")["probe"]["value"] == pytest.approx(21.5)
-    assert window.choose("Frames/Channel", "DAPI")["probe"]["value"] == pytest.approx(20.5)
+    assert window.choose("Channel", "DAPI")["probe"]["value"] == pytest.approx(20.5)
     knots = window.numbers("transfer")[::5]
     assert knots[0] <= 20.5 <= knots[-1] and "edited" not in window.state["title"]
     window.key("ctrl+s", "Return")
-    assert json.loads((tmp_path / "cells.json").read_text()).items() >= {"channel": "0", "time": 2}.items()
+    assert json.loads((tmp_path / "cells.json").read_text())["layers"][0].items() >= {"channel": "0", "time": 2}.items()
 
 
 def test_labels_are_probed_exactly_and_the_quantity_and_missing_value_are_overridden(start, tmp_path):
     labels = np.zeros((12, 12, 12), np.uint64)
     labels[2:6, 2:10, 2:10], labels[6:10, 2:10, 2:10] = 2 ** 63 + 1, 2 ** 63 + 2
     window = start(npy(tmp_path / "atlas.npy", labels), *QUICK, "--quantity", "labels", "--probe", "4,5,5")
-    assert window.state["probe"]["label"] == str(2 ** 63 + 1)
+    assert window.state["readings"] == [str(2 ** 63 + 1)]
     assert window.click("Probe/Copy")["copied"].split(",")[3] == str(2 ** 63 + 1)
     as_labels = window.state["scene"]
 
-    window.click("Speed")
-    window.click("Quantity reason")
+    window.toggle_section("Values")
     state = window.choose("Values/Quantity", "mri")
     assert (state["quantity"], state["scene"]["quantity"], state["scene"]["filter"]) == ("mri", "mri", "cubic")
     assert window.key("ctrl+z")["scene"] == as_labels and window.state["quantity"] == "labels"
-    window.choose("Filter", "linear")
+    window.choose(window.reveal("Filter"), "linear")
     assert window.choose("Filter", "auto")["scene"]["filter"] == "nearest"
 
     assert window.fill("Probe/Position/x", 0)["probe"]["value"] == 0
-    assert window.click("Values/Missing/value")["probe"]["value"] is None
-    assert window.fill("Values/Value", 7)["probe"]["value"] == 0 and window.state["scene"]["missing"] == "7"
+    assert window.click(window.reveal("Values/Missing/value"))["probe"]["value"] is None
+    assert window.fill(window.reveal("Values/Value"), 7)["probe"]["value"] == 0 and window.state["scene"]["missing"] == "7"

@@ -64,12 +64,14 @@ def test_a_folder_of_two_dicom_series_is_asked_about(start, ball, tmp_path):
     assert window.click("Viewport")["probe"]["value"] == pytest.approx(200)
 
 
-def test_dropped_files_open(start, ball, ramp):
+def test_dropped_files_become_layers_and_a_bad_one_spoils_none(start, ball, ramp, tmp_path):
     pytest.importorskip("Xlib")
-    window = start(ball, *QUICK, size="480x320")
+    window = start(*QUICK, size="480x320")
     spaced = ramp.rename(ramp.with_name("a ramp.nrrd"))
-    assert "a ramp.nrrd" in window.drop(spaced)["title"]
-    assert "ball.nrrd" in window.drop(ball, spaced)["title"] and window.state["scene"]["overlay"] == str(spaced)
+    (tmp_path / "cut.nrrd").write_bytes(ball.read_bytes()[:999])
+    state = window.drop(ball, tmp_path / "cut.nrrd", spaced)
+    assert [layer["input"] for layer in state["layers"]] == [str(ball), str(spaced)]
+    assert "ball.nrrd" in state["title"] and "cut.nrrd" in state["notices"][0]
 
 
 def test_opening_while_loading_and_quitting_in_mid_load(start, ball, ramp):
@@ -97,7 +99,7 @@ def test_scene_is_offered_again_after_a_crash(start, ball, ramp, tmp_path):
 
 def test_a_transfer_function_is_saved_and_loaded(start, ball, tmp_path):
     window = start(ball, *QUICK, size="640x720")
-    window.click("Transfer function")
+    window.toggle_section("Transfer function")
     first = window.state["scene"]
     window.click("Transfer/Save…")
     window.key("Return")

@@ -32,19 +32,20 @@ def test_undo_stays_within_the_document(start, ball, tmp_path):
     write_scene(tmp_path / "B.json", 2.5)
     window = start("A.json", "--backend", "cl", size="640x480")
     assert "(B.json)" in open_file(window, "B.json")["title"]
-    assert "edited" in window.fill("Step/value", 3)["title"]
+    assert "edited" in window.set_step(3)["title"]
     assert "edited" not in window.key("ctrl+z", "ctrl+z", "ctrl+z")["title"]
     window.key("ctrl+s")
     assert saved(tmp_path / "A.json")["step"] == 1.5
     assert saved(tmp_path / "B.json")["step"] == 2.5 and "eye" in saved(tmp_path / "B.json")
 
 
-def test_every_way_of_leaving_asks_about_an_overlay(start, ball, ramp, tmp_path):
+def test_every_way_of_leaving_asks_about_a_new_layer(start, ball, ramp, tmp_path):
     pytest.importorskip("Xlib")
     window = start(ball, *QUICK, size="640x480")
+    write_scene(tmp_path / "other.json", 1.5)
     edited = open_file(window, ramp.name, "ctrl+shift+o")["scene"]
     for leave in (lambda: window.key("ctrl+q"), window.press_close_button, lambda: open_file(window, ramp.name),
-                  lambda: window.drop(ramp)):
+                  lambda: window.drop(tmp_path / "other.json")):
         leave()
         assert asks(window.sync())
         assert not asks(window.key("Escape")) and window.state["scene"] == edited
@@ -55,7 +56,7 @@ def test_every_way_of_leaving_asks_about_an_overlay(start, ball, ramp, tmp_path)
     window.click("Unsaved/Save…")
     window.xdotool("type", "--delay", 0, "kept.json")
     window.xdotool("key", "Return")
-    assert window.process.wait(PATIENCE) == 0 and saved(tmp_path / "kept.json")["overlay"] == ramp.name
+    assert window.process.wait(PATIENCE) == 0 and saved(tmp_path / "kept.json")["layers"][1]["input"] == ramp.name
 
 
 def test_a_view_or_discarded_edits_can_be_reopened(start, ball, ramp):
@@ -64,7 +65,7 @@ def test_a_view_or_discarded_edits_can_be_reopened(start, ball, ramp):
     assert window.quit() == 0
 
     window = start(ramp, *QUICK, size="640x480")
-    window.fill("Step/value", 3)
+    window.set_step(3)
     window.choose("File", "Reopen unsaved scene")
     assert window.click("Unsaved/Don't save")["scene"] == turned
     window.choose("File", "Reopen unsaved scene")
@@ -111,5 +112,5 @@ def test_an_array_in_a_scratch_folder_is_saved_beside_the_scene(start, tmp_path)
     array = write_nrrd(tmp_path / "scratch/array-01.nrrd", np.ones((4, 4, 4)))
     window = start(array, *QUICK, size="480x320", env={"SPLINECAST_SCRATCH": str(array.parent)})
     window.key("ctrl+s", "Return")
-    assert saved(tmp_path / "array-01.json")["input"] == array.name
+    assert saved(tmp_path / "array-01.json")["layers"][0]["input"] == array.name
     assert (tmp_path / array.name).read_bytes() == array.read_bytes()

@@ -125,6 +125,21 @@ class Window:
                      *(["keydown", "ctrl", *turn, "keyup", "ctrl"] if ctrl else turn))
         return self.sync()
 
+    def reveal(self, control):
+        """Scrolls the side panel, from its top, until the whole of a control is in sight."""
+        def in_sight():
+            rect, panel = self.state["controls"].get(control), self.state["controls"]["Side panel"]
+            return rect and panel[1] <= rect[1] and rect[3] <= panel[3]
+
+        for notches in [20] + [-2] * 10:
+            if in_sight():
+                break
+            self.wheel("Side panel", notches, x=0.02)
+        return control
+
+    def toggle_section(self, name):
+        return self.click(self.reveal(name))
+
     def choose(self, control, item, rest=True):
         """From a list or a menu."""
         self.click(control, rest=False)
@@ -133,6 +148,11 @@ class Window:
     def fill(self, control, text, rest=True):
         self.click(control, rest=False)
         return self.enter(text, rest)
+
+    def set_step(self, step):
+        if "Step/value" not in self.state["controls"]:
+            self.toggle_section("Speed")
+        return self.fill("Step/value", step)
 
     def drop(self, *paths):
         """As a file manager does, by the XDND protocol."""

@@ -228,7 +228,8 @@ def test_channel_and_time_are_chosen_apart_and_saved(start, tmp_path):
     knots = window.numbers("transfer")[::5]
     assert knots[0] <= 20.5 <= knots[-1] and "edited" not in window.state["title"]
     window.key("ctrl+s", "Return")
-    assert json.loads((tmp_path / "cells.json").read_text())["layers"][0].items() >= {"channel": "0", "time": 2}.items()
+    saved = json.loads((tmp_path / "cells.json").read_text())
+    assert saved["layers"][0].items() >= {"channel": "0", "time": 2}.items()
 
 
 def test_labels_are_probed_exactly_and_the_quantity_and_missing_value_are_overridden(start, tmp_path):

@@ -149,7 +149,9 @@ void PaneViews::show_annotations(const Workspace& work) {
     annotated_ = work.document.scene;
     annotated_size_ = size;
     patch_origins_.clear();
-    for (const Patch& patch : annotate(work.document.scene, work.document.volumes(), size)) {
+    Scene opaque = work.document.scene;
+    opaque.transparent = false;
+    for (const Patch& patch : annotate(opaque, work.document.volumes(), size)) {
       if (patches_.size() == patch_origins_.size()) patches_.emplace_back();
       patches_[patch_origins_.size()].upload(patch.image);
       patch_origins_.push_back(patch.origin);

@@ -132,6 +132,7 @@ void Documents::adopt_document(const LoadRequest& request, Document document) {
   work_.playback = {.usual_dt = document.scene.particles.dt};
   work_.view.motion.stop();
   work_.lab.meter.clear();
+  document.scene.camera = camera_beside_legend(document.scene, document.volumes(), work_.view.rect.size());
   work_.document = std::move(document);
 
   work_.view.layer = 0;

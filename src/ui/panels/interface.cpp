@@ -58,7 +58,7 @@ void Interface::side_panel(Context& context, Workspace& work, Rect rect) {
   crystal_section(controls_, scene, document.volumes(), work.view.aspect());
   if (offers_forces(document))
     particles_section(controls_, scene.particles, work.playback, Box(scene, volume).diagonal());
-  picture_section(controls_, scene, volume, work.view.panes);
+  picture_section(controls_, scene, document.volumes(), work.view);
   Method method = work.method();
   speed_section(controls_, scene.step, method, work.lab, work.devices.hardware, work.view.status);
   work.devices.choose(document, method);

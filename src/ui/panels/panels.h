@@ -31,7 +31,7 @@ void layer_controls(Context& context, Document& document, size_t layer, LayerEdi
 void cut_section(Controls& ui, Scene& scene, const Volume& volume, Tool& tool);
 void crystal_section(Controls& ui, Scene& scene, const LayerVolumes& volumes, double aspect);
 void particles_section(Controls& ui, Particles& particles, Playback& playback, double scene_size);
-void picture_section(Controls& ui, Scene& scene, const Volume& volume, const std::vector<Pane>& panes);
+void picture_section(Controls& ui, Scene& scene, const LayerVolumes& volumes, const ViewState& view);
 void lab_section(Context& context, LabState& lab, bool& skip, const Method& method);
 void speed_section(Controls& ui, double& step, Method& method, const LabState& lab, const Hardware& hardware,
                    const ViewStatus& status);

@@ -3,7 +3,7 @@
 
 namespace splinecast::ui {
 
-void picture_section(Controls& ui, Scene& scene, const Volume& volume, const std::vector<Pane>& panes) {
+void picture_section(Controls& ui, Scene& scene, const LayerVolumes& volumes, const ViewState& view) {
   if (!ui.section("Picture", "Labels, background, lens and refinement.")) return;
   const Controls::Scope scope(ui, "Picture");
   const float middle = ImGui::GetCursorPosX() + Controls::share_of_row(2);
@@ -12,7 +12,8 @@ void picture_section(Controls& ui, Scene& scene, const Volume& volume, const std
   ui.toggle("Axes", scene.annotations.axes, help_for("axes"));
   ui.toggle("Scale bar", scene.annotations.scale_bar, help_for("scale-bar"));
   ImGui::SameLine(middle);
-  ui.toggle("Colour bar", scene.annotations.colour_bar, help_for("colour-bar"));
+  if (ui.toggle("Colour bar", scene.annotations.colour_bar, help_for("colour-bar")))
+    scene.camera = camera_beside_legend(scene, volumes, view.rect.size());
   ui.colour("Backdrop", scene.background, "The colour behind the volume.");
   ImGui::BeginDisabled(scene.camera.ortho > 0);
   ui.slider("Lens", scene.camera.fov, range_for("fov", 10, 100), help_for("fov"));
@@ -20,11 +21,11 @@ void picture_section(Controls& ui, Scene& scene, const Volume& volume, const std
   ui.slider("Refine", scene.refine, range_for("refine", 1, 256, true), help_for("refine"));
   if (scene.layout != Layout::quad) return;
   glm::dvec3 crosshair = scene.crosshair;
-  if (ui.triple("Crosshair", crosshair, help_for("crosshair"))) move_crosshair(scene, panes, crosshair);
+  if (ui.triple("Crosshair", crosshair, help_for("crosshair"))) move_crosshair(scene, view.panes, crosshair);
   double zoom = scene.slice_zoom;
   if (ui.slider("Slice zoom", zoom, range_for("slice-zoom", 0.5, 32, true),
                 "Magnifies the slices about the crosshair. So do Ctrl with the wheel, and a right drag.")) {
-    zoom_slices(scene, volume, zoom / scene.slice_zoom, scene.crosshair);
+    zoom_slices(scene, *volumes[0], zoom / scene.slice_zoom, scene.crosshair);
   }
 }
 

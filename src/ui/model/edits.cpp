@@ -16,7 +16,7 @@ void reset_view(Document& document, double aspect) {
   for (const char* key : {"eye", "target", "up", "fov", "ortho"}) settings.scene.erase(key);
   Scene& scene = document.scene;
   const bool orthographic = scene.camera.ortho > 0;
-  scene.camera = scene_over({settings, document.frames()}, aspect).scene.camera;
+  scene.camera = scene_of_frames(settings, document.frames(), aspect).camera;
   if (orthographic && scene.camera.ortho == 0) toggle_projection(scene.camera);
   scene.slice_zoom = 1;
   scene.slice_centre.reset();

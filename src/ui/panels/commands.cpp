@@ -198,7 +198,7 @@ void run_shortcuts(const Context& context, const Commands& all, bool in_dialog) 
     const Shortcut& shortcut = command.shortcut;
     if (!context.pressed(shortcut.key) || shortcut.control != input.control) continue;
     if (shortcut.control && shortcut.shift != input.shift) continue;
-    if (command.enabled && (!busy || command.works_in_dialogs)) command.run();
+    if (command.enabled && (!busy || command.works_in_dialogs)) context.ui.attempt(command.run);
   }
 }
 

@@ -2,12 +2,22 @@
 
 #include <GLFW/glfw3.h>
 
+#include <tuple>
+
+#include "document/edits.h"
 #include "scene/box.h"
 #include "ui/model/edits.h"
 #include "ui/panels/panels.h"
 
 namespace splinecast::ui {
 namespace {
+
+// What the panel sets directly, and presets depend on.
+auto preset_inputs(const Scene& scene) {
+  std::vector<std::tuple<bool, double, std::vector<double>, Blend>> inputs;
+  for (const Layer& layer : scene.layers) inputs.emplace_back(layer.visible, layer.threshold, layer.iso, layer.blend);
+  return inputs;
+}
 
 void docks(Context& context, Workspace& work, Rect& room) {
   Document& document = work.document;
@@ -49,8 +59,10 @@ void Interface::side_panel(Context& context, Workspace& work, Rect rect) {
   controls_.place("Side panel", rect);
   if (!document.is_open()) return;
   mode_controls(controls_, document);
+  const auto before = preset_inputs(document.scene);
   layer_list(context, document, work.view.layer);
   layer_controls(context, document, work.view.layer, layer_editing_);
+  if (preset_inputs(document.scene) != before) controls_.attempt([&] { refit_presets(document); });
 
   Scene& scene = document.scene;
   const Volume& volume = document.volume();

@@ -53,11 +53,9 @@ void preset_list(Controls& ui, Document& document, size_t layer) {
        "The object's surface, in flesh tones.", "The object's surface, in blues, as for a cryo-EM map.",
        "Nested shells of an electron density.", "Negative regions red, and positive ones blue.",
        "Lobes at equal and opposite levels.", "A colour for each whole number, as in an atlas.", "A plain ramp."});
-  const PresetChoice& last = document.presets[layer];
-  const bool untouched = document.scene.layers[layer].transfer == last.fitted.transfer;
-  if (const auto preset = ui.list("Preset", untouched ? last.name : "custom", presets,
-                                  "Colours and opacities, fitted to this layer's histogram.")) {
-    choose_preset(document, layer, preset_names()[*preset]);
+  if (const auto preset = ui.list("Preset", is_preset_edited(document, layer) ? "custom" : document.presets[layer].name,
+                                  presets, "Colours and opacities, fitted to this layer's histogram.")) {
+    ui.attempt([&] { choose_preset(document, layer, preset_names()[*preset]); });
   }
 }
 
@@ -106,7 +104,7 @@ void voxel_controls(Context& context, Document& document, size_t index, LayerEdi
                                            {{"volume", "A medium that absorbs and gives off light."},
                                             {"surfaces", "Iso-surfaces at chosen levels."}},
                                            surfaces)) {
-    choose_surfaces(document, index, surfaces);
+    ui.attempt([&] { choose_surfaces(document, index, surfaces); });
   }
   if (surfaces) surface_controls(ui, document, index, editing.levels_in_sigma);
   if (!labels || document.presets[index].name != "auto") preset_list(ui, document, index);

@@ -63,9 +63,9 @@ void layer_heading(Context& context, Document& document, size_t& chosen) {
               chosen > 0))
     --to;
   if (pressed("Down", Icon::down, "Move the chosen layer down. You can also drag it.", chosen + 1 < count)) ++to;
-  if (to != chosen) move_layer(document, chosen, to);
+  if (to != chosen) ui.attempt([&] { move_layer(document, chosen, to); });
   if (pressed("Remove", Icon::cross, "Take the chosen layer out of the scene. (Delete)", count > 1))
-    remove_layer(document, chosen);
+    ui.attempt([&] { remove_layer(document, chosen); });
   chosen = std::min(to, document.scene.layers.size() - 1);
   if (ui.button("Add…", "Add a volume or a molecule. You can also drop files on the window. (Ctrl+Shift+O)", px(70),
                 true))
@@ -113,7 +113,8 @@ void layer_list(Context& context, Document& document, size_t& chosen) {
   const RowList rows("layers", std::min(count, most_rows));
   int& scrolled_to = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("scrolled to"));
   for (size_t i = 0; i < count; ++i) {
-    if (const size_t to = layer_row(context.ui, document, i, chosen); to != i) move_layer(document, i, chosen = to);
+    if (const size_t to = layer_row(context.ui, document, i, chosen); to != i)
+      context.ui.attempt([&] { move_layer(document, i, chosen = to); });
     if (i == chosen && std::exchange(scrolled_to, static_cast<int>(i)) != static_cast<int>(i) &&
         !ImGui::IsItemVisible())
       ImGui::SetScrollHereY();

@@ -29,7 +29,7 @@ void mode_controls(Controls& ui, Document& document) {
                          "The first layer as surfaces at chosen values.", "One plane, through the camera's target.",
                          "How many samples each pixel takes: what skipping and early exit leave."});
   if (const auto mode = ui.list("Mode", name(scene.mode), modes, "What each ray shows.")) {
-    choose_mode(document, static_cast<Mode>(*mode));
+    ui.attempt([&] { choose_mode(document, static_cast<Mode>(*mode)); });
   }
   if (scene.mode == Mode::slice) return slice_depth(ui, scene.camera, Box(scene, document.volume()));
   ui.segments(

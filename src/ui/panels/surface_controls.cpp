@@ -84,7 +84,9 @@ void colour_by_list(Controls& ui, Document& document, size_t layer) {
   if (const auto chosen =
           ui.list("Colour by", choices[layers[layer].colour_by.value_or(-1) + 1].label, choices,
                   "Another layer whose values colour these surfaces, such as a potential on a density.")) {
-    choose_colour_by(document, layer, *chosen == 0 ? std::nullopt : std::optional(static_cast<int>(*chosen) - 1));
+    ui.attempt([&] {
+      choose_colour_by(document, layer, *chosen == 0 ? std::nullopt : std::optional(static_cast<int>(*chosen) - 1));
+    });
   }
 }
 

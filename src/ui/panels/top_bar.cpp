@@ -53,7 +53,7 @@ void menus(Context& context, const Commands& commands, const std::vector<std::st
       const Controls::Scope scope(context.ui, title);
       if (context.ui.menu_item(command.label, command.shortcut.text().c_str(), command.tip, command.ticked,
                                command.enabled)) {
-        command.run();
+        context.ui.attempt(command.run);
       }
       if (command.label == "Open…") opening_menus(context, recent_files);
       if (command.ends_group) ImGui::Separator();

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "base/error.h"
+
 namespace splinecast::ui {
 namespace {
 
@@ -30,6 +32,14 @@ void Controls::begin_frame(bool escape) {
   tooltip_due_ = false;
   if (!std::exchange(hovering_, false)) hovered_.clear();
   ++frames_since_opening_;
+}
+
+void Controls::attempt(const std::function<void()>& edit) {
+  try {
+    edit();
+  } catch (const Error& error) {
+    input_error_ = error.what();
+  }
 }
 
 void Controls::place(const std::string& label, Rect rect) {

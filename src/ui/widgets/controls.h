@@ -58,7 +58,9 @@ class Controls {
   // `escape` closes any open list or menu.
   void begin_frame(bool escape);
   const std::vector<Placed>& placed() const { return placed_; }
-  // About something that the user typed in this frame.
+  // For an edit that may be refused. Its Error becomes the `input_error`.
+  void attempt(const std::function<void()>& edit);
+  // About something that the user typed or tried in this frame.
   const std::string& input_error() const { return input_error_; }
   const std::string& tooltip() const { return tooltip_; }
   // A tooltip will appear if the pointer stays.

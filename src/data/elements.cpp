@@ -1,6 +1,7 @@
 #include "data/elements.h"
 
 #include <algorithm>
+#include <gemmi/elem.hpp>
 
 #include "base/names.h"
 #include "base/numbers.h"
@@ -31,5 +32,14 @@ int atomic_number(std::string_view label) {
       std::ranges::find_if_not(label, [](char letter) { return (letter | 0x20) >= 'a' && (letter | 0x20) <= 'z'; });
   return static_cast<int>(find_name(element_symbols, {label.begin(), end}).value_or(0));
 }
+
+double covalent_radius(int number) { return gemmi::Element(number).covalent_r(); }
+
+double van_der_waals_radius(int number) {
+  // The table's radii of many metals are no larger than their covalent ones.
+  return std::max<double>(gemmi::Element(number).vdw_r(), covalent_radius(number) + 0.4);
+}
+
+bool is_metal(int number) { return gemmi::Element(number).is_metal(); }
 
 }  // namespace splinecast

@@ -25,6 +25,7 @@ constexpr size_t max_line_bytes = 1 << 20;
 constexpr size_t max_header_bytes = 16 << 20;
 constexpr size_t max_header_fields = 1 << 18;
 constexpr size_t max_xml_tags = 1 << 20;
+constexpr size_t max_cif_values = 32 << 20;
 constexpr size_t max_word_bytes = 256;
 
 // The most that each method can shrink data by.

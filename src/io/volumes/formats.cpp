@@ -11,17 +11,17 @@
 
 namespace splinecast::io {
 
-extern const Format chgcar_format, cube_format, dicom_format, dx_format, elfcar_format, locpot_format, metaimage_format,
-    mrc_format, nifti_format, npy_format, nrrd_format, png_format, raw_format, tiff_format, vasp_format, vti_format,
-    vtk_format, xsf_format;
+extern const Format chgcar_format, cif_format, cube_format, dicom_format, dx_format, elfcar_format, locpot_format,
+    metaimage_format, mrc_format, nifti_format, npy_format, nrrd_format, pdb_format, png_format, raw_format,
+    tiff_format, vasp_format, vti_format, vtk_format, xsf_format, xyz_format;
 
 namespace {
 
 // Where two formats could claim a file, the earlier has it: a DICOM file may begin as a TIFF file does.
 constexpr const Format* format_table[] = {
-    &dicom_format, &nifti_format,  &nrrd_format,   &npy_format,       &tiff_format, &png_format,
-    &vtk_format,   &vti_format,    &mrc_format,    &metaimage_format, &cube_format, &xsf_format,
-    &dx_format,    &chgcar_format, &locpot_format, &elfcar_format,    &vasp_format, &raw_format};
+    &dicom_format,  &nifti_format,  &nrrd_format,      &npy_format,  &tiff_format, &png_format, &vtk_format,
+    &vti_format,    &mrc_format,    &metaimage_format, &cube_format, &xsf_format,  &dx_format,  &chgcar_format,
+    &locpot_format, &elfcar_format, &vasp_format,      &cif_format,  &pdb_format,  &xyz_format, &raw_format};
 
 const Format* first_format(const std::function<bool(const Format&)>& claims) {
   const auto* found = std::ranges::find_if(format_table, [&](const Format* format) { return claims(*format); });

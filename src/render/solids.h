@@ -15,17 +15,25 @@ class Solids {
   // `scene` without what they do not depend on.
   static Scene key(const Scene& scene);
 
-  bool empty() const { return !spheres_; }
+  bool empty() const { return batches_.empty(); }
   // In the first layer's voxels, grown to hold them.
   VoxelBox around(const VoxelBox& box) const { return empty() ? box : box.joined(box_); }
   // As many samples as take the time of one `draw`.
   double cost() const;
   // Into the solids' planes of a tile: first their depths, then with `paint` the colours of the nearest.
-  void draw(gpu::Backend& backend, const language::FrameParams& params, const FrameView& view, Shading shading,
+  void draw(gpu::Backend& backend, const language::FrameParams& frame, const FrameView& view, Shading shading,
             bool paint, const gpu::Buffer& planes) const;
+  // Makes them opaque in the studio's coarse grid.
+  void cast_shadows(gpu::Backend& backend, const language::FrameParams& frame, const FrameView& view,
+                    const gpu::Buffer& coarse) const;
 
  private:
-  gpu::Buffer spheres_;
+  std::vector<gpu::Buffer> batches_;
+  gpu::Buffer queue_;   // the solids of a batch that are large in the picture; each `draw` fills it anew
+  gpu::Buffer queued_;  // how many
+  size_t count_ = 0;
+  double mean_size_ = 0;  // in steps
+  double largest_size_ = 0;
   VoxelBox box_;
 };
 

@@ -7,6 +7,7 @@
 #include "api/option_text.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "data/bonds.h"
 #include "document/defaults.h"
 #include "document/text_file.h"
 #include "io/tables/point_reader.h"
@@ -58,6 +59,7 @@ void read_frames(const std::string& path, const ReadOptions& options) {
     const auto source = open_volume(path, options);
     const GridInfo& info = source->info;
     load_frame(*source, 0);
+    find_bonds(info.atoms, {info.cell.value_or(Cell()).edges, glm::bvec3(info.periodic)});
     const Region corner{info.dims / 2, info.dims};
     const Block part = source->read(info.frames() - 1, corner, {});
     const Block whole = source->read(info.frames() - 1, {.high = info.dims}, {});

@@ -10,6 +10,7 @@ import numpy as np
 import scipy.io
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+import molecule_files  # noqa: E402
 import volume_files as files  # noqa: E402
 from volume_files import FRAMES, VALUES  # noqa: E402
 
@@ -34,6 +35,10 @@ TEXTS = {
     "transfer": [
         json.dumps({"version": 1, "transfer": KNOTS}), "value,r,g,b,a\n0,0,0,0,0\n1,1,1,1,1\n", "0:0,0,0,0;1:1,1,1,1"
     ],
+    "pdb": ["CRYST1   30.000   40.000   50.000  90.00  90.00 120.00\n" + 2 * (molecule_files.pdb_text() + "ENDMDL\n")],
+    "cif": [molecule_files.mmcif_text(models=2), molecule_files.SALT,
+            molecule_files.SALT + "loop_ _symmetry_equiv_pos_as_xyz x,y,z '-x, 1/2+y, z'\n"],
+    "xyz": [2 * '2\nLattice="2 0 0 1 3 0 0 0 0" Properties=species:S:1:pos:R:3 pbc="T T F"\nC 0 0 0\n26 1 1 1\n'],
     "bench": [json.dumps(BENCH)],
     "options": ['filter=linear edge=periodic,mirror,natural clip=1,0,0,2 transfer="0:0,0,0,0; 1:1,1,1,.5" step=0,5'],
 }

@@ -83,8 +83,8 @@ def test_switches_negative_values_and_odd_names(splinecast, tmp_path):
     splinecast("render", *TINY[1:], "--eye", "-9,-8,7", "--scale-bar", "off", "--color-bar", "--save-scene", "s.json",
                "--transparent", "--", "-[a,b].npy", cwd=tmp_path)
     scene = json.loads((tmp_path / "s.json").read_text())
-    assert [scene[key] for key in ("input", "eye", "scale-bar", "colour-bar", "transparent")] == [
-        "-[a,b].npy", [-9, -8, 7], False, True, True]
+    assert [scene[key] for key in ("eye", "scale-bar", "colour-bar", "transparent")] == [[-9, -8, 7], False, True, True]
+    assert scene["layers"][0]["input"] == "-[a,b].npy"
 
 
 def test_names_stay_text_in_the_terminal(splinecast):

@@ -26,6 +26,15 @@ def assert_within_40_decibels(new, old):
     assert error <= 255 ** 2 / 1e4, f"{10 * np.log10(255 ** 2 / error):.1f} dB"
 
 
+def as_version_1(scene):
+    first, *overlays = scene["layers"]
+    flat = {**scene, **first}
+    for overlay in overlays:
+        flat.update({f"overlay-{key}": value for key, value in overlay.items()}, overlay=overlay["input"])
+        flat["overlay-mode"] = {(1, False): "colour", ("none", True): "blend"}[first["colour-by"], overlay["visible"]]
+    return flat
+
+
 @pytest.mark.parametrize("name", sorted(path.stem for path in SAVED.glob("*.json")))
 def test_a_scene_keeps_its_settings_and_pixels(splinecast, folder, name):
     pixels = picture(folder / f"{name}.png")
@@ -33,6 +42,7 @@ def test_a_scene_keeps_its_settings_and_pixels(splinecast, folder, name):
                "--save-scene", folder / "new.json")
     old, new = (json.loads((folder / f"{each}.json").read_bytes()) for each in (name, "new"))
     del old["version"]
+    new = as_version_1(new)
     assert {key: new.get(key) for key in old} == old
     assert_within_40_decibels(picture(folder / "new.png"), pixels)
 
@@ -42,6 +52,7 @@ def test_a_transfer_file_keeps_its_settings(splinecast, folder, file, scene):
     splinecast("render", "head.nii.gz", "--transfer", f"transfers/{file}", "--size", "8x8", "--backend", "gl",
                "--fetch", "buffer", "--save-scene", "new.json", cwd=folder)
     old, new = (json.loads((folder / each).read_bytes()) for each in (scene, "new.json"))
+    new = as_version_1(new)
     assert (new["transfer"], new["opacity-length"]) == (old["transfer"], old["opacity-length"])
 
 

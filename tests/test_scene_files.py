@@ -53,7 +53,7 @@ def test_a_saved_scene_gives_the_same_pixels_after_a_move(render, tmp_path):
                    "--save-scene", "scenes/a.json", cwd=old)
     saved = old.rename(tmp_path / "new") / "scenes" / "a.json"
     scene = json.loads(saved.read_bytes())
-    assert (scene["version"], scene["input"], scene["eye"]) == (1, "../5% é.npy", [-30, -0.5, 20])
+    assert (scene["version"], scene["layers"][0]["input"], scene["eye"]) == (2, "../5% é.npy", [-30, -0.5, 20])
     assert first.std() > 5 and np.array_equal(render(saved), first)
 
 
@@ -78,7 +78,13 @@ def test_a_typed_scene_reads_as_a_clean_one(render, stored):
 
 @pytest.mark.parametrize("text, cause", [
     ('{"input": "example:crystal", "backgrund": [0, 0, 0]}', '"backgrund"; the nearest known one is "background"'),
-    ('{"version": 2, "novel": 1}', "reads version 1"),
+    ('{"version": 3, "novel": 1}', "reads versions 1 and 2"),
+    ('{"layers": []}', "at least one layer"),
+    ('{"layers": ["a.nii", {"colour": "red"}]}', 'layer 1 has no "input"'),
+    ('{"layers": [{"input": "a.nii", "step": 1}]}', "layer 0: step is a setting of the whole scene"),
+    ('{"layers": [{"input": "a.nii", "opacity": 1, "Opacity": 0}]}', "given twice"),
+    ('{"layers": [{"input": "example:crystal", "colour-by": 1}]}', "there is no layer 1"),
+    (json.dumps({"layers": 33 * ["a.nii"]}), "the limit of 32"),
     ('{"input": "example:crystal",\n"step" 1}', "line 2"),
     ('{"step": 1, "Step": 2}', "given twice"),
     ('{"step": -1}', "step: -1 is too small"),

@@ -87,72 +87,73 @@ std::string chemical_formula(const std::vector<Atom>& atoms) {
   return formula;
 }
 
-void row(std::string_view label, std::string_view text) { print_line(fmt::format("{:<16}{}", label, text)); }
+void print_row(std::string_view label, std::string_view text) { print_line(fmt::format("{:<16}{}", label, text)); }
 
-std::string lengths(glm::dvec3 size, const GridInfo& grid) {
+std::string lengths_text(glm::dvec3 size, const GridInfo& grid) {
   return fmt::format("{:.6g} x {:.6g} x {:.6g} {}", size.x, size.y, size.z,
                      grid.unit == "unspecified" ? "(no unit given)" : grid.unit);
 }
 
 void print_atoms(const GridInfo& grid) {
-  if (!grid.atoms.empty()) row("Atoms", fmt::format("{}: {}", grid.atoms.size(), chemical_formula(grid.atoms)));
+  if (!grid.atoms.empty()) print_row("Atoms", fmt::format("{}: {}", grid.atoms.size(), chemical_formula(grid.atoms)));
 }
 
 void print_model(const Volume& model) {
-  row("Name", model.name);
-  row("Format", fmt::format("{}, atoms with no grid of values", model.format));
-  if (model.frames() > 1) row("Frames", fmt::format("{}; this is --frame {}", model.frames(), model.frame));
+  print_row("Name", model.name);
+  print_row("Format", fmt::format("{}, atoms with no grid of values", model.format));
+  if (model.frames() > 1) print_row("Frames", fmt::format("{}; this is --frame {}", model.frames(), model.frame));
   print_atoms(model);
   std::vector<glm::dvec3> positions;
   std::ranges::transform(model.atoms, back_inserter(positions), &Atom::position);
   if (positions.empty()) return;
   const auto [low, high] = bounds_of(positions);
-  row("Size", lengths(high - low, model));
-  row("Centre", fmt::format("{:.6g}", fmt::join(info_triple((low + high) / 2.0), ", ")));
+  print_row("Size", lengths_text(high - low, model));
+  print_row("Centre", fmt::format("{:.6g}", fmt::join(info_triple((low + high) / 2.0), ", ")));
   if (const auto& cell = model.cell)
-    row("Cell",
-        lengths({glm::length(cell->edges[0]), glm::length(cell->edges[1]), glm::length(cell->edges[2])}, model));
+    print_row(
+        "Cell",
+        lengths_text({glm::length(cell->edges[0]), glm::length(cell->edges[1]), glm::length(cell->edges[2])}, model));
 }
 
 void print_info(const Volume& volume) {
   if (!volume.has_voxels) return print_model(volume);
   const Statistics& values = volume.statistics;
-  row("Name", volume.name);
-  row("Format", fmt::format("{}, {}", volume.format, volume.stored_type_name()));
-  row("Samples",
-      fmt::format("{} x {} x {}{}", volume.dims.x, volume.dims.y, volume.dims.z, volume.periodic ? ", periodic" : ""));
-  if (volume.frames() > 1) row("Frames", fmt::format("{}; this is --frame {}", volume.frames(), volume.frame));
+  print_row("Name", volume.name);
+  print_row("Format", fmt::format("{}, {}", volume.format, volume.stored_type_name()));
+  print_row("Samples", fmt::format("{} x {} x {}{}", volume.dims.x, volume.dims.y, volume.dims.z,
+                                   volume.periodic ? ", periodic" : ""));
+  if (volume.frames() > 1) print_row("Frames", fmt::format("{}; this is --frame {}", volume.frames(), volume.frame));
   if (const std::vector<std::string> names = channel_names(volume); names.size() > 1) {
     const bool numbered = names.front() == "0" && names.back() == std::to_string(names.size() - 1);
-    row("Channels", numbered ? std::to_string(names.size())
-                             : printable(fmt::format("{}: {}", names.size(), fmt::join(names, ", "))));
+    print_row("Channels", numbered ? std::to_string(names.size())
+                                   : printable(fmt::format("{}: {}", names.size(), fmt::join(names, ", "))));
   }
   if (const int times = volume.count(FrameAxis::Kind::time); times > 1) {
-    row("Times",
-        fmt::format("{}{}", times, time_step(volume) > 0 ? fmt::format(", {:.6g} s apart", time_step(volume)) : ""));
+    print_row("Times", fmt::format("{}{}", times,
+                                   time_step(volume) > 0 ? fmt::format(", {:.6g} s apart", time_step(volume)) : ""));
   }
-  row("Spacing", lengths(volume.spacing(), volume));
-  row("Size", lengths(volume.spacing() * glm::dvec3(volume.dims), volume));
-  if (volume.space != Space::none) row("Space", name(volume.space));
+  print_row("Spacing", lengths_text(volume.spacing(), volume));
+  print_row("Size", lengths_text(volume.spacing() * glm::dvec3(volume.dims), volume));
+  if (volume.space != Space::none) print_row("Space", name(volume.space));
   for (int i = 0; i < 3; ++i) {
     const auto numbers = rows_of(volume.world_from_voxel)[i];
-    row(i == 0 ? "Voxel to world" : "",
-        fmt::format("{:<13.6g}{:<13.6g}{:<13.6g}{:.6g}", numbers[0], numbers[1], numbers[2], numbers[3]));
+    print_row(i == 0 ? "Voxel to world" : "",
+              fmt::format("{:<13.6g}{:<13.6g}{:<13.6g}{:.6g}", numbers[0], numbers[1], numbers[2], numbers[3]));
   }
-  row("Quantity", printable(fmt::format("{}, because {}", name(volume.quantity), volume.quantity_reason)));
-  if (const Filter filter = automatic_filter(volume); filter != Filter::cubic) row("Sampled with", name(filter));
+  print_row("Quantity", printable(fmt::format("{}, because {}", name(volume.quantity), volume.quantity_reason)));
+  if (const Filter filter = automatic_filter(volume); filter != Filter::cubic) print_row("Sampled with", name(filter));
   if (values.missing < volume.voxels.size()) {
     // Enough figures to show the range beside a large offset, and labels whole.
     const double size = std::max(-values.min, values.max);
     const double hidden = values.max > values.min ? std::log10(size / (values.max - values.min)) : 0;
     const int figures = is_categorical(volume.quantity) ? 16 : std::clamp(static_cast<int>(hidden) + 5, 7, 16);
-    row("Values", fmt::format("{1:.{0}g} to {2:.{0}g}{3}{4}, mean {5:.{6}g}, rms {7:.4g}", figures, values.min,
-                              values.max, volume.value_unit.empty() ? "" : " ", printable(volume.value_unit),
-                              values.mean, is_categorical(volume.quantity) ? 7 : figures, values.rms));
+    print_row("Values", fmt::format("{1:.{0}g} to {2:.{0}g}{3}{4}, mean {5:.{6}g}, rms {7:.4g}", figures, values.min,
+                                    values.max, volume.value_unit.empty() ? "" : " ", printable(volume.value_unit),
+                                    values.mean, is_categorical(volume.quantity) ? 7 : figures, values.rms));
   }
   if (values.missing > 0) {
-    row("Missing", fmt::format("{} of {} samples: {} not finite, {} padding or fill values", values.missing,
-                               volume.voxels.size(), values.non_finite, values.missing - values.non_finite));
+    print_row("Missing", fmt::format("{} of {} samples: {} not finite, {} padding or fill values", values.missing,
+                                     volume.voxels.size(), values.non_finite, values.missing - values.non_finite));
   }
   print_atoms(volume);
 }

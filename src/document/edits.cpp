@@ -3,6 +3,7 @@
 #include "document/edits.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "data/frame_choice.h"
 #include "scene/appearance.h"
@@ -24,6 +25,28 @@ Settings preset_settings(const Choices& choices) {
       settings.layers[i]["label-table"] = "none";  // not read again
     } else {
       leave_to_preset(settings.layers[i], choices.presets[i].name);
+    }
+  }
+  return settings;
+}
+
+// Their defaults depend on the other layers: a map turns into translucent surfaces around a model, for one.
+constexpr std::array company_keys{"visible", "opacity", "iso", "colour-by", "label-style", "atoms"};
+
+// As preset_settings, and without the mode and those keys where the user has left them at their defaults.
+Settings settings_open_to_company(const Choices& choices, const Volumes& frames) {
+  Settings settings = preset_settings(choices);
+  if (choices.scene.mode != Mode::iso) settings.layers[0]["iso"] = "none";
+  Settings open = settings;
+  open.scene.erase("mode");
+  for (SettingMap& layer : open.layers) {
+    for (const char* key : company_keys) layer.erase(key);
+  }
+  const Settings defaults = settings_of({scene_of_frames(open, frames, 1)});
+  if (text_of(settings.scene, "mode") == text_of(defaults.scene, "mode")) settings.scene.erase("mode");
+  for (size_t i = 0; i < settings.layers.size(); ++i) {
+    for (const char* key : company_keys) {
+      if (text_of(settings.layers[i], key) == text_of(defaults.layers[i], key)) settings.layers[i].erase(key);
     }
   }
   return settings;
@@ -152,20 +175,13 @@ size_t add_layers(Document& document, const OpenLayers& opened) {
   frames.insert(frames.end(), opened.volumes.begin(), opened.volumes.end());
   edit(document, frames, [&](Choices& choices) {
     Scene& scene = choices.scene;
-    Settings settings = preset_settings(choices);
+    Settings settings = settings_open_to_company(choices, document.frames());
     std::ranges::copy(opened.settings.layers, back_inserter(settings.layers));
-    // A first overlay may turn out to colour the first layer's surfaces, as a potential does a density's.
-    const bool may_paint = first == 1 && !scene.first().colour_by;
-    if (may_paint) settings.layers[0].erase("colour-by");
-    if (may_paint && scene.mode == Mode::composite) {
-      settings.scene.erase("mode");
-      settings.layers[0].erase("iso");
-    }
     const Scene made = scene_of_frames(settings, frames, 1);
-    if (may_paint && made.first().colour_by) {
-      scene.mode = made.mode;
-      scene.first().iso = made.first().iso;
-      scene.first().colour_by = made.first().colour_by;
+    scene.mode = made.mode;
+    const Settings chosen = settings_of({made});
+    for (size_t i = 0; i < first; ++i) {
+      for (const char* key : company_keys) setting(key).read(choices, i, text_of(chosen.layers[i], key));
     }
     for (const Layer& layer : std::span(made.layers).subspan(first)) {
       scene.layers.push_back(layer);

@@ -65,7 +65,6 @@ bool restyle_channel(LayerPlan& plan, const PlannedLayer& given) {
   for (PlannedLayer& layer : plan.added()) {
     const bool same_file = whole_file(source_of(layer.settings)) == whole_file(source_of(given.settings));
     if (!layer.is_automatic || !same_file || channel_of(layer) != channel_of(given)) continue;
-    layer.settings.erase("input");
     layer.settings = merged({.layers = {layer.settings}}, {.layers = {given.settings}}).layers[0];
     layer.is_automatic = false;
     return true;

@@ -26,12 +26,12 @@ Settings needed_settings(const Setup& setup) {
   if (scene.camera.ortho > 0) settings.scene.erase("fov");
 
   for (SettingMap& layer : settings.layers) {
-    // These have plain defaults wherever the transfer function is typed as knots, as it is here.
+    // These have plain defaults wherever the filter is named and the transfer function is knots, as they are here.
     erase_plain(layer, plain.layers[0],
                 {"frame", "opacity-length", "label-colours", "colour", "colour-map", "range", "threshold", "opacity",
-                 "gradient-opacity", "hide-labels", "only-label", "label-style", "atoms", "bonds"});
-    if (settings.layers.size() == 1) erase_plain(layer, plain.layers[0], {"visible", "colour-by"});
-    if (text_of(layer, "filter") != "nearest") layer.erase("smooth-labels");
+                 "gradient-opacity", "grey-slices", "iso", "label-table", "hide-labels", "only-label", "label-style",
+                 "smooth-labels", "bonds"});
+    if (settings.layers.size() == 1) erase_plain(layer, plain.layers[0], {"visible", "blend", "colour-by", "atoms"});
   }
   if (scene.mode != Mode::iso) settings.layers[0].erase("iso");
   return settings;

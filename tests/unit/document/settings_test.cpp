@@ -4,16 +4,19 @@
 #include "document/load.h"
 #include "document/text_file.h"
 #include "platform/atomic_file.h"
+#include "scene/scene_json.h"
 #include "scene/transfer.h"
 #include "volumes.h"
 
 namespace splinecast {
 namespace {
 
-Scene scene_from(const Settings& settings) {
+Scene scene_of(const Settings& settings) {
   const Volume volume = volume_from({8, 8, 8}, [](glm::dvec3 i) { return i.x * i.y; });
-  return make_scene(settings, volume, settings.contains("overlay") ? &volume : nullptr, 1);
+  const Survey survey(volume);
+  return make_scene(settings, std::vector(settings.layers.size(), &survey), 1);
 }
+Scene scene_from(const TypedOptions& options) { return scene_of(settings_from(options)); }
 
 template <typename Work>
 std::string message_of(const Work& work) {
@@ -26,7 +29,7 @@ std::string message_of(const Work& work) {
 }
 
 TEST(Settings, EverySettingSurvivesBeingWrittenOut) {
-  const Settings typed = {{"input", "a b.raw"},
+  TypedOptions options = {{"input", "a b.raw"},
                           {"frame", "2"},
                           {"format", "raw"},
                           {"series", "3"},
@@ -53,7 +56,6 @@ TEST(Settings, EverySettingSurvivesBeingWrittenOut) {
                           {"transfer", "0:0,0,0,0;1:1,.5,.1,1"},
                           {"opacity-length", "3"},
                           {"label-colours", "on"},
-                          {"overlay-label-colours", "on"},
                           {"gradient-opacity", "2"},
                           {"shading", "studio"},
                           {"background", "#102030"},
@@ -66,31 +68,11 @@ TEST(Settings, EverySettingSurvivesBeingWrittenOut) {
                           {"repeat", "2x3x1"},
                           {"atoms", "off"},
                           {"cell", "off"},
-                          {"overlay", "b.nii"},
-                          {"overlay-frame", "1"},
-                          {"overlay-series", "T1"},
-                          {"overlay-format", "raw"},
-                          {"overlay-spacing", "2"},
-                          {"overlay-origin", "1,2,-3"},
-                          {"overlay-unit", "um"},
                           {"checksum", "0123abcd"},
-                          {"overlay-checksum", "00000001"},
                           {"channel", "1"},
                           {"time", "2"},
                           {"quantity", "mri"},
                           {"missing", "-1"},
-                          {"overlay-channel", "1"},
-                          {"overlay-time", "2"},
-                          {"overlay-quantity", "mri"},
-                          {"overlay-missing", "-1"},
-                          {"overlay-dims", "4x5x6"},
-                          {"overlay-type", "uint8"},
-                          {"overlay-endian", "big"},
-                          {"overlay-offset", "16"},
-                          {"overlay-mode", "colour"},
-                          {"overlay-filter", "linear"},
-                          {"overlay-transfer", "5:1,0,0,1"},
-                          {"overlay-opacity-length", "7"},
                           {"particle-count", "9"},
                           {"particle-centre", "1,1,1"},
                           {"particle-spread", "2"},
@@ -105,21 +87,47 @@ TEST(Settings, EverySettingSurvivesBeingWrittenOut) {
                           {"slice-centre", "1,2,3"},
                           {"probe", "3,2,1"},
                           {"line", "0,1,2,3,4,5.5"},
-                          {"grey-slices", "off"},
+                          {"grey-slices", "on"},
                           {"orientation", "on"},
                           {"axes", "on"},
                           {"scale-bar", "on"},
-                          {"colour-bar", "on"}};
-  const Scene scene = scene_from(typed);
-  const Settings written = settings_of({scene, applied(typed).device});
+                          {"colour-bar", "on"},
+                          {"affine", "0,2,0,1;3,0,0,2;0,0,1,3"},
+                          {"name", "a layer"},
+                          {"visible", "off"},
+                          {"color", "Cyan"},
+                          {"colour-map", "viridis"},
+                          {"range", "-1,4"},
+                          {"threshold", "2"},
+                          {"opacity", "0.5"},
+                          {"blend", "add"},
+                          {"colour-by", "1"},
+                          {"hide-labels", "3,18446744073709551615"},
+                          {"only-label", "-2"},
+                          {"label-style", "outline"},
+                          {"smooth-labels", "on"},
+                          {"bonds", "off"},
+                          {"atom-style", "spheres"}};
+  for (const auto& [key, text] : TypedOptions(options)) {
+    if (setting(key).per_layer) options.emplace_back(overlay_option(key), text);
+  }
+  const Settings typed = settings_from(options);
+  const Scene scene = scene_of(typed);
+  const splinecast::Setup setup{scene, applied(typed).device};
+  const Settings written = settings_of(setup);
   const Settings plain = settings_of({scene_from({})});
   for (const Setting& each : all_settings()) {
-    if (each.key == "sharing") continue;
-    ASSERT_TRUE(written.contains(each.key)) << each.key;
-    EXPECT_TRUE(!plain.contains(each.key) || plain.find(each.key)->second != written.find(each.key)->second)
-        << each.key;
+    if (each.key == "sharing" || each.key == "overlay-mode" || each.key == "label-table") continue;
+    const std::string text = text_of(each.per_layer ? written.layers.at(1) : written.scene, each.key);
+    EXPECT_NE(text, "") << each.key;
+    if (each.key == "grey-slices") continue;  // the preset turns it on too
+    EXPECT_NE(text, text_of(each.per_layer ? plain.layers[0] : plain.scene, each.key)) << each.key;
   }
-  EXPECT_TRUE(scene_from(written) == scene);
+  EXPECT_TRUE(scene_of(written) == scene);
+  EXPECT_TRUE(parse_scene(scene_json(setup, {})) == written);
+  EXPECT_TRUE(scene.layers[1] == scene.layers[0]);
+  EXPECT_EQ(scene.first().hidden_labels[1], 18446744073709551615.0L);
+  EXPECT_EQ(*scene.first().source.affine * glm::dvec4(1, 0, 0, 1), glm::dvec4(1, 5, 3, 1));
   EXPECT_EQ(applied(written).device.max_memory, size_t{3} << 29);
   EXPECT_EQ(scene.clips[1], glm::dvec4(0, 1, 1, -2));
   EXPECT_TRUE(scene.crop == (Crop{{0, 0.1, 0}, {0.5, 1, 1}}));
@@ -127,12 +135,13 @@ TEST(Settings, EverySettingSurvivesBeingWrittenOut) {
 
 TEST(Settings, LaterChoicesDropWhatTheyMakeStale) {
   const Settings saved = settings_of({scene_from({{"ortho", "5"}, {"opacity-length", "9"}})});
-  EXPECT_EQ(scene_from(merged(saved, {{"transfer", "0:1,1,1,1"}})).transfer.opacity_length, 1);
-  EXPECT_EQ(scene_from(merged(saved, {{"step", "1"}})).transfer.opacity_length, 9);
-  EXPECT_EQ(scene_from(merged(saved, {{"fov", "50"}})).camera.ortho, 0);
-  EXPECT_EQ(scene_from(merged(saved, {{"iso", "3"}})).mode, Mode::iso);
-  EXPECT_EQ(scene_from(merged(saved, {{"iso", "3"}, {"mode", "mip"}})).mode, Mode::mip);
-  EXPECT_EQ(scene_from(merged(saved, {{"eye", "3.5,3.5,40"}})).camera.up, glm::dvec3(0, 1, 0));
+  const auto over_saved = [&](const TypedOptions& later) { return scene_of(merged(saved, settings_from(later))); };
+  EXPECT_EQ(over_saved({{"transfer", "0:1,1,1,1"}}).first().transfer.opacity_length, 1);
+  EXPECT_EQ(over_saved({{"step", "1"}}).first().transfer.opacity_length, 9);
+  EXPECT_EQ(over_saved({{"fov", "50"}}).camera.ortho, 0);
+  EXPECT_EQ(over_saved({{"iso", "3"}}).mode, Mode::iso);
+  EXPECT_EQ(over_saved({{"iso", "3"}, {"mode", "mip"}}).mode, Mode::mip);
+  EXPECT_EQ(over_saved({{"eye", "3.5,3.5,40"}}).camera.up, glm::dvec3(0, 1, 0));
 }
 
 TEST(Settings, ListsMayBeTypedInManyWays) {
@@ -144,11 +153,37 @@ TEST(Settings, ListsMayBeTypedInManyWays) {
 }
 
 TEST(Settings, ACopiedCommandIsQuotedForTheShell) {
-  const Scene scene{.source = {"-it's $x.nii"}, .transfer = {{{0, {0, 0, 0, 0}}, {2.5, {1, 1, 1, 0.5}}}}, .step = 1};
+  const Layer layer{
+      .name = "--a", .source = {"-it's $x.nii"}, .transfer = {{{0, {0, 0, 0, 0}}, {2.5, {1, 1, 1, 0.5}}}}};
   EXPECT_EQ(
-      as_command({scene}, {30, 20}),
-      "splinecast render './-it'\\''s $x.nii' -o picture.png --size 30x20 --edge natural --eye 0,-1,0 "
-      "--target 0,0,0 --up 0,0,1 --fov 30 --mode composite --transfer '0:0,0,0,0;2.5:1,1,1,0.5' --step 1 --cell on");
+      as_command({{.layers = {layer}, .step = 1}}, {30, 20}),
+      "splinecast render './-it'\\''s $x.nii' -o picture.png --size 30x20 --filter cubic --edge natural --name=--a "
+      "--transfer '0:0,0,0,0;2.5:1,1,1,0.5' --atom-style ball-and-stick --cell on --eye 0,-1,0 "
+      "--target 0,0,0 --up 0,0,1 --fov 30 --mode composite --step 1");
+}
+
+TEST(Settings, AnOverlaysOptionIsForTheLastOverlayBeforeItOrElseTheFirst) {
+  const Settings settings = settings_from({{"overlay-opacity", "0.1"},
+                                           {"overlay", "a"},
+                                           {"overlay_Color", "red"},
+                                           {"overlay", "b"},
+                                           {"threshold", "1"},
+                                           {"overlay-threshold", "2"}});
+  const std::vector<SettingMap> expected = {{{"threshold", "1"}},
+                                            {{"input", "a"}, {"opacity", "0.1"}, {"colour", "red"}},
+                                            {{"input", "b"}, {"threshold", "2"}}};
+  EXPECT_EQ(settings.layers, expected);
+}
+
+TEST(Settings, LevelsMayBeTypedInSigma) {
+  // x y over 0 to 7 has the mean 3.5^2 and the mean square 17.5^2.
+  const double mean = 12.25;
+  const double rms = std::sqrt(17.5 * 17.5 - mean * mean);
+  const std::vector<double> levels = scene_from({{"iso", "-1sigma, 4, 1.5 Sigma, 2\u03c3"}}).first().iso;
+  const std::vector<double> expected{mean - rms, 4, mean + 1.5 * rms, mean + 2 * rms};
+  ASSERT_EQ(levels.size(), expected.size());
+  for (size_t i = 0; i < levels.size(); ++i) EXPECT_NEAR(levels[i], expected[i], 1e-6);
+  EXPECT_THROW(typed_levels("sigma"), Error);
 }
 
 TEST(Transfer, IsLinearBetweenKnotsAndConstantBeyond) {

@@ -249,4 +249,5 @@ def test_labels_are_probed_exactly_and_the_quantity_and_missing_value_are_overri
 
     assert window.fill("Probe/Position/x", 0)["probe"]["value"] == 0
     assert window.click(window.reveal("Values/Missing/value"))["probe"]["value"] is None
-    assert window.fill(window.reveal("Values/Value"), 7)["probe"]["value"] == 0 and window.state["scene"]["missing"] == "7"
+    state = window.fill(window.reveal("Values/Value"), 7)
+    assert state["probe"]["value"] == 0 and state["scene"]["missing"] == "7"

@@ -66,10 +66,15 @@ void pan_slices(Scene& scene, const GridInfo& grid, glm::dvec3 shift) {
   scene.slice_centre = scene.slice_centre.value_or(Box(scene, grid).centre()) + shift;
 }
 
+bool paints_surfaces(const Scene& scene, size_t layer) {
+  return std::ranges::count(scene.layers, std::optional(static_cast<int>(layer)), &Layer::colour_by) > 0;
+}
+
 bool offers_forces(const Document& document) {
   constexpr std::array no_fields{Quantity::ct, Quantity::mri, Quantity::labels, Quantity::mask, Quantity::statistic};
   const Volume& first = document.volume();
-  const bool is_field = first.has_voxels && first.count(FrameAxis::Kind::channel) == 1 &&
+  const bool unnamed_scan = first.quantity == Quantity::unknown && first.space != Space::none;
+  const bool is_field = first.has_voxels && !unnamed_scan && first.count(FrameAxis::Kind::channel) == 1 &&
                         std::ranges::count(no_fields, first.quantity) == 0;
   return is_field || document.scene.particles.count > 0;
 }

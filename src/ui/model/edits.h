@@ -19,6 +19,8 @@ void move_crosshair(Scene& scene, const std::vector<Pane>& panes, glm::dvec3 poi
 void zoom_slices(Scene& scene, const GridInfo& grid, double factor, glm::dvec3 still);
 void pan_slices(Scene& scene, const GridInfo& grid, glm::dvec3 shift);
 
+// Whether the layer's values colour any surfaces.
+bool paints_surfaces(const Scene& scene, size_t layer);
 // Whether forces and particles mean something for the first layer, or the scene has particles already.
 bool offers_forces(const Document& document);
 void release_particles(Particles& particles, Playback& playback);

@@ -10,6 +10,7 @@
 #include "scene/colour_map.h"
 #include "scene/transfer.h"
 #include "spline/device_grid.h"
+#include "ui/model/edits.h"
 #include "ui/panels/panels.h"
 
 namespace splinecast::ui {
@@ -98,12 +99,16 @@ void voxel_controls(Context& context, Document& document, size_t index, LayerEdi
   const Volume& volume = document.volume(index);
   volume_facts(ui, volume);
   component_list(context, document.scene.layers[index].source, index, volume);
-  const bool labels = volume.quantity == Quantity::labels;
+  const Layer& shown = document.scene.layers[index];
+  const bool labels =
+      volume.quantity == Quantity::labels || (is_categorical(volume.quantity) && shown.filter == Filter::nearest);
+  const bool only_paints = !shown.visible && paints_surfaces(document.scene, index);
   size_t surfaces = index == 0 ? document.scene.mode == Mode::iso : !document.scene.layers[index].iso.empty();
-  if ((!labels || surfaces) && ui.segments("Draw as",
-                                           {{"volume", "A medium that absorbs and gives off light."},
-                                            {"surfaces", "Iso-surfaces at chosen levels."}},
-                                           surfaces)) {
+  if ((volume.quantity != Quantity::labels || surfaces) && !only_paints &&
+      ui.segments(
+          "Draw as",
+          {{"volume", "A medium that absorbs and gives off light."}, {"surfaces", "Iso-surfaces at chosen levels."}},
+          surfaces)) {
     ui.attempt([&] { choose_surfaces(document, index, surfaces); });
   }
   if (surfaces) surface_controls(ui, document, index, editing.levels_in_sigma);
@@ -118,7 +123,7 @@ void voxel_controls(Context& context, Document& document, size_t index, LayerEdi
     ui.slider("Threshold", layer.threshold, range_for("threshold", 0, largest), help_for("threshold"));
   }
   ui.slider("Opacity", layer.opacity, range_for("opacity", 0, 1), help_for("opacity"));
-  if (!surfaces && document.scene.layers.size() > 1) {
+  if (!surfaces && !only_paints && document.scene.layers.size() > 1) {
     ui.segments(
         "Blend",
         Controls::choices_of(names_of(Blend{}), {"The layer hides what lies behind it.",

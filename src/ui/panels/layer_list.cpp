@@ -8,6 +8,7 @@
 #include "document/edits.h"
 #include "scene/appearance.h"
 #include "scene/colour_map.h"
+#include "ui/model/edits.h"
 #include "ui/panels/panels.h"
 
 namespace splinecast::ui {
@@ -16,9 +17,7 @@ namespace {
 constexpr size_t most_rows = 6;
 
 std::string layer_note(const Scene& scene, size_t layer, const Volume& volume) {
-  for (const Layer& other : scene.layers) {
-    if (other.colour_by == static_cast<int>(layer)) return "colours a surface";
-  }
+  if (paints_surfaces(scene, layer)) return "colours a surface";
   if (!volume.has_voxels) return fmt::format("{} atoms", volume.atoms.size());
   if (draws_surfaces(scene, layer)) return scene.layers[layer].iso.size() == 1 ? "surface" : "surfaces";
   return is_categorical(volume.quantity) ? "labels" : "";

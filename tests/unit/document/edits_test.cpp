@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "base/text.h"
 #include "scene/appearance.h"
 #include "volumes.h"
 
@@ -97,6 +98,28 @@ TEST(Edits, AddedLayersStartHiddenPastOneLimitAndAreRefusedPastTheOther) {
   while (document.scene.layers.size() < most_layers) add_file(document, "b");
   EXPECT_EQ(std::ranges::count(document.scene.layers, true, &Layer::visible), most_drawn_volumes);
   EXPECT_THROW(add_file(document, "b"), Error);
+}
+
+TEST(Edits, ACopiedCommandGivesTheEditedSceneBack) {
+  Document document = document_from({{"layout", "quad"},
+                                     {"iso", "96"},
+                                     {"colour-by", "2"},
+                                     {"opacity", "0.4"},
+                                     {"overlay", "b"},
+                                     {"overlay-threshold", "95"},
+                                     {"overlay", "c"},
+                                     {"overlay", "b"},
+                                     {"overlay-blend", "add"},
+                                     {"overlay", "c"},
+                                     {"overlay-transfer", "labels"},
+                                     {"overlay-hide-labels", "3,4"}});
+  move_layer(document, 0, 3);
+  std::string command = as_command(document, {8, 8});
+  std::erase(command, '\'');  // no value here has a blank
+  const auto words = split_words(command);
+  TypedOptions options{{"input", std::string(words[2])}};
+  for (size_t i = 7; i < words.size(); i += 2) options.emplace_back(words[i].substr(2), words.at(i + 1));
+  EXPECT_TRUE(document_from(options).scene == document.scene) << command;
 }
 
 TEST(Edits, APresetFollowsTheModeUntilItIsEdited) {

@@ -11,8 +11,12 @@ from PIL import Image
 SAVED = ROOT / "tests/release/0.1.0"
 # Pictures that have changed on purpose. The legend used to cover the picture, and now stands beside it.
 WITH_LEGEND = {"samples", "slice"}
-# Labels in an overlay are now lit as they are in the first layer. The number is the least agreement, in decibels.
-LIT_OTHERWISE = {"overlay-labels": 36}
+# The least agreement in decibels, where it is under 40.
+LESS_ALIKE = {
+    "crystal": 36,  # the cell's edges were rows of beads, and are now cylinders
+    "overlay-labels": 36,  # labels in an overlay are now lit as they are in the first layer
+    "samples": 36,  # its sharp edges move by half a pixel
+}
 
 
 @pytest.fixture
@@ -55,7 +59,7 @@ def test_a_scene_keeps_its_settings_and_pixels(splinecast, folder, name):
     new = as_version_1(new)
     assert {key: new.get(key) for key in old} == old
     compare = decibels_beside_legend if name in WITH_LEGEND else decibels
-    assert compare(picture(folder / "new.png"), pixels) >= LIT_OTHERWISE.get(name, 40)
+    assert compare(picture(folder / "new.png"), pixels) >= LESS_ALIKE.get(name, 40)
 
 
 @pytest.mark.parametrize("file, scene", [("window.json", "from-json.json"), ("table.csv", "from-csv.json")])

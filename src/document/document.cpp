@@ -97,9 +97,6 @@ void Document::set_volumes(const Volumes& volumes) {
     inputs_.insert(read.volume->files.begin(), read.volume->files.end());
   }
   frames_.insert(frames_.end(), volumes.begin(), volumes.end());
-  for (const Layer& layer : scene.layers) {
-    if (!layer.label_table.empty()) inputs_.insert(layer.label_table);
-  }
 }
 
 void Document::keep_loaded_volumes() {

@@ -37,6 +37,9 @@ constexpr std::array company_keys{"visible", "opacity", "iso", "colour-by", "lab
 Settings settings_open_to_company(const Choices& choices, const Volumes& frames) {
   Settings settings = preset_settings(choices);
   if (choices.scene.mode != Mode::iso) settings.layers[0]["iso"] = "none";
+  for (SettingMap& layer : settings.layers) {
+    if (text_of(layer, "colour") == "none") layer.erase("colour");  // any colour that is given rules out painting
+  }
   Settings open = settings;
   open.scene.erase("mode");
   for (SettingMap& layer : open.layers) {

@@ -85,6 +85,20 @@ TEST(Edits, AnAddedLayerLooksAsItDoesOnTheCommandLine) {
   EXPECT_TRUE(document.scene.layers == document_from({}).scene.layers);
 }
 
+TEST(Edits, AnAddedPotentialColoursTheSurfaceOfADensity) {
+  const auto reader = std::make_shared<VolumeReader>();
+  for (const Quantity quantity : {Quantity::electron_density, Quantity::potential}) {
+    Volume volume = volume_from({12, 12, 12}, [](glm::dvec3 i) { return std::exp(-glm::distance(i, glm::dvec3(5))); });
+    volume.quantity = quantity;
+    reader->provide(std::string(name(quantity)), std::move(volume));
+  }
+  Document document(reader, open_layers(*reader, gather_settings("electron-density", {})), 1, "");
+  add_file(document, "potential");
+  EXPECT_EQ(document.scene.mode, Mode::iso);
+  EXPECT_EQ(document.scene.first().colour_by, 1);
+  EXPECT_FALSE(document.scene.layers[1].visible);
+}
+
 TEST(Edits, AFailureLeavesTheDocumentAsItWas) {
   Document document = document_from({{"overlay", "b"}});
   EXPECT_THROW(add_file(document, "no such file.nii"), Error);

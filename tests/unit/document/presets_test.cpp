@@ -29,7 +29,14 @@ Volume scan(const std::function<double(glm::dvec3)>& field) {
 }
 
 std::string_view preset_of(const Volume& volume) { return automatic_preset(Survey(volume)); }
-Transfer transfer_of(const Volume& volume) { return preset_transfer("auto", Survey(volume), Mode::composite); }
+
+Scene scene_of(const TypedOptions& options, const Volume& volume, const Volume* overlay = nullptr) {
+  const Survey first(volume);
+  if (!overlay) return make_scene(settings_from(options), {&first}, 1);
+  const Survey second(*overlay);
+  return make_scene(settings_from(options), {&first, &second}, 1);
+}
+Transfer transfer_of(const Volume& volume) { return scene_of({{"mode", "composite"}}, volume).first().transfer; }
 
 void expect_same_look(const Volume& one, const Volume& other, double scale, double tolerance) {
   EXPECT_EQ(preset_of(one), preset_of(other));
@@ -83,8 +90,9 @@ TEST(Presets, EachGivesAValidSceneOnAnyVolume) {
       const Volume volume = volume_from(dims, field);
       for (const std::string_view preset : preset_names()) {
         for (const char* mode : {"composite", "mip", "xray", "iso"}) {
-          const Scene scene = make_scene({{"transfer", std::string(preset)}, {"mode", mode}}, volume, &volume, 1);
-          EXPECT_NO_THROW(check_settings(settings_of({scene}))) << preset;
+          const Scene scene =
+              scene_of({{"transfer", std::string(preset)}, {"mode", mode}, {"overlay", "same"}}, volume, &volume);
+          EXPECT_NO_THROW(applied(settings_of({scene}))) << preset;
         }
       }
     }
@@ -93,9 +101,9 @@ TEST(Presets, EachGivesAValidSceneOnAnyVolume) {
 
 TEST(Presets, LabelsAreNearestUnlessAFilterIsNamed) {
   const Volume labels = scan(atlas);
-  EXPECT_EQ(make_scene({}, labels, nullptr, 1).filter, Filter::nearest);
-  EXPECT_EQ(make_scene({{"filter", "linear"}}, labels, nullptr, 1).filter, Filter::linear);
-  EXPECT_EQ(make_scene({{"transfer", "0:1,1,1,1"}}, labels, nullptr, 1).filter, Filter::nearest);
+  EXPECT_EQ(scene_of({}, labels).first().filter, Filter::nearest);
+  EXPECT_EQ(scene_of({{"filter", "linear"}}, labels).first().filter, Filter::linear);
+  EXPECT_EQ(scene_of({{"transfer", "0:1,1,1,1"}}, labels).first().filter, Filter::nearest);
 }
 
 TEST(Presets, APotentialPaintsADensityWithTheRangeOnItsSurface) {
@@ -104,17 +112,17 @@ TEST(Presets, APotentialPaintsADensityWithTheRangeOnItsSurface) {
   density.quantity = Quantity::electron_density;
   Volume potential = volume_from({41, 41, 41}, [](glm::dvec3 i) { return i.x - 20; });
   potential.quantity = Quantity::potential;
-  const Scene scene = make_scene({{"overlay", "potential"}}, density, &potential, 1);
+  const Scene scene = scene_of({{"overlay", "potential"}}, density, &potential);
   ASSERT_EQ(scene.mode, Mode::iso);
-  EXPECT_EQ(scene.overlay.mode, OverlayMode::colour);
-  EXPECT_NEAR(scene.overlay.transfer.knots.back().value, std::sqrt(-30 * std::log(scene.iso.at(0))), 1);
+  EXPECT_EQ(scene.first().colour_by, 1);
+  EXPECT_NEAR(scene.layers[1].transfer.knots.back().value, std::sqrt(-30 * std::log(scene.first().iso.at(0))), 1);
 }
 
 TEST(Presets, AnAtlasShowsThroughItsScan) {
   const Volume labels = scan(atlas);
-  const Scene scene = make_scene({{"overlay", "atlas"}}, scan(head), &labels, 1);
-  EXPECT_EQ(scene.overlay.filter, Filter::nearest);
-  EXPECT_GT(std::pow(1 - scene.transfer.at(84).a, 3 / scene.transfer.opacity_length), 0.5);
+  const Scene scene = scene_of({{"overlay", "atlas"}}, scan(head), &labels);
+  EXPECT_EQ(scene.layers[1].filter, Filter::nearest);
+  EXPECT_GT(std::pow(1 - scene.first().transfer.at(84).a, 3 / scene.first().transfer.opacity_length), 0.5);
 }
 
 TEST(Histogram, CountsEveryValueOfASmallVolume) {
@@ -130,11 +138,12 @@ double cie_lightness(glm::dvec3 srgb) {
 }
 
 TEST(ColourMaps, LightnessRisesEvenlyOrPeaksInTheMiddle) {
-  for (const std::string_view map : colour_map_names()) {
+  for (const std::string_view map : {"grey", "bone", "ember", "meadow", "ice", "viridis", "magma", "inferno", "plasma",
+                                     "blue-red", "red-blue", "coolwarm", "purple-green"}) {
     const auto rise = [&](int tenth) {
       return cie_lightness(colour_at(map, (tenth + 1) / 10.0)) - cie_lightness(colour_at(map, tenth / 10.0));
     };
-    const bool diverging = map.find('-') != map.npos;
+    const bool diverging = is_diverging(map);
     for (int tenth = 2; tenth < 10; ++tenth) {
       EXPECT_NEAR(rise(tenth) / rise(3), diverging && tenth >= 5 ? -1 : 1, 0.3) << map << " " << tenth;
     }

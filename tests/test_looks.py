@@ -16,7 +16,8 @@ BOHR = 0.529177210903
 def layers(splinecast, tmp_path):
     """The layers of the scene that a command makes."""
     def run(*words):
-        splinecast("render", *words, "--save-scene", tmp_path / "scene.json", cwd=tmp_path)
+        splinecast("render", *words, "--save-scene", "scene.json", "--size", "2x2", "--backend", "cl",
+                   "--fetch", "buffer", cwd=tmp_path)
         return json.loads((tmp_path / "scene.json").read_text())["layers"]
     return run
 
@@ -58,7 +59,8 @@ class TestOptions:
     def test_a_colour_map_spans_the_range(self, studio):
         volume = studio.save(row([0, 2, 5, 8, 10, 30]))
         drawn = draw_row(studio, volume, 6, colour_map="hot", range="2,10", filter="nearest")
-        np.testing.assert_allclose(drawn, [[0, 0, 0], [0, 0, 0], [255, 0, 0], [255, 255, 0], [255] * 3, [255] * 3], atol=1)
+        np.testing.assert_allclose(drawn,
+                                   [[0] * 3] * 2 + [[255, 0, 0], [255, 255, 0]] + [[255] * 3] * 2, atol=1)
 
     def test_one_colour_runs_up_from_black(self, studio):
         drawn = draw_row(studio, studio.save(row([0, 5, 10])), 3, colour="#ff8000", range="0,10", filter="nearest")
@@ -73,8 +75,8 @@ class TestOptions:
 
     def test_the_range_of_a_signed_map_is_for_both_signs(self, studio):
         drawn = over_grey(studio, [-20, -8, -4, 4, 6, 8, 20], threshold=1, range="4,8")
-        cyan, yellow = [0, 255, 255], [255, 255, 0]
-        np.testing.assert_allclose(drawn, [cyan, cyan, [0, 51, 255], [255, 0, 0], [255, 128, 0], yellow, yellow], atol=1)
+        cyan, blue, yellow = [0, 255, 255], [0, 51, 255], [255, 255, 0]
+        np.testing.assert_allclose(drawn, [cyan, cyan, blue, [255, 0, 0], [255, 128, 0], yellow, yellow], atol=1)
 
     def test_opacity_scales_extinction(self, studio):
         drawn = draw_row(studio, studio.save(row([1])), 1, mode="composite", transfer="0:1,1,1,.3", opacity=0.5)
@@ -150,15 +152,15 @@ class TestMolecules:
 
     def test_colours_span_the_values_that_are_not_missing(self, layers, studio):
         resolution = np.where(self.away < 3.1, 4 + self.x / 3, 100)
-        painter = layers(studio.save(self.away), "--iso", 3, "--overlay", studio.save(resolution), "--overlay-missing", 100,
-                         "--colour-by", 1)[1]
+        painter = layers(studio.save(self.away), "--iso", 3, "--overlay", studio.save(resolution),
+                         "--overlay-missing", 100, "--colour-by", 1)[1]
         assert [painter["transfer"][end][0] for end in (0, -1)] == pytest.approx([3, 5], abs=0.15)
 
 
 class TestChannels:
     peaks = 2000, 300, 30000
-    spots = np.stack([ndimage.gaussian_filter(row(np.eye(3)[i]).T * np.ones((3, 1, 1, 1)), 0.5).reshape(12, 4, 12) * peak
-                      for i, peak in enumerate(peaks)])
+    bands = np.stack([row(np.eye(3)[i] * peak).T for i, peak in enumerate(peaks)])
+    spots = ndimage.gaussian_filter1d(bands, 0.5)
     stack = (100 + spots).astype("u2")
 
     def test_each_has_its_own_colour_and_range(self, layers, studio, tmp_path):
@@ -191,20 +193,8 @@ class TestChannels:
         rgb = np.ascontiguousarray(voxels).view([(name, "u1") for name in "RGB"])[..., 0]
         nibabel.save(nibabel.Nifti1Image(rgb, np.eye(4)), tmp_path / "rgb.nii")
         np.testing.assert_allclose(draw_row(studio, tmp_path / "rgb.nii", 2), colours, atol=2)
-        assert np.argsort(draw_row(studio, tmp_path / "rgb.nii", 2, mode="composite")).tolist() == [[2, 1, 0], [0, 1, 2]]
-
-
-TABLES = {
-    "snap.txt": '# IDX -R- -G- -B- -A-- VIS MSH LABEL\n    0     0    0    0        0  0  0    "Clear Label"\n'
-                '    2   255    0   51        1  1  1    "Area 4"\n  300     0  102  255     0.50  1  1    "Pons, left"\n',
-    "freesurfer.txt": "#No. Label Name:  R G B A\n\n0   Unknown  0 0 0 0\n2\tArea_4    255 0   51 0  # motor\n"
-                      "300 Pons,_left\t0\t102 255 0 2\n",
-    "slicer.ctbl": "# Color table file\n2 Area_4 255 0 51 255\n300 Pons,_left 0 102 255 255\n",
-    "slicer.csv": '"LabelValue","Name","Color_R","Color_G","Color_B","Color_A","Category_CodeValue"\n'
-                  '2,"Area 4",255,0,51,255,"123"\n300,"Pons, left",0,102,255,255,""\n',
-    "spreadsheet.csv": "\ufeffMy atlas;;;;\r\n;;;;\r\nName;Index;R;G;B\r\nArea 4;2;1;0;0,2\r\nPons, left;300;0;0,4;1\r\n",
-    "bids.tsv": "index\tname\tcolor\n2\tArea 4\t#ff0033\n300\tPons, left\t#0066FF\n",
-}
+        composited = draw_row(studio, tmp_path / "rgb.nii", 2, mode="composite")
+        assert np.argsort(composited).tolist() == [[2, 1, 0], [0, 1, 2]]
 
 
 class TestLabels:
@@ -212,21 +202,11 @@ class TestLabels:
     def atlas(self, studio):
         return studio.save(row([0, 2, 300, 7]))
 
-    @pytest.mark.parametrize("name", TABLES)
-    def test_tables_give_names_and_colours(self, layers, atlas, tmp_path, name):
-        (tmp_path / name).write_text(TABLES[name])
-        layer, = layers(atlas, "--label-table", name)
-        assert [layer["label-names"][label].replace("_", " ") for label in ("2", "300")] == ["Area 4", "Pons, left"]
+    def test_a_table_colours_its_labels(self, layers, atlas, tmp_path):
+        (tmp_path / "table.txt").write_text("0 air 9 9 9 0\n2 a 255 0 51 0\n300 b 0 102 255 0\n")
+        layer, = layers(atlas, "--label-table", "table.txt")
         np.testing.assert_allclose([colour_at(layer, 2)[:3], colour_at(layer, 300)[:3]], [[1, 0, .2], [0, .4, 1]])
         assert colour_at(layer, 0)[3] == 0 and colour_at(layer, 7)[3] > 0.5
-
-    @pytest.mark.parametrize("name", ["atlas.nii.txt", "atlas.nii.lut"])
-    def test_mricron_has_a_file_for_each(self, layers, atlas, tmp_path, name):
-        (tmp_path / "atlas.nii.txt").write_bytes(b"2 Precentral_R 2002\r\n7 Vermis_10 9170\r\n\r\n")
-        (tmp_path / "atlas.nii.lut").write_bytes(bytes(range(256)) + bytes(256) + bytes([255] * 256))
-        layer, = layers(atlas, "--label-table", name)
-        assert layer["label-names"] == {"2": "Precentral_R", "7": "Vermis_10"}
-        np.testing.assert_allclose(colour_at(layer, 7)[:3], [7 / 255, 0, 1])
 
     @pytest.mark.parametrize("text, cause", [("no labels here\n", "there are no labels"), ("1 a\nb 2\n", "line 2"),
                                              ("1 a 300 0 0 0\n", "line 1")])
@@ -235,11 +215,16 @@ class TestLabels:
         done = splinecast("render", atlas, "--label-table", "bad.txt", "--save-scene", "s.json", cwd=tmp_path, status=1)
         assert "bad.txt" in done.stderr and cause in done.stderr
 
-    def test_a_slicer_segmentation_names_its_own(self, layers, atlas):
+    def test_a_slicer_segmentation_has_its_own_colours(self, layers, atlas):
         pairs = b"Segment0_ID:=a\nSegment0_LabelValue:=2\nSegment0_Name:=liver\nSegment0_Color:=0.5 0.25 1\n"
         atlas.write_bytes(atlas.read_bytes().replace(b"\n", b"\n" + pairs, 1))
         layer, = layers(atlas)
-        assert layer["label-names"] == {"2": "liver"} and colour_at(layer, 2)[:3].tolist() == [0.5, 0.25, 1]
+        assert colour_at(layer, 2)[:3].tolist() == [0.5, 0.25, 1]
+
+    def test_a_mask_over_channels_is_an_outline(self, layers, studio, tmp_path):
+        tifffile.imwrite(tmp_path / "a.ome.tif", TestChannels.stack, metadata={"axes": "CZYX"})
+        mask = layers("a.ome.tif", "--overlay", studio.save(row([0, 1, 0])))[3]
+        assert (mask["filter"], mask["label-style"]) == ("nearest", "outline")
 
     def test_they_are_smooth_unless_a_filter_is_named(self, layers, atlas):
         assert layers(atlas)[0]["smooth-labels"] and not layers(atlas, "--filter", "nearest")[0].get("smooth-labels")

@@ -22,6 +22,14 @@ Camera chosen_camera(const Settings& settings, const Scene& scene, const std::ve
   const auto is_given = [&](const char* key) { return settings.scene.contains(key); };
   const Camera& given = scene.camera;
   Camera camera = default_camera(volume, aspect, scene.repeat, others);
+  if (scene.first().blend == Blend::add && volume.space == Space::none && !slab_normal(volume) && !is_given("eye") &&
+      !is_given("up")) {
+    // A microscope's stack is seen from the objective, a little aslant.
+    camera = slice_camera(volume, 2, volume.centre(), aspect);
+    const ViewAxes axes = view_axes(camera);
+    camera = framed({.eye = 0.25 * axes.right - 0.35 * axes.up - axes.forward, .up = axes.up}, volume, aspect,
+                    scene.repeat, others);
+  }
   if (has_automatic_transfer(settings.layers[0]) && !(scene.first().cell && volume.cell) &&
       std::ranges::none_of(std::array{"eye", "target", "up", "fov"}, is_given)) {
     camera = opening_camera(scene, surveys, camera, aspect);

@@ -76,7 +76,11 @@ class LayerChooser {
     if (!volume(i).has_voxels) return Preset::automatic;
     if (preset.value_or(Preset::automatic) != Preset::automatic) return *preset;
     if (!layers_[i].label_table.empty()) return Preset::labels;
-    return layers_[i].blend == Blend::add && is_light_channel(volume(i)) ? Preset::grey : preset_for(*surveys_[i]);
+    if (layers_[i].blend == Blend::add && is_light_channel(volume(i))) return Preset::grey;
+    // A mask on another volume marks a region, as a label does.
+    if (preset && volume(i).quantity == Quantity::mask && !is_lowest_volume(i) && layers_[i].iso.empty())
+      return Preset::labels;
+    return preset_for(*surveys_[i]);
   }
 
   void choose_basics(size_t i) {
@@ -139,12 +143,16 @@ class LayerChooser {
            volume(i).quantity != Quantity::mask;
   }
 
+  bool is_enclosed_orbital(size_t i) const {
+    const auto is_painted = [&](size_t j) { return layers_[j].colour_by.has_value(); };
+    return layers_[i].visible && find_other(i, is_painted) && !volume(i).atoms.empty() && kind(i) == Preset::orbital;
+  }
+
   bool wants_surfaces(size_t i) const {
     if (!may_have_surfaces(i)) return false;
     if (layers_[i].colour_by || holds_model(i)) return true;
     if (i > 0 && scene_.mode == Mode::iso && layers_[i].blend == Blend::add && is_same_file(i, 0)) return true;
-    const auto is_painted = [&](size_t j) { return layers_[j].colour_by.has_value(); };
-    return layers_[i].visible && find_other(i, is_painted) && !volume(i).atoms.empty() && kind(i) == Preset::orbital;
+    return is_enclosed_orbital(i);
   }
 
   void choose_surfaces(size_t i) {
@@ -217,7 +225,7 @@ class LayerChooser {
     }
     const glm::dvec3 colour = channel_colour(volume(i));
     layer.transfer = {{{range.x, {colour, 0}}, {range.y, {colour, 0.1}}}};
-    const double length = length_for_depth(layer.transfer, *model, true_colours ? 1.2 : 1.5);
+    const double length = length_for_depth(layer.transfer, *model, 1);
     layer.transfer.opacity_length = rounded_to_figures(length * unit_length(i), 3);
     if (!given(i, "colour") && !has_given_colours(i)) layer.colour = colour;
     if (!given(i, "range")) layer.range = range;
@@ -250,32 +258,47 @@ class LayerChooser {
     if (automatic && !lowest && (look.preset == Preset::mri || look.preset == Preset::density)) make_hot(look.medium);
     layer.transfer = transfer_of(look, survey, lowest ? scene_.mode : Mode::composite);
     if (i > 0) layer.transfer.opacity_length = rounded_to_figures(look.opacity_length * unit_length(i), 3);
-    if (draws_surfaces(scene_, i) && !look.by_sign)
+    if (draws_surfaces(scene_, i) && !look.by_sign && !layer.colour_by && !has_given_colours(i)) {
+      const double least = std::abs(std::ranges::min(layer.iso, {}, [](double level) { return std::abs(level); }));
+      if (automatic && is_enclosed_orbital(i) && least > 0) layer.transfer.knots = lobe_knots(least);
       layer.transfer = with_distinct_levels(layer.transfer, layer.iso, look);
+    }
     if (look.by_sign && !given(i, "colour-map") && !has_given_colours(i)) layer.colour_map = signed_colour_map;
     if (!given(i, "grey-slices")) layer.grey_slices = lowest && look.is_scan();
+  }
+
+  // Labels that are drawn beside channels or a map, and not only on a scan, must not hide them.
+  bool is_guide(size_t i) const {
+    const auto is_data = [&](size_t j) {
+      return shows_voxels(j) && kind(j) != Preset::labels && (layers_[j].blend == Blend::add || !is_lowest_volume(j));
+    };
+    return shows_voxels(i) && kind(i) == Preset::labels && find_other(i, is_data);
   }
 
   void let_others_show(size_t i) {
     Layer& layer = layers_[i];
     if (!is_automatic(i) || !shows_voxels(i) || layers_.size() == 1) return;
     if (draws_surfaces(scene_, i)) {
-      const auto lies_within = [&](size_t j) { return shows_voxels(j) && kind(j) == Preset::orbital; };
-      if (!given(i, "opacity") && (holds_model(i) || (layer.colour_by && find_other(i, lies_within))))
-        layer.opacity = 0.35;
+      const bool encloses = layer.colour_by && find_other(i, [&](size_t j) { return is_enclosed_orbital(j); });
+      if (!given(i, "opacity") && (holds_model(i) || encloses)) layer.opacity = encloses ? 0.45 : 0.3;
+      if (!given(i, "opacity") && is_enclosed_orbital(i)) layer.opacity = 0.6;
       return;
     }
     if (layer.blend == Blend::add) return;
     double length = 0;
-    // Labels that are drawn beside the data, and not only on a scan, are a faint guide to it.
-    const auto is_data = [&](size_t j) {
-      return shows_voxels(j) && kind(j) != Preset::labels && (layers_[j].blend == Blend::add || !is_lowest_volume(j));
-    };
-    if (kind(i) == Preset::labels && find_other(i, is_data)) {
+    if (is_guide(i)) {
       if (!given(i, "label-style")) layer.label_style = LabelStyle::outline;
-      length = length_for_depth(layer.transfer, *surveys_[i], 0.5);
+      // Light that is added has nothing to spare.
+      const bool dims_light = find_other(i, [&](size_t j) { return layers_[j].blend == Blend::add; }).has_value();
+      Transfer seen = layer.transfer;
+      if (layer.only_label) {
+        const auto label = static_cast<double>(*layer.only_label);
+        seen.knots = {{label - 1}, {label, seen.at(label)}, {label + 1}};
+      }
+      length = length_for_depth(seen, *surveys_[i], dims_light ? 0.5 : 1.5);
     } else if (is_lowest_volume(i) && find_other(i, [&](size_t j) { return layers_[j].visible; })) {
-      length = see_through_length(layer.transfer, *surveys_[i]);
+      const bool shares_the_veil = find_other(i, [&](size_t j) { return is_guide(j); }).has_value();
+      length = see_through_length(layer.transfer, *surveys_[i]) * (shares_the_veil ? 3 : 1);
     }
     length *= unit_length(i);
     if (!given(i, "opacity-length") && length > layer.transfer.opacity_length)

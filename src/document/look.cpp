@@ -54,7 +54,7 @@ double edge_of_object(const Survey& survey) {
   // Where a particle is small and the noise strong, the two classes are only the halves of the noise.
   const bool about_zero = survey.volume.quantity == Quantity::unknown && std::abs(median) < 0.5 * noise;
   if ((is_map || about_zero) && !survey.volume.periodic && edge < median + 3 * noise)
-    return std::max(edge, std::min(values.quantile(0.99), glm::mix(edge, values.high(), 0.75)));
+    return std::max(edge, std::min(values.quantile(0.992), glm::mix(edge, values.high(), 0.75)));
   return is_map ? std::max(edge, std::min(values.quantile(0.88), glm::mix(edge, values.high(), 0.5))) : edge;
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <glm/glm.hpp>
 
-#include "scene/appearance.h"
 #include "scene/colour_map.h"
 
 namespace splinecast {
@@ -83,17 +82,32 @@ Transfer with_distinct_levels(const Transfer& transfer, std::vector<double> leve
   // From the outermost surface inwards.
   static constexpr glm::dvec3 warm[] = {{0.86, 0.2, 0.17}, {1, 0.8, 0.2}, {0.85, 0.35, 0.85}, {1, 0.95, 0.85}};
   static constexpr glm::dvec3 cool[] = {{0.18, 0.42, 0.88}, {0.25, 0.9, 0.85}, {0.3, 0.7, 0.2}, {0.7, 0.6, 1}};
-  Transfer colours;
+  // Only a narrow band about each level changes, so that slices keep their colours.
+  Transfer result = transfer;
   const double zero = is_signed ? look.medium[look.medium.size() / 2].value : -INFINITY;
   const auto below = static_cast<size_t>(std::ranges::lower_bound(levels, zero) - levels.begin());
   for (size_t i = 0; i < levels.size(); ++i) {
     const size_t rank = i < below ? below - 1 - i : i - below;
     // Chemists draw a negative potential red.
     const bool is_cool = is_signed ? (i < below) == (look.preset == Preset::orbital) : i % 2 == 0;
-    colours.knots.push_back({levels[i], {(is_cool ? cool : warm)[(is_signed ? rank : rank / 2) % 4], 1}});
+    const glm::dvec3 colour = (is_cool ? cool : warm)[(is_signed ? rank : rank / 2) % 4];
+    double half = 1e-4 * window_level(transfer).window;
+    for (const double other : levels)
+      half = other == levels[i] ? half : std::min(half, std::abs(other - levels[i]) / 4);
+    std::erase_if(result.knots, [&](const Knot& knot) { return std::abs(knot.value - levels[i]) <= half; });
+    const auto band = {Knot{levels[i] - half, transfer.at(levels[i] - half)},
+                       Knot{levels[i] - half, {colour, transfer.at(levels[i]).a}},
+                       Knot{levels[i] + half, {colour, transfer.at(levels[i]).a}},
+                       Knot{levels[i] + half, transfer.at(levels[i] + half)}};
+    result.knots.insert(std::ranges::upper_bound(result.knots, levels[i], {}, &Knot::value), band);
   }
-  if (is_signed) colours.knots.insert(colours.knots.begin() + static_cast<ptrdiff_t>(below), {zero, transfer.at(zero)});
-  return recoloured(transfer, colours);
+  return result;
+}
+
+std::vector<Knot> lobe_knots(double level) {
+  const glm::dvec3 negative(0.2, 0.8, 0.35), positive(1, 0.8, 0.15);
+  return {
+      {-level, {negative, 0.9}}, {-0.9 * level, {negative, 0}}, {0.9 * level, {positive, 0}}, {level, {positive, 0.9}}};
 }
 
 }  // namespace splinecast

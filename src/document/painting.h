@@ -16,4 +16,7 @@ std::optional<double> molecular_surface(const Survey& density);
 // With colours at `levels` that can be seen and told apart, where `transfer` has none.
 Transfer with_distinct_levels(const Transfer& transfer, std::vector<double> levels, const Look& look);
 
+// For an orbital inside a surface that is painted red and blue: green and yellow lobes beyond a positive `level`.
+std::vector<Knot> lobe_knots(double level);
+
 }  // namespace splinecast

@@ -140,7 +140,9 @@ Camera opening_camera(const Scene& scene, const std::vector<const Survey*>& surv
     if (!layer.visible) continue;
     const Volume& volume = surveys[i]->volume;
     const glm::dmat4 world_from_own = world_from_other_world(first, volume);
-    const double pad = volume.has_voxels ? glm::length(volume.spacing()) * glm::length(world_from_own[0]) : 0;
+    const double radius =
+        (layer.atom_style == AtomStyle::spheres ? 1.9e-10 : 0.7e-10) / metres_per(volume.unit).value_or(1e-10);
+    const double pad = (volume.has_voxels ? glm::length(volume.spacing()) : radius) * glm::length(world_from_own[0]);
     // How far back the eye must be to see a point, and to keep it in sight when the view is turned a little.
     const auto distance_for = [&](glm::dvec3 point) {
       const glm::dvec3 offset = glm::dvec3(world_from_own * glm::dvec4(point, 1)) - whole.target;
@@ -148,7 +150,6 @@ Camera opening_camera(const Scene& scene, const std::vector<const Survey*>& surv
       const double half = std::max(std::abs(glm::dot(offset, view.up)), across) + pad;
       return 1.15 * half / std::tan(glm::radians(whole.fov) / 2) - std::min(glm::dot(offset, view.forward), 0.0);
     };
-    if (!volume.has_voxels && surveys.size() == 1) return whole;
     for (const Atom& atom : volume.atoms)
       needed = std::max(needed, (volume.has_voxels ? 1.15 : 1) * distance_for(atom.position));
     if (!volume.has_voxels) continue;
@@ -168,7 +169,9 @@ Camera opening_camera(const Scene& scene, const std::vector<const Survey*>& surv
     if (!distances.empty()) needed = std::max(needed, distances[distances.size() - 1 - strays]);
   }
   const double distance = glm::distance(whole.eye, whole.target);
-  whole.eye = whole.target - view.forward * std::clamp(needed, 0.4 * distance, distance);
+  whole.eye =
+      whole.target -
+      view.forward * std::clamp(needed, (surveys.size() == 1 && first.has_voxels ? 0.4 : 0.25) * distance, distance);
   return whole;
 }
 

@@ -105,18 +105,21 @@ Transfer above_threshold(const Transfer& transfer, double threshold) {
                           std::multiplies());
 }
 
+// Opacities that suit a deep volume would leave a map's small values unseen in one slice.
+double visibility(double share_of_densest) { return std::pow(share_of_densest, 0.2); }
+
 // As a picture of its own, with no opacity: one colour runs up from black, and what would be clear is black.
 Transfer on_black(const Layer& layer, bool fades) {
   Transfer transfer = coloured(layer);
   const glm::dvec2 range = layer.range.value_or(ends_of(layer.transfer));
   const bool one_colour = layer.colour && layer.colour_map.empty();
-  if (one_colour && range.x != range.y && !has_label_knots(layer) && !is_two_sided(layer.transfer))
+  if (one_colour && range.x != range.y && (layer.range || !has_label_knots(layer)) && !is_two_sided(layer.transfer))
     return stretched({{{0, black}, {1, {*layer.colour, 1}}}}, range);
   fades = layer.colour_map.empty() ? fades || one_colour : layer.colour_map == signed_colour_map;
   const double most = densest(transfer);
   for (Knot& knot : transfer.knots) {
     const double share = knot.rgba.a / most;
-    const double strength = !fades ? 1 : layer.blend == Blend::add ? share : std::pow(share, 0.25);
+    const double strength = !fades ? 1 : layer.blend == Blend::add ? share : visibility(share);
     knot.rgba = glm::mix(black, glm::dvec4(glm::dvec3(knot.rgba), 1), strength);
   }
   return transfer;
@@ -131,7 +134,7 @@ Transfer laid_over(const Layer& layer) {
   const double most = densest(transfer);
   for (Knot& knot : transfer.knots) {
     const double share = knot.rgba.a / most;
-    knot.rgba.a = solid ? std::ceil(share) : is_map ? std::pow(share, 0.25) : 0.6 * share;
+    knot.rgba.a = solid ? std::ceil(share) : is_map ? visibility(share) : 0.6 * share;
   }
   return transfer;
 }
@@ -167,9 +170,11 @@ Transfer medium_transfer(const Layer& layer) {
 Transfer flat_transfer(const Scene& scene, size_t layer) {
   const Layer& own = scene.layers[layer];
   const bool adds = own.blend == Blend::add;
-  if (!adds && !covers_flat_picture(scene, layer)) return with_opacity(laid_over(own), own.opacity);
+  // The opacity of surfaces only serves to see into them.
+  const double opacity = own.iso.empty() ? own.opacity : 1;
+  if (!adds && !covers_flat_picture(scene, layer)) return with_opacity(laid_over(own), opacity);
   // The knots of a later layer were made to lie over another, so its clear parts may have any colour.
-  return with_opacity(above_threshold(on_black(own, adds || layer > 0), own.threshold), own.opacity);
+  return with_opacity(above_threshold(on_black(own, adds || layer > 0), own.threshold), opacity);
 }
 
 Transfer paint_transfer(const Layer& layer) {

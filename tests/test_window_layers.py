@@ -20,7 +20,10 @@ def test_layers_are_added_renamed_hidden_moved_and_removed_with_undo(start, tmp_
     window.click("Layers/Add…")
     steps = [window.state, window.enter("b.nrrd")]
     assert window.state["chosen_layer"] == 1 and window.state["readings"] == ["0.5", "2.5"]
-    steps.append(window.fill("Name", "50%s ##b"))
+    window.click("Name")
+    window.xdotool("type", "--delay", 0, "50%s ##b")
+    steps.append(window.click("Layers/0/Row"))
+    window.click("Layers/1/Row")
     steps.append(window.click("Layers/1/Visible"))
     assert window.state["readings"] == ["0.5"] and window.pixels()[y, x].tolist() == [255, 0, 0]
     steps.append(window.click("Layers/Up"))

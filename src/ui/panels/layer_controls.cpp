@@ -37,10 +37,13 @@ void component_list(Context& context, Source source, size_t layer, const GridInf
   const bool named = std::ranges::any_of(grid.axes, [](const FrameAxis& axis) { return !axis.names.empty(); });
   std::vector<Choice> choices;
   for (const std::string& each : channel_names(grid)) choices.push_back({named ? printable(each) : "number " + each});
+  const char* label = grid.count(FrameAxis::Kind::channel) > 1 ? "Channel"
+                      : grid.quantity == Quantity::orbital     ? "Orbital"
+                                                               : "Frame";
   const glm::ivec2 place = chosen_place(source.options, grid);
   if (const auto chosen =
-          context.ui.list(grid.count(FrameAxis::Kind::channel) > 1 ? "Channel" : "Part", choices[place.x].label,
-                          choices, "Which of the file's channels, orbitals, echoes or components this layer shows.")) {
+          context.ui.list(label, choices[place.x].label, choices,
+                          "Which of the file's channels, orbitals, echoes or components this layer shows.")) {
     choose_place(source.options, grid, {static_cast<int>(*chosen), place.y});
     context.actions.emplace_back(action::ChangeSource{source, layer});
   }
@@ -149,9 +152,10 @@ void atom_controls(Controls& ui, Layer& layer, const Volume& volume) {
       if (layer.atoms) layer.atom_style = static_cast<AtomStyle>(*style);
     }
   }
-  Controls::row("Show");
-  if (!volume.atoms.empty()) ui.toggle("Bonds", layer.bonds, help_for("bonds"));
-  if (!volume.atoms.empty() && volume.cell) ImGui::SameLine(0, px(16));
+  const bool has_bonds = layer.atoms && !volume.atoms.empty();
+  if (has_bonds || volume.cell) Controls::row("Show");
+  if (has_bonds) ui.toggle("Bonds", layer.bonds, help_for("bonds"));
+  if (has_bonds && volume.cell) ImGui::SameLine(0, px(16));
   if (volume.cell) ui.toggle("Cell", layer.cell, help_for("cell"));
 }
 
@@ -174,8 +178,7 @@ void filter_list(Controls& ui, const std::string& label, Filter& filter, const V
 void layer_controls(Context& context, Document& document, size_t layer, LayerEditing& editing) {
   Controls& ui = context.ui;
   const Volume& volume = document.volume(layer);
-  // What is half typed for one layer must not reach the next one that is chosen.
-  ImGui::PushID(static_cast<int>(layer));
+  ImGui::PushID(static_cast<int>(layer));  // each layer's list of labels keeps its own place
   const auto name = ui.field("Name", document.scene.layers[layer].name,
                              "The layer's name in the list, the probe and the colour bars.");
   if (name && !name->empty()) document.scene.layers[layer].name = *name;

@@ -81,7 +81,8 @@ size_t layer_row(Controls& ui, Document& document, size_t index, size_t& chosen)
   ImGui::SameLine();
   ImGui::InvisibleButton("row", {std::max(ImGui::GetContentRegionAvail().x, 1.0F), row.size().y});
   ui.describe("Row", printable(layer.source.input) + "\nClick for its controls, or drag to move it.");
-  if (ImGui::IsItemActivated()) chosen = index;
+  // On release, so that a field that was being typed in has been left by then.
+  if (ImGui::IsItemDeactivated()) chosen = index;
   const double rows_away = std::floor((pointer().y - row.low.y) / row.size().y);
   const auto under = static_cast<size_t>(
       std::clamp(static_cast<double>(index) + rows_away, 0.0, static_cast<double>(document.scene.layers.size() - 1)));

@@ -135,11 +135,11 @@ def test_frames_and_a_second_layer(start, ball, tmp_path):
     window = start(movie, *QUICK, *PLAIN, size="800x400")
     x, y = window.point("Viewport")
     assert window.pixels()[y, x].max() > 50
-    assert window.click("Frames/Frame", x=0.95)["scene"]["frame"] == "1"
+    assert window.click("Frames/Frame", x=0.95)["scene"]["time"] == "1"
     assert window.pixels()[y, x].max() == 0
     window.key("space", rest=False)
-    window.wait(lambda state: state["scene"]["frame"] == "0")
-    if window.key("space")["scene"]["frame"] == "0":
+    window.wait(lambda state: state["scene"]["time"] == "0")
+    if window.key("space")["scene"]["time"] == "0":
         window.key("period")
 
     window.key("ctrl+shift+o")
@@ -173,7 +173,7 @@ def test_particles_are_released_and_move(start, tmp_path):
 
 
 def test_split_difference_and_sweep(start, splinecast, ball, tmp_path):
-    window = start(ball, *QUICK, *PLAIN, "--step", 2, "--save-scene", "scene.json", size="900x720")
+    window = start(ball, *QUICK, *PLAIN, "--step", 4, "--save-scene", "scene.json", size="900x720")
     window.dismiss_notices()
     window.toggle_section("Lab")
     window.click("Lab/View/Split")
@@ -212,7 +212,7 @@ def test_split_difference_and_sweep(start, splinecast, ball, tmp_path):
     assert "<svg" in page and all(f"cubic {row['fetch']}" in page for row in rows)
 
     window.click("Lab/Time every back end and fetch", rest=False)
-    assert window.quit("Don't save") == 0
+    assert window.quit() == 0
 
 
 def test_channel_and_time_are_chosen_apart_and_saved(start, tmp_path):

@@ -135,11 +135,11 @@ def test_frames_and_a_second_layer(start, ball, tmp_path):
     window = start(movie, *QUICK, *PLAIN, size="800x400")
     x, y = window.point("Viewport")
     assert window.pixels()[y, x].max() > 50
-    assert window.click("Frames/Frame", x=0.95)["scene"]["time"] == "1"
+    assert window.click("Frames/Frame", x=0.95)["scene"]["channel"] == "1"
     assert window.pixels()[y, x].max() == 0
     window.key("space", rest=False)
-    window.wait(lambda state: state["scene"]["time"] == "0")
-    if window.key("space")["scene"]["time"] == "0":
+    window.wait(lambda state: state["scene"]["channel"] == "0")
+    if window.key("space")["scene"]["channel"] == "0":
         window.key("period")
 
     window.key("ctrl+shift+o")

@@ -152,7 +152,7 @@ bool Application::follow_files() {
   bool news = true;
   const bool first_load = std::exchange(starting_, false);
   const auto follow = [&] {
-    for (const std::string& path : dropped) documents_.add(path);
+    if (!dropped.empty()) documents_.drop(dropped);
     news = documents_.update() || !dropped.empty();
     starting_ = first_load && !news;
   };

@@ -69,6 +69,14 @@ void Documents::recover(bool restore) {
 
 void Documents::reopen_unsaved() { open_kept(unsaved_scene_path(), LoadRequest::Origin::unsaved); }
 
+void Documents::drop(const std::vector<std::string>& paths) {
+  const Document& document = work_.document;
+  const bool replaces = document.scene.first().source.input.starts_with("example:") && document.path().empty() &&
+                        !document.is_edited() && !loading();
+  if (replaces) open(paths[0]);
+  to_add_.insert(to_add_.end(), paths.begin() + (replaces ? 1 : 0), paths.end());
+}
+
 bool Documents::can_add_next() const { return !to_add_.empty() && !next_ && !work_.dialogs.is_modal(); }
 
 void Documents::add_next() {

@@ -15,6 +15,8 @@ class Documents {
   void open(const std::string& input, const Settings& given = {}, const std::string& save_to = "");
   // As layers, after the files that wait already. A scene file is opened instead, and so is a file with none before it.
   void add(const std::string& input) { to_add_.push_back(input); }
+  // Adds them, but the first takes the place of a built-in example that has not been edited.
+  void drop(const std::vector<std::string>& paths);
   void change_source(const action::ChangeSource& asked);
   void recover(bool restore);
   void reopen_unsaved();

@@ -6,6 +6,7 @@
 #include <glm/trigonometric.hpp>
 #include <utility>
 
+#include "document/edits.h"
 #include "scene/box.h"
 #include "scene/camera.h"
 
@@ -14,6 +15,10 @@ namespace splinecast::ui {
 void reset_view(Document& document, double aspect) {
   Settings settings = settings_of(document);
   for (const char* key : {"eye", "target", "up", "fov", "ortho"}) settings.scene.erase(key);
+  // The camera then comes as close as it does when the files are opened.
+  for (size_t i = 0; i < settings.layers.size(); ++i) {
+    if (!is_preset_edited(document, i)) settings.layers[i]["transfer"] = document.presets[i].name;
+  }
   Scene& scene = document.scene;
   const bool orthographic = scene.camera.ortho > 0;
   scene.camera = scene_of_frames(settings, document.frames(), aspect).camera;

@@ -98,3 +98,22 @@ def test_symmetry_fills_the_cell(info_of, text):
 def test_a_broken_file_is_refused_with_the_cause(splinecast, tmp_path, name, text, cause):
     (tmp_path / name).write_text(text)
     assert cause in splinecast("info", tmp_path / name, status=1).stderr
+
+
+def test_names_from_force_fields_give_elements(info_of):
+    names = [("1HB", "ALA", "H"), ("HE21", "GLN", "H"), ("CD", "PRO", "C"), ("CA", "CAS", "C"), ("PB", "ATP", "P"),
+             ("SOD", "SOD", "Na"), ("CLA", "CLA", "Cl"), ("Na+", "Na+", "Na"), ("ZN", "ZN2", "Zn"), ("CO", "B12", "Co"),
+             ("CL1", "LIG", "Cl"), ("BR2", "LIG", "Br"), ("DB2", "SER", "H"), ("OH2", "TIP", "O"), ("MW", "SOL", "X")]
+    sites = [(name, residue, "A", i, (i, 0, 0), "") for i, (name, residue, _) in enumerate(names)]
+    info = info_of("a.pdb", pdb_text(sites))
+    assert [atom["element"] for atom in info["atoms"]] == [element for _, _, element in names]
+    assert "no known element" in info["warnings"][0]
+
+
+def test_a_deposited_model_has_the_atoms_that_ase_reads(splinecast, corpus):
+    path = corpus.parent / "models" / "1orc.pdb"
+    if not path.exists():
+        pytest.skip("no folder of real models beside the volumes")
+    first = [line[16] in " A" for line in path.read_text().splitlines() if line.startswith(("ATOM", "HETATM"))]
+    atoms = ase.io.read(path, format="proteindatabank")[first]
+    check(splinecast.json("info", path), atoms.get_chemical_symbols(), atoms.positions)

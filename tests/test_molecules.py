@@ -117,3 +117,12 @@ def test_a_backbone_joins_each_chain_and_leaves_out_side_chains_and_water(draw, 
     tubes = 0.55 - np.hypot(np.maximum(np.abs(np.abs(u) - 3.8) - 1.9, 0), v)
     check_silhouette(picture, np.maximum(tubes, 0.58 - np.hypot(x - 6, v - 5)))
     assert picture[48, 25].argmax() != picture[48, 70].argmax()
+
+
+def test_an_atom_casts_a_shadow_in_the_studio(draw):
+    """The light comes from the upper left, along (0.48, 0.64, -0.6), so the shadow falls on the middle atom."""
+    frame = [("C", -8, -8, -8), ("C", 8, 8, 8), ("C", 0, 0, 0)]
+    options = {"atom_style": "spheres", "shading": "studio", **along(1, [0, 0, 0], 2)}
+    lit = draw(xyz_text(frame), 8, **options)
+    shaded = draw(xyz_text([*frame, ("C", -3.4, -5.8, 4.2)]), 8, **options)
+    assert shaded.mean() < 0.75 * lit.mean()

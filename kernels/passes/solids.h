@@ -44,7 +44,7 @@ FUNCTION vec3 lit_solid(RESOURCES, vec3 colour, vec3 normal, vec3 ahead) {
   vec3 key = vec3(-0.48f, 0.6f, -0.64f);
   float facing_eye = max(-dot(normal, ahead), 0.0f);
   float gloss = pow(max(dot(normal, normalize(key - ahead)), 1e-3f), 60.0f);
-  float light = params.studio != 0 ? 0.62f + 0.38f * facing_eye
+  float light = params.studio != 0 ? 0.44f + 0.48f * facing_eye
                                    : 0.22f + 0.46f * facing_eye + 0.38f * max(dot(normal, key), 0.0f);
   return colour * light + splat3(0.42f * gloss);
 }

@@ -26,10 +26,11 @@ glm::vec3 pastel(int number) {
 }
 
 glm::vec3 element_colour(int number) {
-  constexpr std::pair<int, uint32_t> customary[] = {{1, 0xf2f2f2},  {6, 0x8a8a8a},  {7, 0x4668f0},  {8, 0xf03a2e},
-                                                    {9, 0x96dc5a},  {11, 0xa868ee}, {14, 0xe8c49a}, {15, 0xfa8c1e},
-                                                    {16, 0xf5dc32}, {17, 0x3cd246}, {26, 0xdc6e37}, {29, 0xc8823c},
-                                                    {30, 0x828cb9}, {35, 0xaa322d}, {53, 0x961e9b}, {79, 0xfacd32}};
+  constexpr std::pair<int, uint32_t> customary[] = {
+      {1, 0xf2f2f2},  {5, 0xf5b0b0},  {6, 0x999999},  {7, 0x4668f0},  {8, 0xf03a2e},  {9, 0x96dc5a},  {11, 0xa868ee},
+      {12, 0x86d92e}, {13, 0x9fb4cc}, {14, 0xe8c49a}, {15, 0xfa8c1e}, {16, 0xf5dc32}, {17, 0x3cd246}, {19, 0x8f48d0},
+      {20, 0x4fb868}, {22, 0xb4c3d2}, {26, 0xdc6e37}, {29, 0xc8823c}, {30, 0x828cb9}, {34, 0xf5a623}, {35, 0xaa322d},
+      {47, 0xc8c8d0}, {53, 0x961e9b}, {78, 0xd0d0e0}, {79, 0xfacd32}};
   for (const auto& [known, rgb] : customary) {
     if (known == number) return from_hex(rgb);
   }

@@ -9,30 +9,38 @@
 namespace splinecast::io {
 namespace {
 
+// The first letters, in lower case: `ca` for `CA2+`, and `hb` for `1HB`.
+std::string letters_of(std::string_view label) {
+  const std::string text = lowercase(label);
+  const size_t first = std::min(text.find_first_not_of("0123456789"), text.size());
+  return text.substr(first, text.find_first_not_of("abcdefghijklmnopqrstuvwxyz", first) - first);
+}
+
 // Files from simulations have no elements, and align names as they please: CA is mostly carbon, and HG hydrogen.
 int element_of_site(const AtomSite& site) {
   if (!site.element.empty() && !is_digit(site.element[0])) {
     if (const int number = atomic_number(site.element)) return number;
   }
-  const std::string name =
-      lowercase(site.name.substr(std::min(site.name.find_first_not_of("0123456789"), site.name.size())));
-  if (lowercase(site.residue_name).starts_with(name) && name.size() > 1) {  // an ion
-    constexpr std::pair<std::string_view, int> charmm_ions[] = {{"sod", 11}, {"pot", 19}, {"cal", 20}, {"ces", 55}};
-    for (const auto& [ion, number] : charmm_ions) {
-      if (name == ion) return number;
-    }
-    if (const int number = atomic_number(name)) return number;
-  }
-  const bool organic = name.find_first_of("hcnospd") == 0 && !name.starts_with("cl") && !name.starts_with("se");
-  return element_of_label(name.substr(0, organic ? 1 : 2));
+  const std::string name = letters_of(site.name);
+  constexpr std::string_view inorganic[] = {"cl", "co", "cu", "ni", "se", "si"};
+  const bool is_ion = name == letters_of(site.residue_name);
+  const bool organic = name.find_first_of("hcnospd") == 0 && !is_ion && std::ranges::count(inorganic, name) == 0;
+  return element_of_label(organic ? name.substr(0, 1) : name);
 }
 
 }  // namespace
 
 int element_of_label(std::string_view label) {
-  if (const int number = atomic_number(label); number > 0 || label.empty() || is_digit(label[0])) return number;
-  if (const int number = atomic_number(label.substr(0, 2))) return number;
-  return (label[0] | 0x20) == 'd' && (label.size() == 1 || label[1] != 'u') ? 1 : atomic_number(label.substr(0, 1));
+  if (const int number = atomic_number(label)) return number;
+  // Deuterium, ghost atoms, water in minerals, and CHARMM's ions.
+  constexpr std::pair<std::string_view, int> aliases[] = {{"d", 1},    {"bq", 0},   {"wat", 8}, {"sod", 11},
+                                                          {"pot", 19}, {"cal", 20}, {"ces", 55}};
+  const std::string name = letters_of(label);
+  for (const auto& [alias, number] : aliases) {
+    if (name == alias) return number;
+  }
+  const int number = atomic_number(name.substr(0, 2));
+  return number > 0 ? number : atomic_number(name.substr(0, 1));
 }
 
 bool ResidueReader::is_later_alternative(const AtomSite& site) {

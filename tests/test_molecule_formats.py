@@ -76,7 +76,7 @@ def test_a_sheet_gets_room_across_its_plane(info_of):
 
 
 @pytest.mark.parametrize("text", [SALT, SALT.replace("'F m -3 m'", """?
-loop_ _symmetry_equiv_pos_as_xyz x,y,z 'x, y+1/2, z+1/2' 1/2+x,y,1/2+z "X+1/2,Y+1/2,Z" -x,-y,-z""")],
+loop_ _symmetry_equiv_pos_as_xyz x,y,z 'x, y+1/2, z+1/2' 0.500+x,y,.5+z "X+1/2,Y+1/2,Z" -x,-y,-z""")],
                          ids=["named", "listed"])
 def test_symmetry_fills_the_cell(info_of, text):
     found = {(atom["element"], *np.round(np.array(atom["position"]) / 2.82, 6))

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <glm/glm.hpp>
+#include <utility>
 
 #include "data/elements.h"
 
@@ -12,7 +13,7 @@ namespace {
 constexpr double bond_tolerance = 0.45;  // beyond the sum of the covalent radii
 constexpr double shortest_bond = 0.4;    // closer atoms are alternatives at one site
 // No real matter is this dense. Such atoms get no bonds, which keeps the time linear.
-constexpr size_t most_nearby_atoms = 2000;
+constexpr size_t most_nearby_atoms = 30000;
 constexpr size_t most_contacts = 48;
 
 bool within_bond(const Atom& one, const Atom& other, glm::dvec3 offset) {
@@ -51,7 +52,7 @@ class AtomBins {
   // The atoms that are close enough to be bonded to this one.
   std::vector<HalfBond> contacts(int atom) const {
     std::vector<HalfBond> found;
-    size_t seen = 0;
+    size_t seen = 0, touching = 0;
     const glm::ivec3 sides = 2 * searched_ + 1;
     for (int i = 0; i < sides.x * sides.y * sides.z; ++i) {
       glm::ivec3 bin =
@@ -64,13 +65,14 @@ class AtomBins {
         shift += lattice_.edges[axis] * cells;
       }
       for (int other = first_[slot(bin)]; other >= 0; other = entries_[other].next) {
-        if (++seen > most_nearby_atoms || found.size() > most_contacts) return {};
+        if (++seen > most_nearby_atoms || touching > most_contacts) return {};
         const glm::dvec3 offset = entries_[other].position + shift;
         const double squared = glm::dot(offset, offset);
-        if (entries_[other].bin != bin || squared > reach_ * reach_ || squared < shortest_bond * shortest_bond)
+        if (entries_[other].bin != bin || squared > reach_ * reach_ ||
+            !within_bond(atoms_[atom], atoms_[other], offset))
           continue;
-        if (atoms_[other].number > 0 && within_bond(atoms_[atom], atoms_[other], offset))
-          found.push_back({atom, other, offset});
+        ++touching;
+        if (atoms_[other].number > 0 && squared > shortest_bond * shortest_bond) found.push_back({atom, other, offset});
       }
     }
     return found;

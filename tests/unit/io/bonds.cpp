@@ -72,6 +72,13 @@ TEST(Bonds, AreThoseThatTryingEveryPairFinds) {
   EXPECT_EQ(bond_counts(atoms, {edges, glm::bvec3(true)}), expected);
 }
 
+// The largest atom sets how far around each one is searched.
+TEST(Bonds, SurviveALargeAtomInDenseMatter) {
+  std::vector<Atom> atoms{{55, {0, 0, 0}}};
+  for (int i = 0; i < 7 * 7 * 7; ++i) atoms.push_back({6, 1.5 * glm::dvec3(i % 7, i / 7 % 7, i / 49)});
+  EXPECT_EQ(bond_counts(atoms, {glm::dmat3(10.5), glm::bvec3(true)}).back(), 6);
+}
+
 TEST(Bonds, AreNotSoughtInAHeapOfAtoms) {
   std::vector<Atom> heap(3000, {6});
   heap.push_back({6, {1.5, 0, 0}});

@@ -86,17 +86,29 @@ void read_cif_ligand(const CifBlock& block, Structure& structure) {
   for (size_t row = 0; row < positions.size(); ++row) structure.add({element_of_label(element[row]), positions[row]});
 }
 
+// gemmi takes only fractions, so the decimals that some programs write become 24ths.
+gemmi::Op symmetry_operation(const std::string& text) {
+  try {
+    std::string fractions;
+    for (size_t at = 0; at < text.size();) {
+      const size_t end = std::clamp(text.find_first_not_of("0123456789.", at), at + 1, text.size());
+      const std::string piece = text.substr(at, end - at);
+      const double parts = 24 * parse_number(piece).value_or(0);
+      if (parts > 2400 || std::abs(parts - std::round(parts)) > 0.1) fail("no shift of a space group");
+      fractions += piece.find('.') == piece.npos ? piece : fmt::format("{:.0f}/24", parts);
+      at = end;
+    }
+    return gemmi::parse_triplet(fractions);
+  } catch (const std::runtime_error&) {
+    fail("{} is no symmetry operation", excerpt(text));
+  }
+}
+
 std::vector<gemmi::Op> cif_symmetry(const CifBlock& block, const Cell& cell, std::vector<std::string>& warnings) {
   const CifColumn listed(block, {"_space_group_symop_operation_xyz", "_symmetry_equiv_pos_as_xyz"});
   if (listed.size() > most_symmetry_operations) fail("there are more symmetry operations than any space group has");
   std::vector<gemmi::Op> operations(listed.size());
-  for (size_t row = 0; row < listed.size(); ++row) {
-    try {
-      operations[row] = gemmi::parse_triplet(listed[row]);
-    } catch (const std::runtime_error&) {
-      fail("{} is no symmetry operation", excerpt(listed[row]));
-    }
-  }
+  for (size_t row = 0; row < listed.size(); ++row) operations[row] = symmetry_operation(listed[row]);
   if (!operations.empty()) return operations;
 
   const std::string name = CifColumn(block, {"_space_group_name_h-m_alt", "_symmetry_space_group_name_h-m",

@@ -1,5 +1,7 @@
 // The Protein Data Bank's format of fixed columns. Only the records that place atoms are read, so a program's own way
 // of writing the others does no harm.
+#include <utility>
+
 #include "base/numbers.h"
 #include "base/text.h"
 #include "io/volumes/atoms/residues.h"

@@ -117,7 +117,7 @@ def test_media_on_different_grids_are_the_references(draw, clouds, fetch, filter
 
 def test_painted_translucent_surfaces_within_media_are_the_references(draw, clouds):
     (a, field_a), (b, field_b), (c, field_c) = clouds
-    paint = "-1:1,0,0,1;1:0,1,1,1"
+    paint = "-1:1,0,0,.5;1:0,1,1,.5"
     drawn = draw((a, {"transfer": WARM, "blend": "add"}),
                  (b, {"transfer": COOL, "iso": "-1.2,1.2", "opacity": 0.4, "colour_by": "2"}),
                  (c, {"transfer": paint, "visible": "off"}), size=(40, 32), step=0.2, **CAMERA)

@@ -24,6 +24,16 @@ FUNCTION vec2 heavier(vec2 best, float label, vec4 near, vec4 far, vec4 across, 
   return weight > best.y ? vec2(label, weight) : best;
 }
 
+// A tent over all four taps, and its slope by central differences. They hide the voxels' stairs better than a cubic.
+FUNCTION vec4 wide_weights(float t) { return vec4(1.0f - t, 2.0f - t, 1.0f + t, t) * 0.25f; }
+FUNCTION vec4 wide_slopes(float t) { return vec4(t - 1.0f, -t, 1.0f - t, t) * 0.5f; }
+
+// The gradient of a region whose taps are 1 inside it and 0 outside.
+FUNCTION vec3 region_gradient(Taps region, vec3 t) {
+  return xyz(weigh_taps(region, wide_weights(t.x), wide_slopes(t.x), wide_weights(t.y), wide_slopes(t.y),
+                        wide_weights(t.z), wide_slopes(t.z)));
+}
+
 // vec4(gradient of the label's smoothed region, label)
 FUNCTION vec4 label_field(Taps taps, vec3 t) {
   vec4 near = vec4(taps.p1.r1.y, taps.p1.r1.z, taps.p1.r2.y, taps.p1.r2.z);
@@ -43,5 +53,5 @@ FUNCTION vec4 label_field(Taps taps, vec3 t) {
   taps.p1 = plane_matches(taps.p1, best.x);
   taps.p2 = plane_matches(taps.p2, best.x);
   taps.p3 = plane_matches(taps.p3, best.x);
-  return join(xyz(interpolate(FILTER_BSPLINE, taps, t)), best.x);
+  return join(region_gradient(taps, t), best.x);
 }

@@ -66,8 +66,10 @@ FUNCTION Trail next_segment(RESOURCES, LayerParams layer, int kind, Ray ray, Tra
   bool clear = medium.w == 0.0f;
 
   if (NEEDS_GRADIENT && has_late_gradient(kind) && !clear) {
-    if (near.light.x < 0.0f) near.light = light_at(PASS, space, kind, ray, from);
-    far.light = light_at(PASS, space, kind, ray, to);
+    // Labels among other layers, and smooth ones, are lit where they are sampled.
+    bool once = kind == FILTER_SMOOTH_LABELS || (POOLED != 0 && kind == FILTER_NEAREST);
+    far.light = light_at(PASS, space, kind, ray, once ? 0.5f * (from + to) : to);
+    if (near.light.x < 0.0f) near.light = once ? far.light : light_at(PASS, space, kind, ray, from);
   }
   vec2 light = (near.light + far.light) * 0.5f;
   if ((HOLES != 0 || CUTS != 0) && NEEDS_GRADIENT) {

@@ -48,10 +48,10 @@ FUNCTION vec4 field_at(RESOURCES, Grid space, int kind, vec3 p) {
   return in_values(PASS, kind, sample_as(PASS, kind, xyz(space.pool), stored_cell(space, corner), p - corner));
 }
 
-// How much is missing around the point, smoothed. Its gradient is normal to the rim of the data.
+// As a field whose gradient is normal to the rim of the missing data.
 FUNCTION vec4 missing_around(RESOURCES, Grid space, vec3 p) {
   vec3 corner = floor(p);
-  return interpolate(FILTER_BSPLINE, marks_of_taps(taps_at(PASS, space, corner)), p - corner);
+  return join(region_gradient(marks_of_taps(taps_at(PASS, space, corner)), p - corner), 0.0f);
 }
 
 // Follows a ray through `params.layer`. With KEEP_TAPS it holds a cell's taps until the ray leaves that cell.

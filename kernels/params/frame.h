@@ -66,7 +66,7 @@ STRUCT(FrameParams) {
   float first_step, last_step;  // this pass's stretch of each ray
   float history_weight;         // of this frame in the running mean; 0 for a plain frame
   float unused0;
-  int resume, has_solids, sphere_count, lanes;
+  int resume, has_solids, sphere_count, unused2;
 
   // Studio lighting, through a coarse grid of extinction.
   Affine coarse_from_view;

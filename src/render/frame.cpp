@@ -173,9 +173,8 @@ void Frame::plan_solids(const Particles& particles) {
       params.view_from_voxel =
           language::rows_of(glm::translate(glm::inverse(outline_.view.voxel_from_view()), in_.repeats[i]));
       params.sphere_count = in_.swarm->sphere_count();
-      params.lanes = 1;
       in_.launches->add(params.sphere_count, [=, this] {
-        in_.backend->run(in_.backend->build(spheres_kernel(choices_.shading, true, paint)), {params.sphere_count, 1, 1},
+        in_.backend->run(in_.backend->build(spheres_kernel(choices_.shading, paint)), {params.sphere_count, 1, 1},
                          params, {&targets_->planes, &in_.swarm->spheres()});
       });
     }
@@ -197,6 +196,10 @@ void Frame::plan_studio() {
                          {coarse.get(), &in_.resources->extras, &grid});
       });
     }
+  }
+  if (!in_.solids->empty()) {
+    in_.launches->add(in_.solids->cost(),
+                      [=, this] { in_.solids->cast_shadows(*in_.backend, params_, outline_.view, *coarse); });
   }
   in_.launches->add(0, [=, this] {
     gpu::Texture texture = in_.device->make_texture({3, size, gpu::Format::r32f});

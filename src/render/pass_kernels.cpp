@@ -143,11 +143,11 @@ gpu::KernelSpec clear_kernel() {
   return frame_kernel("clear", {writes("rays", "vec4"), writes("planes", "uint")}, {}, {32, 4, 1});
 }
 
-gpu::KernelSpec spheres_kernel(Shading shading, bool particles, bool paint) {
+gpu::KernelSpec spheres_kernel(Shading shading, bool paint) {
   // Unlit spheres would be discs.
   const Shading lit = shading == Shading::studio ? shading : Shading::headlight;
   return frame_kernel("spheres", {writes("planes", "uint"), reads("spheres", "vec4")},
-                      {{"SHADING", static_cast<int>(lit)}, {"PARTICLES", particles}, {"PAINT", paint}}, {64, 1, 1});
+                      {{"SHADING", static_cast<int>(lit)}, {"PAINT", paint}}, {64, 1, 1});
 }
 
 gpu::KernelSpec resolve_kernel(const PassChoices& pass) {

@@ -52,7 +52,7 @@ gpu::KernelSpec smooth_kernel();
 // Slots: rays, planes.
 gpu::KernelSpec clear_kernel();
 // Slots: planes, spheres.
-gpu::KernelSpec spheres_kernel(Shading shading, bool particles, bool paint);
+gpu::KernelSpec spheres_kernel(Shading shading, bool paint);
 // Slots: picture, history, rays, planes, extinction.
 gpu::KernelSpec resolve_kernel(const PassChoices& pass);
 

@@ -54,7 +54,7 @@ FUNCTION vec4 missing_around(RESOURCES, Grid space, vec3 p) {
   return join(region_gradient(marks_of_taps(taps_at(PASS, space, corner)), p - corner), 0.0f);
 }
 
-// Follows a ray through `params.layer`. With KEEP_TAPS it holds a cell's taps until the ray leaves that cell.
+// Follows a ray for FILTER. With KEEP_TAPS it holds a cell's taps until the ray leaves that cell.
 #if KEEP_TAPS
 STRUCT(Cursor) {
   Taps taps;
@@ -62,10 +62,10 @@ STRUCT(Cursor) {
   vec4 field;
 };
 
-FUNCTION Cursor moved_to(RESOURCES, Cursor cursor, vec3 p) {
+FUNCTION Cursor moved_to(RESOURCES, Grid space, Cursor cursor, vec3 p) {
   vec3 corner = floor(p);
   if (corner.x != cursor.corner.x || corner.y != cursor.corner.y || corner.z != cursor.corner.z) {
-    cursor.taps = taps_at(PASS, params.layer.grid, corner);
+    cursor.taps = taps_at(PASS, space, corner);
   }
   cursor.corner = corner;
   cursor.field = in_values(PASS, FILTER, sample_taps(PASS, FILTER, cursor.taps, p - corner));
@@ -77,8 +77,8 @@ STRUCT(Cursor) {
   vec4 field;
 };
 
-FUNCTION Cursor moved_to(RESOURCES, Cursor cursor, vec3 p) {
-  cursor.field = field_at(PASS, params.layer.grid, FILTER, p);
+FUNCTION Cursor moved_to(RESOURCES, Grid space, Cursor cursor, vec3 p) {
+  cursor.field = field_at(PASS, space, FILTER, p);
   return cursor;
 }
 #endif

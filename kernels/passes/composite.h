@@ -42,7 +42,7 @@ FUNCTION void run(RESOURCES, ivec3 id) {
       }
     }
     ++samples;
-    cursor = moved_to(PASS, cursor, point_at(walk.ray, sample_place(FILTER, from, to)));
+    cursor = moved_to(PASS, params.layer.grid, cursor, point_at(walk.ray, sample_place(FILTER, from, to)));
     trail = next_segment(PASS, params.layer, FILTER, walk.ray, trail, cursor.field, from, to);
 
     float gain = (1.0f - sum.w) * (1.0f - fast_exp2(-trail.medium.w));

@@ -1,77 +1,37 @@
 // Front-to-back compositing of several layers on one stretch of each ray, into `rays`, as (colour * opacity, opacity).
-// `layer_table` holds MEDIA media, then SURFACES layers of surfaces, then those that only paint. All media share the
-// ray's steps, and each sleeps wherever its own blocks are empty. A step ends early where a surface is crossed.
+// `layer_table` holds MIXING media that mix, the rest of the MEDIA, SURFACES layers of surfaces, and those that only
+// paint.
+//
+// All media share the ray's steps. The ray goes a run of steps at a time, and one layer after another marches that run,
+// so that only one layer's state is in registers and its taps stay in the cache. A run ends where a surface is crossed.
 #include "core/medium.h"
 #include "core/stretch.h"
 #include "core/surface.h"
 
-// Three bits for each row, where they differ.
-FUNCTION int filter_of(int row) { return FILTERS == 0 ? FILTER : (FILTERS >> (3 * row)) & 7; }
-
-// With constant rows, each layer's state stays in registers and its filter is known.
-#if UNROLLED
-#define FOR_EACH_MEDIUM(STEP)            \
-  if (MEDIA > 0) STEP(0);                \
-  if (MEDIA > 1) STEP(1 % MEDIUM_SLOTS); \
-  if (MEDIA > 2) STEP(2 % MEDIUM_SLOTS); \
-  if (MEDIA > 3) STEP(3 % MEDIUM_SLOTS)
-#else
-#define FOR_EACH_MEDIUM(STEP) \
-  for (int row = 0; row < MEDIA; ++row) STEP(row)
-#endif
+// Steps in a run: one for each bit of a word. Each layer takes one more sample to begin it.
+#define RUN 32
 // An array cannot be empty.
 #define MEDIUM_SLOTS (MEDIA > 0 ? MEDIA : 1)
 #define SURFACE_SLOTS (SURFACES > 0 ? SURFACES : 1)
 
-// A ray's way through one medium.
-STRUCT(Passage) {
-  Trail trail;
-  float enter, leave;  // its box
-  float wake;          // the next sample that it takes; FAR once it has taken its last
-  float occupied_until;
-  float through;  // of a layer that adds: the share of its own light that still gets through it
-};
+// FILTERS has a bit for each filter in use. Where there is only one, it is FILTER.
+FUNCTION int filter_of(LayerParams layer) { return FILTERS == (1 << FILTER) ? FILTER : layer.filter_kind; }
 
-FUNCTION Passage new_passage(RESOURCES, int row, Stretch stretch, int pixel) {
-  Grid space = layer_table[row].grid;
-  Stretch own = within_grid(stretch, space);
-  Passage passage;
-  passage.trail = new_trail(stretch.face, params.view.jitter);
-  passage.enter = own.start;
-  passage.leave = own.end;
-  passage.wake = own.start < own.end ? max(floor(own.start), stretch.start) : FAR;
-  passage.occupied_until = skips(space) ? -1.0f : FAR;
-  passage.through = 1.0f;
-  if (ADDS != 0 && params.first_step > 0.0f)
-    passage.through -= from_bits(planes[plane_index(params.tile, PLANE_COUNT + row, pixel)]);
-  return passage;
-}
-
-// Before the step from `from` to `to`.
-FUNCTION Passage looked_ahead(RESOURCES, int row, Ray ray, Passage passage, float from, float to) {
-  if (from >= passage.leave || (ADDS != 0 && passage.through < 1.0f - OPAQUE)) passage.wake = FAR;
-  if (SKIP == 0 || passage.wake == FAR || passage.trail.medium.w > 0.0f || from < passage.occupied_until)
-    return passage;
-  Grid space = layer_table[row].grid;
-  Walk walk = walk_of(map_ray(space.from_voxel, ray));
-  vec2 occupied = next_occupied(PASS, space, walk, max(from, passage.enter), passage.leave);
-  passage.occupied_until = occupied.y;
-  if (floor(occupied.x) >= to) passage.wake = floor(occupied.x);
-  if (occupied.x >= passage.leave) passage.wake = FAR;
-  return passage;
-}
-
-FUNCTION Passage stepped(RESOURCES, int row, Ray ray, Passage passage, float from, float to) {
-  passage.trail.medium.w = 0.0f;
-  if (to < passage.wake) return passage;
-  LayerParams layer = layer_table[row];
-  int kind = filter_of(row);
-  Ray own = map_ray(layer.grid.from_voxel, ray);
-  float far = clamp(to, passage.enter, passage.leave);
-  float near = from < passage.wake ? far : clamp(from, passage.enter, passage.leave);
-  vec4 field = field_at(PASS, layer.grid, kind, point_at(own, sample_place(kind, near, far)));
-  passage.trail = next_segment(PASS, layer, kind, own, passage.trail, field, near, far);
-  return passage;
+// The segment from `from` to `to`, with a copy of the code for each filter in use.
+FUNCTION Trail segment_of(RESOURCES, LayerParams layer, Ray ray, Trail trail, float from, float to) {
+#define SEGMENT_AS(kind)                                                                        \
+  if ((FILTERS & (1 << (kind))) != 0 && filter_of(layer) == (kind)) {                           \
+    vec4 field = field_at(PASS, layer.grid, kind, point_at(ray, sample_place(kind, from, to))); \
+    return next_segment(PASS, layer, kind, ray, trail, field, from, to);                        \
+  }
+  SEGMENT_AS(FILTER_CUBIC)
+  SEGMENT_AS(FILTER_LOG_CUBIC)
+  SEGMENT_AS(FILTER_CATMULL_ROM)
+  SEGMENT_AS(FILTER_BSPLINE)
+  SEGMENT_AS(FILTER_LINEAR)
+  SEGMENT_AS(FILTER_NEAREST)
+  SEGMENT_AS(FILTER_SMOOTH_LABELS)
+  return trail;
 }
 
 // The next crossing of a layer's surfaces after `last`. A ray that grazes one may find the same crossing twice.
@@ -83,7 +43,7 @@ FUNCTION Crossing crossing_after(RESOURCES, int row, Stretch stretch, Crossing l
   int cells = last.cells;
   do {
     float start = max(own.start, next.t * 1.000001f + 0.01f);
-    next = next_crossing(PASS, layer, surface_filter(filter_of(row)), walk, start, own.end);
+    next = next_crossing(PASS, layer, surface_filter(filter_of(layer)), walk, start, own.end);
     cells += next.cells;
   } while (next.t < (HOLES != 0 ? last.t + 1.0f : FAR) && next.level == last.level && next.rising == last.rising);
   next.cells = cells;
@@ -110,7 +70,7 @@ FUNCTION vec3 painted(RESOURCES, int painter, vec3 voxel, vec3 own) {
 // (lit colour, opacity)
 FUNCTION vec4 surface_at(RESOURCES, int row, Ray ray, Crossing hit) {
   LayerParams layer = layer_table[row];
-  int kind = surface_filter(filter_of(row));
+  int kind = surface_filter(filter_of(layer));
   vec4 rgba = level_colour(PASS, layer.medium, kind, hit.level);
   vec3 colour =
       PAINTS != 0 && layer.painter >= 0 ? painted(PASS, layer.painter, point_at(ray, hit.t), xyz(rgba)) : xyz(rgba);
@@ -124,8 +84,7 @@ STRUCT(Light) {
   float weight, depth_sum;
 };
 
-FUNCTION Light with_layer(Light light, vec3 colour, float share, float t) {
-  float gain = light.through * share;
+FUNCTION Light with_gain(Light light, vec3 colour, float gain, float t) {
   light.colour += colour * gain;
   light.weight += gain;
   light.depth_sum += t * gain;
@@ -133,7 +92,7 @@ FUNCTION Light with_layer(Light light, vec3 colour, float share, float t) {
 }
 
 FUNCTION Light behind(Light light, vec3 colour, float opacity, float t) {
-  light = with_layer(light, colour, opacity, t);
+  light = with_gain(light, colour, light.through * opacity, t);
   light.through *= 1.0f - opacity;
   return light;
 }
@@ -154,12 +113,18 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   light.weight = 0.0f;
   light.depth_sum = 0.0f;
   int carried_index = plane_index(params.tile, PLANE_COUNT + MEDIA, pixel);
-  if (ADDS != 0 && params.first_step > 0.0f) light.through = 1.0f - from_bits(planes[carried_index]);
+  bool carries = MEDIA > MIXING && params.first_step > 0.0f;
+  if (carries) light.through = 1.0f - from_bits(planes[carried_index]);
   if (light.through <= 1.0f - OPAQUE) return;
 
-  Passage passages[MEDIUM_SLOTS];
-#define BEGIN(row) passages[row] = new_passage(PASS, row, stretch, pixel)
-  FOR_EACH_MEDIUM(BEGIN);
+  float wakes[MEDIUM_SLOTS];     // where each may next absorb; FAR once it no longer can
+  float throughs[MEDIUM_SLOTS];  // of a layer that adds: the share of its own light that still gets through it
+  vec2 faces[MEDIUM_SLOTS];      // as in Trail
+  for (int row = 0; row < MEDIA; ++row) {
+    wakes[row] = stretch.start;
+    throughs[row] = carries ? 1.0f - from_bits(planes[plane_index(params.tile, PLANE_COUNT + row, pixel)]) : 1.0f;
+    faces[row] = vec2(stretch.face, params.view.jitter);
+  }
   Crossing crossings[SURFACE_SLOTS];
   for (int i = 0; i < SURFACE_SLOTS; ++i) {
     crossings[i].t = -1.0f;
@@ -170,7 +135,6 @@ FUNCTION void run(RESOURCES, ivec3 id) {
 
   int samples = 0;
   float from = stretch.start;
-  float to = from;
   int searched = 0;  // the surfaces before this one have had their first search
   int nearest = 0;   // the surface whose crossing comes next
   float hit = SURFACES > 0 ? from : FAR;
@@ -188,36 +152,81 @@ FUNCTION void run(RESOURCES, ivec3 id) {
       for (int i = 0; i < SURFACES; ++i) nearest = crossings[i].t < crossings[nearest].t ? i : nearest;
       hit = crossings[nearest].t;
     }
-    to = min(to, hit);
+    float wake = hit;
+    for (int row = 0; row < MEDIA; ++row) wake = min(wake, wakes[row]);
+    from = max(from, wake);
+    float base = floor(from);
+    float stop = light.through > 1.0f - OPAQUE ? min(min(base + float(RUN), hit), stretch.end) : from;
 
-    float wake = FAR;
-#define LOOK_AHEAD(row) wake = min(wake, (passages[row] = looked_ahead(PASS, row, ray, passages[row], from, to)).wake)
-    FOR_EACH_MEDIUM(LOOK_AHEAD);
-    if (wake > from) {
-      from = min(wake, hit);
-      to = from;
-      if (from >= stretch.end) break;
+    // For each step that has its bit in `absorbing`: (colour * optical depth, optical depth) of the media that mix.
+    // Once they are blended, x is the light that gets through them to that step.
+    vec4 steps[RUN];
+    uint absorbing = 0u;
+    for (int row = 0; row <= MEDIA && from < stop; ++row) {
+      for (int k = 0; row == MIXING && absorbing != 0u && base + float(k) < stop; ++k) {
+        float reaching = light.through;
+        if (((absorbing >> uint(k)) & 1u) != 0u) {
+          vec4 mixed = steps[k];
+          light = behind(light, xyz(mixed) * quotient(1.0f, mixed.w), 1.0f - fast_exp2(-mixed.w), base + float(k + 1));
+        }
+        if (MEDIA > MIXING) steps[k].x = reaching;
+      }
+      if (row == MEDIA || wakes[row] >= stop) continue;
+
+      LayerParams layer = layer_table[row];
+      Stretch own = within_grid(stretch, layer.grid);
+      Walk walk = walk_of(map_ray(layer.grid.from_voxel, ray));
+      float near = max(max(from, wakes[row]), own.start);
+      float far = near;
+      float last = min(stop, own.end);
+      float next_wake = max(near, stop) < own.end ? max(near, stop) : FAR;
+      float occupied_until = skips(layer.grid) ? -1.0f : FAR;
+      float through = row < MIXING ? light.through : throughs[row];
+      Trail trail = new_trail(faces[row].x, faces[row].y);
+      Cursor cursor = new_cursor();
+      while (near < last && through > 1.0f - OPAQUE) {
+        if (SKIP != 0 && trail.medium.w == 0.0f && near >= occupied_until) {
+          vec2 occupied = next_occupied(PASS, layer.grid, walk, near, own.end);
+          if (occupied.x >= own.end || floor(occupied.x) >= last) {
+            next_wake = occupied.x < own.end ? floor(occupied.x) : FAR;
+            break;
+          }
+          occupied_until = occupied.y;
+          if (floor(occupied.x) >= far) {
+            near = floor(occupied.x);
+            far = near;
+          }
+        }
+        ++samples;
+#if KEEP_TAPS
+        cursor = moved_to(PASS, layer.grid, cursor, point_at(walk.ray, far));
+        trail = next_segment(PASS, layer, FILTER, walk.ray, trail, cursor.field, near, far);
+#else
+        trail = segment_of(PASS, layer, walk.ray, trail, near, far);
+#endif
+        if (trail.medium.w > 0.0f) {
+          int k = int(near - base);
+          float share = through * (1.0f - fast_exp2(-trail.medium.w));
+          through -= share;
+          if (MEDIA == MIXING || row < MIXING) {
+            vec4 own_part = join(xyz(trail.medium), 1.0f) * trail.medium.w;
+            steps[k] = ((absorbing >> uint(k)) & 1u) != 0u ? steps[k] + own_part : own_part;
+            absorbing |= 1u << uint(k);
+          } else {
+            light = with_gain(light, xyz(trail.medium),
+                              share * (MIXING > 0 && absorbing != 0u ? steps[k].x : light.through), far);
+          }
+        }
+        near = far;
+        far = min(floor(far) + 1.0f, last);
+      }
+      // Where one layer that mixes is opaque by itself, the others need go no further.
+      if (through <= 1.0f - OPAQUE && row < MIXING) stop = near;
+      wakes[row] = through > 1.0f - OPAQUE ? next_wake : FAR;
+      if (row >= MIXING) throughs[row] = through;
+      if (HOLES != 0 || CUTS != 0) faces[row] = vec2(trail.face, trail.face_at);
     }
-
-    vec4 mixed = splat4(0.0f);  // (colour * optical depth, optical depth)
-#define SAMPLE(row) passages[row] = stepped(PASS, row, ray, passages[row], from, to)
-    FOR_EACH_MEDIUM(SAMPLE);
-#define GATHER(row)                                                        \
-  do {                                                                     \
-    vec4 medium = passages[row].trail.medium;                              \
-    samples += to >= passages[row].wake ? 1 : 0;                           \
-    if (medium.w > 0.0f && ADDS != 0 && layer_table[row].adds != 0) {      \
-      float share = passages[row].through * (1.0f - fast_exp2(-medium.w)); \
-      light = with_layer(light, xyz(medium), share, to);                   \
-      passages[row].through -= share;                                      \
-    } else if (medium.w > 0.0f) {                                          \
-      mixed += join(xyz(medium), 1.0f) * medium.w;                         \
-    }                                                                      \
-  } while (false)
-    FOR_EACH_MEDIUM(GATHER);
-    if (mixed.w > 0.0f) light = behind(light, xyz(mixed) * quotient(1.0f, mixed.w), 1.0f - fast_exp2(-mixed.w), to);
-    from = to;
-    to = min(floor(to) + 1.0f, stretch.end);
+    from = max(from, stop);
   }
 
   for (int i = 0; i < SURFACES; ++i) samples += crossings[i].cells;
@@ -228,12 +237,11 @@ FUNCTION void run(RESOURCES, ivec3 id) {
     light.through = 0.0f;
   }
   float clear = light.through;
-#define DIM(row) clear *= passages[row].through
-  FOR_EACH_MEDIUM(DIM);
-  if (ADDS != 0 && params.has_more_stretches != 0) {
+  for (int row = MIXING; row < MEDIA; ++row) clear *= throughs[row];
+  if (MEDIA > MIXING && params.has_more_stretches != 0) {
     planes[carried_index] = bits_of(1.0f - light.through);
-#define CARRY(row) planes[plane_index(params.tile, PLANE_COUNT + (row), pixel)] = bits_of(1.0f - passages[row].through)
-    FOR_EACH_MEDIUM(CARRY);
+    for (int row = 0; row < MEDIA; ++row)
+      planes[plane_index(params.tile, PLANE_COUNT + row, pixel)] = bits_of(1.0f - throughs[row]);
   }
   float depth = light.weight > 0.0f ? stretch.depth + light.depth_sum / light.weight : 0.0f;
   if (MODE == MODE_SAMPLES) light.colour.x = before.x + float(samples);

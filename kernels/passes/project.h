@@ -50,7 +50,7 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   for (float from = stretch.start; from < stretch.end; from = floor(from) + 1.0f) {
     float steps = min(floor(from) + 1.0f, stretch.end) - from;
     float t = from + 0.5f * steps;
-    cursor = moved_to(PASS, cursor, point_at(walk.ray, t));
+    cursor = moved_to(PASS, space, cursor, point_at(walk.ray, t));
     ++samples;
     if (!is_hole(cursor.field.w)) state += vec4(cursor.field.w, 1.0f, stretch.depth + t, 0.0f) * steps;
   }
@@ -73,7 +73,7 @@ FUNCTION void run(RESOURCES, ivec3 id) {
       t = min(ceil(checked_until), stretch.end);
     }
     if (!more) break;
-    cursor = moved_to(PASS, cursor, point_at(walk.ray, t));
+    cursor = moved_to(PASS, space, cursor, point_at(walk.ray, t));
     float value = cursor.field.w;
     ++samples;
     float merit = MOST_OPAQUE != 0 ? colour_at(PASS, params.layer.medium, value).w : SENSE * value;

@@ -22,7 +22,9 @@ std::vector<LayerUse> layer_uses(const Scene& scene, const LayerVolumes& volumes
     if (uses.back().role == surfaces && layer.colour_by && volumes.at(*layer.colour_by)->has_voxels)
       painters.insert(*layer.colour_by);
   }
-  std::ranges::stable_sort(uses, {}, &LayerUse::role);
+  std::ranges::stable_sort(uses, {}, [&](const LayerUse& use) {
+    return std::pair(use.role, use.role == medium && scene.layers[use.layer].blend == Blend::add);
+  });
   std::set<size_t> drawn = painters;
   for (const LayerUse& use : uses) drawn.insert(use.layer);
   if (drawn.size() > most_drawn_volumes) {

@@ -13,7 +13,8 @@ struct LayerUse {
   Role role = Role::medium;
 };
 
-// In the order of the roles, and within each in the scene's. A layer that is visible and also paints comes twice.
+// In the order of the roles, media that mix before those that add, and otherwise in the scene's. A layer that is
+// visible and also paints comes twice.
 std::vector<LayerUse> layer_uses(const Scene& scene, const LayerVolumes& volumes);
 
 // Whether they are marched together, from one pool. If not, each is marched alone, and may be cut into bricks.

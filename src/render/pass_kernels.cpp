@@ -73,9 +73,8 @@ gpu::KernelSpec layers_kernel(const PassChoices& pass, std::span<const LayerChoi
   };
   const int media = static_cast<int>(layers.size()) - count(&LayerChoices::surfaces);
   int filters = 0;
-  for (size_t row = 0; row < layers.size(); ++row) filters |= layers[row].kind() << (3 * row);
-  const bool one_filter =
-      std::ranges::all_of(layers, [&](const auto& layer) { return layer.kind() == layers[0].kind(); });
+  for (const LayerChoices& layer : layers) filters |= 1 << layer.kind();
+  const bool one_filter = filters == 1 << layers[0].kind();
   const bool unlit = count(&LayerChoices::adds) == std::ssize(layers);
   std::vector<gpu::Slot> slots = march_slots(false);
   slots.push_back(reads("layer_table", "LayerParams"));
@@ -86,14 +85,12 @@ gpu::KernelSpec layers_kernel(const PassChoices& pass, std::span<const LayerChoi
                     {"POOLED", 1},
                     {"MEDIA", media},
                     {"SURFACES", count(&LayerChoices::surfaces)},
-                    {"FILTERS", one_filter ? 0 : filters},
-                    // A CPU's compiler takes far longer over the copies than they save.
-                    {"UNROLLED", media <= 4 && !pass.software},
-                    {"ADDS", count(&LayerChoices::adds) > 0},
+                    {"FILTERS", filters},
+                    {"MIXING", media - count(&LayerChoices::adds)},
                     {"PAINTS", paints},
                     {"WRAPS", count(&LayerChoices::wraps) > 0 || paints},
                     {"SKIP", pass.skip},
-                    {"KEEP_TAPS", 0},
+                    {"KEEP_TAPS", one_filter && keeps_taps(pass, layers[0])},
                     {"CUTS", pass.cuts},
                     {"GRADIENT_OPACITY", count(&LayerChoices::gradient_opacity) > 0},
                     {"KNOT_TRANSFER", pass.knot_transfer}},

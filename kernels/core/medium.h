@@ -15,6 +15,13 @@ FUNCTION bool has_late_gradient(int kind) { return FETCH == FETCH_HARDWARE || ki
 // Between two labels there are no others, so they take one sample from the segment's middle.
 FUNCTION float sample_place(int kind, float from, float to) { return kind >= FILTER_NEAREST ? 0.5f * (from + to) : to; }
 
+// A ray's depth is a mean over its matter, weighted by the gain in this. The studio lights the pixel at that depth, so
+// there only its first half counts: a mean over both walls of a skull would lie in the dark between them.
+FUNCTION float depth_weight(float opacity) {
+  float front = min(2.0f * opacity, 1.0f);
+  return SHADING == SHADING_STUDIO ? front * front * (3.0f - 2.0f * front) : opacity;
+}
+
 // What a ray remembers of a layer.
 STRUCT(Trail) {
   Place place;  // of the last sample

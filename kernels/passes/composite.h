@@ -12,12 +12,12 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   Stretch stretch = before_solid(PASS, within_grid(stretch_of(PASS, x, y), params.layer.grid), pixel);
 
   vec4 sum = splat4(0.0f);
-  float depth_sum = 0.0f;  // of depth times opacity gained
+  float depth_sum = 0.0f;  // of depth times the gain in depth_weight
   if (params.resume != 0) {
     if (!(stretch.start < stretch.end)) return;
     sum = rays[pixel];
     if (sum.w >= OPAQUE) return;
-    depth_sum = from_bits(planes[pixel]);
+    depth_sum = from_bits(planes[pixel]) * depth_weight(sum.w) / max(sum.w, 1e-30f);
   }
 
   Walk walk = walk_of(map_ray(params.layer.grid.from_voxel, stretch.ray));
@@ -46,18 +46,19 @@ FUNCTION void run(RESOURCES, ivec3 id) {
     trail = next_segment(PASS, params.layer, FILTER, walk.ray, trail, cursor.field, from, to);
 
     float gain = (1.0f - sum.w) * (1.0f - fast_exp2(-trail.medium.w));
+    depth_sum += to * (SHADING == SHADING_STUDIO ? depth_weight(sum.w + gain) - depth_weight(sum.w) : gain);
     sum += join(xyz(trail.medium), 1.0f) * gain;
-    depth_sum += to * gain;
     from = to;
     to = min(floor(to) + 1.0f, stretch.end);
   }
 
   count_samples(PASS, pixel, samples);
-  if (sum.w > opacity_before) depth_sum += stretch.depth * (sum.w - opacity_before);
+  if (sum.w > opacity_before) depth_sum += stretch.depth * (depth_weight(sum.w) - depth_weight(opacity_before));
+  float depth = depth_sum / max(depth_weight(sum.w), 1e-30f);
   // A ray that stopped early lets nothing through.
   float fill = sum.w >= OPAQUE ? 1.0f / sum.w : 1.0f;
   sum *= fill;
   if (MODE == MODE_SAMPLES) sum.x = (params.resume != 0 ? rays[pixel].x : 0.0f) + float(samples);
   rays[pixel] = sum;
-  planes[pixel] = bits_of(depth_sum * fill);
+  planes[pixel] = bits_of(depth * sum.w);
 }

@@ -86,8 +86,8 @@ STRUCT(Light) {
 
 FUNCTION Light with_gain(Light light, vec3 colour, float gain, float t) {
   light.colour += colour * gain;
+  light.depth_sum += t * (depth_weight(light.weight + gain) - depth_weight(light.weight));
   light.weight += gain;
-  light.depth_sum += t * gain;
   return light;
 }
 
@@ -243,7 +243,7 @@ FUNCTION void run(RESOURCES, ivec3 id) {
     for (int row = 0; row < MEDIA; ++row)
       planes[plane_index(params.tile, PLANE_COUNT + row, pixel)] = bits_of(1.0f - throughs[row]);
   }
-  float depth = light.weight > 0.0f ? stretch.depth + light.depth_sum / light.weight : 0.0f;
+  float depth = light.weight > 0.0f ? stretch.depth + light.depth_sum / depth_weight(light.weight) : 0.0f;
   if (MODE == MODE_SAMPLES) light.colour.x = before.x + float(samples);
   rays[pixel] = join(light.colour, 1.0f - clear);
   planes[pixel] = bits_of((params.resume != 0 ? from_bits(planes[pixel]) : 0.0f) + depth * (1.0f - clear - before.w));

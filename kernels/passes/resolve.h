@@ -15,7 +15,7 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   if (MODE == MODE_SAMPLES) {
     colour = join(heat(gathered.x), 1.0f);
   } else if (SHADING == SHADING_STUDIO && colour.w > 1e-3f) {
-    colour = join(xyz(colour) * studio_light(PASS, ray, from_bits(planes[pixel]) / colour.w), colour.w);
+    colour = join(xyz(colour) * studio_medium_light(PASS, ray, from_bits(planes[pixel]) / colour.w), colour.w);
   }
 
   if (solid_bits != NO_SOLID && colour.w < 1.0f) {

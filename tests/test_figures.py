@@ -100,10 +100,14 @@ def test_the_sample_count_has_a_colour_bar_that_matches_the_picture(splinecast, 
     report = splinecast.json("render", slab, *SLAB, "--mode", "samples", "--step", 2, "--ortho", 2, "--size", "480x480",
                              "-o", tmp_path / "out.png")
     pixels = read(tmp_path / "out.png")
-    # The bar runs from row 174 up to row 31, and from 0 to 255 samples by their logarithm.
-    row = 174 - 143 * np.log2(report["samples"] / 480 ** 2 + 1) / 8
-    assert np.abs(pixels[int(row), 462] - pixels[240, 240]).max() <= 3 and pixels[240, 240].max() > 100
-    assert pixels[31, 462].min() > 245
+    # The bar runs from 0 to 255 samples by their logarithm, and only it and the view have a hue.
+    hued = np.ptp(pixels, axis=2) > 0
+    bar = pixels[:, np.flatnonzero(hued.any(axis=0))[-1] - 3]
+    view_width = hued[0].sum()
+    foot = np.flatnonzero(bar.any(axis=1))[-1]  # of its frame
+    row = foot - 14 * 11 * np.log2(report["samples"] / (480 * view_width) + 1) / 8
+    assert np.abs(bar[int(row)] - pixels[240, 200]).max() <= 3 and pixels[240, 200].max() > 100
+    assert 380 < view_width < 440 and bar[foot - 14 * 11].min() > 245
 
 
 def test_orientation_letters_follow_the_patient_not_the_file(render, tmp_path):

@@ -64,6 +64,17 @@ def test_cpp_example(build):
     np.testing.assert_allclose(numbers_in(done), [0.67, 1, 0.5, -0.3, -1, -2, 3, 2], atol=2e-4)
 
 
+def test_cpp_takes_an_array_as_an_overlay(build, tmp_path):
+    (tmp_path / "layers.cpp").write_text("""#include <splinecast.hpp>
+        int main() {
+          const float ones[] = {1, 1, 1, 1, 1, 1, 1, 1};
+          const splinecast::Source block(ones, {2, 2, 2});
+          const splinecast::Renderer renderer(block, "transfer=0:0,0,0,0 shading=off", {{block, "transfer=0:0,1,0,1"}});
+          return renderer.render(1, 1)[1];
+        }""")
+    build("c++", "c++17", "layers.cpp")(status=255)
+
+
 def test_fortran_example(build):
     done = build("gfortran", "f2008", HEADERS / "splinecast.f90", ROOT / "examples/fortran/relax.f90")(env=NO_DRIVERS)
     np.testing.assert_allclose(numbers_in(done), [np.pi / 16] * 3 + [16, 24, 8], atol=1e-3)
@@ -135,9 +146,10 @@ def test_the_fortran_module_keeps_it_too(build, tmp_path):
 
 def test_fortran_opens_describes_and_draws(build):
     lines = build("gfortran", "f2008", HEADERS / "splinecast.f90", ROOT / "tests/library/other_calls.f90")().stdout
-    about, error, numbers = lines.splitlines()
+    about, error, numbers, layered = lines.splitlines()
     assert json.loads(about)["filter"] == "linear" and "missing.nrrd" in error
     assert list(map(int, numbers.split())) == json.loads(about)["dims"] + [0, 255, 0, 255]
+    assert list(map(int, layered.split())) == [0, 0, 255, 255]
 
 
 def test_the_manuals_c_example(build, tmp_path):

@@ -1,5 +1,6 @@
 """The Python package, on the built library."""
 import importlib
+import io
 import os
 import pickle
 import signal
@@ -146,6 +147,10 @@ def test_open_reads_what_the_program_reads(package, tmp_path):
     (lambda s: s.Field(SAMPLES, backend="gl", max_memory="80k").trace(np.ones((999, 3)), dt=1, steps=1), MemoryError,
      "999 particles"),
     (lambda s: s.render(SAMPLES, (0, 5)), ValueError, "pixels"),
+    (lambda s: s.render(SAMPLES, overlay=[{"colour": "red"}]), ValueError, "input"),
+    (lambda s: s.render(SAMPLES, overlay=[{"input": SAMPLES, "fov": 9}]), ValueError, "scene, not of overlay 1"),
+    (lambda s: s.render(SAMPLES, overlay=[{"input": SAMPLES, "frame": 1}]), ValueError, "not of arrays"),
+    (lambda s: s.render(SAMPLES, overlay=[SAMPLES] * 32), ValueError, "at most 32"),
 ])
 def test_mistakes_name_their_cause(package, capfd, call, kind, cause):
     with pytest.raises(kind, match=cause):
@@ -237,6 +242,41 @@ def test_render_gives_the_programs_pixels(package, splinecast, tmp_path):
         np.testing.assert_array_equal(field.render((24, 16), background=(0, 0.5, 1), turn=turn), expected)
 
 
+@pytest.mark.filterwarnings("ignore:.*wholly apart")
+def test_arrays_paths_and_fields_are_layers_and_no_file_is_written(package, tmp_path, monkeypatch):
+    """Four blocks in a row, each in its own colour."""
+    def at(x):
+        return np.column_stack([np.eye(3), [x, 0, 0]])
+
+    block = np.ones((2, 2, 2))
+    path = grids.write_nrrd(tmp_path / "a.nrrd", block, np.vstack([at(4), [0, 0, 0, 1]]))
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "absent"))
+    white = "0:1,1,1,1"
+    overlay = [{"input": block, "affine": at(2), "transfer": white, "colour": "#00ff00"},
+               {"input": path, "transfer": "0:0,0,1,1"},
+               {"input": package.Field(block, at(6), filter="linear", threads=1), "transfer": white}]
+    view = dict(transfer="0:1,0,0,1", shading="off", eye=(3.5, -9, 0.5), target=(3.5, 0, 0.5), ortho=2)
+    row = [[255, 0, 0], [0, 255, 0], [0, 0, 255], [255, 255, 255]]
+    assert package.render(block, (4, 1), overlay=overlay, **view)[0, :, :3].tolist() == row
+
+    field = package.Field(block.copy())
+    for each in str(path), path:
+        assert field.render((4, 1), overlay=each, overlay_transfer="0:0,0,1,1", **view)[0, 2, :3].tolist() == row[2]
+    fading = {"input": block, "affine": at(2), "transfer": "0:0,1,0,0;1:0,1,0,1"}
+    assert field.render((4, 1), overlay=fading, **view)[0, 1, 1] == 255
+    block[:] = 0
+    assert field.render((4, 1), overlay=fading, **view)[0, 1, 1] == 0
+
+
+def test_a_picture_shows_in_a_notebook_and_is_an_array(package):
+    picture = package.render(SAMPLES, (6, 4), transparent=True)
+    for part in picture, picture[1:, ::-2, :3]:
+        np.testing.assert_array_equal(Image.open(io.BytesIO(part._repr_png_())), part)
+    assert picture[0]._repr_png_() is None
+    assert type(picture / 255) is np.ndarray and type(picture.max()) is np.uint8
+    np.testing.assert_array_equal(Image.fromarray(pickle.loads(pickle.dumps(picture))), picture)
+
+
 def test_what_was_assumed_or_reduced_is_a_warning_on_the_callers_line(package, tmp_path):
     path = tmp_path / "a.nrrd"
     path.write_bytes(b"NRRD0004\ntype: uint8\ndimension: 4\nsizes: 2 2 2 2\nencoding: raw\n\n" + bytes(16))
@@ -284,6 +324,25 @@ def test_a_scene_saved_from_an_array_opens_later(package, splinecast, tmp_path, 
     np.testing.assert_array_equal(splinecast.json("info", scene)["voxel_to_world"], grids.SKEWED)
 
 
+@pytest.mark.filterwarnings("ignore:.*wholly apart")
+def test_a_scene_saved_with_layers_gives_the_picture_of_render(package, splinecast, tmp_path, monkeypatch):
+    """The overlay has no affine, so it lies on the first array's grid."""
+    window = tmp_path / "window"
+    window.write_text(f'#!/bin/sh\nexec "{splinecast.path}" render "$@"\n')
+    window.chmod(0o755)
+    monkeypatch.setenv("SPLINECAST", str(window))
+    options = dict(affine=grids.SKEWED, mode="mip", colour_bar=True, backend="gl", fetch="buffer")
+    layer = {"input": SAMPLES / 10, "colour": "red", "threshold": 9}
+    package.view(SAMPLES, overlay=[layer], save_scene=tmp_path / "kept.json", size="160x120", **options)
+    splinecast("render", tmp_path / "kept.json", "--size=160x120", "-o", tmp_path / "kept.png")
+    kept = np.array(Image.open(tmp_path / "kept.png").convert("RGBA"))
+    with pytest.warns(UserWarning, match="put on that grid"):
+        np.testing.assert_array_equal(package.render(SAMPLES, (160, 120), overlay=[layer], **options), kept)
+    for affine, same in (grids.SKEWED, True), (np.eye(4), False):
+        picture = package.render(SAMPLES, (160, 120), overlay={**layer, "affine": affine}, **options)
+        assert np.array_equal(picture, kept) == same
+
+
 def test_a_cluster_of_two_gives_the_results_of_one(package, tmp_path):
     pytest.importorskip("distributed")
     volume = grids.write_nrrd(tmp_path / "a.nrrd", SAMPLES, grids.SKEWED)
@@ -298,6 +357,8 @@ def test_a_cluster_of_two_gives_the_results_of_one(package, tmp_path):
 
 def test_the_manuals_example_runs(package):
     names = {}
-    exec((ROOT / "docs/library.md").read_text().split("```python")[1].split("```")[0], names)
+    for example in (ROOT / "docs/library.md").read_text().split("```python")[1:]:
+        exec(example.split("```")[0], names)
+    assert names["picture"].shape == (240, 320, 4)
     assert names["gradient"].shape == (1000, 3) and names["pixels"][..., :3].any()
     assert np.abs(names["end"].velocities).max() < 0.01

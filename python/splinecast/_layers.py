@@ -8,7 +8,7 @@ from typing import Any, Mapping
 from numpy.typing import ArrayLike
 
 from ._library import ArgumentError
-from ._source import Source, typed_options
+from ._source import Source, affine_rows, typed_options
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,9 +35,12 @@ def _layer(given: Any, affine: ArrayLike | None, options: Mapping[str, Any], fir
     is_path = isinstance(given, (str, os.PathLike))
     if not is_path and not hasattr(given, "_as_layer"):
         return Layer(Source.of_array(given, affine), options)
+    if is_path:
+        placing = {} if affine is None else {"affine": affine_rows(affine).ravel()}
+        return Layer(Source.of_path(given), {**placing, **options})
     if affine is not None:
-        raise ArgumentError("affine is for arrays; a Field has its own, and a file takes spacing and origin")
-    layer = Layer(Source.of_path(given), {}) if is_path else given._as_layer(first)
+        raise ArgumentError("affine is for arrays and files; a Field has its own")
+    layer = given._as_layer(first)
     return Layer(layer.source, {**layer.options, **options})
 
 

@@ -30,4 +30,4 @@ class Picture(_Bytes):
         return b"\x89PNG\r\n\x1a\n" + _chunk(b"IHDR", header) + _chunk(b"IDAT", rows) + _chunk(b"IEND", b"")
 
     def __array_wrap__(self, array: Any, *_context: Any) -> Any:
-        return array[()] if array.ndim == 0 else array
+        return array[()] if array.ndim == 0 else np.asarray(array)

@@ -71,7 +71,11 @@ def view(volume: Any, *, affine: ArrayLike | None = None, overlay: Any = None, *
         command = [_library.companion("splinecast", "SPLINECAST")]
         for number, layer in enumerate(layers):
             path = layer.source.path or _write_array(layer.source, scene.parent, scene.stem)
-            named = {} if layer.source.path else {"name": f"array {number}" if number else "array"}
+            named = {}
+            if len(layers) > 1 and not layer.source.path:
+                named["name"] = f"array {number}" if number else "array"
+            if number and layer.source.affine is not None:
+                named["affine"] = "none"  # the file's own matrix holds, even if it is the identity
             command.append(f"--overlay={path}" if number else str(path))
             command += [f"--{'overlay-' if number else ''}{key}={value}"
                         for key, value in {**named, **typed_options(layer.options)}.items()]

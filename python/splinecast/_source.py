@@ -53,9 +53,16 @@ def real_array(numbers: ArrayLike, name: str) -> NDArray[Any]:
     return np.where(mask, np.nan, array) if np.any(mask) else array
 
 
+def affine_rows(affine: ArrayLike) -> NDArray[np.float64]:
+    matrix = np.array(affine, np.float64)
+    if matrix.shape not in ((3, 4), (4, 4)) or (matrix[3:] != [0, 0, 0, 1]).any():
+        raise ArgumentError("the affine must be 3 x 4, or 4 x 4 with the last row 0, 0, 0, 1")
+    return matrix[:3]
+
+
 @dataclass(frozen=True, eq=False)
 class Source:
-    """A path, or an array with its affine."""
+    """A path, or an array with its affine, if it was given one."""
 
     path: str | None = None
     array: NDArray[Any] | None = None
@@ -75,22 +82,20 @@ class Source:
         # The library has no booleans and no long doubles.
         code = "u1" if array.dtype.kind == "b" else array.dtype.str[1:]
         array = array.astype(code if code in _library.TYPES else "f8", copy=False)
-        matrix = np.eye(4) if affine is None else np.array(affine, np.float64)
-        if matrix.shape not in ((3, 4), (4, 4)) or (matrix[3:] != [0, 0, 0, 1]).any():
-            raise ArgumentError("the affine must be 3 x 4, or 4 x 4 with the last row 0, 0, 0, 1")
-        return Source(array=array, affine=matrix[:3])
+        return Source(array=array, affine=None if affine is None else affine_rows(affine))
 
     def struct(self, options: Mapping[str, Any]) -> _library.SourceStruct:
         """Valid while this lives."""
         struct = _library.SourceStruct(ctypes.sizeof(_library.SourceStruct), option_text(options))
-        if self.array is None or self.affine is None:
+        if self.array is None:
             struct.path = c_text(str(self.path))
             return struct
         struct.data = self.array.ctypes.data
         struct.type = _library.TYPES[self.array.dtype.str[1:]]
         struct.dims[:] = self.array.shape
         struct.strides = (ctypes.c_int64 * 3)(*self.array.strides)
-        struct.voxel_to_world = (ctypes.c_double * 12)(*self.affine.ravel().tolist())
+        if self.affine is not None:
+            struct.voxel_to_world = (ctypes.c_double * 12)(*self.affine.ravel().tolist())
         return struct
 
     def checksum(self) -> int:
@@ -104,10 +109,11 @@ class Source:
 
     def as_nrrd(self) -> Iterator[bytes]:
         """The array's file, in pieces."""
-        assert self.array is not None and self.affine is not None
+        assert self.array is not None
         dtype = np.dtype("f4") if self.array.dtype == np.float16 else self.array.dtype
         name = {"float32": "float", "float64": "double"}.get(dtype.name, dtype.name)
-        x, y, z, origin = (f"({option_value(column)})" for column in self.affine.T)
+        affine = np.eye(3, 4) if self.affine is None else self.affine
+        x, y, z, origin = (f"({option_value(column)})" for column in affine.T)
         yield (f"NRRD0004\ntype: {name}\ndimension: 3\nspace dimension: 3\nencoding: raw\nendian: little\n"
                f"sizes: {' '.join(map(str, self.array.shape))}\n"
                f"space directions: {x} {y} {z}\nspace origin: {origin}\n\n").encode()

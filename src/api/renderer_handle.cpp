@@ -44,9 +44,10 @@ void gather_layers(splinecast_renderer& handle, const std::vector<splinecast_sou
   handle.settings = gather_settings(inputs[0], settings_from(options, ""));
   for (size_t i = 0; i < sources.size(); ++i) {
     if (is_file(sources[i])) continue;
-    const SettingMap& layer =
-        i == 0 ? handle.settings.layers[0] : *(handle.settings.layers.end() - (sources.size() - i));
+    SettingMap& layer = i == 0 ? handle.settings.layers[0] : *(handle.settings.layers.end() - (sources.size() - i));
     refuse_file_options(layer);
+    // A matrix that is given holds, even if it is the identity.
+    if (i > 0 && sources[i].voxel_to_world != nullptr) layer["affine"] = "none";
     CallerArray array(sources[i]);
     array.info.name = inputs[i];
     handle.reader.provide(inputs[i], array.to_volume(source_of(layer).options));

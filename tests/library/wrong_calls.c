@@ -54,6 +54,9 @@ static void wrong_sources(void) {
   EXPECT(create_with("backend=cl"), SPLINECAST_FAILED, "OpenCL");
   splinecast_renderer* renderer = NULL;
   EXPECT(splinecast_renderer_create(&ramp, &renderer), SPLINECAST_FAILED, "OpenGL");
+  const splinecast_source* overlays[] = {&ramp, NULL};
+  REFUSED(splinecast_renderer_create_layers(&ramp, 1, NULL, &renderer), "overlays");
+  REFUSED(splinecast_renderer_create_layers(&ramp, 2, overlays, &renderer), "overlays[1]");
   uint8_t pixel[4];
   REFUSED(splinecast_render(renderer, NULL, 1, 1, pixel), "renderer");
 }

@@ -22,6 +22,13 @@ struct Overloaded : Cases... {
 template <typename... Cases>
 Overloaded(Cases...) -> Overloaded<Cases...>;
 
+// Quitting does not wait for a kernel that compiles. Nor do actions on a layer, which may have moved by then.
+bool cannot_wait(const Action& action) {
+  return std::holds_alternative<action::Quit>(action) || std::holds_alternative<action::LoadLabelTable>(action) ||
+         std::holds_alternative<action::LoadTransfer>(action) || std::holds_alternative<action::SaveTransfer>(action) ||
+         std::holds_alternative<action::ChangeSource>(action);
+}
+
 // What the devices are opened by.
 DeviceSettings first_device_settings(const WindowOptions& options) {
   DeviceSettings given = applied(gather_settings(options.input, options.settings)).device;
@@ -118,7 +125,7 @@ void Application::lay_out_interface(const Input& input) {
 
   if (work_.document.is_open() && !editing) work_.document.history.record(work_.document);
   for (const Action& action : actions) {
-    if (postponed_ && !std::holds_alternative<action::Quit>(action)) {
+    if (postponed_ && !cannot_wait(action)) {
       postponed_->push_back(action);
     } else {
       guarded([&] { perform(action); });

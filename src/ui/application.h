@@ -27,7 +27,7 @@ class Application {
 
   void open_graphics();
   void recover_from(const Error& lost_device);
-  // The panels go on working, and what they ask of the devices or of files waits.
+  // The panels go on working, and most of what they ask of the devices or of files waits.
   void stay_alive_while_compiling();
 
   void lay_out_interface(const Input& input);

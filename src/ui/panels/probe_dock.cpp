@@ -67,7 +67,9 @@ void probe_dock(Context& context, Document& document, ViewState& view, const Mea
   Scene& scene = document.scene;
   if (!scene.probe && view.tool != Tool::probe) return;
   const auto columns = static_cast<size_t>(std::clamp(room.size().x / px(290), 1.0F, 4.0F));
-  const size_t rows = (scene.layers.size() + columns - 1) / columns;
+  size_t read = 0;
+  for (size_t i = 0; i < scene.layers.size(); ++i) read += scene.layers[i].visible || paints_surfaces(scene, i);
+  const size_t rows = (read + columns - 1) / columns;
   const Dock dock("probe", room, static_cast<float>(38 + 21 * rows));
   const Controls::Scope scope(context.ui, "Probe");
   ImGui::AlignTextToFramePadding();

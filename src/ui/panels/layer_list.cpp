@@ -32,8 +32,10 @@ void layer_swatch(Rect rect, const Scene& scene, size_t index, const Volume& vol
     paint.dot(rect.at({0.2, 0.5}), 4.5F, colours::dim);
     return paint.dot(rect.at({0.8, 0.5}), 4.5F, colours::red);
   }
-  const Transfer transfer = medium_transfer(layer);
-  std::vector<Knot> seen = draws_surfaces(scene, index) ? surface_levels(layer) : transfer.knots;
+  const bool surfaces = draws_surfaces(scene, index);
+  const bool painted = surfaces && layer.colour_by;
+  const Transfer transfer = painted ? paint_transfer(scene.layers[*layer.colour_by]) : medium_transfer(layer);
+  std::vector<Knot> seen = surfaces && !painted ? surface_levels(layer) : transfer.knots;
   std::erase_if(seen, [](const Knot& knot) { return knot.rgba.a == 0; });
   if (seen.empty()) return paint.outline(rect, colours::faint);
   paint.ramp(rect, [&](double share) {

@@ -208,7 +208,7 @@ class TestLabels:
         np.testing.assert_allclose([colour_at(layer, 2)[:3], colour_at(layer, 300)[:3]], [[1, 0, .2], [0, .4, 1]])
         assert colour_at(layer, 0)[3] == 0 and colour_at(layer, 7)[3] > 0.5
 
-    @pytest.mark.parametrize("text, cause", [("no labels here\n", "there are no labels"), ("1 a\nb 2\n", "line 2"),
+    @pytest.mark.parametrize("text, cause", [("no labels here\n", "there are no labels"), ("1,a\n#N/A,b\n", "line 2"),
                                              ("1 a 300 0 0 0\n", "line 1")])
     def test_a_bad_table_is_refused(self, splinecast, atlas, tmp_path, text, cause):
         (tmp_path / "bad.txt").write_text(text)

@@ -66,6 +66,7 @@ glm::dvec3 channel_colour(const Volume& volume) {
   const auto [axis, index] = channel_place(volume);
   if (!axis || is_alpha_channel(volume) || (!axis->names.empty() && axis->names[index] == "grey")) return glm::dvec3(1);
   if (has_own_colours(*axis) && axis->colours[index] != glm::dvec3(0)) return axis->colours[index];
+  // A converted file keeps only the names.
   if (has_true_colours(volume) && index < 3) return glm::dmat3(1)[static_cast<int>(index)];
 
   std::vector<size_t> owners(std::size(dyes), SIZE_MAX);

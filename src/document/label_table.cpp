@@ -123,6 +123,13 @@ void add_label(const LabelRow& cells, LabelTable& table) {
   for (int i = 0; i < 3; ++i) table.colours[*label][i] = number_within(cells[2 + i], 0, 255);
 }
 
+// A spreadsheet's errors, such as #N/A and #REF!, begin with # too.
+bool is_label_remark(std::string_view line) {
+  const std::string_view word = split_words(line, ",;\"").front();
+  const bool is_error = word != lowercase(word) && word.find_first_of("/!?") != word.npos && word.size() < 8;
+  return word.starts_with('#') && !is_error;
+}
+
 LabelTable parse_label_table(std::string_view text) {
   LabelTable table;
   std::vector<size_t> columns;
@@ -130,7 +137,7 @@ LabelTable parse_label_table(std::string_view text) {
   size_t line_number = 0;
   for (const std::string_view line : split_at(text, text.find('\n') == text.npos ? "\r" : "\n")) {
     ++line_number;
-    if (split_words(line, ",;\"\x1a").empty() || line.starts_with('#') || line.starts_with("\"#")) continue;
+    if (split_words(line, ",;\"\x1a").empty() || is_label_remark(line)) continue;
     LabelRow cells = label_cells(line, separator);
     if (cells.empty()) continue;
     if (table.names.empty() && table.colours.empty() && columns.empty() && !label_number(cells[0])) {

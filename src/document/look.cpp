@@ -111,9 +111,11 @@ Look signed_look(const Survey& survey, Preset preset) {
   glm::dvec2 reach(zero - values.quantile(filled[0]), values.quantile(1 - filled[1]) - zero);
   if (orbital)
     reach = glm::dvec2(std::max({survey.level_enclosing(0.75, 0, 2), -values.quantile(0.08), values.quantile(0.92)}));
-  // A side that the field barely has stays empty, rather than showing its noise.
+  // A side that the field barely has stays empty, rather than showing its noise. A molecule's negative
+  // potential is real, and yet far weaker than the positive one at its nuclei.
   const double widest = std::max(reach[0], reach[1]);
-  reach = glm::max(reach, widest > 0 ? 0.05 * widest : (values.high() - values.low()) / 4);
+  const double faintest = !orbital && zero == 0 && survey.has_negative_part() ? 0.002 : 0.05;
+  reach = glm::max(reach, widest > 0 ? faintest * widest : (values.high() - values.low()) / 4);
 
   // Chemists draw a negative potential red.
   const std::string_view map = orbital ? "blue-red" : "red-blue";

@@ -155,12 +155,14 @@ Camera opening_camera(const Scene& scene, const std::vector<const Survey*>& surv
     if (!volume.has_voxels) continue;
 
     const Transfer transfer{look_of(Preset::automatic, *surveys[i]).medium};
-    // A painted surface may lie outside all that the preset shows.
-    const double outermost = layer.colour_by && !layer.iso.empty() ? std::ranges::min(layer.iso) : INFINITY;
+    // A molecule's surfaces may lie outside all that the preset shows.
+    double outermost = INFINITY;
+    for (const double level : layer.iso)
+      outermost = volume.atoms.empty() ? outermost : std::min(outermost, std::abs(level));
     std::vector<double> distances;
     for (const glm::ivec3& voxel : scattered_voxels(volume, 1 << 16)) {
       const double value = surveys[i]->value_at(voxel);
-      if (extinction_at(transfer, value) > 0.02 || value > outermost)
+      if (extinction_at(transfer, value) > 0.02 || std::abs(value) > outermost)
         distances.push_back(distance_for(volume.world(voxel)));
     }
     if (distances.size() < 100 && i == 0) return whole;

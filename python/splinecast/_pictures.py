@@ -22,7 +22,7 @@ LONGEST_SIDE = 16384
 
 def make_renderer(layers: Sequence[Layer]) -> _library.Handle:
     first, *overlays = (layer.source.struct(layer.options) for layer in layers)
-    pointers = (ctypes.POINTER(_library.SourceStruct) * len(overlays))(*map(ctypes.pointer, overlays))
+    pointers = (ctypes.POINTER(_library.SourceStruct) * len(overlays))(*(ctypes.pointer(each) for each in overlays))
     return _library.Handle(_library.renderer_create, _library.renderer_destroy, first, len(overlays), pointers)
 
 

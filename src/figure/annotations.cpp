@@ -25,7 +25,8 @@ std::vector<std::string> probe_lines(const Scene& scene, const LayerVolumes& vol
   std::vector<std::string> lines;
   for (const LayerReading& one : readings) {
     if (!one.text.empty())
-      lines.push_back(readings.size() > 1 ? scene.layers[one.layer].name + ": " + one.text : one.text);
+      lines.push_back(readings.size() > 1 ? layer_title(scene.layers[one.layer], *volumes[one.layer]) + ": " + one.text
+                                          : one.text);
   }
   if (lines.empty()) lines.emplace_back("no value");
   return lines;
@@ -72,7 +73,7 @@ class Annotator {
       }
       const glm::dvec2 half(text_width(letters, em_) / 2 + 0.3 * em_, 0.7 * em_);
       const glm::dvec2 at = (low_ + high_) / 2.0 + side * ((high_ - low_) / 2.0 - half - 0.3 * em_);
-      PatchPainter painter(at - half, at + half, em_);
+      PatchPainter painter = painter_for_text(at - half, at + half);
       painter.text(letters, at, 0.5, ink_);
       keep(painter);
     }
@@ -105,7 +106,7 @@ class Annotator {
     const double width = std::max(pixels, text_width(label, em_));
     if (!std::isfinite(pixels)) return;
     const glm::dvec2 end = glm::round(high_ - glm::dvec2(1.2 * em_ + (width - pixels) / 2, 1.2 * em_));
-    PatchPainter painter(high_ - glm::dvec2(width + 2 * em_, 3.2 * em_), high_ - 0.5 * em_, em_);
+    PatchPainter painter = painter_for_text(high_ - glm::dvec2(width + 1.7 * em_, 3 * em_), high_ - 0.7 * em_);
     painter.box(end - glm::dvec2(pixels, std::round(em_ / 5)), end, ink_);
     painter.text(label, end - glm::dvec2(pixels / 2, em_), 0.5, ink_);
     keep(painter);
@@ -166,6 +167,13 @@ class Annotator {
 
   PatchPainter within_pane(glm::dvec2 from, glm::dvec2 to) const {
     return {glm::clamp(from, low_, high_), glm::clamp(to, low_, high_), em_};
+  }
+
+  // Slices and projections are mostly black, so dark ink gets a plate of the background.
+  PatchPainter painter_for_text(glm::dvec2 from, glm::dvec2 to) const {
+    PatchPainter painter(from, to, em_);
+    if (projects(pane_.scene.mode) && ink_.r < 0.5) painter.box(from, to, {pane_.scene.background, 1});
+    return painter;
   }
 
   void spot(glm::dvec3 point, glm::dvec3 colour) {

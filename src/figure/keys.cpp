@@ -7,7 +7,6 @@
 #include <mutex>
 #include <set>
 
-#include "base/text.h"
 #include "data/meaning.h"
 #include "figure/layout.h"
 #include "figure/wording.h"
@@ -105,7 +104,7 @@ std::vector<Tick> value_ticks(const Layer& layer, glm::dvec2 span, double ems) {
 
 // `full` is the share of the greatest opacity from which a colour is shown at full strength.
 Key key_of_values(const Layer& layer, const std::shared_ptr<const Volume>& volume, Transfer transfer, double full) {
-  Key key{.name = layer.name.empty() ? volume->name : layer.name, .unit = value_symbol(*volume)};
+  Key key{.name = layer_title(layer, *volume), .unit = value_symbol(*volume)};
   const double densest = std::ranges::max(transfer.knots, {}, [](const Knot& knot) { return knot.rgba.a; }).rgba.a;
   if (densest == 0) return key;
   if (volume->quantity == Quantity::mask) {
@@ -135,14 +134,14 @@ Key key_of_layer(const Scene& view, const LayerVolumes& volumes, size_t index) {
 }
 
 Key key_of_levels(const Layer& layer, const Volume& volume) {
-  Key key{.name = layer.name.empty() ? volume.name : layer.name};
+  Key key{.name = layer_title(layer, volume)};
   for (const Knot& level : surface_levels(layer))
     key.swatches.insert(key.swatches.begin(),
                         {level.rgba, with_unit(number_label(level.value, 3), value_symbol(volume))});
   return key;
 }
 
-// A key with no title goes on from another.
+// Leaves out an empty key, and joins untitled ones into one list.
 void append_key(Key key, std::vector<Key>& keys) {
   if (!key.colour_at && key.swatches.empty()) return;
   if (key.name.empty() && !key.colour_at && !keys.empty() && keys.back().name.empty() && !keys.back().colour_at) {
@@ -178,7 +177,9 @@ std::vector<Key> keys_of(const Scene& scene, const LayerVolumes& volumes) {
     }
     if (surfaces && !sliced) continue;
     const bool listed = several_channels && is_channel(layer);
-    append_key(listed ? Key{.swatches = {{*layer.colour, layer.name}}} : key_of_layer(view, volumes, i), keys);
+    append_key(
+        listed ? Key{.swatches = {{*layer.colour, layer_title(layer, *volumes[i])}}} : key_of_layer(view, volumes, i),
+        keys);
   }
   for (const size_t i : painters) {
     const Layer& painter = scene.layers[i];

@@ -17,6 +17,7 @@ constexpr double text_indent = 1.5;  // beside a swatch or a bar
 constexpr double bar_padding = 0.5;  // above and below, for the end ticks' text
 constexpr double longest_bar = 14;
 constexpr double shortest_bar = 3;
+constexpr double narrowest_text = 5.2;
 constexpr double widest_legend = 16;
 
 // In pixels.
@@ -53,7 +54,7 @@ Legend::Legend(const Scene& scene, const LayerVolumes& volumes, glm::ivec2 size)
   // Bars get shorter until all fits, and then the letters get smaller.
   for (bar_ems_ = longest_bar; em_ > smallest_em;) {
     const bool too_high = (height() + 2 * legend_margin) * em_ > size.y;
-    if (!too_high && room() >= std::min(widest_text(), 5.0)) break;
+    if (!too_high && room() >= narrowest_text) break;
     if (too_high && bar_ems_ > shortest_bar) {
       --bar_ems_;
     } else {
@@ -69,7 +70,7 @@ double Legend::room() const { return std::min(widest_legend, size_.x / 3.0 / em_
 
 // The name, on two lines if need be, and the unit.
 std::vector<std::string> Legend::title_of(const Key& key) const {
-  const std::string name = printable(key.name);
+  const std::string& name = key.name;
   const std::string unit = key.unit.empty() ? "" : "(" + key.unit + ")";
   const std::string whole = unit.empty() || name.empty() ? name + unit : name + " " + unit;
   if (whole.empty()) return {};

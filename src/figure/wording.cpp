@@ -20,6 +20,17 @@ double round_number_within(double limit) {
   return power * (limit >= 5 * power ? 5 : limit >= 2 * power ? 2 : 1);
 }
 
+std::string layer_title(const Layer& layer, const GridInfo& grid) {
+  std::string title = printable(layer.name.empty() ? grid.name : layer.name);
+  if (title != grid.name) return title;
+  // An extension is a few letters, so the end of "zstat_2.3" is none.
+  for (size_t dot = title.rfind('.'); dot != std::string::npos && dot > 0; dot = title.rfind('.')) {
+    if (title.size() - dot > 5 || is_digit(title[dot + 1])) break;
+    title.resize(dot);
+  }
+  return title;
+}
+
 std::string length_symbol(const GridInfo& grid) {
   if (grid.unit == "unspecified") return "";
   return grid.unit == "um" ? "\u00b5m" : grid.unit == "angstrom" ? "\u00c5" : printable(grid.unit);

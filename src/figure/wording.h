@@ -1,9 +1,10 @@
-// Numbers and units as they are written on a figure.
+// Names, numbers and units as they are written on a figure.
 #pragma once
 
 #include <string>
 
 #include "data/grid_info.h"
+#include "scene/layer.h"
 
 namespace splinecast {
 
@@ -11,6 +12,9 @@ namespace splinecast {
 std::string number_label(double value, int figures = 6);
 // The largest of 1, 2 or 5 times a power of ten that is at most `limit`.
 double round_number_within(double limit);
+
+// The layer's name, but where that is just its file's, without the extensions.
+std::string layer_title(const Layer& layer, const GridInfo& grid);
 
 // The unit of length as it is written beside a number. Empty where the file gives none.
 std::string length_symbol(const GridInfo& grid);

@@ -65,10 +65,10 @@ TEST(Keys, ASurfaceHasItsLevelsOrTheBarOfItsPainter) {
   Figure figure;
   figure.scene.mode = Mode::iso;
   figure.add("density", {.value_unit = "e/angstrom^3"}).iso = {0.5};
-  figure.add("potential", {.value_unit = "eV"}).visible = false;
+  figure.add("potential_0.5.cube.gz", {.name = "potential_0.5.cube.gz", .value_unit = "eV"}).visible = false;
   EXPECT_EQ(figure.legend(), (Texts{"density|", "0.5 e/\u00c5\u00b3"}));
   figure.scene.first().colour_by = 1;
-  EXPECT_EQ(figure.legend(), (Texts{"potential|eV"}));
+  EXPECT_EQ(figure.legend(), (Texts{"potential_0.5|eV"}));
 }
 
 TEST(Keys, ABarBeginsAtTheThresholdAndItsTicksStandAtTheirValues) {

@@ -14,7 +14,6 @@ WITH_LEGEND = {"samples", "slice"}
 # The least agreement in decibels, where it is under 40.
 LESS_ALIKE = {
     "crystal": 36,  # the cell's edges were rows of beads, and are now cylinders
-    "overlay-labels": 36,  # labels in an overlay are now lit as they are in the first layer
     "samples": 36,  # its sharp edges move by half a pixel
 }
 

@@ -119,11 +119,9 @@ FUNCTION void run(RESOURCES, ivec3 id) {
 
   float wakes[MEDIUM_SLOTS];     // where each may next absorb; FAR once it no longer can
   float throughs[MEDIUM_SLOTS];  // of a layer that adds: the share of its own light that still gets through it
-  vec2 faces[MEDIUM_SLOTS];      // as in Trail
   for (int row = 0; row < MEDIA; ++row) {
     wakes[row] = stretch.start;
     throughs[row] = carries ? 1.0f - from_bits(planes[plane_index(params.tile, PLANE_COUNT + row, pixel)]) : 1.0f;
-    faces[row] = vec2(stretch.face, params.view.jitter);
   }
   Crossing crossings[SURFACE_SLOTS];
   for (int i = 0; i < SURFACE_SLOTS; ++i) {
@@ -182,7 +180,7 @@ FUNCTION void run(RESOURCES, ivec3 id) {
       float next_wake = max(near, stop) < own.end ? max(near, stop) : FAR;
       float occupied_until = skips(layer.grid) ? -1.0f : FAR;
       float through = row < MIXING ? light.through : throughs[row];
-      Trail trail = new_trail(faces[row].x, faces[row].y);
+      Trail trail = new_trail(stretch.face, params.view.jitter);
       Cursor cursor = new_cursor();
       while (near < last && through > 1.0f - OPAQUE) {
         if (SKIP != 0 && trail.medium.w == 0.0f && near >= occupied_until) {
@@ -224,7 +222,6 @@ FUNCTION void run(RESOURCES, ivec3 id) {
       if (through <= 1.0f - OPAQUE && row < MIXING) stop = near;
       wakes[row] = through > 1.0f - OPAQUE ? next_wake : FAR;
       if (row >= MIXING) throughs[row] = through;
-      if (HOLES != 0 || CUTS != 0) faces[row] = vec2(trail.face, trail.face_at);
     }
     from = max(from, stop);
   }

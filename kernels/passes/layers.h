@@ -2,14 +2,13 @@
 // `layer_table` holds MIXING media that mix, the rest of the MEDIA, SURFACES layers of surfaces, and those that only
 // paint.
 //
-// All media share the ray's steps. The ray goes a run of steps at a time, and one layer after another marches that run,
-// so that only one layer's state is in registers and its taps stay in the cache. A run ends where a surface is crossed.
+// All media share the ray's steps. The ray goes a run of RUN steps at a time, and one layer after another marches that
+// run, so that only one layer's state is in registers and its taps stay in the cache. A run ends where a surface is
+// crossed.
 #include "core/medium.h"
 #include "core/stretch.h"
 #include "core/surface.h"
 
-// Steps in a run: one for each bit of a word. Each layer takes one more sample to begin it.
-#define RUN 32
 // An array cannot be empty.
 #define MEDIUM_SLOTS (MEDIA > 0 ? MEDIA : 1)
 #define SURFACE_SLOTS (SURFACES > 0 ? SURFACES : 1)
@@ -158,10 +157,10 @@ FUNCTION void run(RESOURCES, ivec3 id) {
 
     // For each step that has its bit in `absorbing`: (colour * optical depth, optical depth) of the media that mix.
     // Once they are blended, x is the light that gets through them to that step.
-    vec4 steps[RUN];
+    vec4 steps[MIXING > 0 ? RUN : 1];
     uint absorbing = 0u;
     for (int row = 0; row <= MEDIA && from < stop; ++row) {
-      for (int k = 0; row == MIXING && absorbing != 0u && base + float(k) < stop; ++k) {
+      for (int k = 0; MIXING > 0 && row == MIXING && absorbing != 0u && base + float(k) < stop; ++k) {
         float reaching = light.through;
         if (((absorbing >> uint(k)) & 1u) != 0u) {
           vec4 mixed = steps[k];
@@ -206,7 +205,7 @@ FUNCTION void run(RESOURCES, ivec3 id) {
           int k = int(near - base);
           float share = through * (1.0f - fast_exp2(-trail.medium.w));
           through -= share;
-          if (MEDIA == MIXING || row < MIXING) {
+          if (MIXING > 0 && (MEDIA == MIXING || row < MIXING)) {
             vec4 own_part = join(xyz(trail.medium), 1.0f) * trail.medium.w;
             steps[k] = ((absorbing >> uint(k)) & 1u) != 0u ? steps[k] + own_part : own_part;
             absorbing |= 1u << uint(k);

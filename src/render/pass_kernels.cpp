@@ -75,6 +75,10 @@ gpu::KernelSpec layers_kernel(const PassChoices& pass, std::span<const LayerChoi
   int filters = 0;
   for (const LayerChoices& layer : layers) filters |= 1 << layer.kind();
   const bool one_filter = filters == 1 << layers[0].kind();
+  const int mixing = media - count(&LayerChoices::adds);
+  // A run has at most a step for each bit of a word, and costs each layer one more sample. NVIDIA's GLSL compiler keeps
+  // what the steps mix in registers, which then have no room for many steps, or for the taps.
+  const bool short_runs = pass.api == gpu::Api::gl && mixing > 0;
   const bool unlit = count(&LayerChoices::adds) == std::ssize(layers);
   std::vector<gpu::Slot> slots = march_slots(false);
   slots.push_back(reads("layer_table", "LayerParams"));
@@ -86,11 +90,12 @@ gpu::KernelSpec layers_kernel(const PassChoices& pass, std::span<const LayerChoi
                     {"MEDIA", media},
                     {"SURFACES", count(&LayerChoices::surfaces)},
                     {"FILTERS", filters},
-                    {"MIXING", media - count(&LayerChoices::adds)},
+                    {"MIXING", mixing},
+                    {"RUN", short_runs ? 8 : 32},
                     {"PAINTS", paints},
                     {"WRAPS", count(&LayerChoices::wraps) > 0 || paints},
                     {"SKIP", pass.skip},
-                    {"KEEP_TAPS", one_filter && keeps_taps(pass, layers[0])},
+                    {"KEEP_TAPS", one_filter && !short_runs && keeps_taps(pass, layers[0])},
                     {"CUTS", pass.cuts},
                     {"GRADIENT_OPACITY", count(&LayerChoices::gradient_opacity) > 0},
                     {"KNOT_TRANSFER", pass.knot_transfer}},

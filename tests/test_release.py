@@ -14,6 +14,7 @@ WITH_LEGEND = {"samples", "slice"}
 # The least agreement in decibels, where it is under 40.
 LESS_ALIKE = {
     "crystal": 36,  # the cell's edges were rows of beads, and are now cylinders
+    "studio": 26,  # it was lit at a depth in the dark inside the head
     "samples": 36,  # its sharp edges move by half a pixel
 }
 

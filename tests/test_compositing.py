@@ -168,9 +168,9 @@ def test_a_clipped_or_cropped_sliver_keeps_its_opacity(studio, backend):
 def test_oblique_clip_planes(studio, backend):
     samples = smooth_noise((19, 17, 14))
     drawn = studio.draw(studio.save(samples, SKEW), backend=backend, transfer=TRANSFER, clip="1,-2,.5,3;0,0,-1,6",
-                        **CAMERA)
+                        shading="off", **CAMERA)
     camera = {**CAMERA, "clips": [(1, -2, 0.5, 3), (0, 0, -1, 6)]}
-    assert picture.psnr(drawn, expected(samples, camera=camera)) >= 52
+    assert picture.psnr(drawn, expected(samples, camera=camera, shaded=False)) >= 52
 
 
 @on_both

@@ -37,7 +37,8 @@ void sweep_heading(Context& context, const Sweep& sweep, const std::string& stem
     ask_where_to_export(context, sweep, stem + "-speed.html");
   ImGui::EndDisabled();
   ImGui::SameLine();
-  if (ui.icon_button("Close", Icon::cross, "Stop, and put the chart away.")) context.actions.emplace_back(action::StopSweep{});
+  if (ui.icon_button("Close", Icon::cross, "Stop, and put the chart away."))
+    context.actions.emplace_back(action::StopSweep{});
 }
 
 void sweep_chart(Controls& ui, const std::vector<lab::Result>& results) {

@@ -88,3 +88,13 @@ def test_indices_past_two_to_the_32(studio, splinecast):
     table = splinecast("sample", volume, "--points", "-", "--index", "--filter=linear",
                        input="".join(f"{x},{y},{z}\n" for x, y, z in marks)).stdout
     assert [float(row.split(",")[3]) for row in table.splitlines()[1:]] == [200] * 4
+
+
+def test_layers_past_opengls_buffer_limit_are_drawn_in_full_by_opencl(studio, tmp_path):
+    stripes = np.zeros((336, 336, 336), np.uint8, order="F")  # 150 MiB of coefficients
+    stripes[::2] = 1
+    np.save(tmp_path / "stripes.npy", stripes)
+    drawn = studio.draw(tmp_path / "stripes.npy", (8, 2), backend="cl", filter="linear", shading="off",
+                        transfer="0:0,0,0,1;1:1,1,1,1", overlay=str(studio.save(np.zeros((2, 2, 2)), space=None)),
+                        **along(1, (103.5, 100, 100), 2))
+    assert drawn[0, :, 0].tolist() == [255, 0] * 4 and "reduced" not in studio.stderr

@@ -24,7 +24,7 @@ bool cut_to_limits(BrickPlan& plan, Fetch fetch, const BrickLimits& limits) {
     const glm::ivec3 core = (count + plan.cuts - 1) / plan.cuts;
     const glm::ivec3 size = glm::mix(core + 2 * halo, core, glm::equal(core, plan.dims)) + glm::ivec3(2 * grid_padding);
     const int axis = size.z >= std::max(size.x, size.y) ? 2 : size.y >= size.x ? 1 : 0;
-    if (size[axis] <= longest_brick && voxel_count(size) <= largest_brick_voxels &&
+    if (size[axis] <= longest_brick && (limits.one_brick || voxel_count(size) <= largest_brick_voxels) &&
         within_limits(limits.device, size, fetch)) {
       return true;
     }

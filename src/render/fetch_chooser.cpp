@@ -35,7 +35,7 @@ FetchChoice FetchChooser::choose(Raymarcher& marcher, const Scene& scene, const 
   const Filter filter = filter_of(std::ranges::min(uses, {}, filter_of));
   std::vector<FetchTrial>& timed = trials_[{backend.api(), filter}];
   if (timed.empty()) timed = time_fetches_(*device_, backend, filter);
-  const BrickLimits limits = marcher.store().limits(settings);
+  const BrickLimits limits = marcher.store().limits(settings, is_pooled(scene, uses));
   const glm::ivec3 all = LayerPool::size_for(dims);
   std::vector<FetchTrial> trials = timed;
   std::erase_if(trials, [&](const FetchTrial& trial) {

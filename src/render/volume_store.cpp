@@ -58,10 +58,11 @@ void VolumeStore::set_volumes(LayerVolumes volumes) {
   known_too_much_ = std::numeric_limits<size_t>::max();
 }
 
-// Bricks that suit both APIs are not built again when the back end is switched.
-BrickLimits VolumeStore::limits(const DeviceSettings& settings) const {
-  const gpu::DeviceInfo& device = device_->common_limits();
-  const size_t memory = std::min(device.memory / 5 * 4, known_too_much_ / 2);
+// Bricks that suit both APIs are not built again when the back end is switched. A pool cannot be cut into bricks, so it
+// takes all that its own API allows.
+BrickLimits VolumeStore::limits(const DeviceSettings& settings, bool pooled) const {
+  const gpu::DeviceInfo& device = pooled ? device_->backend(settings.backend).info() : device_->common_limits();
+  const size_t memory = std::min(device_->common_limits().memory / 5 * 4, known_too_much_ / 2);
   return {device, settings.max_memory > 0 ? std::min(memory, settings.max_memory) : memory};
 }
 
@@ -88,7 +89,7 @@ std::shared_ptr<LayerPool> VolumeStore::pool_for(LayerPool::Members members) {
 
 DeviceVolumes VolumeStore::place(const Scene& scene, const DeviceSettings& settings, Fetch fetch) {
   DeviceVolumes placed{layer_uses(scene, volumes_), {volumes_.size(), nullptr}};
-  const BrickLimits room = limits(settings);
+  const BrickLimits room = limits(settings, is_pooled(scene, placed.uses));
   const LayerPlans plans = plan_layers(scene, volumes_, placed.uses, fetch, room);
   placed.bytes = placed_bytes_ = plans.bytes;
 

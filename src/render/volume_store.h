@@ -22,7 +22,7 @@ class VolumeStore {
   void set_volumes(LayerVolumes volumes);
   const LayerVolumes& volumes() const { return volumes_; }
   // What the device allows, and the bytes of its memory that the volumes may take.
-  BrickLimits limits(const DeviceSettings& settings) const;
+  BrickLimits limits(const DeviceSettings& settings, bool pooled) const;
   // `fetch` is not `automatic`.
   DeviceVolumes place(const Scene& scene, const DeviceSettings& settings, Fetch fetch);
   size_t placed_bytes() const { return placed_bytes_; }

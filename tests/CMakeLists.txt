@@ -19,6 +19,10 @@ target_link_libraries(soak PRIVATE splinecast_lab splinecast_glad splinecast_war
 # Set by scripts/fuzz, with clang and its sanitizers.
 if(SPLINECAST_FUZZ)
   add_subdirectory(fuzz)
+else()
+  # Only compiled, so that it keeps up with the code.
+  add_library(fuzz_entry OBJECT fuzz/fuzz.cpp)
+  target_link_libraries(fuzz_entry PRIVATE splinecast_gpu splinecast_document splinecast_warnings)
 endif()
 
 find_package(OpenGL REQUIRED COMPONENTS GLX OpenGL)

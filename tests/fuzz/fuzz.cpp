@@ -87,18 +87,15 @@ std::string write_named_files(std::string_view input) {
 
 void use_settings(const Settings& settings) {
   static const Volume volume({}, block_from({2, 2, 2}, [](glm::ivec3 at) { return at.x + 2 * at.y + 4 * at.z; }));
-  const Scene scene = make_scene(settings, volume, &volume, 1.5);
+  static const Survey survey(volume);
+  const Scene scene = make_scene(settings, std::vector(settings.layers.size(), &survey), 1.5);
   validate(scene);
   as_command({scene}, {64, 64});
 }
 
 void run_target(const std::string& target, std::string_view input) {
   if (target == "scene") return use_settings(parse_scene(input, "input"));
-  if (target == "options") {
-    const Settings settings = api::parse_options(std::string(input).c_str());
-    check_settings(settings);
-    return use_settings(settings);
-  }
+  if (target == "options") return use_settings(settings_from(api::parse_options(std::string(input).c_str())));
   if (target == "named" || target == "folder") {
     const std::string first = write_named_files(input);
     read_frames(target == "folder" ? "input" : first, {});

@@ -56,6 +56,11 @@ glm::dmat3 ras_from(Space space) {
   return flips;
 }
 
+glm::dmat4 voxel_from_other_voxel(const GridInfo& grid, const GridInfo& other) {
+  if (&grid == &other) return glm::dmat4(1);
+  return glm::inverse(grid.world_from_voxel) * world_from_other_world(grid, other) * other.world_from_voxel;
+}
+
 glm::dmat4 world_from_other_world(const GridInfo& grid, const GridInfo& other) {
   glm::dmat3 change(1);
   // Each of these flips is its own inverse.

@@ -56,6 +56,13 @@ struct Cell {
   glm::dmat3 edges{1};   // columns a, b and c, world
 };
 
+// The grid at one resolution. Its sample i lies at `offset` + `scale` * i in the finest grid's indices.
+struct Level {
+  glm::ivec3 dims{0};
+  glm::dvec3 scale{1};
+  glm::dvec3 offset{0};
+};
+
 // Sample i sits at index i, and the box runs from -0.5 to n - 0.5.
 struct GridInfo {
   std::string name;  // for titles and messages
@@ -69,8 +76,10 @@ struct GridInfo {
   Space space = Space::none;
   Reference reference = Reference::unknown;
   bool periodic = false;
-  std::vector<FrameAxis> axes;  // the first runs fastest in a frame's number
-  bool frames_differ = false;   // another frame has its own grid, atoms or quantity, so it must be opened by itself
+  std::vector<Level> coarse_levels;  // that the file holds, finest first; they are levels 1 and up
+  glm::ivec3 chunk{0};               // the piece that the file decodes as one, at its finest level; 0 where it has none
+  std::vector<FrameAxis> axes;       // the first runs fastest in a frame's number
+  bool frames_differ = false;  // another frame has its own grid, atoms or quantity, so it must be opened by itself
 
   ScalarType type = ScalarType::float32;  // of the blocks that are read
   Scale scale;
@@ -115,6 +124,8 @@ inline std::array<std::array<double, 4>, 4> rows_of(const glm::dmat4& matrix) {
 std::optional<double> metres_per(std::string_view unit);
 // Converts between two grids' units and spaces. What either leaves unspecified is taken to be the same.
 glm::dmat4 world_from_other_world(const GridInfo& grid, const GridInfo& other);
+// Takes the indices of `other` to those of `grid`.
+glm::dmat4 voxel_from_other_voxel(const GridInfo& grid, const GridInfo& other);
 glm::dmat3 ras_from(Space space);
 
 }  // namespace splinecast

@@ -14,6 +14,7 @@ struct ReadOptions {
   int frame = 0;        // the flat index over channels and times
   std::string channel;  // a number or a name
   std::optional<int> time;
+  std::optional<int> level;  // 0 is the finest; empty to follow the view in pictures, and for the finest elsewhere
   std::string format;
   std::string series;  // DICOM: a number from the listing, a UID or part of a description
   std::optional<glm::dvec3> spacing;

@@ -1,11 +1,16 @@
 #pragma once
 
+#include <memory>
+
 #include "data/statistics.h"
 #include "data/volume_source.h"
 
 namespace splinecast {
 
-// One frame of a grid, whole and in its stored type.
+class Pyramid;
+
+// One frame of a grid, in its stored type. It is whole in memory, or else streamed: `voxels` is then empty, the
+// statistics are estimates, and regions come from `pyramid`.
 struct Volume : GridInfo {
   Volume() = default;
   // Takes its dims, type and scale from `its_voxels`, and measures them.
@@ -14,6 +19,12 @@ struct Volume : GridInfo {
   int frame = 0;
   Block voxels;
   Statistics statistics;
+  std::shared_ptr<const Pyramid> pyramid;  // null unless it is streamed
+  std::shared_ptr<const Volume> preview;   // the same; the pyramid's last level, in the same place in the world
+
+  bool is_streamed() const { return pyramid != nullptr; }
+  // For estimates from the values: the volume itself, or its preview.
+  const Volume& in_memory() const { return preview ? *preview : *this; }
 
   size_t index(int x, int y, int z) const { return voxels.index(x, y, z); }
   VoxelView view() const { return view_of(voxels, missing); }

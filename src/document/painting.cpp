@@ -11,9 +11,7 @@ namespace {
 // The painter's values where the painted volume crosses its levels, sorted.
 std::vector<double> values_on_surfaces(const Survey& painted, const Survey& painter,
                                        const std::vector<double>& levels) {
-  const glm::dmat4 painter_from_voxel = glm::inverse(painter.volume.world_from_voxel) *
-                                        world_from_other_world(painter.volume, painted.volume) *
-                                        painted.volume.world_from_voxel;
+  const glm::dmat4 painter_from_voxel = voxel_from_other_voxel(painter.volume, painted.volume);
   const glm::dvec3 dims(painter.volume.dims);
   std::vector<double> found;
   for (const glm::ivec3& voxel : scattered_voxels(painted.volume, 1 << 16)) {

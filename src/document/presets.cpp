@@ -93,8 +93,6 @@ Mode default_mode(const Survey& survey) {
   return survey.volume.inverted ? Mode::minip : Mode::mip;
 }
 
-std::vector<double> default_iso_levels(const Survey& survey) { return look_of(Preset::automatic, survey).levels; }
-
 double see_through_length(const Transfer& transfer, const Survey& survey) {
   constexpr double most_depth = 0.9;
   const auto& values = survey.values.values();

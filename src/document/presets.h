@@ -18,7 +18,6 @@ Camera opening_camera(const Scene& scene, const std::vector<const Survey*>& surv
 
 // The look's knots and opacity length, suited to `mode`.
 Transfer transfer_of(const Look& look, const Survey& survey, Mode mode);
-std::vector<double> default_iso_levels(const Survey& survey);
 
 // The opacity length, in the volume's own unit, at which light that crosses half its box is dimmed to about 40%.
 double see_through_length(const Transfer& transfer, const Survey& survey);

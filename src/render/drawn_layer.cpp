@@ -4,7 +4,6 @@
 #include <glm/ext/matrix_transform.hpp>
 #include <numeric>
 
-#include "data/meaning.h"
 #include "scene/appearance.h"
 #include "scene/colour_map.h"
 
@@ -69,16 +68,11 @@ double typical_range(const Layer& layer, const ResidentVolume& resident) {
 
 }  // namespace
 
-glm::dmat4 own_from_first(const GridInfo& own, const GridInfo& first) {
-  if (&own == &first) return glm::dmat4(1);
-  return glm::inverse(own.world_from_voxel) * world_from_other_world(own, first) * first.world_from_voxel;
-}
-
 DrawnLayer::DrawnLayer(const Scene& scene, LayerUse its_use, ResidentVolume& its_resident, const GridInfo& first,
                        double step, TransferTables& tables)
     : use(its_use),
       resident(&its_resident),
-      own_from_voxel_(own_from_first(resident->volume(), first)),
+      own_from_voxel_(voxel_from_other_voxel(resident->volume(), first)),
       own_per_step_(glm::dmat3(own_from_voxel_ * glm::inverse(first.world_from_voxel)) * step) {
   const Layer& layer = scene.layers[use.layer];
   const Volume& volume = resident->volume();

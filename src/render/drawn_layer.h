@@ -31,7 +31,4 @@ class DrawnLayer {
   language::LayerParams params_{};
 };
 
-// Takes the first layer's voxels to those of `own`.
-glm::dmat4 own_from_first(const GridInfo& own, const GridInfo& first);
-
 }  // namespace splinecast

@@ -98,8 +98,7 @@ Regridding regrid_to_spacing(const Volume& volume, Edges edges, glm::dvec3 spaci
 }
 
 Regridding regrid_like(const Volume& volume, const GridInfo& model) {
-  return {model.dims,
-          glm::inverse(volume.world_from_voxel) * world_from_other_world(volume, model) * model.world_from_voxel};
+  return {model.dims, voxel_from_other_voxel(volume, model)};
 }
 
 Volume resampled(Volume volume, const Regridding& grid, Filter filter, Edges edges, const Progress& progress) {

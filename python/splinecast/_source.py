@@ -72,7 +72,8 @@ class Source:
     def of_path(path: PathLike) -> Source:
         name = os.fsdecode(path)
         # Absolute, so that it means the same after a change of folder and in another process.
-        return Source(path=name if name.startswith("example:") else str(Path(name).absolute()))
+        is_no_file = name.startswith("example:") or name.lower().startswith(("http://", "https://"))
+        return Source(path=name if is_no_file else str(Path(name).absolute()))
 
     @staticmethod
     def of_array(samples: ArrayLike, affine: ArrayLike | None) -> Source:

@@ -29,9 +29,9 @@ std::optional<long long> Arguments::integer(const std::string& name, long long l
 
 Positional input_positional() {
   return {Positional::Count::one, "INPUT",
-          fmt::format(
-              "A volume file, a folder of DICOM or image slices, atoms, a saved scene (.json), or one of example:{}.",
-              joined(example_names(), ", example:"))};
+          fmt::format("A volume file, a folder of DICOM or image slices, a Zarr store or its URL, atoms, a saved scene "
+                      "(.json), or one of example:{}.",
+                      joined(example_names(), ", example:"))};
 }
 
 Option json_option() { return {"json", "", "Prints one JSON document on stdout."}; }

@@ -9,6 +9,7 @@
 #include "cli/scene_options.h"
 #include "data/examples.h"
 #include "platform/file_guard.h"
+#include "platform/locations.h"
 
 namespace splinecast::cli {
 namespace {
@@ -31,7 +32,8 @@ void open_window(const Arguments& arguments) {
 
   // A file that cannot be read gets a message in the window. A name that is no file is a slip in the terminal.
   std::error_code error;
-  if (!options.input.starts_with("example:") && !exists(std::filesystem::status(options.input, error))) {
+  if (!options.input.starts_with("example:") && !is_url(options.input) &&
+      !exists(std::filesystem::status(options.input, error))) {
     fail("{}: {}", options.input, error.message());
   }
   set_process_guard(std::nullopt);  // the window checks each of its saves

@@ -2,15 +2,28 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "base/words.h"
 #include "document/scene_file.h"
+#include "platform/locations.h"
 
 namespace splinecast {
 
-Settings gather_settings(const std::string& input, const Settings& given) {
+Settings gather_settings(const std::string& input, const Settings& given, std::set<std::string>* unconfirmed) {
   if (!is_scene_file(input)) return merged({.layers = {{{"input", input}}}}, given);
   Settings settings = merged(read_scene_file(input), given);
   if (text_of(settings.layers[0], "input").empty()) fail("{}: the scene has no \"input\" to name its volume", input);
+  if (typed_switch(text_of(given.scene, "allow-urls")).value_or(false)) return settings;
+  std::set<std::string> urls;
+  for (const SettingMap& layer : settings.layers) urls.insert(text_of(layer, "input"));
+  for (const SettingMap& layer : given.layers) urls.erase(text_of(layer, "input"));
+  std::erase_if(urls, std::not_fn(is_url));
+  if (unconfirmed) {
+    *unconfirmed = urls;
+  } else if (!urls.empty()) {
+    fail("{}: the scene would fetch {}. To agree, add --allow-urls, or allow_urls=True in Python", input,
+         printable(joined(std::vector<std::string_view>(urls.begin(), urls.end()), " and ")));
+  }
   return settings;
 }
 

@@ -1,6 +1,8 @@
 // From what a user names to a Scene with its volumes: defaults from the volumes, then the scene file, then `given`.
 #pragma once
 
+#include <set>
+
 #include "document/defaults.h"
 #include "document/open_frame.h"
 
@@ -28,8 +30,9 @@ void require_voxels(const GridInfo& grid);
 
 // The three steps of load_scene, for a caller that keeps the volumes or asks questions on the way.
 
-// `given` over the scene file, if `input` is one.
-Settings gather_settings(const std::string& input, const Settings& given);
+// `given` over the scene file, if `input` is one. It fails where that names a URL which `given` neither names nor
+// allows, unless the caller takes those as `unconfirmed`, to ask about them.
+Settings gather_settings(const std::string& input, const Settings& given, std::set<std::string>* unconfirmed = nullptr);
 
 struct OpenLayers {
   Settings settings;                  // with a layer for each channel, and each layer's name, time and place settled

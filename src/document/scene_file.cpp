@@ -8,6 +8,7 @@
 #include "document/text_file.h"
 #include "io/volumes/probe.h"
 #include "platform/atomic_file.h"
+#include "platform/locations.h"
 
 namespace splinecast {
 namespace {
@@ -45,11 +46,12 @@ void pin_data(SettingMap& layer, const SettingMap& saved_for) {
 
 // Makes `source` as a file in `folder` holds it, and returns its `saved-for`.
 SettingMap record_data(Source& source, const Volume& volume, const std::filesystem::path& folder) {
-  if (!names_a_file("input", source.input)) {
+  if (names_a_file("input", source.input)) {
+    source.input = seen_from(folder, source.input);
+  } else if (!is_url(source.input)) {
     source.checksum.clear();
     return {};
   }
-  source.input = seen_from(folder, source.input);
   if (source.checksum.empty()) source.checksum = checksum_of(volume);
   SettingMap saved_for{{"frame", "0"}};
   set_source(saved_for, source);
@@ -63,6 +65,7 @@ SettingMap record_data(Source& source, const Volume& volume, const std::filesyst
 }  // namespace
 
 bool is_scene_file(const std::string& input) {
+  if (is_url(input) || std::filesystem::path(input).filename() == "zarr.json") return false;
   if (lowercase(input).ends_with(".json")) return true;
   // One that was saved under another name.
   constexpr std::string_view opening = "{\n  \"version\": ";

@@ -12,14 +12,20 @@ constexpr int64_t max_frames = 1 << 20;
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
 constexpr uint64_t max_stored_values = 1 << 20;  // a few bytes of bzip2 can honestly hold gigabytes
 constexpr size_t max_files = 1 << 10;
+constexpr size_t max_chunk_bytes = 1 << 20;
+constexpr uint64_t max_chunked_voxels = 1 << 20;
 #else
 constexpr size_t max_files = 1 << 20;
-constexpr uint64_t max_stored_values = uint64_t{1} << 40;  // all frames together
+constexpr uint64_t max_stored_values = uint64_t{1} << 40;   // all frames together
+constexpr size_t max_chunk_bytes = 1 << 30;                 // once it is decoded
+constexpr uint64_t max_chunked_voxels = uint64_t{1} << 54;  // in a frame of a store, which may be sparse
 #endif
 constexpr int64_t max_atoms = 1 << 20;
 constexpr int64_t max_species = 1 << 10;
 
 constexpr int max_folder_depth = 6;
+constexpr size_t max_zarr_nodes = 1 << 14;  // the groups and arrays that are looked at
+constexpr size_t max_shard_table_bytes = 64 << 20;
 
 constexpr size_t max_line_bytes = 1 << 20;
 constexpr size_t max_header_bytes = 16 << 20;

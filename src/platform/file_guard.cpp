@@ -3,11 +3,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstring>
 #include <mutex>
 
 #include "base/error.h"
+#include "platform/locations.h"
 
 namespace splinecast {
 namespace {
@@ -27,11 +30,27 @@ std::filesystem::path folder_of(const std::filesystem::path& file) {
   fail_to_write(output, fmt::format("it would replace the input {}; choose another name", input.string()));
 }
 
+bool lies_in(const std::filesystem::path& path, const std::filesystem::path& folder) {
+  std::error_code error;
+  const std::filesystem::path outer = canonical(folder, error);
+  if (error) return false;
+  // Writing follows a link, and a store's own links are part of it.
+  return std::ranges::any_of(std::array{link_target(path), folder_of(path)}, [&](const std::filesystem::path& inner) {
+    const std::filesystem::path real = weakly_canonical(absolute(inner, error), error);
+    return std::ranges::mismatch(outer, real).in1 == outer.end();
+  });
+}
+
+void keep_out_of(const std::filesystem::path& store, const std::filesystem::path& output) {
+  if (lies_in(output, store))
+    fail_to_write(output, fmt::format("it would change the input {}; choose a place outside it", store.string()));
+}
+
 // Renaming a draft needs only the folder's permission, so the file's own has to be asked for.
 void check_permissions(const std::filesystem::path& path) {
   struct stat status {};
   if (stat(path.c_str(), &status) == 0) {
-    if (S_ISDIR(status.st_mode)) fail_to_write(path, std::strerror(EISDIR));
+    if (S_ISDIR(status.st_mode) && !is_zarr_store(path)) fail_to_write(path, std::strerror(EISDIR));
     if (!S_ISREG(status.st_mode)) return;
     if ((status.st_mode & 0222) == 0 || access(path.c_str(), W_OK) != 0) fail_to_write(path, "the file is read-only");
   } else if (errno != ENOENT || path.empty()) {
@@ -55,6 +74,16 @@ std::optional<FileGuard::Identity> FileGuard::identity_of(const std::filesystem:
 
 void FileGuard::add_input(const std::filesystem::path& path) {
   if (std::error_code ignored; !exists(path, ignored)) return;
+  for (const auto& store : output_stores_) {
+    if (lies_in(path, store)) fail_to_replace(store, path);
+  }
+  if (is_zarr_store(path)) {
+    std::filesystem::path store = canonical(path);
+    while (store.has_relative_path() && is_zarr_store(store.parent_path())) store = store.parent_path();
+    for (const auto& output : outputs_) keep_out_of(store, output.second);
+    for (const auto& output : output_stores_) keep_out_of(store, output);
+    input_stores_.insert(store);
+  }
   const std::optional<Identity> identity = identity_of(path);
   if (!identity || replaceable_.contains(*identity)) return;
   if (outputs_.contains(*identity)) fail_to_replace(outputs_.at(*identity), path);
@@ -64,6 +93,7 @@ void FileGuard::add_input(const std::filesystem::path& path) {
 void FileGuard::add_output(const std::filesystem::path& path) {
   check_output(path);
   check_permissions(path);
+  if (is_zarr_store(path)) output_stores_.insert(path);
   const std::optional<Identity> identity = identity_of(path);
   if (identity && !outputs_.emplace(*identity, path).second) {
     fail_usage("the outputs {} and {} are the same file", outputs_.at(*identity).string(), path.string());
@@ -77,6 +107,14 @@ void FileGuard::allow_replacing(const std::filesystem::path& path) {
 void FileGuard::check_output(const std::filesystem::path& path) const {
   const std::optional<Identity> identity = identity_of(path);
   if (identity && inputs_.contains(*identity)) fail_to_replace(path, inputs_.at(*identity));
+  for (const auto& store : input_stores_) keep_out_of(store, path);
+  if (!is_zarr_store(path)) return;
+  for (const auto& input : inputs_) {
+    if (lies_in(input.second, path)) fail_to_replace(path, input.second);
+  }
+  for (const auto& store : input_stores_) {
+    if (lies_in(store, path)) fail_to_replace(path, store);
+  }
 }
 
 void set_process_guard(std::optional<FileGuard> guard) {

@@ -13,6 +13,7 @@ namespace splinecast {
 
 // The files that one job reads and writes. They may be added in any order: whichever call reveals a clash fails.
 // Files are told apart by identity, so links and other spellings count. Pipes and devices are passed over.
+// A Zarr store counts with all that lies in it.
 class FileGuard {
  public:
   void add_input(const std::filesystem::path& path);
@@ -31,6 +32,8 @@ class FileGuard {
   std::map<Identity, std::filesystem::path> inputs_;
   std::map<Identity, std::filesystem::path> outputs_;
   std::set<Identity> replaceable_;
+  std::set<std::filesystem::path> input_stores_;
+  std::set<std::filesystem::path> output_stores_;
 };
 
 // A command is one job, so it has one guard for the whole process. The window and the library run many jobs: they

@@ -123,8 +123,8 @@ void add_input_settings(TableBuilder& table) {
                       "Reads the file as this format, whatever its name.");
   table.add_for_layer(
       "series", "S", LAYER_FIELD(source.options.series),
-      "The DICOM series: its number in the listing, its UID, or part of its description. Also a VTK array or an "
-      "OME image.");
+      "The DICOM series: its number in the listing, its UID, or part of its description. Also a VTK array, an "
+      "OME image, or an image or array in a Zarr store.");
   table
       .add_for_layer("spacing", "X,Y,Z", LAYER_FIELD(source.options.spacing),
                      "Supplies or overrides the voxel size, in world units. One number serves all three axes.",
@@ -182,6 +182,17 @@ void add_input_settings(TableBuilder& table) {
       fail_usage("{} is not none or eight hexadecimal digits", excerpt(text));
     setup.scene.layers[layer].source.checksum = is_none(word) ? "" : word;
   };
+  // Only the user's own word counts, so no scene holds it.
+  table.rows.push_back({.key = "allow-urls",
+                        .group = Setting::Group::input,
+                        .form = std::string(switch_form),
+                        .help = "Lets a scene file fetch the URLs that it names.",
+                        .read =
+                            [](Setup& /*setup*/, size_t /*layer*/, std::string_view text) {
+                              bool allowed = false;
+                              read_value(text, {}, allowed);
+                            },
+                        .write = [](const Setup& /*setup*/, size_t /*layer*/) { return Json(); }});
 }
 
 void add_layer_settings(TableBuilder& table) {

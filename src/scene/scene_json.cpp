@@ -1,5 +1,6 @@
 #include "scene/scene_json.h"
 
+#include "platform/locations.h"
 #include "scene/json_text.h"
 #include "scene/setting_values.h"
 
@@ -57,6 +58,7 @@ void migrate_version_1(std::vector<SettingMap>& layers) {
 }  // namespace
 
 bool names_a_file(std::string_view key, const std::string& text) {
+  if (key == "input" && is_url(text)) return false;
   if (key == "input" || key == "label-table") return !setting_values::is_none(text) && !text.starts_with("example:");
   return key == "transfer" && transfer_form(text) == TransferForm::file;
 }

@@ -31,7 +31,8 @@ bool cannot_wait(const Action& action) {
 
 // What the devices are opened by.
 DeviceSettings first_device_settings(const WindowOptions& options) {
-  DeviceSettings given = applied(gather_settings(options.input, options.settings)).device;
+  std::set<std::string> asked_about_later;
+  DeviceSettings given = applied(gather_settings(options.input, options.settings, &asked_about_later)).device;
   if (given.backend == BackendChoice::cpu)
     fail_usage("--backend cpu is for sample and trace; the window needs gl or cl");
   // A scene from another machine may name a back end that is missing here; it then opens on the other.

@@ -8,20 +8,22 @@
 #include "io/volumes/format.h"
 #include "io/volumes/probe.h"
 #include "io/volumes/raw.h"
+#include "platform/locations.h"
 
 namespace splinecast::io {
 
 extern const Format chgcar_format, cif_format, cube_format, dicom_format, dx_format, elfcar_format, locpot_format,
     metaimage_format, mrc_format, nifti_format, npy_format, nrrd_format, pdb_format, png_format, raw_format,
-    tiff_format, vasp_format, vti_format, vtk_format, xsf_format, xyz_format;
+    tiff_format, vasp_format, vti_format, vtk_format, xsf_format, xyz_format, zarr_format;
 
 namespace {
 
 // Where two formats could claim a file, the earlier has it: a DICOM file may begin as a TIFF file does.
 constexpr const Format* format_table[] = {
-    &dicom_format,  &nifti_format,  &nrrd_format,      &npy_format,  &tiff_format, &png_format, &vtk_format,
-    &vti_format,    &mrc_format,    &metaimage_format, &cube_format, &xsf_format,  &dx_format,  &chgcar_format,
-    &locpot_format, &elfcar_format, &vasp_format,      &cif_format,  &pdb_format,  &xyz_format, &raw_format};
+    &dicom_format, &nifti_format,  &nrrd_format,   &npy_format,       &tiff_format, &png_format,
+    &vtk_format,   &vti_format,    &mrc_format,    &metaimage_format, &cube_format, &xsf_format,
+    &dx_format,    &chgcar_format, &locpot_format, &elfcar_format,    &vasp_format, &cif_format,
+    &pdb_format,   &xyz_format,    &zarr_format,   &raw_format};
 
 const Format* first_format(const std::function<bool(const Format&)>& claims) {
   const auto* found = std::ranges::find_if(format_table, [&](const Format* format) { return claims(*format); });
@@ -51,8 +53,9 @@ const Format& folder_format(const std::filesystem::path& folder) {
 // Null for a file that nothing claims.
 const Format* find_format(const std::filesystem::path& path, const ReadOptions& options) {
   if (!options.format.empty()) return &named_format(options.format);
+  if (is_url(path.string()) || is_zarr_store(path)) return &zarr_format;
   std::error_code ignored;
-  if (is_directory(path, ignored)) return &folder_format(path);
+  if (is_directory(path, ignored)) return has_extension(path, ".zarr") ? &zarr_format : &folder_format(path);
   if (File(path).size() == 0) fail("the file is empty");
   if (has_extension(path, raw_format.extensions)) return &raw_format;
 

@@ -67,7 +67,8 @@ std::unique_ptr<VolumeSource> open_as_stored(const std::string& input, const Rea
         "--dims, --type, --endian and --offset are for raw files, and are ignored; --format raw forces them");
   }
   const std::filesystem::path whole = absolute(path).lexically_normal();
-  info.name = printable((whole.has_filename() ? whole : whole.parent_path()).filename().string());
+  if (info.name.empty())
+    info.name = printable((whole.has_filename() ? whole : whole.parent_path()).filename().string());
   return source;
 }
 

@@ -34,7 +34,8 @@ Documents::Documents(Workspace& work) : work_(work) {
 
 LoadRequest Documents::request_to_open(const std::string& input, const Settings& given) const {
   const SettingMap window_defaults{{"refine", "16"}, {"orientation", "on"}, {"axes", "on"}, {"scale-bar", "on"}};
-  Settings settings = gather_settings(input, given);
+  std::set<std::string> urls;
+  Settings settings = gather_settings(input, given, &urls);
   settings.scene.insert(window_defaults.begin(), window_defaults.end());
   // Where it leaves them open, the next document is drawn on the same device as this one.
   const DeviceSettings asked = applied(settings).device;
@@ -43,7 +44,7 @@ LoadRequest Documents::request_to_open(const std::string& input, const Settings&
     settings.scene["backend"] = name(before.backend);
   if (asked.max_memory == 0) settings.scene["max-memory"] = std::to_string(before.max_memory);
   if (asked.name.empty()) settings.scene["device"] = before.name;
-  LoadRequest request{.named = input, .settings = settings, .aspect = work_.view.aspect()};
+  LoadRequest request{.named = input, .settings = settings, .unconfirmed_urls = urls, .aspect = work_.view.aspect()};
   for (const SettingMap& layer : settings.layers) request.sources.push_back(source_of(layer));
   return request;
 }

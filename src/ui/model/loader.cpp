@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "document/edits.h"
 #include "document/scene_file.h"
+#include "platform/locations.h"
 
 namespace splinecast::ui {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 std::optional<Question> question_about(const LoadRequest& request, size_t about, const Progress& progress) {
   Question question{.request = request, .about = about, .source = request.sources[about]};
   Source& source = question.source;
-  if (source.input.empty() || source.input.starts_with("example:")) return std::nullopt;
+  if (source.input.empty() || source.input.starts_with("example:") || is_url(source.input)) return std::nullopt;
   if (std::error_code ignored; !std::filesystem::exists(source.input, ignored)) {
     const bool named_by_scene = source.input != request.named;
     return named_by_scene ? std::optional(question) : std::nullopt;
@@ -50,6 +51,7 @@ Loaded read_request(const LoadRequest& request, const std::shared_ptr<VolumeRead
 }
 
 Loaded load(const LoadRequest& request, const std::shared_ptr<VolumeReader>& reader, const Progress& progress) {
+  if (!request.unconfirmed_urls.empty()) return {request, Question{Question::Kind::urls, request}};
   const std::vector<Source>& sources = request.sources;
   const bool new_files = request.purpose == Purpose::open || request.purpose == Purpose::add;
   for (size_t i = 0; new_files && i < sources.size(); ++i) {
@@ -76,6 +78,7 @@ bool has_ended(const Future& future) {
 
 LoadRequest Question::answered() const {
   LoadRequest next = request;
+  if (kind == Kind::urls) next.unconfirmed_urls.clear();
   for (Source& each : next.sources) {
     if (whole_file(each) != whole_file(request.sources[about])) continue;
     if (kind == Kind::missing) each.input = source.input;

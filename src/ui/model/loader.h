@@ -31,6 +31,7 @@ struct LoadRequest {
 
   // For Purpose::open.
   Settings settings;
+  std::set<std::string> unconfirmed_urls;  // that a scene file names; nothing is read until the user agrees
   double aspect = 1;
   Origin origin = Origin::user;
   std::string save_to;  // if not empty, the scene is saved there at once
@@ -38,7 +39,7 @@ struct LoadRequest {
 
 // What must be known before `request` can be read.
 struct Question {
-  enum class Kind { missing, changed, raw, series };
+  enum class Kind { missing, changed, raw, series, urls };
   Kind kind = Kind::missing;
   LoadRequest request;
   size_t about = 0;    // among the request's sources

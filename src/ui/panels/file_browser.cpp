@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "document/scene_file.h"
 #include "io/volumes/probe.h"
+#include "platform/locations.h"
 #include "ui/shell/imgui_versions.h"
 
 namespace splinecast::ui {
@@ -72,7 +73,7 @@ void FileBrowser::begin(const FileRequest& request, const std::string& input) {
 
   fs::path start = folder_.empty() ? working_folder() : folder_;
   if (folder_.empty() && request.kind == FileRequest::Kind::volume && !input.empty() &&
-      !input.starts_with("example:")) {
+      !input.starts_with("example:") && !is_url(input)) {
     start = (start / input).parent_path();
   }
   if (suggestion.has_parent_path()) start = working_folder() / suggestion.parent_path();
@@ -148,13 +149,14 @@ std::optional<std::string> FileBrowser::accept(const FileRequest& request) {
   if (text.size() > 1 && (text[0] == '"' || text[0] == '\'') && text.back() == text[0])
     text = text.substr(1, text.size() - 2);
   if (text.empty()) return std::nullopt;
-  if (request.kind == FileRequest::Kind::volume && text.starts_with("example:")) return std::string(text);
+  if (request.kind == FileRequest::Kind::volume && (text.starts_with("example:") || is_url(text)))
+    return std::string(text);
   fs::path path = text == "~"              ? home_folder()
                   : text.starts_with("~/") ? home_folder() / text.substr(2)
                                            : folder_ / text;
 
   std::error_code ignored;
-  if (fs::is_directory(path, ignored)) {
+  if (fs::is_directory(path, ignored) && !(request.kind == FileRequest::Kind::volume && is_zarr_store(path))) {
     enter(path, request);
     typed_ = fs::path(request.suggestion).filename().string();
     return std::nullopt;
@@ -181,7 +183,8 @@ void FileBrowser::draw(Context& context, const std::string& input) {
   draw_places(context);
   bool settled = draw_entries(context);
   if (request.kind == FileRequest::Kind::volume) {
-    if (context.ui.button("Open this folder as a volume", "For a DICOM series, or slices in TIFF or PNG files.")) {
+    if (context.ui.button("Open this folder as a volume",
+                          "For a Zarr store, a DICOM series, or slices in TIFF or PNG files.")) {
       chosen = folder_.string();
     }
   }

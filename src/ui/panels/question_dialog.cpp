@@ -40,6 +40,18 @@ bool ask_about_change(Context& context, Question& question) {
   return true;
 }
 
+bool ask_about_urls(Context& context, Question& question) {
+  const Modal modal("question", "The scene names data on the web", 520);
+  for (const std::string& url : question.request.unconfirmed_urls)
+    write_wrapped(printable(url), colours::text, Font::body);
+  write_wrapped("Fetch it only if you trust whoever wrote the scene.", colours::dim, Font::body);
+  new_row();
+  const Answer answer = dialog_buttons(context, "Fetch", "Connect to the server, and open the scene.");
+  if (answer != Answer::accept) return answer == Answer::cancel;
+  context.actions.emplace_back(action::Load{question.answered()});
+  return true;
+}
+
 // Two lines: what the series is, and whose.
 bool series_row(Controls& ui, const Series& series) {
   const glm::vec2 low = from_im(ImGui::GetCursorScreenPos());
@@ -120,7 +132,7 @@ bool ask_about_raw(Context& context, Question& question) {
 
 void question_dialog(Context& context, std::optional<Question>& question) {
   const Controls::Scope scope(context.ui, "Question");
-  constexpr std::array by_kind{ask_for_missing, ask_about_change, ask_about_raw, ask_for_series};
+  constexpr std::array by_kind{ask_for_missing, ask_about_change, ask_about_raw, ask_for_series, ask_about_urls};
   if (by_kind[static_cast<size_t>(question->kind)](context, *question)) question.reset();
 }
 

@@ -117,6 +117,7 @@ TEST(Settings, EverySettingSurvivesBeingWrittenOut) {
   const Settings written = settings_of(setup);
   const Settings plain = settings_of({scene_from({})});
   for (const Setting& each : all_settings()) {
+    if (each.key == "allow-urls") continue;  // no scene holds it
     if (each.key == "sharing" || each.key == "overlay-mode" || each.key == "label-table") continue;
     const std::string text = text_of(each.per_layer ? written.layers.at(1) : written.scene, each.key);
     EXPECT_NE(text, "") << each.key;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <glm/glm.hpp>
+#include <mutex>
 
 #include "base/text.h"
 #include "data/examples.h"
@@ -35,13 +36,20 @@ class NamedSource : public VolumeSource {
     take_warnings();
   }
   Block read(int frame, const Region& region, const Progress& progress) override {
-    Block block = io::with_context(input_, [&] { return stored_->read(frame, region, progress); });
+    return read_coarse(0, frame, region, progress);
+  }
+  Block read_coarse(int level, int frame, const Region& region, const Progress& progress) override {
+    Block block = io::with_context(input_, [&] {
+      return level == 0 ? stored_->read(frame, region, progress) : stored_->read_coarse(level, frame, region, progress);
+    });
     take_warnings();
     return block;
   }
+  bool is_concurrent() const override { return stored_->is_concurrent(); }
 
  private:
   void take_warnings() {
+    const std::scoped_lock lock(warning_);
     for (std::string& warning : std::exchange(stored_->info.warnings, {})) {
       if (std::ranges::count(info.warnings, warning) == 0) info.warnings.push_back(std::move(warning));
     }
@@ -49,6 +57,7 @@ class NamedSource : public VolumeSource {
 
   std::string input_;
   std::unique_ptr<VolumeSource> stored_;
+  std::mutex warning_;
 };
 
 std::unique_ptr<VolumeSource> open_as_stored(const std::string& input, const ReadOptions& options,

@@ -44,6 +44,8 @@ constexpr uint64_t most_inflated(uint64_t bytes, uint64_t ratio) {
 // A compressed TIFF, DICOM or .vti file may inflate to this size, or by this ratio if that is more.
 constexpr uint64_t max_whole_bytes = 128 << 20;
 constexpr uint64_t max_whole_ratio = 100;
+// More than this of a compressed file is unpacked to disk, where parts of it are read.
+constexpr uint64_t max_held_bytes = 64 << 20;
 // What a compressed stream may hold after the last sample.
 constexpr uint64_t max_surplus_bytes = 16 << 20;
 

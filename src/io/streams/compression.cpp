@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "io/input_limits.h"
+#include "platform/scratch_file.h"
 
 namespace splinecast::io {
 namespace {
@@ -137,9 +138,16 @@ std::shared_ptr<const File> open_whole(const std::filesystem::path& path, const 
   static constexpr size_t page_bytes = 1 << 18;
   const uint64_t limit = std::max(max_whole_bytes, most_inflated(file->size(), max_whole_ratio));
   const auto pages = std::make_shared<std::vector<LargeVector<char>>>();
-  while (stream.read_up_to(pages->emplace_back(page_bytes).data(), page_bytes) == page_bytes) {
+  std::shared_ptr<ScratchFile> scratch;
+  for (size_t got = page_bytes; got == page_bytes;) {
+    got = stream.read_up_to(pages->emplace_back(page_bytes).data(), page_bytes);
     if (stream.position() > limit) fail("the file inflates to more than the limit of {} bytes; unpack it first", limit);
+    if (stream.position() <= max_held_bytes) continue;
+    if (!scratch) scratch = std::make_shared<ScratchFile>(std::max(stream.position(), file->size()));
+    for (const auto& page : std::exchange(*pages, {}))
+      scratch->append(page.data(), std::min(page_bytes, stream.position() - scratch->size()));
   }
+  if (scratch) return std::make_shared<const File>(scratch->size(), std::bind_front(&ScratchFile::read_at, scratch));
   return std::make_shared<const File>(stream.position(), [pages](uint64_t offset, char* bytes, size_t count) {
     for (size_t part = 0; count > 0; offset += part, bytes += part, count -= part) {
       part = std::min(count, page_bytes - offset % page_bytes);

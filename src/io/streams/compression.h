@@ -12,7 +12,8 @@ Stream decompress(Stream source);
 // The file's content, decompressed if it begins as gzip or bzip2 does.
 Stream open_stream(std::shared_ptr<const File> file, const Progress& progress = {});
 Stream open_stream(const std::filesystem::path& path, const Progress& progress = {});
-// The same for a format that is not read from front to back. A compressed file is inflated into memory.
+// The same for a format that is not read from front to back. A compressed file is inflated into memory, or if it is
+// large, into a ScratchFile.
 std::shared_ptr<const File> open_whole(const std::filesystem::path& path, const Progress& progress = {});
 
 }  // namespace splinecast::io

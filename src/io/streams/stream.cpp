@@ -75,6 +75,7 @@ void Stream::report() const {
 
 size_t Stream::pull(char* bytes, size_t count) {
   const size_t got = file_ ? file_->read_at(pulled_, bytes, count) : decoder_.pull(bytes, count);
+  if (file_) file_->require_unchanged();
   pulled_ += got;
   report();
   return got;

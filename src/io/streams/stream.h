@@ -52,7 +52,7 @@ class Stream {
   uint64_t position() const { return pulled_ - (buffer_.size() - used_); }
   uint64_t most_left() const { return most_bytes_ - std::min(most_bytes_, position()); }
   // Null unless the bytes are those of a file, at the same positions, which is cheap to read in any order.
-  const File* file() const { return file_.get(); }
+  const std::shared_ptr<const File>& file() const { return file_; }
 
  private:
   size_t read_some(char* bytes, size_t count);

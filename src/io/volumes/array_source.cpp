@@ -1,6 +1,10 @@
 #include "io/volumes/array_source.h"
 
+#include <mutex>
+
+#include "io/input_limits.h"
 #include "platform/parallel.h"
+#include "platform/scratch_file.h"
 
 namespace splinecast::io {
 namespace {
@@ -12,14 +16,6 @@ void with_width(size_t width, const Work& work) {
   if (width == 2) return work(std::integral_constant<size_t, 2>());
   if (width == 4) return work(std::integral_constant<size_t, 4>());
   work(std::integral_constant<size_t, 8>());
-}
-
-// Copies `count` values that lie `step` values apart.
-void gather_values(const char* from, size_t step, size_t count, size_t width, char* out) {
-  if (step == 1) return static_cast<void>(std::memcpy(out, from, count * width));
-  with_width(width, [&](auto bytes) {
-    for (size_t i = 0; i < count; ++i) std::memcpy(out + i * bytes, from + i * step * bytes, bytes);
-  });
 }
 
 // `planes` holds `count` planes of constant x, z fastest, which belong in the block from `first` on.
@@ -47,52 +43,86 @@ class ArraySource : public VolumeSource {
     info.dims = layout.dims;
     info.axes = layout.axes;
     if (stored) reader_.emplace(std::move(*stored), count_, info);
+    is_held_ = !stored;
   }
 
   Block read(int frame, const Region& region, const Progress& progress) override {
     Block block(region.count(), info.type, info.scale);
-    if (reader_ && block.size() < count_ && is_worth_holding(*reader_)) {
-      LargeVector<char> all(count_ * width_);
-      reader_->read(0, count_, all.data(), progress);
-      held_ = std::move(all);
-      reader_.reset();
-    }
-    Box box = stored_box(frame, region);
+    // Threads take turns at a decoder, and can be cancelled while they wait.
+    std::unique_lock turn(decoding_, std::defer_lock);
+    while (!turn.try_lock_until(std::chrono::system_clock::now() + std::chrono::milliseconds(50))) progress(0);
+    if (!is_held_ && block.size() < count_ && is_worth_holding(block)) hold(block, progress);
+    const bool is_held = is_held_;
+    if (is_held || reader_->has_random_access()) turn.unlock();
+    const auto fetch = [&](const StoredBox& box, char* out) {
+      is_held ? read_held(box, out) : reader_->read(box, out, progress);
+    };
+
+    StoredBox box = stored_box(frame, region);
     if (layout_.last_axis_fastest) {
       // A few planes at a time, so that the writes fill cache lines and the grid is never held twice.
       const int batch = std::clamp(block.dims.x / 4, 1, 32);
       LargeVector<char> planes(box.counts[0] * box.counts[1] * batch * width_);
       for (int x = 0; x < block.dims.x; x += batch, box.first += batch * box.strides[2]) {
         box.counts[2] = std::min(batch, block.dims.x - x);
-        read_box(box, planes.data(), progress);
+        fetch(box, planes.data());
         transpose_planes(planes.data(), x, static_cast<int>(box.counts[2]), block);
       }
     } else {
-      read_box(box, block.bytes.data(), progress);
+      fetch(box, block.bytes.data());
     }
-    if (reader_) reader_->validate_rest(progress);
+    if (turn) reader_->validate_rest(progress);
     return block;
   }
 
- private:
-  // In values, with the fastest stored axis first.
-  struct Box {
-    uint64_t first = 0;
-    std::array<uint64_t, 3> counts{};
-    std::array<uint64_t, 3> strides{};
-  };
+  // Warnings come only from the first pass to the end, and no read returns before that is over.
+  bool is_concurrent() const override { return true; }
 
-  // Bounds the work of reading all frames to a few passes over the data, in whatever order they are asked for.
-  bool is_worth_holding(const ValueReader& reader) const {
-    if (count_ * width_ > physical_memory_bytes() / 2) return false;
-    if (reader.has_random_access()) return layout_.frames[0] > 1 && reader.work_done() >= 4 * count_;
-    // One pass validates a series, and the next gives its frames in turn.
-    const bool is_series = info.frames() > 1 && info.frames() == layout_.frames[Layout::by_grid];
-    return reader.work_done() >= (is_series ? 2 : 1) * count_;
+ private:
+  // For memory. Whoever reads a frame in parts is short of it.
+  bool is_large(const Block& wanted) const {
+    return count_ * width_ > (wanted.dims == info.dims ? physical_memory_bytes() / 4 : max_held_bytes);
   }
 
-  Box stored_box(int64_t frame, const Region& region) const {
-    Box box;
+  // Bounds the work of reading all frames to a few passes over the data, in whatever order they are asked for.
+  bool is_worth_holding(const Block& wanted) const {
+    if (reader_->has_random_access())
+      return !is_large(wanted) && layout_.frames[0] > 1 && reader_->work_done() >= 4 * count_;
+    if (scratch_ || (is_large(wanted) && wanted.dims != info.dims)) return true;
+    // One pass validates a series, and the next gives its frames in turn.
+    const bool is_series = info.frames() > 1 && info.frames() == layout_.frames[Layout::by_grid];
+    return reader_->work_done() >= (is_series ? 2 : 1) * count_;
+  }
+
+  void hold(const Block& wanted, const Progress& progress) {
+    if (!scratch_ && !is_large(wanted)) {
+      LargeVector<char> all(count_ * width_);
+      reader_->read({.counts = {count_, 1, 1}}, all.data(), progress);
+      held_ = std::move(all);
+    } else {
+      // After a cancelled read, the next goes on from where that stopped.
+      if (!scratch_) scratch_.emplace(count_ * width_);
+      LargeVector<char> piece(8 << 20);
+      for (uint64_t done = 0; (done = scratch_->size() / width_) < count_;) {
+        progress(static_cast<double>(done) / static_cast<double>(count_));
+        const uint64_t count = std::min<uint64_t>(piece.size() / width_, count_ - done);
+        reader_->read({done, {count, 1, 1}}, piece.data(), {});
+        scratch_->append(piece.data(), count * width_);
+      }
+    }
+    is_held_ = true;
+  }
+
+  void read_held(const StoredBox& box, char* out) const {
+    if (!scratch_) return gather_box(held_.data(), box, width_, out);
+    const auto read_run = [&](uint64_t first, size_t count, char* run) {
+      scratch_->read_at(first * width_, run, count * width_);
+    };
+    read_box(read_run, box, width_, out);
+  }
+
+  StoredBox stored_box(int64_t frame, const Region& region) const {
+    StoredBox box;
     uint64_t stride = 1;
     for (int level = 0; level < 4; ++level) {
       box.first += frame % layout_.frames[level] * stride;
@@ -108,34 +138,14 @@ class ArraySource : public VolumeSource {
     return box;
   }
 
-  void read_box(Box box, char* out, const Progress& progress) {
-    // Rows, and then planes, that follow one another make one run.
-    for (size_t axis = 1; axis < 3 && box.strides[axis] == box.counts[0] * box.strides[0]; ++axis)
-      box.counts[0] *= std::exchange(box.counts[axis], 1);
-    for (uint64_t plane = 0; plane < box.counts[2]; ++plane) {
-      for (uint64_t row = 0; row < box.counts[1]; ++row, out += box.counts[0] * width_)
-        read_run(box.first + plane * box.strides[2] + row * box.strides[1], box.strides[0], box.counts[0], out,
-                 progress);
-    }
-  }
-
-  void read_run(uint64_t first, size_t step, size_t count, char* out, const Progress& progress) {
-    if (!reader_) return gather_values(&held_[first * width_], step, count, width_, out);
-    if (step == 1) return reader_->read(first, count, out, progress);
-    const size_t batch = std::min(count, (1 << 20) / step + 1);
-    LargeVector<char> interleaved(batch * step * width_);
-    for (size_t done = 0; done < count; done += batch) {
-      const size_t part = std::min(batch, count - done);
-      reader_->read(first + done * step, (part - 1) * step + 1, interleaved.data(), progress);
-      gather_values(interleaved.data(), step, part, width_, out + done * width_);
-    }
-  }
-
   Layout layout_;
   uint64_t count_;
   size_t width_ = width_of(info.type);
   std::optional<ValueReader> reader_;
-  LargeVector<char> held_;  // all values, once there is no reader
+  std::timed_mutex decoding_;
+  bool is_held_ = false;  // whether one of the next two has all values
+  LargeVector<char> held_;
+  std::optional<ScratchFile> scratch_;
 };
 
 }  // namespace

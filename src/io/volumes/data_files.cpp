@@ -145,8 +145,9 @@ std::unique_ptr<VolumeSource> open_data_files(const std::filesystem::path& heade
     stored.first_line = 1 + files.line_skip + (detached ? 0 : files.header_lines);
   // A single file stays open, so that one saved over it later is not read with this header.
   stored.open = [paths, files, bytes = share * width_of(info.type),
-                 file = std::shared_ptr<const File>()](size_t index) mutable {
-    if (!file || paths.size() > 1) file = std::make_shared<const File>(paths[index]);
+                 kept = std::shared_ptr<const File>()](size_t index) mutable {
+    const auto file = kept ? kept : std::make_shared<const File>(paths[index]);
+    if (paths.size() == 1) kept = file;
     Stream stream = open_data_file(file, paths[index], files);
     if (files.byte_skip == -1) skip_to_last_bytes(stream, open_data_file(file, paths[index], files), bytes);
     return stream;

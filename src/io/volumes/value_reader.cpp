@@ -50,6 +50,8 @@ ValueReader::ValueReader(StoredValues stored, uint64_t count, GridInfo& info)
       open_part(index);
       random_access_ &= part_->stream.file() && !part_->text;
       if (!random_access_) return;
+      places_.push_back({part_->stream.position(), part_->stream.file()->version()});
+      if (share_ == count_) only_file_ = part_->stream.file();
       part_->stream.skip(share_ * width_);
       check_end();
     });
@@ -80,21 +82,50 @@ void ValueReader::check_end() {
   part_->stream.drain(max_surplus_bytes);
 }
 
-// `first` counts from the part's start. A null `out` passes over the values.
-void ValueReader::read_from_part(uint64_t first, size_t count, char* out) {
-  Stream& stream = part_->stream;
+void ValueReader::count_work(uint64_t count, uint64_t end, const Progress& progress) {
+  const uint64_t before = work_done_.fetch_add(count);
+  if (before >> 20 != (before + count) >> 20) progress(static_cast<double>(end) / static_cast<double>(count_));
+}
+
+void ValueReader::read_in_place(const StoredBox& box, char* out, const Progress& progress) {
+  constexpr uint64_t values_per_report = 1 << 26;
+  std::shared_ptr<const File> file = only_file_;
+  size_t part = 0;
+  const auto finish_part = [&] {
+    if (!file) return;
+    in_part(part, [&] {
+      places_[part].version.require(file->version());
+      file->require_unchanged();
+    });
+  };
+  const auto read_run = [&](uint64_t first, size_t count, char* run) {
+    for (uint64_t step = 0; count > 0; first += step, count -= step, run += step * width_) {
+      step = std::min({count, values_per_report, share_ - first % share_});
+      if (first / share_ != part) {
+        finish_part();
+        file.reset();
+        part = first / share_;
+      }
+      in_part(part, [&] {
+        if (!file) file = stored_.open(part).file();
+        if (!file) fail("the file has changed since it was opened");
+        read_in_parallel(*file, places_[part].offset + first % share_ * width_, run, step * width_);
+      });
+      count_work(step, first + step, progress);
+    }
+  };
+  read_box(read_run, box, width_, out);
+  finish_part();
+}
+
+// A null `out` passes over the values.
+void ValueReader::decode_from_part(size_t count, char* out) {
   if (part_->text) return part_->text->samples(info_.type, out, count);
-  if (!out) return stream.skip(count * width_);
-  if (random_access_) {
-    read_in_parallel(*stream.file(), stream.position() + first * width_, out, count * width_);
-  } else {
-    stream.read(out, count * width_);
-  }
-  to_native_order(info_.type, stored_.order, out, count);
+  out ? part_->stream.read(out, count * width_) : part_->stream.skip(count * width_);
 }
 
 void ValueReader::advance(uint64_t count, char* out, const Progress& progress) {
-  const uint64_t values_per_report = random_access_ ? 1 << 26 : 1 << 23;
+  constexpr uint64_t values_per_report = 1 << 23;
   while (count > 0) {
     // After an error, the next read must start afresh.
     const uint64_t first = std::exchange(position_, UINT64_MAX);
@@ -102,7 +133,7 @@ void ValueReader::advance(uint64_t count, char* out, const Progress& progress) {
     const bool ends_part = (first + step) % share_ == 0;
     in_part(first / share_, [&] {
       if (!part_) open_part(first / share_);
-      read_from_part(first % share_, step, out);
+      decode_from_part(step, out);
       if (ends_part && !validated_) check_end();
     });
     if (ends_part) part_.reset();
@@ -110,22 +141,26 @@ void ValueReader::advance(uint64_t count, char* out, const Progress& progress) {
     validated_ |= position_ == count_;
     count -= step;
     if (out) out += step * width_;
-    const uint64_t before = std::exchange(work_done_, work_done_ + step);
-    if (before >> 20 != work_done_ >> 20) progress(static_cast<double>(position_) / static_cast<double>(count_));
+    count_work(step, position_, progress);
   }
 }
 
-void ValueReader::read(uint64_t first, size_t count, char* out, const Progress& progress) {
-  const bool other_part = first / share_ != position_ / share_;
-  if (random_access_) {
-    if (other_part) part_.reset();
-    position_ = first;
-  } else if (first < position_ || (validated_ && other_part)) {
+void ValueReader::decode(uint64_t first, size_t count, char* out, const Progress& progress) {
+  if (first < position_ || (validated_ && first / share_ != position_ / share_)) {
     part_.reset();
     position_ = validated_ ? first - first % share_ : 0;
   }
   advance(first - position_, nullptr, progress);
   advance(count, out, progress);
+}
+
+void ValueReader::read(const StoredBox& box, char* out, const Progress& progress) {
+  if (random_access_) {
+    read_in_place(box, out, progress);
+  } else {
+    read_box([&](uint64_t first, size_t count, char* run) { decode(first, count, run, progress); }, box, width_, out);
+  }
+  if (!stored_.first_line) to_native_order(info_.type, stored_.order, out, box.size());
 }
 
 void ValueReader::validate_rest(const Progress& progress) {

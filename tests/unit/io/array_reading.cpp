@@ -3,6 +3,7 @@
 
 #include <cstring>
 #include <fstream>
+#include <future>
 #include <numeric>
 
 #include "base/error.h"
@@ -34,7 +35,7 @@ struct CountingArray {
   }
 
   std::vector<int32_t> values;
-  size_t bytes_read = 0;
+  std::atomic<size_t> bytes_read = 0;
   std::unique_ptr<VolumeSource> source;
 };
 
@@ -86,9 +87,37 @@ TEST(ArraySource, AllFramesTakeAFewPasses) {
 
 TEST(ArraySource, PlainDataIsReadOnlyWhereItIsAskedFor) {
   CountingArray array(layout_with_frames(3, 3, false), true);
-  EXPECT_EQ(array.bytes_read, 0);
+  EXPECT_EQ(array.passes(), 0);
   array.source->read(2, {{1, 1, 1}, {3, 4, 5}}, {});
-  EXPECT_EQ(array.bytes_read, sizeof(int32_t) * 2 * 3 * 4);
+  EXPECT_LT(array.bytes_read, sizeof(int32_t) * 9 * 6 * 4);
+
+  CountingArray wide({.dims = {1100, 6, 5}}, true);
+  wide.source->read(0, {{1, 1, 1}, {3, 4, 5}}, {});
+  EXPECT_EQ(wide.bytes_read, sizeof(int32_t) * 2 * 3 * 4);
+}
+
+TEST(ArraySource, ThreadsShareOnePassOverALargeStream) {
+  const io::Layout layout{.dims = {1100, 128, 128}};  // more than is held in memory
+  for (const bool random_access : {false, true}) {
+    CountingArray array(layout, random_access);
+    ASSERT_TRUE(array.source->is_concurrent());
+    const Progress cancel([](double share) {
+      if (share > 0.3) throw Error("cancelled", Error::Kind::cancelled);
+    });
+    if (!random_access) {
+      EXPECT_THROW(array.source->read(0, {.high = {1, 1, 1}}, cancel), Error);
+    }
+    std::vector<std::future<void>> threads;
+    for (const glm::ivec3 low : {glm::ivec3(1080, 108, 108), {0, 0, 0}, {500, 3, 60}, {7, 100, 1}}) {
+      threads.push_back(std::async(std::launch::async, [&, low] {
+        Block block = array.source->read(0, {low, low + 20}, {});
+        for (int i = 0; i < 8000; ++i)
+          ASSERT_EQ(block.as<int32_t>()[i], stored_place(layout, 3, low + glm::ivec3(i % 20, i / 20 % 20, i / 400), 0));
+      }));
+    }
+    for (auto& thread : threads) thread.get();
+    EXPECT_LE(array.passes(), random_access ? 0.01 : 1);
+  }
 }
 
 TEST(ArraySource, GoesOnAfterACancelledRead) {
@@ -163,6 +192,27 @@ TEST_F(ArrayFiles, AFileSavedOverAnOpenOneIsNotReadWithItsHeader) {
   const auto source = open_volume(write("a.nrrd", header + "\nA"));
   rename(write("b.nrrd", header + "# longer\n\nB"), folder_ / "a.nrrd");
   EXPECT_EQ(load_frame(*source, 0).value(0), 'A');
+}
+
+TEST_F(ArrayFiles, AFileThatIsWrittenToIsNotMixedWithWhatItWas) {
+  const std::string header = "NRRD0004\ntype: uchar\ndimension: 2\nsizes: 1 2\nencoding: ";
+  const std::tuple<std::string, std::string, std::string> cases[] = {
+      {header + "raw\n\nAB", "a.nrrd", header + "raw\n\nCD"},
+      {header + "ascii\n\n1 2", "a.nrrd", header + "ascii\n\n3 4"},
+      {header + "raw\ndata file: LIST\n1.raw\n2.raw\n", "2.raw", "D"}};
+  write("1.raw", "A");
+  write("2.raw", "B");
+  for (const auto& [content, changed, new_content] : cases) {
+    const auto source = open_volume(write("a.nrrd", content));
+    const auto path = write(changed, new_content);
+    last_write_time(path, last_write_time(path) + std::chrono::seconds(1));
+    try {
+      source->read(0, {.high = {1, 2, 1}}, {});
+      ADD_FAILURE() << content;
+    } catch (const Error& error) {
+      EXPECT_NE(std::string(error.what()).find("has changed"), std::string::npos) << error.what();
+    }
+  }
 }
 
 TEST_F(ArrayFiles, TextKeepsEveryDigit) {

@@ -53,12 +53,19 @@ class DicomSource : public VolumeSource {
       : VolumeSource(std::move(start)), files_(std::move(files)), stack_(stack_dicom_images(files_, info)) {
     choose_type();
     describe_quantity();
+    for (const DicomHeader& file : files_) watched_.emplace_back(file.path);
+    info.chunk = {info.dims.x, info.dims.y, 1};
     info.inverted = model().inverted;
     info.warnings.insert(info.warnings.end(), model().warnings.begin(), model().warnings.end());
   }
 
   Block read(int frame, const Region& region, const Progress& progress) override {
     return stack_.uneven_heights.empty() ? read_planes(frame, region, progress) : resample(frame, region, progress);
+  }
+
+  // A file of several frames has one decoder, which may hold much of it. Painting may add a warning.
+  bool is_concurrent() const override {
+    return transfer_ != Transfer::paint && std::ranges::none_of(files_, &DicomHeader::has_several_frames);
   }
 
  private:
@@ -139,16 +146,19 @@ class DicomSource : public VolumeSource {
     std::vector<const DicomHeader*> files;
     for (const auto& [file, wanted] : by_file) {
       files.push_back(file);
-      decoders_.try_emplace(file);
+      if (file->has_several_frames()) decoders_.try_emplace(file);
     }
 
     parallel_steps(files.size(), progress, [&](size_t i) {
       with_context(files[i]->name(), [&] {
-        std::unique_ptr<DicomDecoder>& decoder = decoders_.at(files[i]);
-        if (!decoder) decoder = std::make_unique<DicomDecoder>(*files[i]);
+        const WatchedFile& watched = watched_[files[i] - files_.data()];
+        watched.require_unchanged();
+        std::unique_ptr<DicomDecoder> own;
+        std::unique_ptr<DicomDecoder>& decoder = files[i]->has_several_frames() ? decoders_.at(files[i]) : own;
+        if (!decoder) decoder = std::make_unique<DicomDecoder>(watched.path(), *files[i]);
         read_file(*decoder, by_file.at(files[i]), frame % model().channels, region, block,
                   files.size() == 1 ? progress : Progress());
-        if (!files[i]->has_several_frames()) decoder.reset();
+        watched.require_unchanged();
       });
     });
     if (overlaps_.exchange(false))
@@ -223,6 +233,7 @@ class DicomSource : public VolumeSource {
   }
 
   std::vector<DicomHeader> files_;
+  std::vector<WatchedFile> watched_;  // one for each
   DicomStack stack_;
   Transfer transfer_ = Transfer::copy;
   // Of the files of several frames that the last read used, so that the next frame need not parse them again.

@@ -106,8 +106,8 @@ DicomPixels describe_dicom_pixels(DcmDataset& data, uint64_t file_bytes) {
   return pixels;
 }
 
-DicomDecoder::DicomDecoder(const DicomHeader& header)
-    : pixels_(describe_dicom_pixels(*file_.getDataset(), load_dicom(header.path, file_))),
+DicomDecoder::DicomDecoder(const std::filesystem::path& path, const DicomHeader& header)
+    : pixels_(describe_dicom_pixels(*file_.getDataset(), load_dicom(path, file_))),
       syntax_(file_.getDataset()->getOriginalXfer()),
       starts_(pixels_.frames + 1) {
   DcmDataset& data = *file_.getDataset();
@@ -180,6 +180,9 @@ void DicomDecoder::decompress(int frame, LargeVector<char>& bytes, DcmFileCache&
       check_frame_status(pixels_.element->getUncompressedFrame(file_.getDataset(), next, fragment, bytes.data(),
                                                                bytes.size(), colour_model, &cache),
                          next);
+      // DCMTK would keep every fragment that it has loaded.
+      DcmPixelItem* item = nullptr;
+      for (Uint32 i = starts_[next]; i < fragment && pixels_.fragments->getItem(item, i).good(); ++i) item->compact();
     }
     starts_[next + 1] = fragment;
   }

@@ -35,7 +35,7 @@ DicomPixels describe_dicom_pixels(DcmDataset& data, uint64_t file_bytes);
 class DicomDecoder {
  public:
   // Refuses a file that is no longer the one that `header` describes.
-  explicit DicomDecoder(const DicomHeader& header);
+  DicomDecoder(const std::filesystem::path& path, const DicomHeader& header);
 
   int columns() const { return pixels_.columns; }
   // One channel of a frame, as stored numbers in this machine's byte order. `cache` holds the file open between calls.

@@ -64,7 +64,7 @@ class OmeDocument {
   void read_companion(const std::filesystem::path& path) {
     Stream stream = open_stream(path);
     document_.reset();
-    text_ = has_tiff_signature(stream.peek(4)) ? TiffFile(path).read_tags().description
+    text_ = has_tiff_signature(stream.peek(4)) ? TiffFile(open_whole(path)).read_tags().description
                                                : std::string(stream.peek(max_header_bytes));
     parse_xml(text_, document_);
   }
@@ -185,8 +185,9 @@ class OmeFiles {
     }
     stack_.info.files.push_back(path);
     stack_.places_other_files = true;
-    return member->second = {static_cast<int>(stack_.info.files.size()) - 1,
-                             with_context(excerpt(name), [&] { return TiffFile(path).read_pages(request_.progress); })};
+    return member->second = {static_cast<int>(stack_.info.files.size()) - 1, with_context(excerpt(name), [&] {
+                               return TiffFile(open_whole(path)).read_pages(request_.progress);
+                             })};
   }
 
  private:

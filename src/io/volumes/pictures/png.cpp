@@ -5,6 +5,7 @@
 #include "io/input_limits.h"
 #include "io/volumes/layout.h"
 #include "io/volumes/pictures/stack.h"
+#include "io/volumes/stored_box.h"
 
 namespace splinecast::io {
 namespace {
@@ -98,11 +99,11 @@ PngHeader read_png_header(PngReader& reader, const Stream& stream) {
 
 class PngDecoder : public PictureDecoder {
  public:
-  explicit PngDecoder(std::filesystem::path path) : path_(std::move(path)) {}
+  explicit PngDecoder(std::shared_ptr<const File> content) : content_(std::move(content)) {}
 
   void read(const Picture& /*picture*/, const PictureShape& shape, int channel, const Region& region,
             char* samples) override {
-    Stream stream = open_stream(path_);
+    Stream stream(content_);
     PngReader reader(stream);
     const PngHeader header = read_png_header(reader, stream);
     if (header.shape != shape) fail("the file has changed since it was opened");
@@ -116,8 +117,8 @@ class PngDecoder : public PictureDecoder {
           char* row = &rows[header.passes > 1 ? y * row_bytes : 0];
           png_read_row(png, reinterpret_cast<png_bytep>(row), nullptr);
           if (pass < header.passes || y < region.low.y || y >= region.high.y) continue;
-          copy_samples(row + (region.low.x * header.step + channel) * width, header.step, columns, width,
-                       samples + (y - region.low.y) * columns * width);
+          gather_box(row, {region.low.x * header.step + channel, {columns, 1, 1}, {header.step}}, width,
+                     samples + (y - region.low.y) * columns * width);
         }
       }
       png_read_end(png, nullptr);
@@ -125,7 +126,7 @@ class PngDecoder : public PictureDecoder {
   }
 
  private:
-  std::filesystem::path path_;
+  std::shared_ptr<const File> content_;
 };
 
 PictureStack describe_png(const Request& request) {
@@ -134,14 +135,15 @@ PictureStack describe_png(const Request& request) {
   const PngHeader header = read_png_header(reader, stream);
   PictureStack stack{.shape = header.shape, .pictures = {{.file = 0}}};
   stack.info.files = {request.path};
+  stack.info.chunk = {header.shape.width, header.shape.height, 1};
   stack.channel_names =
       header.shape.channels == 2 ? std::vector<std::string>{"grey", "alpha"} : colour_names(header.shape.channels);
   if (header.indexed) stack.info.warnings.emplace_back("the values are indices into a palette of colours");
   return stack;
 }
 
-std::unique_ptr<PictureDecoder> open_png_decoder(const std::filesystem::path& path) {
-  return std::make_unique<PngDecoder>(path);
+std::unique_ptr<PictureDecoder> open_png_decoder(std::shared_ptr<const File> content) {
+  return std::make_unique<PngDecoder>(std::move(content));
 }
 
 std::unique_ptr<VolumeSource> open_png(const Request& request) {

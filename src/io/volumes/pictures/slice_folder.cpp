@@ -52,6 +52,7 @@ PictureStack describe_picture_folder(const Request& request, const PictureFormat
   PictureStack stack = describe(model);
   if (stack.places_other_files) return stack;
 
+  stack.content.reset();
   FileOrder order = order_by_names(std::move(sets));
   const size_t each = stack.pictures.size();
   if (order.paths.size() > max_files / each) fail("the pictures pass the limit of {}", max_files);

@@ -1,6 +1,6 @@
 #include "io/volumes/pictures/stack.h"
 
-#include <map>
+#include <mutex>
 
 #include "base/text.h"
 #include "io/input_limits.h"
@@ -26,6 +26,12 @@ class PictureSource : public VolumeSource {
     info.dims = layout.dims;
     info.axes = std::move(layout.axes);
 
+    files_.resize(info.files.size());
+    for (const Picture& picture : stack_.pictures) {
+      if (picture.file >= 0 && !files_[picture.file]) files_[picture.file].emplace(info.files[picture.file]);
+    }
+    if (stack_.content) open_ = std::make_shared<OpenFile>(0, std::move(stack_.content));
+
     const Scale scale = stack_.pictures[0].scale;
     if (std::ranges::all_of(stack_.pictures, [&](const Picture& picture) { return picture.scale == scale; })) {
       info.type = shape.type;
@@ -38,27 +44,34 @@ class PictureSource : public VolumeSource {
   }
 
   Block read(int frame, const Region& region, const Progress& progress) override {
-    std::map<int, std::vector<int>> slices_by_file;
     for (int z = region.low.z; z < region.high.z; ++z) {
-      const int file = picture_at(frame, z).file;
-      if (file < 0) fail("the file is cut short, or another of its set is missing: frame {} has no slice {}", frame, z);
-      slices_by_file[file].push_back(z);
+      if (picture_at(frame, z).file < 0)
+        fail("the file is cut short, or another of its set is missing: frame {} has no slice {}", frame, z);
     }
     Block block(region.count(), info.type, info.scale);
-    const std::vector<std::pair<int, std::vector<int>>> files(slices_by_file.begin(), slices_by_file.end());
-    if (files.size() == 1) {
-      if (std::exchange(kept_file_, files[0].first) != files[0].first) kept_.reset();
-      read_file(kept_, files[0].second, frame, region, block, progress);
-    } else {
-      parallel_steps(files.size(), progress, [&](size_t i) {
-        std::unique_ptr<PictureDecoder> decoder;
-        read_file(decoder, files[i].second, frame, region, block, {});
-      });
-    }
+    parallel_steps(block.dims.z, progress, [&](size_t plane) {
+      const Picture& picture = picture_at(frame, region.low.z + static_cast<int>(plane));
+      const auto work = [&] {
+        read_plane(picture, frame % stack_.shape.channels, region, static_cast<int>(plane), block);
+      };
+      names_files_ ? with_context(excerpt(files_[picture.file]->path().filename().string()), work) : work();
+    });
     return block;
   }
 
+  bool is_concurrent() const override { return true; }
+
  private:
+  struct OpenFile {
+    explicit OpenFile(int its_number, std::shared_ptr<const File> its_content = nullptr)
+        : number(its_number), content(std::move(its_content)) {}
+
+    int number;
+    std::mutex mutex;  // for the rest
+    std::shared_ptr<const File> content;
+    std::vector<std::unique_ptr<PictureDecoder>> idle;
+  };
+
   const Picture& picture_at(int frame, int z) const {
     int64_t index = 0, rest = frame / stack_.shape.channels;
     for (const StackAxis& axis : stack_.axes) {
@@ -68,35 +81,47 @@ class PictureSource : public VolumeSource {
     return stack_.pictures.at(index);
   }
 
-  // The slices lie in one file. An empty `decoder` is opened on it.
-  void read_file(std::unique_ptr<PictureDecoder>& decoder, const std::vector<int>& slices, int frame,
-                 const Region& region, Block& block, const Progress& progress) const {
-    const std::filesystem::path& path = stack_.info.files[picture_at(frame, slices[0]).file];
-    const auto work = [&] {
-      if (!decoder) decoder = format_.open_decoder(path);
-      std::vector<double> values(rescales_ ? block.index(0, 0, 1) : 0);
-      std::vector<char> stored(values.size() * width_of(stack_.shape.type));
-      for (size_t i = 0; i < slices.size(); ++i) {
-        progress(static_cast<double>(i) / static_cast<double>(slices.size()));
-        const Picture& picture = picture_at(frame, slices[i]);
-        const size_t first = block.index(0, 0, slices[i] - region.low.z);
-        decoder->read(picture, stack_.shape, frame % stack_.shape.channels, region,
-                      rescales_ ? stored.data() : block.at(first));
-        if (!rescales_) continue;
-        to_doubles(stack_.shape.type, picture.scale, stored.data(), values);
-        std::ranges::copy(values, &block.as<float>()[first]);
-      }
-    };
-    names_files_ ? with_context(excerpt(path.filename().string()), work) : work();
+  // The last file stays open, so that the next slice or frame need not parse or inflate it again.
+  std::shared_ptr<OpenFile> open_file(int number) {
+    const std::scoped_lock lock(opening_);
+    if (!open_ || open_->number != number) open_ = std::make_shared<OpenFile>(number);
+    return open_;
+  }
+
+  std::unique_ptr<PictureDecoder> take_decoder(OpenFile& file) const {
+    const std::scoped_lock lock(file.mutex);
+    if (!file.content) file.content = open_whole(files_[file.number]->path());
+    if (file.idle.empty()) return format_.open_decoder(file.content);
+    auto decoder = std::move(file.idle.back());
+    file.idle.pop_back();
+    return decoder;
+  }
+
+  void read_plane(const Picture& picture, int channel, const Region& region, int plane, Block& block) {
+    const WatchedFile& watched = *files_[picture.file];
+    watched.require_unchanged();
+    const auto file = open_file(picture.file);
+    auto decoder = take_decoder(*file);
+    std::vector<double> values(rescales_ ? block.index(0, 0, 1) : 0);
+    std::vector<char> stored(values.size() * width_of(stack_.shape.type));
+    const size_t first = block.index(0, 0, plane);
+    decoder->read(picture, stack_.shape, channel, region, rescales_ ? stored.data() : block.at(first));
+    watched.require_unchanged();
+    if (rescales_) {
+      to_doubles(stack_.shape.type, picture.scale, stored.data(), values);
+      std::ranges::copy(values, &block.as<float>()[first]);
+    }
+    const std::scoped_lock lock(file->mutex);
+    file->idle.push_back(std::move(decoder));
   }
 
   PictureStack stack_;
   PictureFormat format_;
-  bool names_files_;       // in errors
-  bool rescales_ = false;  // since the pictures' scales differ
-  // The decoder of the last read that needed only one file, so that the next frame need not open or inflate it again.
-  std::unique_ptr<PictureDecoder> kept_;
-  int kept_file_ = -1;
+  bool names_files_;                               // in errors
+  bool rescales_ = false;                          // since the pictures' scales differ
+  std::vector<std::optional<WatchedFile>> files_;  // as in `info`, where they hold pictures
+  std::mutex opening_;
+  std::shared_ptr<OpenFile> open_;
 };
 
 }  // namespace
@@ -130,11 +155,6 @@ std::unique_ptr<VolumeSource> open_pictures(const Request& request, const Pictur
   PictureStack stack = is_folder ? describe_picture_folder(request, format) : format.describe(request);
   const bool names_files = is_folder || stack.places_other_files;
   return std::make_unique<PictureSource>(std::move(stack), format, names_files);
-}
-
-void copy_samples(const char* from, size_t step, size_t count, size_t width, char* to) {
-  if (step == 1) return static_cast<void>(std::memcpy(to, from, count * width));
-  for (size_t i = 0; i < count; ++i) std::memcpy(to + i * width, from + i * step * width, width);
 }
 
 }  // namespace splinecast::io

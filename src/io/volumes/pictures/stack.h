@@ -52,7 +52,8 @@ struct PictureStack {
   std::vector<std::string> channel_names;  // of those within each picture
   std::vector<StackAxis> axes;             // in the order of the frames, fastest first; at most one is Z
   std::vector<Picture> pictures;
-  bool places_other_files = false;  // its metadata says how it fits together with them
+  std::shared_ptr<const File> content;  // of the first file, if it has been opened with `open_whole`
+  bool places_other_files = false;      // its metadata says how it fits together with them
 
   // Adds an axis along which the pictures change more slowly than along those before it. Refuses one past the limits.
   void add_axis(StackAxis axis);
@@ -64,7 +65,7 @@ struct PictureStack {
 struct PictureFormat {
   std::string_view extensions;
   PictureStack (*describe)(const Request& request);
-  std::unique_ptr<PictureDecoder> (*open_decoder)(const std::filesystem::path& path);
+  std::unique_ptr<PictureDecoder> (*open_decoder)(std::shared_ptr<const File> content);
 };
 
 constexpr std::string_view unknown_slice_step =
@@ -73,8 +74,5 @@ constexpr std::string_view unknown_slice_step =
 // Of a file or a folder.
 std::unique_ptr<VolumeSource> open_pictures(const Request& request, const PictureFormat& format);
 PictureStack describe_picture_folder(const Request& request, const PictureFormat& format);
-
-// Copies `count` samples of `width` bytes, which begin `step` samples apart.
-void copy_samples(const char* from, size_t step, size_t count, size_t width, char* to);
 
 }  // namespace splinecast::io

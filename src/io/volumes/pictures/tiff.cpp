@@ -171,7 +171,8 @@ void describe_tiff_values(TiffStack& stack) {
 }
 
 PictureStack describe_tiff(const Request& request) {
-  TiffFile file(request.path, request.progress);
+  const auto content = open_whole(request.path, request.progress);
+  TiffFile file(content);
   TiffStack stack{{}, file, file.read_tags(), file.read_pages(request.progress)};
   stack.info.files = {request.path};
   if (!lay_out_ome(stack, request)) {
@@ -180,13 +181,16 @@ PictureStack describe_tiff(const Request& request) {
         !lay_out_fluoview(stack))
       lay_out_plain(stack);
   }
+  stack.content = content;
+  const auto own = std::ranges::find(stack.pictures, 0, &Picture::file);
+  if (own != stack.pictures.end()) stack.info.chunk = {file.chunk(own->directory), 1};
   orient_pages(stack);
   describe_tiff_values(stack);
   return std::move(static_cast<PictureStack&>(stack));
 }
 
-std::unique_ptr<PictureDecoder> open_tiff_decoder(const std::filesystem::path& path) {
-  return std::make_unique<TiffFile>(path);
+std::unique_ptr<PictureDecoder> open_tiff_decoder(std::shared_ptr<const File> content) {
+  return std::make_unique<TiffFile>(std::move(content));
 }
 
 std::unique_ptr<VolumeSource> open_tiff(const Request& request) {

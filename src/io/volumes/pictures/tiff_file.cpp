@@ -8,6 +8,7 @@
 #include "io/input_limits.h"
 #include "io/streams/binary.h"
 #include "io/volumes/layout.h"
+#include "io/volumes/stored_box.h"
 
 namespace splinecast::io {
 namespace {
@@ -137,8 +138,7 @@ bool has_tiff_signature(std::string_view head) {
          head.starts_with("MM\0+"sv);
 }
 
-TiffFile::TiffFile(const std::filesystem::path& path, const Progress& progress)
-    : handle_(new Handle{open_whole(path, progress)}) {
+TiffFile::TiffFile(std::shared_ptr<const File> content) : handle_(new Handle{std::move(content)}) {
   handle_->open();
   TIFF* tiff = handle_->tiff.get();
   check(tiff != nullptr);
@@ -236,8 +236,7 @@ void TiffFile::require_contiguous(const TiffPage& page, int64_t count) {
   go_to(page.directory);
   TIFF* tiff = handle_->tiff.get();
   const PictureShape& shape = page.shape;
-  if (tiff_field<uint16_t>(tiff, TIFFTAG_COMPRESSION, COMPRESSION_NONE) != COMPRESSION_NONE || TIFFIsTiled(tiff) ||
-      shape.bits % 8 != 0) {
+  if (!is_plain()) {
     fail(
         "the file describes {} images and has one page, which is compressed or tiled: it is cut short or not supported",
         count);
@@ -269,18 +268,59 @@ std::string TiffFile::bytes_at(uint64_t offset, uint64_t count) const {
   return bytes;
 }
 
-void TiffFile::read_contiguous(int64_t later, const PictureShape& shape, int channel, const Region& region,
-                               char* samples) {
+// Whether the page's rows lie in the file as they are.
+bool TiffFile::is_plain() const {
   TIFF* tiff = handle_->tiff.get();
-  const size_t width = width_of(shape.type), columns = region.count().x, plane = shape.width * shape.height;
-  const size_t step = is_planar(tiff) ? 1 : shape.channels;
-  const size_t first = later * plane * shape.channels + (is_planar(tiff) ? channel * plane : channel);
-  std::vector<char> row(((columns - 1) * step + 1) * width);
-  for (int y = region.low.y; y < region.high.y; ++y, samples += columns * width) {
-    const uint64_t offset = TIFFGetStrileOffset(tiff, 0) + (first + (y * shape.width + region.low.x) * step) * width;
-    check(handle_->file->read_at(offset, row.data(), row.size()) == row.size());
-    copy_samples(row.data(), step, columns, width, samples);
-    to_native_order(shape.type, TIFFIsBigEndian(tiff) ? std::endian::big : std::endian::little, samples, columns);
+  return tiff_field<uint16_t>(tiff, TIFFTAG_COMPRESSION, COMPRESSION_NONE) == COMPRESSION_NONE && !TIFFIsTiled(tiff) &&
+         page_shape().bits % 8 == 0 && tiff_field<uint16_t>(tiff, TIFFTAG_PHOTOMETRIC, 0) != PHOTOMETRIC_YCBCR &&
+         tiff_field<uint16_t>(tiff, TIFFTAG_FILLORDER, FILLORDER_MSB2LSB) == FILLORDER_MSB2LSB;
+}
+
+// A strip is a tile as wide as the page.
+glm::i64vec2 TiffFile::tile_size() const {
+  TIFF* tiff = handle_->tiff.get();
+  if (TIFFIsTiled(tiff))
+    return {tiff_field<uint32_t>(tiff, TIFFTAG_TILEWIDTH, 0), tiff_field<uint32_t>(tiff, TIFFTAG_TILELENGTH, 0)};
+  const PictureShape shape = page_shape();
+  return {shape.width, std::min<int64_t>(shape.height, tiff_field<uint32_t>(tiff, TIFFTAG_ROWSPERSTRIP, UINT32_MAX))};
+}
+
+glm::ivec2 TiffFile::chunk(uint64_t directory) {
+  go_to(directory);
+  const PictureShape shape = page_shape();
+  const glm::i64vec2 tile = tile_size();
+  return {std::min(tile.x, shape.width), is_plain() ? 1 : std::min(tile.y, shape.height)};
+}
+
+void TiffFile::read_plain(int64_t later, const PictureShape& shape, int channel, const Region& region, char* samples) {
+  TIFF* tiff = handle_->tiff.get();
+  const bool planar = is_planar(tiff);
+  const uint64_t width = width_of(shape.type), step = planar ? 1 : shape.channels, row = shape.width * step;
+  const uint64_t strip_rows = tile_size().y;
+  const auto offset_of = [&](uint64_t y) {
+    if (later > 0) {
+      const uint64_t planes = planar ? later * shape.channels + channel : later;
+      return TIFFGetStrileOffset(tiff, 0) + (planes * shape.height + y) * row * width;
+    }
+    const uint32_t strip = TIFFComputeStrip(tiff, y, planar ? channel : 0);
+    const uint64_t within = y % strip_rows * row * width;
+    if (within + row * width > TIFFGetStrileByteCount(tiff, strip))
+      fail("the TIFF file is cut short or damaged: strip {} has too few bytes", strip);
+    return TIFFGetStrileOffset(tiff, strip) + within;
+  };
+  // Rows that follow one another in the file are fetched together, whichever strips they are in.
+  for (uint64_t y = region.low.y, rows = 0; std::cmp_less(y, region.high.y); y += rows) {
+    const uint64_t offset = offset_of(y);
+    for (rows = 1; std::cmp_less(y + rows, region.high.y) && offset_of(y + rows) == offset + rows * row * width;)
+      ++rows;
+    const auto read_run = [&](uint64_t first, size_t count, char* run) {
+      check(handle_->file->read_at(offset + first * width, run, count * width) == count * width);
+    };
+    const StoredBox box{
+        region.low.x * step + (planar ? 0 : channel), {static_cast<uint64_t>(region.count().x), rows, 1}, {step, row}};
+    read_box(read_run, box, width, samples);
+    to_native_order(shape.type, TIFFIsBigEndian(tiff) ? std::endian::big : std::endian::little, samples, box.size());
+    samples += box.size() * width;
   }
 }
 
@@ -288,7 +328,11 @@ void TiffFile::read(const Picture& picture, const PictureShape& shape, int chann
                     char* samples) {
   go_to(picture.directory);
   if (page_shape() != shape) fail("the file has changed since it was opened");
-  if (picture.later > 0) return read_contiguous(picture.later, shape, channel, region, samples);
+  const int64_t width = tile_size().x, height = tile_size().y;
+  constexpr int64_t largest_spare_tile = 4096;
+  check(width > 0 && height > 0 && width <= std::max(2 * shape.width, largest_spare_tile) &&
+        height <= std::max(2 * shape.height, largest_spare_tile));
+  if (is_plain()) return read_plain(picture.later, shape, channel, region, samples);
   TIFF* tiff = handle_->tiff.get();
   if (tiff_field<uint16_t>(tiff, TIFFTAG_PHOTOMETRIC, 0) == PHOTOMETRIC_YCBCR) {
     if (tiff_field<uint16_t>(tiff, TIFFTAG_COMPRESSION, 0) != COMPRESSION_JPEG)
@@ -296,15 +340,7 @@ void TiffFile::read(const Picture& picture, const PictureShape& shape, int chann
     TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
   }
 
-  // A strip is a tile as wide as the page.
   const bool tiled = TIFFIsTiled(tiff), planar = is_planar(tiff);
-  const int64_t width = tiled ? tiff_field<uint32_t>(tiff, TIFFTAG_TILEWIDTH, 0) : shape.width;
-  const int64_t height =
-      tiled ? tiff_field<uint32_t>(tiff, TIFFTAG_TILELENGTH, 0)
-            : std::min<int64_t>(shape.height, tiff_field<uint32_t>(tiff, TIFFTAG_ROWSPERSTRIP, UINT32_MAX));
-  constexpr int64_t largest_spare_tile = 4096;
-  check(width > 0 && height > 0 && width <= std::max(2 * shape.width, largest_spare_tile) &&
-        height <= std::max(2 * shape.height, largest_spare_tile));
   const size_t step = planar ? 1 : shape.channels, sample_bytes = width_of(shape.type);
   const uint16_t plane = planar ? channel : 0;
   const int64_t row_bytes = (width * static_cast<int64_t>(step) * shape.bits + 7) / 8;
@@ -321,8 +357,9 @@ void TiffFile::read(const Picture& picture, const PictureShape& shape, int chann
       for (int64_t y = std::max<int64_t>(top, region.low.y); y < std::min<int64_t>(top + height, region.high.y); ++y) {
         const char* from = &tile[(y - top) * row_bytes];
         char* to = samples + ((y - region.low.y) * region.count().x + x - region.low.x) * sample_bytes;
-        shape.bits % 8 == 0 ? copy_samples(from + first * sample_bytes, step, columns, sample_bytes, to)
-                            : unpack_bits(from, shape, first, step, columns, to);
+        shape.bits % 8 == 0
+            ? gather_box(from, {first, {static_cast<uint64_t>(columns), 1, 1}, {step}}, sample_bytes, to)
+            : unpack_bits(from, shape, first, step, columns, to);
       }
     }
   }

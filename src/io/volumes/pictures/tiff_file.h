@@ -1,6 +1,7 @@
 // One TIFF file, through libtiff.
 #pragma once
 
+#include <glm/ext/vector_int2_sized.hpp>
 #include <glm/vec2.hpp>
 
 #include "io/volumes/pictures/stack.h"
@@ -31,7 +32,7 @@ struct TiffTags {
 class TiffFile : public PictureDecoder {
  public:
   // Reads no directory yet.
-  explicit TiffFile(const std::filesystem::path& path, const Progress& progress = {});
+  explicit TiffFile(std::shared_ptr<const File> content);
   ~TiffFile() override;
 
   TiffTags read_tags();
@@ -39,6 +40,8 @@ class TiffFile : public PictureDecoder {
   std::vector<TiffPage> read_pages(const Progress& progress = {});
   // Refuses a file in which `count` uncompressed pictures do not lie one after another from the page's samples on.
   void require_contiguous(const TiffPage& page, int64_t count);
+  // What is decoded as one in a page: a tile, a strip, or a row if it is not compressed.
+  glm::ivec2 chunk(uint64_t directory);
 
   // The bytes of a maker's tag of the first page, each of whose values takes `width` bytes, whatever type it claims.
   // Empty where there is none. Only classic little-endian files are known to have such tags.
@@ -55,7 +58,9 @@ class TiffFile : public PictureDecoder {
   void go_to(uint64_t directory);
   PictureShape page_shape() const;
   void require_samples(const PictureShape& shape, size_t number) const;
-  void read_contiguous(int64_t later, const PictureShape& shape, int channel, const Region& region, char* samples);
+  bool is_plain() const;
+  glm::i64vec2 tile_size() const;
+  void read_plain(int64_t later, const PictureShape& shape, int channel, const Region& region, char* samples);
 
   std::unique_ptr<Handle> handle_;
   uint64_t first_directory_ = 0;

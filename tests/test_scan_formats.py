@@ -1,4 +1,4 @@
-"""NIfTI, NRRD, MetaImage, MRC, .npy and raw files, beyond what test_formats.py shows."""
+"""NIfTI, MGH, NRRD, MetaImage, MRC, .npy and raw files, beyond what test_formats.py shows."""
 import gzip
 import itertools
 import struct
@@ -54,6 +54,22 @@ def test_nifti_pairs_by_either_name(read, tmp_path):
     (tmp_path / "a.img").unlink()
     read.refuses(tmp_path / "a.hdr", because="a.img")
     read(files.nifti(tmp_path / "old.img", kind="AnalyzeImage")).check(VALUES, affine(SPACING))
+
+
+@pytest.mark.parametrize("name, kind", [("a.mgh", "u1"), ("a.mgz", "i2"), ("a.MGZ", "i4"), ("a.mgz", "f4")])
+def test_mgh(read, tmp_path, name, kind):
+    path = files.mgh(tmp_path / name.lower(), FRAMES.astype(kind), tr=2000).rename(tmp_path / name)
+    got = read(path).check(FRAMES, OBLIQUE)
+    assert (got.info["format"], got.info["space"], got.info["unit"], got.warnings) == ("mgh", "RAS", "mm", "")
+
+
+def test_mgh_header_fields(read, tmp_path):
+    assert read(files.mgh(tmp_path / "a.mgh", version=0x101)).check(VALUES).info["quantity"] == "labels"
+    got = read(patched(files.mgh(tmp_path / "a.mgh"), 28, ">h", 0))
+    assert nibabel.aff2axcodes(got.matrix) == ("L", "I", "A") and "no position" in got.warnings
+    read.refuses(patched(tmp_path / "a.mgh", 20, ">i", 2), because="type 2")
+    read.refuses(patched(tmp_path / "a.mgh", 0, ">i", 2), because="not an MGH header")
+    read.refuses(written(tmp_path / "a.mgh", files.mgh(tmp_path / "a.mgh").read_bytes()[:600]), because="cut short")
 
 
 def spm_analyze(folder, **fields):

@@ -57,6 +57,15 @@ def nifti(path, values=VALUES, matrix=OBLIQUE, kind="Nifti1Image", order="<", **
     return path
 
 
+def mgh(path, values=VALUES, **fields):
+    import nibabel
+    image = nibabel.MGHImage(values, OBLIQUE)
+    for key, value in fields.items():
+        image.header[key] = value
+    nibabel.save(image, path)
+    return path
+
+
 def nrrd_header(*fields, sizes=VALUES.shape, kind="short", encoding="raw"):
     lines = ["NRRD0005", f"type: {kind}", f"dimension: {len(sizes)}", "sizes: " + " ".join(map(str, sizes)),
              "endian: little", f"encoding: {encoding}", *fields]

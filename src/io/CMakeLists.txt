@@ -6,6 +6,7 @@ find_package(pugixml REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(BLOSC REQUIRED IMPORTED_TARGET GLOBAL blosc)
+pkg_check_modules(HDF5 REQUIRED IMPORTED_TARGET GLOBAL hdf5>=1.10.3)
 pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET GLOBAL libisal)
 pkg_check_modules(LZ4 REQUIRED IMPORTED_TARGET GLOBAL liblz4)
 pkg_check_modules(OPENJPEG REQUIRED IMPORTED_TARGET GLOBAL libopenjp2)
@@ -20,5 +21,5 @@ endforeach()
 
 splinecast_layer(io PUBLIC splinecast_data
                  PRIVATE BZip2::BZip2 LibLZMA::LibLZMA PkgConfig::ISAL PkgConfig::LZ4 PkgConfig::OPENJPEG PNG::PNG
-                         pugixml TIFF::TIFF ZLIB::ZLIB ${dcmtk_libraries} CURL::libcurl PkgConfig::BLOSC PkgConfig::ZSTD)
+                         pugixml TIFF::TIFF ZLIB::ZLIB ${dcmtk_libraries} CURL::libcurl PkgConfig::BLOSC PkgConfig::HDF5 PkgConfig::ZSTD)
 target_include_directories(splinecast_io SYSTEM PRIVATE ${DCMTK_HEADERS})

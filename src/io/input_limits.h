@@ -30,6 +30,7 @@ constexpr size_t max_shard_table_bytes = 64 << 20;
 constexpr size_t max_line_bytes = 1 << 20;
 constexpr size_t max_header_bytes = 16 << 20;
 constexpr size_t max_header_fields = 1 << 18;
+constexpr size_t max_hdf5_objects = 1 << 14;  // that are looked at, where none is named
 constexpr size_t max_xml_tags = 1 << 20;
 constexpr size_t max_cif_values = 32 << 20;
 constexpr size_t max_word_bytes = 256;

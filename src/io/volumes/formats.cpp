@@ -6,24 +6,26 @@
 #include "io/streams/binary.h"
 #include "io/volumes/dicom/series.h"
 #include "io/volumes/format.h"
+#include "io/volumes/hdf5/container.h"
 #include "io/volumes/probe.h"
 #include "io/volumes/raw.h"
 #include "platform/locations.h"
 
 namespace splinecast::io {
 
-extern const Format chgcar_format, cif_format, cube_format, dicom_format, dx_format, elfcar_format, locpot_format,
-    metaimage_format, mrc_format, nifti_format, npy_format, nrrd_format, pdb_format, png_format, raw_format,
-    tiff_format, vasp_format, vti_format, vtk_format, xsf_format, xyz_format, zarr_format;
+extern const Format chgcar_format, cif_format, cube_format, dicom_format, dx_format, elfcar_format, hdf5_format,
+    imaris_format, locpot_format, metaimage_format, mgh_format, mrc_format, nifti_format, npy_format, nrrd_format,
+    pdb_format, png_format, raw_format, tiff_format, vasp_format, vti_format, vtk_format, xsf_format, xyz_format,
+    zarr_format;
 
 namespace {
 
 // Where two formats could claim a file, the earlier has it: a DICOM file may begin as a TIFF file does.
 constexpr const Format* format_table[] = {
-    &dicom_format, &nifti_format,  &nrrd_format,   &npy_format,       &tiff_format, &png_format,
-    &vtk_format,   &vti_format,    &mrc_format,    &metaimage_format, &cube_format, &xsf_format,
-    &dx_format,    &chgcar_format, &locpot_format, &elfcar_format,    &vasp_format, &cif_format,
-    &pdb_format,   &xyz_format,    &zarr_format,   &raw_format};
+    &dicom_format,  &nifti_format,  &nrrd_format,      &npy_format,  &tiff_format, &png_format, &vtk_format,
+    &vti_format,    &mrc_format,    &metaimage_format, &cube_format, &xsf_format,  &dx_format,  &chgcar_format,
+    &locpot_format, &elfcar_format, &vasp_format,      &cif_format,  &pdb_format,  &xyz_format, &mgh_format,
+    &hdf5_format,   &imaris_format, &zarr_format,      &raw_format};
 
 const Format* first_format(const std::function<bool(const Format&)>& claims) {
   const auto* found = std::ranges::find_if(format_table, [&](const Format* format) { return claims(*format); });
@@ -65,6 +67,7 @@ const Format* find_format(const std::filesystem::path& path, const ReadOptions& 
   const std::string name = plain_name(path);
   const Format* format =
       first_format([&](const Format& known) { return known.has_signature && known.has_signature(head); });
+  if (format == &hdf5_format && hdf5::is_imaris(path)) format = &imaris_format;
   if (!format && options.dims && name.ends_with(".img")) format = &raw_format;
   if (!format) format = first_format([&](const Format& known) { return has_extension(path, known.extensions); });
   if (!format && options.dims) format = &raw_format;

@@ -1,0 +1,30 @@
+#include "io/volumes/hdf5/library.h"
+
+#include "base/text.h"
+
+namespace splinecast::io::hdf5 {
+namespace {
+
+std::recursive_mutex library_mutex;
+
+}  // namespace
+
+Turn::Turn() : lock_(library_mutex) {
+  H5Eget_auto2(H5E_DEFAULT, &printer_, &printer_data_);
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+}
+
+Turn::~Turn() { H5Eset_auto2(H5E_DEFAULT, printer_, printer_data_); }
+
+std::string last_error() {
+  std::string cause = "no cause is given";
+  const auto keep = [](unsigned /*depth*/, const H5E_error2_t* error, void* kept) -> herr_t {
+    if (error->desc) *static_cast<std::string*>(kept) = error->desc;
+    return 0;
+  };
+  H5Ewalk2(H5E_DEFAULT, H5E_WALK_DOWNWARD, keep, &cause);
+  constexpr size_t longest = 200;
+  return printable(cause.substr(0, longest));
+}
+
+}  // namespace splinecast::io::hdf5

@@ -64,6 +64,8 @@ void read_frames(const std::string& path, const ReadOptions& options) {
     const Block part = source->read(info.frames() - 1, corner, {});
     const Block whole = source->read(info.frames() - 1, {.high = info.dims}, {});
     require(whole.dims == info.dims && whole.type == info.type && whole.cropped(corner).bytes == part.bytes);
+    for (int level = 1; const Level& coarse : info.coarse_levels)
+      require(source->read_coarse(level++, 0, {.high = coarse.dims}, {}).dims == coarse.dims);
     require_text(info.name + info.unit + info.value_unit + info.quantity_reason);
     for (const std::string& text : info.warnings) require_text(text);
     for (const FrameAxis& axis : info.axes) std::ranges::for_each(axis.names, require_text);

@@ -10,6 +10,7 @@ import numpy as np
 import scipy.io
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+import hdf5_files  # noqa: E402
 import molecule_files  # noqa: E402
 import volume_files as files  # noqa: E402
 from volume_files import FRAMES, VALUES  # noqa: E402
@@ -102,6 +103,13 @@ def seeds(scratch):
         scipy.io.savemat(scratch / "spm.mat", {"mat": files.OBLIQUE}, **options)
         yield "named", named(image, scratch / "spm.hdr", scratch / "spm.mat")
     yield "mrc", files.mrc(scratch / "a.mrc", VALUES[:4].astype("i1"), nx=7, mode=101).read_bytes()
+    yield "mgh", files.mgh(scratch / "a.mgh", FRAMES).read_bytes()
+    attributes = {"element_size_um": [1, 2, 3], "axistags": '{"axes": [{"key": "z"}]}', "scale_factor": 2}
+    yield "hdf5", hdf5_files.hdf5(scratch / "a.h5", FRAMES, attributes).read_bytes()
+    for compression in ["gzip", "lzf", *hdf5_files.PLUG_INS]:
+        yield "hdf5", hdf5_files.hdf5(scratch / "a.h5", VALUES // 50, chunks=(4, 6, 5), shuffle=True,
+                                      fletcher32=compression == "gzip", compression=compression).read_bytes()
+    yield "imaris", hdf5_files.imaris(scratch / "a.ims", VALUES[None, None], 2, compression="lz4").read_bytes()
     for order in "CF":
         yield "points", files.npy(scratch / "a.npy", np.ones((4, 3), order=order)).read_bytes()
     for target, texts in TEXTS.items():

@@ -23,11 +23,13 @@ from ._picture import Picture
 from ._source import PathLike, Source, real_array
 
 # What a renderer is made with; all other options can change from picture to picture.
-_READ_OPTIONS = "frame channel time quantity missing format series spacing origin unit dims type endian offset".split()
-_RENDERER_OPTIONS = ("backend", "device", "sharing", *_READ_OPTIONS, *(f"overlay_{option}" for option in _READ_OPTIONS))
-_DEVICE_OPTIONS = ("threads", "backend", "device", "sharing", "fetch", "max_memory")
+_READ_OPTIONS = ("frame channel time level quantity missing format series spacing origin unit dims type endian "
+                 "offset").split()
+_RENDERER_OPTIONS = ("backend", "device", "sharing", "host_memory", *_READ_OPTIONS,
+                     *(f"overlay_{option}" for option in _READ_OPTIONS))
+_DEVICE_OPTIONS = ("threads", "backend", "device", "sharing", "fetch", "max_memory", "host_memory")
 # A field that is made again from its file must agree with the first in these keys of its description.
-_IDENTITY = ("checksum", "voxel_to_world", "unit", "filter", "edge")
+_IDENTITY = ("dims", "voxel_to_world", "unit", "filter", "edge")
 # So many unpickled fields stay built in a process, for the tasks that come next.
 _KEPT_FIELDS = 4
 _unpickled: dict[str, Field] = {}
@@ -94,9 +96,15 @@ class Field:
         return self._open()
 
     def _open(self) -> _library.Handle:
-        handle = _library.Handle(_library.field_create, _library.field_destroy, self._source.struct(self._options))
+        options, first = self._options, self._about
+        if first.get("streamed") and first["quantity"] != "ct":
+            # A copy that is told what the first has found reads only around its points. A CT's padding must be seen.
+            options = {**options, "quantity": first["quantity"], "filter": first["filter"]}
+        handle = _library.Handle(_library.field_create, _library.field_destroy, self._source.struct(options))
         about = json.loads(_library.field_json(handle))
-        if self._source.path and self._about and any(about.get(key) != self._about.get(key) for key in _IDENTITY):
+        # A streamed field has no checksum, and one machine may stream what another holds.
+        keys = [*_IDENTITY, *{"checksum"}.intersection(about, first)]
+        if self._source.path and first and any(about.get(key) != first.get(key) for key in keys):
             raise _library.Error(f"{self._source.path} has changed since this field was opened")
         return handle
 

@@ -31,6 +31,10 @@ void build_field(splinecast_field& handle, const GridView& grid, const FieldOpti
   }
 }
 
+GridView view_of_file(const Volume& volume, const FieldOptions& options) {
+  return view_of(volume, options.edges, linear_coding(volume.view(), volume.statistics, options.filter));
+}
+
 // The grid takes its axes in the order in which they lie in memory, so that an array in C order is read quickly.
 GridView view_of_array(const CallerArray& array, const FieldOptions& options) {
   const std::array<int, 3> axes = array.memory_order();
@@ -59,7 +63,8 @@ void describe_field(splinecast_field& handle, const GridInfo& volume, const Fiel
                                {"edge", edge_names(options.edges)},
                                {"backend", handle.field->backend_name()},
                                {"device", handle.field->device_name()},
-                               {"fetch", name(handle.field->fetch())}};
+                               {"fetch", name(handle.field->fetch())},
+                               {"streamed", handle.field->is_streamed()}};
   if (!checksum.empty()) about["checksum"] = checksum;
   handle.json = about.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
   set_warnings(warnings_of(volume));
@@ -72,6 +77,8 @@ void create_field(const splinecast_source* given, void* queue, splinecast_field*
   TypedOptions typed = parse_options(source.options);
   handle->threads =
       about("threads", [&] { return static_cast<int>(integer_within(take(typed, "threads", "0"), 0, 4096)); });
+  const std::string host_memory = take(typed, "host-memory", "0");
+  use_host_memory(host_memory, "");
   const Settings settings = settings_from(typed, "");
   for (const auto& [key, value] : typed) {
     const Setting::Group group = setting(key).group;
@@ -80,10 +87,19 @@ void create_field(const splinecast_source* given, void* queue, splinecast_field*
   }
 
   if (is_file(source)) {
-    const LoadedField loaded = load_field(source.path, settings);
-    const Coding coding = linear_coding(loaded.volume.view(), loaded.volume.statistics, loaded.options.filter);
-    build_field(*handle, view_of(loaded.volume, loaded.options.edges, coding), loaded.options, queue);
-    describe_field(*handle, loaded.volume, loaded.options, checksum_of(loaded.volume));
+    const LoadedField loaded =
+        queue != nullptr ? load_field(source.path, settings) : load_or_stream_field(source.path, settings);
+    if (loaded.volume.is_streamed()) {
+      handle->field = std::make_unique<Field>(loaded.volume, loaded.options);
+      handle->whole = std::async(std::launch::deferred, [=, path = std::string(source.path), options = loaded.options] {
+        use_host_memory(host_memory);
+        return std::make_unique<Field>(view_of_file(load_field(path, settings).volume, options), options);
+      });
+    } else {
+      build_field(*handle, view_of_file(loaded.volume, loaded.options), loaded.options, queue);
+    }
+    describe_field(*handle, loaded.volume, loaded.options,
+                   loaded.volume.is_streamed() ? "" : checksum_of(loaded.volume));
   } else {
     refuse_file_options(settings.layers[0]);
     const Setup setup = applied(settings, {{.layers = {{.filter = Filter::automatic}}}});
@@ -119,7 +135,7 @@ splinecast_status splinecast_field_create_cl(const splinecast_source* source, _c
 void splinecast_field_destroy(splinecast_field* field) {
   using namespace splinecast::api;
   const std::unique_ptr<splinecast_field> handle(field);
-  if (handle && handle->field->cpu() == nullptr) DeviceTurns::destroy(handle->field);
+  if (handle && handle->field->on_device() != nullptr) DeviceTurns::destroy(handle->field);
 }
 
 splinecast_status splinecast_field_grid(const splinecast_field* field, int64_t dims[3], double voxel_to_world[12]) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <future>
+
 #include "api/boundary.h"
 #include "spline/field.h"
 
@@ -15,9 +17,11 @@ struct splinecast_field {
   // At once on the CPU, and in turn on a device.
   template <typename Work>
   void use(const Work& work) {
-    if (field->cpu() != nullptr) return work();
+    if (field->on_device() == nullptr) return work();
     turns.take(field->on_device()->device(), work);
   }
 
+  // Particles need the whole spline, so a streamed field has this to make it when they first come.
+  std::shared_future<std::unique_ptr<splinecast::Field>> whole;
   splinecast::api::DeviceTurns turns;
 };

@@ -30,6 +30,7 @@ namespace {
 void gather_layers(splinecast_renderer& handle, const std::vector<splinecast_source>& sources) {
   std::vector<std::string> inputs;
   TypedOptions options = parse_options(sources[0].options);
+  use_host_memory(take(options, "host-memory", "0"), "");
   for (const splinecast_source& source : sources) {
     const size_t number = inputs.size();
     inputs.push_back(is_file(source) ? source.path : number == 0 ? "array" : fmt::format("array {}", number));

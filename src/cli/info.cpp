@@ -24,6 +24,11 @@ double time_step(const GridInfo& grid) {
   return axis == grid.axes.end() ? 0 : axis->step;
 }
 
+// Rows are none.
+bool has_chunks(const GridInfo& grid) { return (grid.chunk.x > 1) + (grid.chunk.y > 1) + (grid.chunk.z > 1) > 1; }
+
+std::string counts_text(glm::ivec3 counts) { return fmt::format("{} x {} x {}", counts.x, counts.y, counts.z); }
+
 nlohmann::ordered_json info_json(const Volume& volume) {
   using Json = nlohmann::ordered_json;
   Json document;
@@ -36,11 +41,15 @@ nlohmann::ordered_json info_json(const Volume& volume) {
   document["times"] = volume.count(FrameAxis::Kind::time);
   document["time_step"] = time_step(volume) > 0 ? Json(time_step(volume)) : Json();
   document["levels"] = Json::array({Json{{"dims", document["dims"]}}});
+  for (const Level& level : volume.coarse_levels)
+    document["levels"].push_back({{"dims", std::array{level.dims.x, level.dims.y, level.dims.z}}});
+  document["chunk"] = has_chunks(volume) ? Json(std::array{volume.chunk.x, volume.chunk.y, volume.chunk.z}) : Json();
   document["voxel_to_world"] = rows_of(volume.world_from_voxel);
   document["spacing"] = info_triple(volume.spacing());
   document["unit"] = volume.unit;
   document["space"] = volume.space == Space::none ? Json() : Json(name(volume.space));
   document["periodic"] = volume.periodic;
+  document["estimated"] = volume.is_streamed();
   document["min"] = volume.statistics.min;
   document["max"] = volume.statistics.max;
   document["mean"] = volume.statistics.mean;
@@ -120,8 +129,14 @@ void print_info(const Volume& volume) {
   const Statistics& values = volume.statistics;
   print_row("Name", volume.name);
   print_row("Format", fmt::format("{}, {}", volume.format, volume.stored_type_name()));
-  print_row("Samples", fmt::format("{} x {} x {}{}", volume.dims.x, volume.dims.y, volume.dims.z,
-                                   volume.periodic ? ", periodic" : ""));
+  print_row("Samples", counts_text(volume.dims) + (volume.periodic ? ", periodic" : ""));
+  const int first_level = volume.named_level.value_or(0);
+  if (first_level > 0) print_row("Level", std::to_string(first_level));
+  for (size_t i = 0; i < volume.coarse_levels.size(); ++i) {
+    print_row(i == 0 ? "Coarser levels" : "",
+              fmt::format("{}: {}", first_level + 1 + i, counts_text(volume.coarse_levels[i].dims)));
+  }
+  if (has_chunks(volume)) print_row("Chunks", counts_text(volume.chunk));
   if (volume.frames() > 1) print_row("Frames", fmt::format("{}; this is --frame {}", volume.frames(), volume.frame));
   if (const std::vector<std::string> names = channel_names(volume); names.size() > 1) {
     const bool numbered = names.front() == "0" && names.back() == std::to_string(names.size() - 1);
@@ -142,7 +157,7 @@ void print_info(const Volume& volume) {
   }
   print_row("Quantity", printable(fmt::format("{}, because {}", name(volume.quantity), volume.quantity_reason)));
   if (const Filter filter = automatic_filter(volume); filter != Filter::cubic) print_row("Sampled with", name(filter));
-  if (values.missing < volume.voxels.size()) {
+  if (values.missing < voxel_count(volume.dims)) {
     // Enough figures to show the range beside a large offset, and labels whole.
     const double size = std::max(-values.min, values.max);
     const double hidden = values.max > values.min ? std::log10(size / (values.max - values.min)) : 0;
@@ -153,7 +168,11 @@ void print_info(const Volume& volume) {
   }
   if (values.missing > 0) {
     print_row("Missing", fmt::format("{} of {} samples: {} not finite, {} padding or fill values", values.missing,
-                                     volume.voxels.size(), values.non_finite, values.missing - values.non_finite));
+                                     voxel_count(volume.dims), values.non_finite, values.missing - values.non_finite));
+  }
+  if (volume.preview) {
+    print_row("Statistics", fmt::format("estimated from {} samples, since the volume is too large to hold",
+                                        counts_text(volume.preview->dims)));
   }
   print_atoms(volume);
 }

@@ -75,6 +75,7 @@ void run_words(std::vector<std::string> words, std::string& invocation) {
   if (arguments.has("help")) return print_line(help_text(*command, commands));
   if (arguments.has("version")) return print_line("splinecast " SPLINECAST_VERSION);
   set_process_guard(guard_of(*command, arguments));
+  use_host_memory(arguments.text("host-memory").value_or("0"));
   command->run(arguments);
 }
 

@@ -6,15 +6,21 @@
 #include "cli/scene_options.h"
 #include "data/meaning.h"
 #include "io/tables/point_reader.h"
+#include "platform/host_memory.h"
 
 namespace splinecast::cli {
 namespace {
 
-std::vector<io::OutputColumn> sample_columns(const Volume& volume, Filter filter, const Coding& coding,
-                                             bool with_forces) {
+io::Digits value_digits(const GridInfo& grid, Filter filter, const Field& field) {
+  const Coding& coding = field.geometry().coding;
+  if (coding.labels || (filter == Filter::nearest && is_categorical(grid.quantity))) return io::Digits::integer;
+  // Each block of a streamed volume has its own coding.
+  const bool may_be_wide = field.is_streamed() && width_of(grid.type) > 2 && grid.type != ScalarType::float32;
+  return coding.offset != 0 || may_be_wide ? io::Digits::float64 : io::Digits::float32;
+}
+
+std::vector<io::OutputColumn> sample_columns(io::Digits value, bool with_forces) {
   constexpr io::Digits single = io::Digits::float32;
-  const bool labels = coding.labels || (filter == Filter::nearest && is_categorical(volume.quantity));
-  const io::Digits value = labels ? io::Digits::integer : coding.offset != 0 ? io::Digits::float64 : single;
   std::vector<io::OutputColumn> columns{{"x"},          {"y"},          {"z"},         {"value", value},
                                         {"gx", single}, {"gy", single}, {"gz", single}};
   if (with_forces) columns.insert(columns.end(), {{"fx", single}, {"fy", single}, {"fz", single}});
@@ -42,12 +48,14 @@ void run_sample(const Arguments& arguments) {
   Points points;
   points.coordinates = arguments.has("index") ? Coordinates::index : Coordinates::world;
 
-  LoadedField loaded = load_field(arguments);
-  const GridView view = view_of(loaded.volume, loaded.options.edges, loaded.options.filter);
-  Field field(view, loaded.options);
-  const auto columns = sample_columns(loaded.volume, loaded.options.filter, view.geometry.coding, charge.has_value());
+  LoadedField loaded = load_field(arguments, Use::sampling, true);
   const GridInfo grid = loaded.volume;
+  const bool is_streamed = loaded.volume.is_streamed();
+  Field field = is_streamed
+                    ? Field(std::move(loaded.volume), loaded.options)
+                    : Field(view_of(loaded.volume, loaded.options.edges, loaded.options.filter), loaded.options);
   loaded.volume = {};
+  const auto columns = sample_columns(value_digits(grid, loaded.options.filter, field), charge.has_value());
 
   size_t count = 0;
   size_t outside = 0;
@@ -55,20 +63,30 @@ void run_sample(const Arguments& arguments) {
   double sample_ms = 0;
   std::optional<ProgressBar> bar(std::in_place, "Sampling");
   ResultTable table(arguments, columns);
-  const auto sample_batch = [&](const io::PointBatch& batch) {
-    points.doubles = batch.numbers.data();
-    points.count = batch.places.size();
+  double share_read = 0;
+  const Progress progress([&](double share) { bar->progress()(share_read = share); });
+  const auto sample_numbers = [&](std::span<const double> numbers) {
+    points.doubles = numbers.data();
+    points.count = numbers.size() / 3;
     std::vector<WideSample> samples(points.count);
     const Stopwatch clock;
-    outside += field.sample(points, {.wide = samples.data()}, threads);
+    outside += field.sample(points, {.wide = samples.data()}, threads, progress.part(share_read, share_read));
     sample_ms += clock.ms();
     count += points.count;
     not_finite += std::ranges::count_if(samples, [](const WideSample& sample) { return std::isnan(sample.value); });
     table.write(sample_rows(points, samples, charge));
   };
+  // Points in no order take a pass over a streamed volume for each batch, so its batches are joined.
+  const size_t most_waiting = is_streamed ? host_memory_bytes() / 1024 : 0;
+  std::vector<double> waiting;
+  const auto sample_batch = [&](const io::PointBatch& batch) {
+    waiting.insert(waiting.end(), batch.numbers.begin(), batch.numbers.end());
+    if (waiting.size() / 3 >= most_waiting) sample_numbers(std::exchange(waiting, {}));
+  };
   const io::TableKind kind = arguments.has("index") ? io::TableKind::indices : io::TableKind::points;
   const std::vector<std::string> warnings =
-      io::read_point_table(*arguments.text("points"), kind, grid, sample_batch, bar->progress());
+      io::read_point_table(*arguments.text("points"), kind, grid, sample_batch, progress);
+  if (!waiting.empty()) sample_numbers(waiting);
   bar.reset();
 
   table.commit(

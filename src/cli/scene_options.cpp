@@ -12,6 +12,11 @@ namespace {
 std::vector<Option> with_groups_through(Setting::Group last, std::vector<Option> options) {
   for (const Setting& each : all_settings()) {
     if (each.group <= last && each.key != "input") options.push_back(setting_option(each.key));
+    if (each.key != "level") continue;
+    options.push_back({"host-memory", "SIZE",
+                       "The most host memory for voxels, such as 512M or 2G. A volume that needs more than half of it "
+                       "is streamed from its file. Default: half of the machine's.",
+                       options.back().group});
   }
   return options;
 }
@@ -82,10 +87,12 @@ Source input_source(const Arguments& arguments) {
   return source_of(gather_settings(arguments.positionals.at(0), given_settings(arguments)).layers[0]);
 }
 
-LoadedField load_field(const Arguments& arguments, Use use) {
+LoadedField load_field(const Arguments& arguments, Use use, bool may_stream) {
   ProgressBar bar("Reading");
-  LoadedField loaded =
-      splinecast::load_field(arguments.positionals.at(0), given_settings(arguments), bar.progress(), use);
+  const std::string& input = arguments.positionals.at(0);
+  const Settings given = given_settings(arguments);
+  LoadedField loaded = may_stream ? load_or_stream_field(input, given, bar.progress())
+                                  : splinecast::load_field(input, given, bar.progress(), use);
   bar.progress()(1);
   print_warnings_of(loaded.volume);
   return loaded;

@@ -1,5 +1,7 @@
 #include "data/block.h"
 
+#include <glm/common.hpp>
+
 #include "base/error.h"
 
 namespace splinecast {
@@ -16,13 +18,20 @@ Block::Block(glm::ivec3 its_dims, ScalarType its_type, Scale its_scale)
 
 Block Block::cropped(const Region& region) const {
   Block part(region.count(), type, scale);
-  for (int z = 0; z < part.dims.z; ++z) {
-    for (int y = 0; y < part.dims.y; ++y) {
-      std::memcpy(part.at(part.index(0, y, z)), at(index(region.low.x, region.low.y + y, region.low.z + z)),
-                  part.dims.x * width_of(type));
+  part.paste(*this, -region.low);
+  return part;
+}
+
+void Block::paste(const Block& other, glm::ivec3 place) {
+  const glm::ivec3 low = glm::max(place, 0), high = glm::min(place + other.dims, dims);
+  const size_t width = width_of(type);
+  for (int z = low.z; z < high.z && low.x < high.x; ++z) {
+    for (int y = low.y; y < high.y; ++y) {
+      std::memcpy(&bytes[index(low.x, y, z) * width],
+                  &other.bytes[other.index(low.x - place.x, y - place.y, z - place.z) * width],
+                  (high.x - low.x) * width);
     }
   }
-  return part;
 }
 
 }  // namespace splinecast

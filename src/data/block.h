@@ -9,6 +9,10 @@
 namespace splinecast {
 
 inline size_t voxel_count(glm::ivec3 dims) { return static_cast<size_t>(dims.x) * dims.y * dims.z; }
+// The voxel with that index, where the first axis runs fastest.
+inline glm::ivec3 place_in(glm::ivec3 dims, size_t index) {
+  return {index % dims.x, index / dims.x % dims.y, index / dims.x / dims.y};
+}
 
 // The voxels from `low` up to, but without, `high`.
 struct Region {
@@ -39,10 +43,16 @@ struct Block {
   std::span<T> as() {
     return {reinterpret_cast<T*>(bytes.data()), size()};
   }
+  template <typename T>
+  std::span<const T> as() const {
+    return {reinterpret_cast<const T*>(bytes.data()), size()};
+  }
 
   // The values from `first` on, after scaling.
   void values(size_t first, std::span<double> out) const { to_doubles(type, scale, at(first), out); }
   Block cropped(const Region& region) const;
+  // Copies what lies within this block of `other`, whose first voxel is at `place`.
+  void paste(const Block& other, glm::ivec3 place);
 };
 
 }  // namespace splinecast

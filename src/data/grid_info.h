@@ -77,7 +77,8 @@ struct GridInfo {
   Reference reference = Reference::unknown;
   bool periodic = false;
   std::vector<Level> coarse_levels;  // that the file holds, finest first; they are levels 1 and up
-  glm::ivec3 chunk{0};               // the piece that the file decodes as one, at its finest level; 0 where it has none
+  glm::ivec3 chunk{0};               // what is best read as one at the finest level: a chunk, slice or row; or 0
+  std::optional<int> named_level;    // by --level. This grid is then that level, and pictures draw no coarser one
   std::vector<FrameAxis> axes;       // the first runs fastest in a frame's number
   bool frames_differ = false;  // another frame has its own grid, atoms or quantity, so it must be opened by itself
 

@@ -35,8 +35,9 @@ std::vector<glm::ivec3> scattered_voxels(const Volume& volume, size_t most) {
 }
 
 Distribution::Distribution(const Volume& volume) {
-  for (const glm::ivec3& voxel : scattered_voxels(volume, 1 << 17)) {
-    const double value = volume.value(volume.index(voxel.x, voxel.y, voxel.z));
+  const Volume& held = volume.in_memory();
+  for (const glm::ivec3& voxel : scattered_voxels(held, 1 << 17)) {
+    const double value = held.value(held.index(voxel.x, voxel.y, voxel.z));
     if (std::isfinite(value)) values_.push_back(value);
   }
   if (values_.empty()) values_.push_back(volume.statistics.mean);

@@ -2,6 +2,7 @@
 
 #include <glm/common.hpp>
 #include <map>
+#include <set>
 
 #include "base/numbers.h"
 #include "data/survey.h"
@@ -46,45 +47,59 @@ struct Agreement {
   double equal = 0;
 };
 
-// `labels`, `mask` or `unknown`.
-Quantity kind_of_regions(const Volume& volume) {
+struct Neighbours {
+  Agreement all;
+  std::map<Exact, Agreement> by_value;
+  std::vector<std::pair<Exact, Exact>> borders;
+
+  // False at a value that is not a whole number.
+  bool add(const Volume& volume) {
+    const VoxelView voxels = volume.view();
+    for (const glm::ivec3& voxel : foreground_voxels(volume, voxels)) {
+      const Exact value = voxels.exact_at(voxel);
+      if (value != std::floor(value)) return false;
+      Agreement& own = by_value[value];
+      for (int side = 0; side < 6; ++side) {
+        glm::ivec3 next = voxel;
+        next[side / 2] += side % 2 * 2 - 1;
+        if (next != glm::clamp(next, glm::ivec3(0), volume.dims - 1)) continue;
+        const Exact other = voxels.exact_at(next);
+        if (other != value && !std::isnan(other)) borders.emplace_back(std::minmax(value, other));
+        if (!(std::abs(other) > 0)) continue;
+        for (Agreement* tally : {&all, &own}) {
+          ++tally->pairs;
+          tally->equal += other == value ? 1 : 0;
+        }
+      }
+    }
+    return true;
+  }
+};
+
+// `labels`, `mask` or `unknown`. Neighbours are compared in the patches, if there are any.
+Quantity kind_of_regions(const Volume& volume, std::span<const Volume> patches) {
   const Statistics& range = volume.statistics;
   const bool whole = range.min == std::floor(range.min) && range.max == std::floor(range.max);
   if (!whole || range.min < -1 || range.min == range.max || volume.inverted) return Quantity::unknown;
 
-  const VoxelView voxels = volume.view();
-  Agreement all;
-  std::map<Exact, Agreement> by_value;
-  std::vector<std::pair<Exact, Exact>> borders;
-  for (const glm::ivec3& voxel : foreground_voxels(volume, voxels)) {
-    const Exact value = voxels.exact_at(voxel);
-    if (value != std::floor(value)) return Quantity::unknown;
-    Agreement& own = by_value[value];
-    for (int side = 0; side < 6; ++side) {
-      glm::ivec3 next = voxel;
-      next[side / 2] += side % 2 * 2 - 1;
-      if (next != glm::clamp(next, glm::ivec3(0), volume.dims - 1)) continue;
-      const Exact other = voxels.exact_at(next);
-      if (other != value && !std::isnan(other)) borders.emplace_back(std::minmax(value, other));
-      if (!(std::abs(other) > 0)) continue;
-      for (Agreement* tally : {&all, &own}) {
-        ++tally->pairs;
-        tally->equal += other == value ? 1 : 0;
-      }
-    }
-  }
+  const auto is_varied = [](const Volume& patch) { return patch.statistics.min < patch.statistics.max; };
+  if (std::ranges::none_of(patches, is_varied)) patches = {&volume.in_memory(), 1};
+  Neighbours seen;
+  if (!std::ranges::all_of(patches, [&](const Volume& patch) { return seen.add(patch); })) return Quantity::unknown;
+  const auto& [all, by_value, borders] = seen;
   // A ramp along one axis has two thirds of its neighbours equal.
   if (!(all.equal > 0.72 * all.pairs)) return Quantity::unknown;
   // A picture may have large plateaus, but most of its grey levels are only found on slopes.
   const auto fills_regions = [](const auto& entry) { return entry.second.equal >= 0.4 * entry.second.pairs; };
   if (2 * std::ranges::count_if(by_value, fills_regions) < std::ssize(by_value)) return Quantity::unknown;
 
-  const std::vector<Exact> labels = distinct_labels(voxels);
-  const auto count = std::ssize(labels) - std::ranges::count(labels, 0);
+  const std::vector<Exact> found = distinct_labels(volume.in_memory());
+  if (found.empty()) return Quantity::unknown;
+  std::set<Exact> labels(found.begin(), found.end());
+  for (const auto& [low, high] : borders) labels.insert({low, high});
+  const size_t count = labels.size() - labels.count(0);
   // A smooth field that has been rounded climbs through its values one by one.
-  const auto is_stair = [&](const auto& border) {
-    return *std::ranges::upper_bound(labels, border.first) == border.second;
-  };
+  const auto is_stair = [&](const auto& border) { return *labels.upper_bound(border.first) == border.second; };
   if (count > 8 && 20 * std::ranges::count_if(borders, is_stair) > 19 * std::ssize(borders)) return Quantity::unknown;
   return count == 0 ? Quantity::unknown : count == 1 ? Quantity::mask : Quantity::labels;
 }
@@ -97,7 +112,7 @@ bool has_hounsfield_units(const Distribution& values) {
   return std::min(air, water) > std::max(0.02, 1.5 * within(-600, -300)) && within(-1900, -1200) < 0.2 * air;
 }
 
-std::pair<Quantity, std::string> quantity_from_values(const Volume& volume) {
+std::pair<Quantity, std::string> quantity_from_values(const Volume& volume, std::span<const Volume> patches) {
   using enum Quantity;
   if (!volume.atoms.empty()) {
     const Survey survey(volume);
@@ -107,7 +122,7 @@ std::pair<Quantity, std::string> quantity_from_values(const Volume& volume) {
   }
   if (volume.value_unit.empty() && volume.statistics.min <= -750 && has_hounsfield_units(Distribution(volume)))
     return {ct, "the values have peaks for air and water, as Hounsfield units do"};
-  const Quantity regions = kind_of_regions(volume);
+  const Quantity regions = kind_of_regions(volume, patches);
   if (regions == labels) return {labels, "the values are whole numbers that fill regions"};
   if (regions == mask) return {mask, "the values are 0 and one other whole number, which fills regions"};
   return {unknown, "neither the header nor the values tell"};
@@ -150,7 +165,7 @@ void override_meaning(GridInfo& grid, const ReadOptions& options) {
     grid.missing.push_back(ct_padding);
 }
 
-void decide_meaning(Volume& volume) {
+void decide_meaning(Volume& volume, std::span<const Volume> patches) {
   if (!volume.has_voxels) {
     volume.quantity_reason = "the file has only atoms";
     return;
@@ -160,9 +175,9 @@ void decide_meaning(Volume& volume) {
   const bool borrowed =
       volume.format == "nifti" && (volume.quantity == Quantity::ct || volume.quantity == Quantity::mri);
   if (!named && volume.quantity == Quantity::unknown) {
-    std::tie(volume.quantity, volume.quantity_reason) = quantity_from_values(volume);
+    std::tie(volume.quantity, volume.quantity_reason) = quantity_from_values(volume, patches);
   } else if (!named && (borrowed || volume.quantity == Quantity::density_map)) {
-    if (auto found = quantity_from_values(volume); is_categorical(found.first)) {
+    if (auto found = quantity_from_values(volume, patches); is_categorical(found.first)) {
       std::tie(volume.quantity, volume.quantity_reason) = found;
       volume.value_unit.clear();
     }
@@ -173,7 +188,16 @@ void decide_meaning(Volume& volume) {
   if (volume.quantity != Quantity::ct || !volume.value_unit.empty() || named || volume.missing_is_named) return;
   if (!has_hounsfield_units(Distribution(volume))) return;
   volume.missing.push_back(ct_padding);
-  if (volume.statistics.min <= ct_padding.high) volume.statistics = measure(volume.view());
+  if (volume.statistics.min <= ct_padding.high && !volume.is_streamed()) volume.statistics = measure(volume.view());
+}
+
+void settle_meaning(VolumeSource& source, Volume& volume, std::span<const Volume> patches) {
+  if (std::exchange(source.is_decided, true)) return;
+  decide_meaning(volume, patches);
+  source.info.quantity = volume.quantity;
+  source.info.quantity_reason = volume.quantity_reason;
+  source.info.value_unit = volume.value_unit;
+  source.info.missing = volume.missing;
 }
 
 Filter filter_for(std::optional<Quantity> named) {
@@ -185,7 +209,8 @@ Filter automatic_filter(const Volume& volume) {
   if (volume.quantity != Quantity::electron_density) return filter_for(volume.quantity);
   // A difference of densities has no logarithm, and a pseudo-density is smooth enough without.
   const bool positive = volume.statistics.min > -1e-3 * volume.statistics.max;
-  return positive && (volume.quantity_reason == named_reason || has_cusp(volume)) ? Filter::log_cubic : Filter::cubic;
+  return positive && (volume.quantity_reason == named_reason || has_cusp(volume.in_memory())) ? Filter::log_cubic
+                                                                                              : Filter::cubic;
 }
 
 }  // namespace splinecast

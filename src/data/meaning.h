@@ -10,8 +10,11 @@ namespace splinecast {
 
 // Applies --quantity and --missing, once the header has been read.
 void override_meaning(GridInfo& grid, const ReadOptions& options);
-// Settles from the values what the header and the user have left open.
-void decide_meaning(Volume& volume);
+// Settles from the values what the header and the user have left open. A streamed volume is judged by its preview,
+// and by `patches` of its finest level.
+void decide_meaning(Volume& volume, std::span<const Volume> patches = {});
+// The same, for `source` too, unless one of its frames has done so before.
+void settle_meaning(VolumeSource& source, Volume& volume, std::span<const Volume> patches = {});
 
 inline bool is_categorical(Quantity quantity) { return quantity == Quantity::labels || quantity == Quantity::mask; }
 

@@ -59,4 +59,11 @@ struct FieldOptions {
   DeviceSettings device;
 };
 
+// Whether the options leave the CPU no part.
+inline bool needs_device(const FieldOptions& options) {
+  if (options.device.backend != BackendChoice::automatic) return options.device.backend != BackendChoice::cpu;
+  return !options.device.name.empty() ||
+         (options.device.fetch != Fetch::automatic && options.device.fetch != Fetch::buffer);
+}
+
 }  // namespace splinecast

@@ -11,6 +11,7 @@ namespace splinecast {
 
 Survey::Survey(const Volume& surveyed)
     : volume(surveyed),
+      held(surveyed.in_memory()),
       values(surveyed),
       size(std::cbrt(std::abs(glm::determinant(volume.world_from_voxel)) *
                      static_cast<double>(voxel_count(volume.dims)))) {}
@@ -64,7 +65,7 @@ double Survey::neutral() const {
 }
 
 const std::vector<Exact>& Survey::labels() const {
-  if (!labels_) labels_ = distinct_labels(volume.view());
+  if (!labels_) labels_ = distinct_labels(held);
   return *labels_;
 }
 

@@ -8,7 +8,8 @@ namespace splinecast {
 struct Survey {
   explicit Survey(const Volume& surveyed);
 
-  double value_at(glm::ivec3 voxel) const { return volume.value(volume.index(voxel.x, voxel.y, voxel.z)); }
+  // `voxel` is one of `held`.
+  double value_at(glm::ivec3 voxel) const { return held.value(held.index(voxel.x, voxel.y, voxel.z)); }
 
   // The value that `share` of those above `floor` lie below; `values.high()` at most.
   double quantile_above(double floor, double share) const;
@@ -24,10 +25,11 @@ struct Survey {
   // More of one than noise or ringing would give a density. Its size beside the peaks at nuclei says nothing.
   bool has_negative_part() const;
 
-  // See distinct_labels. They are found when first asked for.
+  // The distinct_labels of `held`. They are found when first asked for.
   const std::vector<Exact>& labels() const;
 
   const Volume& volume;
+  const Volume& held;  // the volume, or its preview
   Distribution values;
   double size = 1;  // the edge of a cube as large as the box, in world units
 

@@ -10,7 +10,8 @@ namespace splinecast {
 class Pyramid;
 
 // One frame of a grid, in its stored type. It is whole in memory, or else streamed: `voxels` is then empty, the
-// statistics are estimates, and regions come from `pyramid`.
+// statistics are estimates, and regions come from `pyramid`. Where it has a `named_level`, it is that level, which is
+// therefore level 0 of its pyramid.
 struct Volume : GridInfo {
   Volume() = default;
   // Takes its dims, type and scale from `its_voxels`, and measures them.
@@ -27,13 +28,23 @@ struct Volume : GridInfo {
   const Volume& in_memory() const { return preview ? *preview : *this; }
 
   size_t index(int x, int y, int z) const { return voxels.index(x, y, z); }
-  VoxelView view() const { return view_of(voxels, missing); }
+  // Refuses a streamed volume.
+  VoxelView view() const;
   // After scaling; NaN where missing.
   double value(size_t index) const;
   void values(size_t first, std::span<double> out) const;
+  // Of either kind of volume.
+  Block read(const Region& region) const;
 };
 
-// The first frame that is loaded settles what the values are, for `source` and so for all its frames.
+// Whether any voxel is missing, or for a streamed volume, could be.
+bool may_have_holes(const Volume& volume);
+// In order, with every whole number that occurs. For a streamed volume of 8 or 16 bits that is all that its type holds;
+// a wider one is read through, once. Empty if some value is not a whole number.
+std::vector<Exact> distinct_labels(const Volume& volume);
+
+// The first frame that is loaded settles what the values are, for `source` and so for all its frames. Refuses a
+// frame that is larger than the host memory: see data/streaming.h for those.
 Volume load_frame(VolumeSource& source, int frame, const Progress& progress = {});
 
 // Floats from `value_at(voxel)`, on one thread.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+
 #include "base/error.h"
 #include "base/progress.h"
 #include "data/block.h"
@@ -26,10 +28,15 @@ class VolumeSource {
   }
   // Whether several threads may read at once.
   virtual bool is_concurrent() const { return false; }
+  // Either of the two reads, for any thread: it waits its turn where it must.
+  Block read_level(int level, int frame, const Region& region, const Progress& progress);
 
   // Reading may add to its warnings.
   GridInfo info;
   bool is_decided = false;  // whether `info` has what the values of a first frame tell
+
+ private:
+  std::mutex turn_;
 };
 
 }  // namespace splinecast

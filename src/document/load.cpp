@@ -4,10 +4,27 @@
 
 #include "base/text.h"
 #include "base/words.h"
+#include "data/meaning.h"
+#include "document/layer_defaults.h"
 #include "document/scene_file.h"
+#include "platform/host_memory.h"
 #include "platform/locations.h"
 
 namespace splinecast {
+namespace {
+
+Volume load_whole(const std::shared_ptr<VolumeSource>& file, int frame, const Progress& progress) {
+  return load_frame(*file, frame, progress);
+}
+
+LoadedField field_of(const Settings& settings, const Progress& progress, Use use, const FrameLoader& load) {
+  LoadedField loaded{read_source(source_of(settings.layers[0]), progress, load)};
+  require_voxels(loaded.volume);
+  loaded.options = field_options(settings, loaded.volume, use);
+  return loaded;
+}
+
+}  // namespace
 
 Settings gather_settings(const std::string& input, const Settings& given, std::set<std::string>* unconfirmed) {
   if (!is_scene_file(input)) return merged({.layers = {{{"input", input}}}}, given);
@@ -67,11 +84,23 @@ void require_voxels(const GridInfo& grid) {
 }
 
 LoadedField load_field(const std::string& input, const Settings& given, const Progress& progress, Use use) {
+  return field_of(gather_settings(input, given), progress, use, load_whole);
+}
+
+LoadedField load_or_stream_field(const std::string& input, const Settings& given, const Progress& progress) {
   const Settings settings = gather_settings(input, given);
-  LoadedField loaded{read_source(source_of(settings.layers[0]), progress)};
-  require_voxels(loaded.volume);
-  loaded.options = field_options(settings, loaded.volume, use);
-  return loaded;
+  const auto load = [&](const std::shared_ptr<VolumeSource>& file, int frame, const Progress& part) {
+    const GridInfo& grid = file->info;
+    const size_t with_spline = voxel_count(grid.dims) * (width_of(grid.type) + sizeof(float));
+    if (needs_device(applied(settings).field()) || (with_spline <= host_memory_bytes() && !is_too_large_to_hold(grid)))
+      return load_whole(file, frame, part);
+    // Once the quantity is named, only logarithms need to know of the values.
+    const std::optional<Quantity> named = source_of(settings.layers[0]).options.quantity;
+    const bool needs_estimates =
+        !named || named_filter(settings.layers[0]).value_or(filter_for(named)) == Filter::log_cubic;
+    return needs_estimates ? stream_frame(file, frame, part) : stream_unread_frame(file, frame);
+  };
+  return field_of(settings, progress, Use::sampling, load);
 }
 
 }  // namespace splinecast

@@ -139,14 +139,22 @@ Look labels_look(const Survey& survey, const LabelColours& colours) {
   // Another frame may have other labels, so every small number gets its colour.
   const double most = survey.volume.statistics.max;
   for (int label = 0; label <= std::min(most, 255.0); ++label) labels.push_back(label);
+  // A label that the preview lacks must not pass for one that it has.
+  const bool may_lack_some = survey.volume.is_streamed() && survey.volume.quantity != Quantity::mask;
+  if (may_lack_some) {
+    for (const auto& each : colours) labels.push_back(static_cast<double>(each.first));
+    for (const double label : std::vector(labels)) labels.insert(labels.end(), {label == 0 ? 0 : label - 1, label + 1});
+  }
   std::ranges::sort(labels);
   labels.erase(std::unique(labels.begin(), labels.end()), labels.end());
 
   constexpr double opacity = 0.95;
   const size_t most_labels = colours.empty() ? 1024 : 8000;
-  if (!survey.labels().empty() && (labels.size() > most_labels || most > 0x1p52)) {
+  if (!survey.labels().empty() &&
+      (labels.size() > most_labels || most > 0x1p52 || (may_lack_some && colours.empty()))) {
     const glm::dvec4 clear(0), solid(1, 1, 1, opacity);
-    const std::vector<Knot> knots{{-0.5, solid}, {-0.5, clear}, {0.5, clear}, {0.5, solid}, {most, solid}};
+    const std::vector<Knot> knots{
+        {-0.5, solid}, {-0.5, clear}, {0.5, clear}, {0.5, solid}, {std::max(most, 1.0), solid}};
     return {.medium = knots, .ramp = knots, .levels = {0.5}, .label_colours = true};
   }
   labels.resize(std::min<size_t>(labels.size(), 8000));
@@ -165,7 +173,7 @@ Look labels_look(const Survey& survey, const LabelColours& colours) {
 
 // Where most voxels are missing, a threshold or a mask has taken away the background.
 bool is_thresholded(const Volume& volume) {
-  const double share = static_cast<double>(volume.statistics.missing) / static_cast<double>(volume.voxels.size());
+  const double share = static_cast<double>(volume.statistics.missing) / static_cast<double>(voxel_count(volume.dims));
   return volume.quantity == Quantity::unknown && share > (volume.statistics.min < 0 ? 0.5 : 0.9);
 }
 
@@ -212,7 +220,7 @@ void round_values(std::vector<Knot>& knots, std::vector<double>* levels) {
 Look map_look(const Survey& survey, double threshold) {
   const Statistics& range = survey.volume.statistics;
   const double peak = range.min == 0 && range.max == 0 ? 1 : std::max(-range.min, range.max);
-  double least = std::min(peak, least_positive(survey.volume.view()));
+  double least = std::min(peak, least_positive(survey.held.view()));
   for (const double value : survey.values.values()) least = value < 0 ? std::min(least, -value) : least;
 
   // Each row is a size and its opacity. What has passed a threshold, here or before it was saved, is solid. Otherwise

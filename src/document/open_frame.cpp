@@ -9,7 +9,7 @@
 #include "base/words.h"
 #include "data/frame_choice.h"
 #include "io/volumes/open_volume.h"
-#include "platform/system.h"
+#include "platform/host_memory.h"
 
 namespace splinecast {
 namespace {
@@ -34,9 +34,43 @@ std::unique_ptr<VolumeSource> open_placed(const Source& source, const Progress& 
   return file;
 }
 
-Volume load_checked(VolumeSource& file, const Source& source, const Progress& progress) {
-  Volume volume = load_frame(file, chosen_frame(file.info, source), progress);
-  if (!source.checksum.empty() && source.checksum != checksum_of(volume)) throw DataChanged(source.input);
+std::string checksum_as(const Volume& volume, bool of_patches) {
+  // Rounded, since the last digits of a reader's arithmetic differ between machines.
+  const double step = volume.finest_spacing();
+  const glm::ivec3 dims = volume.dims;
+  std::string header = fmt::format("{} {} {} {} {:.6g} {:.6g} {:.6g}", dims.x, dims.y, dims.z, name(volume.type),
+                                   volume.scale.slope, volume.scale.intercept + 0.0, step);
+  for (const auto& row : rows_of(volume.world_from_voxel)) {
+    for (const double entry : row) header += fmt::format(" {}", std::round(1024 * entry / step) + 0.0);
+  }
+  uLong crc = 0;
+  const auto add = [&](const auto& bytes) {
+    crc = crc32_z(crc, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+  };
+  add(header);
+  if (of_patches) {
+    for (int eighths = 2; eighths <= 6; ++eighths) {
+      const glm::ivec3 low = dims / 8 * eighths;
+      add(volume.read({low, glm::min(low + glm::ivec3(32, 32, 1), dims)}).bytes);
+    }
+  } else if (volume.is_streamed()) {
+    for (int z = 0; z < dims.z; ++z) add(volume.read({{0, 0, z}, {dims.x, dims.y, z + 1}}).bytes);
+  } else {
+    add(volume.voxels.bytes);
+  }
+  return fmt::format("{}{:08x}", of_patches ? "s" : "", crc);
+}
+
+// What was streamed when the scene was saved may be held now, and the other way round.
+void verify_checksum(const Volume& volume, const Source& source) {
+  if (!source.checksum.empty() && source.checksum != checksum_as(volume, source.checksum.starts_with('s')))
+    throw DataChanged(source.input);
+}
+
+Volume load_checked(const std::shared_ptr<VolumeSource>& file, const Source& source, const Progress& progress,
+                    const FrameLoader& load) {
+  Volume volume = load(file, chosen_frame(file->info, source), progress);
+  verify_checksum(volume, source);
   progress(1);
   return volume;
 }
@@ -51,21 +85,7 @@ Source whole_file(Source source) {
   return source;
 }
 
-std::string checksum_of(const Volume& volume) {
-  // Rounded, since the last digits of a reader's arithmetic differ between machines.
-  const double step = volume.finest_spacing();
-  std::string header = fmt::format("{} {} {} {} {:.6g} {:.6g} {:.6g}", volume.dims.x, volume.dims.y, volume.dims.z,
-                                   name(volume.type), volume.scale.slope, volume.scale.intercept + 0.0, step);
-  for (const auto& row : rows_of(volume.world_from_voxel)) {
-    for (const double entry : row) header += fmt::format(" {}", std::round(1024 * entry / step) + 0.0);
-  }
-  uLong crc = 0;
-  for (const std::string_view bytes :
-       {std::string_view(header), {volume.voxels.bytes.data(), volume.voxels.bytes.size()}}) {
-    crc = crc32_z(crc, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-  }
-  return fmt::format("{:08x}", crc);
-}
+std::string checksum_of(const Volume& volume) { return checksum_as(volume, volume.is_streamed()); }
 
 DataChanged::DataChanged(const std::string& its_input)
     : Error(fmt::format("{} is not the data that the scene was saved with. To use it as it is now, add --checksum none "
@@ -73,14 +93,14 @@ DataChanged::DataChanged(const std::string& its_input)
                         printable(its_input))),
       input(its_input) {}
 
-std::unique_ptr<VolumeSource> open_source(const Source& source, const Progress& progress) {
-  auto file = open_placed(source, progress);
-  if (!source.checksum.empty()) load_checked(*file, source, progress);
+std::shared_ptr<VolumeSource> open_source(const Source& source, const Progress& progress) {
+  std::shared_ptr file = open_placed(source, progress);
+  if (!source.checksum.empty()) load_checked(file, source, progress, load_or_stream_frame);
   return file;
 }
 
-Volume read_source(const Source& source, const Progress& progress) {
-  return load_checked(*open_placed(source, progress.part(0, 0.3)), source, progress.part(0.3, 1));
+Volume read_source(const Source& source, const Progress& progress, const FrameLoader& load) {
+  return load_checked(open_placed(source, progress.part(0, 0.3)), source, progress.part(0.3, 1), load);
 }
 
 OpenFrame::OpenFrame(Source its_source, Volume its_volume)
@@ -120,17 +140,17 @@ OpenFrame VolumeReader::read_frame(const Source& source, const Progress& progres
   if (file.frames.contains(frame)) return file.frames[frame];
 
   // A read that fails or is cancelled may leave the file in any state, so it is kept only after a whole one.
-  std::unique_ptr<VolumeSource> open = std::move(file.open);
+  std::shared_ptr<VolumeSource> open = std::move(file.open);
   if (!open || (file.header.frames_differ && frame != file.opened_at)) open = open_file(source, progress.part(0, 0.3));
-  OpenFrame read(source, load_frame(*open, frame, progress.part(0.3, 1)));
+  OpenFrame read(source, load_or_stream_frame(open, frame, progress.part(0.3, 1)));
   if (open->info.frames() > 1 && !open->info.frames_differ) file.open = std::move(open);
   return file.frames[frame] = read;
 }
 
 void VolumeReader::keep_only(const Volumes& in_use) {
-  size_t room = physical_memory_bytes() / 16;
+  size_t room = host_memory_bytes() / 8;
   const auto is_spare = [&](const auto& kept) {
-    const size_t bytes = kept.second.volume->voxels.bytes.size();
+    const size_t bytes = kept.second.volume->in_memory().voxels.bytes.size();
     if (std::ranges::count(in_use, kept.second.volume, &OpenFrame::volume) > 0) return false;
     if (bytes > room) return true;
     room -= bytes;
@@ -162,7 +182,7 @@ Volumes VolumeReader::read(const std::vector<Source>& sources, const Progress& p
   for (const Source& source : sources) {
     const auto done = static_cast<double>(volumes.size());
     OpenFrame& frame = volumes.emplace_back(read_frame(source, progress.part(done / count, (done + 1) / count)));
-    if (!source.checksum.empty() && source.checksum != frame.checksum.get()) throw DataChanged(source.input);
+    if (!source.checksum.empty() && source.checksum != frame.checksum.get()) verify_checksum(*frame.volume, source);
     frame.source = source;
     frame.source.checksum.clear();
   }

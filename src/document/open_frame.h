@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "base/error.h"
+#include "data/streaming.h"
 #include "data/survey.h"
 #include "scene/scene.h"
 
@@ -16,7 +17,8 @@ namespace splinecast {
 // Without its choice of a frame, and its checksum.
 Source whole_file(Source source);
 
-// CRC-32 of a frame's stored voxels, scale and placing, in hexadecimal.
+// CRC-32 of a frame's stored voxels, scale and placing, in hexadecimal. That of a streamed frame begins with `s`, and
+// covers only a few patches of the voxels.
 std::string checksum_of(const Volume& volume);
 
 // An input does not have the checksum that its Source asks for.
@@ -25,11 +27,13 @@ struct DataChanged : Error {
   std::string input;
 };
 
-// As open_volume and read_volume, but these check the source's checksum.
-std::unique_ptr<VolumeSource> open_source(const Source& source, const Progress& progress = {});
-Volume read_source(const Source& source, const Progress& progress = {});
+using FrameLoader = std::function<Volume(const std::shared_ptr<VolumeSource>&, int frame, const Progress&)>;
 
-// One frame in memory, with what has been learnt from its values. Copies share it.
+// As open_volume and read_volume, but these check the source's checksum, and a large frame is streamed.
+std::shared_ptr<VolumeSource> open_source(const Source& source, const Progress& progress = {});
+Volume read_source(const Source& source, const Progress& progress = {}, const FrameLoader& load = load_or_stream_frame);
+
+// One frame, with what has been learnt from its values. Copies share it.
 struct OpenFrame {
   OpenFrame() = default;
   OpenFrame(Source its_source, Volume its_volume);
@@ -45,7 +49,7 @@ struct OpenFrame {
 // One for each layer.
 using Volumes = std::vector<OpenFrame>;
 
-// Keeps open the files that it read last, and as many of their frames as fit in a sixteenth of the memory. Layers of
+// Keeps open the files that it read last, and as many of their frames as fit in an eighth of the host memory. Layers of
 // one file share it. Threads may share the reader.
 class VolumeReader {
  public:
@@ -61,7 +65,7 @@ class VolumeReader {
   struct File {
     Source source;  // whole
     GridInfo header;
-    std::unique_ptr<VolumeSource> open;  // may be null
+    std::shared_ptr<VolumeSource> open;  // may be null
     int opened_at = 0;                   // the frame
     std::map<int, OpenFrame> frames;
   };

@@ -11,13 +11,13 @@ namespace {
 // The painter's values where the painted volume crosses its levels, sorted.
 std::vector<double> values_on_surfaces(const Survey& painted, const Survey& painter,
                                        const std::vector<double>& levels) {
-  const glm::dmat4 painter_from_voxel = voxel_from_other_voxel(painter.volume, painted.volume);
-  const glm::dvec3 dims(painter.volume.dims);
+  const glm::dmat4 painter_from_voxel = voxel_from_other_voxel(painter.held, painted.held);
+  const glm::dvec3 dims(painter.held.dims);
   std::vector<double> found;
-  for (const glm::ivec3& voxel : scattered_voxels(painted.volume, 1 << 16)) {
+  for (const glm::ivec3& voxel : scattered_voxels(painted.held, 1 << 16)) {
     for (int axis = 0; axis < 3; ++axis) {
       glm::ivec3 next = voxel;
-      if (++next[axis] == painted.volume.dims[axis]) continue;
+      if (++next[axis] == painted.held.dims[axis]) continue;
       for (const double level : levels) {
         const double share = (level - painted.value_at(voxel)) / (painted.value_at(next) - painted.value_at(voxel));
         if (!(share >= 0 && share <= 1)) continue;

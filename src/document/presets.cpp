@@ -12,7 +12,7 @@ namespace {
 
 // A ray's mean or minimum covers far less than the range of the values. Rays along the grid's axes show how much.
 WindowLevel projected_range(const Survey& survey, Mode mode) {
-  const Volume& volume = survey.volume;
+  const Volume& volume = survey.held;
   std::vector<double> shown;
   for (const glm::ivec3& through : scattered_voxels(volume, 600)) {
     for (int axis = 0; axis < 3; ++axis) {
@@ -48,8 +48,8 @@ WindowLevel middle_slice_range(const Survey& survey) {
   const int axis = *axis_of_few_slices(survey.volume);
   double low = INFINITY;
   double high = -INFINITY;
-  for (glm::ivec3 voxel : scattered_voxels(survey.volume, 1 << 14)) {
-    voxel[axis] = survey.volume.dims[axis] / 2;
+  for (glm::ivec3 voxel : scattered_voxels(survey.held, 1 << 14)) {
+    voxel[axis] = survey.held.dims[axis] / 2;
     if (!std::isfinite(survey.value_at(voxel))) continue;
     low = std::min(low, survey.value_at(voxel));
     high = std::max(high, survey.value_at(voxel));
@@ -102,7 +102,7 @@ double see_through_length(const Transfer& transfer, const Survey& survey) {
 }
 
 double length_for_depth(const Transfer& transfer, const Survey& survey, double depth) {
-  const Volume& volume = survey.volume;
+  const Volume& volume = survey.held;
   const double most = std::ranges::max(transfer.knots, {}, [](const Knot& knot) { return knot.rgba.a; }).rgba.a;
   std::vector<glm::ivec3> seen = scattered_voxels(volume, 1 << 15);
   std::erase_if(seen, [&](glm::ivec3 voxel) { return !(extinction_at(transfer, survey.value_at(voxel)) > most / 4); });
@@ -136,7 +136,7 @@ Camera opening_camera(const Scene& scene, const std::vector<const Survey*>& surv
   for (size_t i = 0; i < surveys.size(); ++i) {
     const Layer& layer = scene.layers[i];
     if (!layer.visible) continue;
-    const Volume& volume = surveys[i]->volume;
+    const Volume& volume = surveys[i]->held;
     const glm::dmat4 world_from_own = world_from_other_world(first, volume);
     const double radius =
         (layer.atom_style == AtomStyle::spheres ? 1.9e-10 : 0.7e-10) / metres_per(volume.unit).value_or(1e-10);

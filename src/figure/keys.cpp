@@ -44,7 +44,7 @@ std::shared_ptr<const std::vector<Exact>> labels_in(const std::shared_ptr<const 
   const std::scoped_lock lock(mutex);
   std::erase_if(known, [](const auto& entry) { return entry.first.expired(); });
   auto& labels = known[volume];
-  if (!labels) labels = std::make_shared<const std::vector<Exact>>(distinct_labels(volume->view()));
+  if (!labels) labels = std::make_shared<const std::vector<Exact>>(distinct_labels(volume->in_memory()));
   return labels;
 }
 

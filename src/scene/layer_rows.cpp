@@ -119,6 +119,16 @@ void add_input_settings(TableBuilder& table) {
       "The channel or component, by name or counted from 0. Without it, a picture has a layer for each channel.");
   table.add_for_layer("time", "N", LAYER_FIELD(source.options.time),
                       "The time step, counted from 0. In a picture it moves every layer that has times.", {0, 1e9});
+  table
+      .add_for_layer("level", "auto|N", LAYER_FIELD(source.options.level),
+                     "The resolution: 0 is the finest, then come the file's coarser levels, and then halvings. auto, "
+                     "the default, follows the view in pictures, and is 0 elsewhere.",
+                     {0, 1000})
+      .read = [](Setup& setup, size_t layer, std::string_view text) {
+    auto& level = setup.scene.layers[layer].source.options.level;
+    level.reset();
+    if (lowercase(trim(text)) != "auto") read_value(text, {0, 1000}, level.emplace());
+  };
   table.add_for_layer("format", "NAME", LAYER_FIELD(source.options.format),
                       "Reads the file as this format, whatever its name.");
   table.add_for_layer(
@@ -178,7 +188,8 @@ void add_input_settings(TableBuilder& table) {
           "now.")
       .read = [](Setup& setup, size_t layer, std::string_view text) {
     const std::string word = lowercase(trim(text));
-    if (!is_none(word) && (word.size() != 8 || word.find_first_not_of("0123456789abcdef") != word.npos))
+    const std::string digits = word.substr(word.starts_with('s') ? 1 : 0);  // as a streamed volume's begins
+    if (!is_none(word) && (digits.size() != 8 || digits.find_first_not_of("0123456789abcdef") != digits.npos))
       fail_usage("{} is not none or eight hexadecimal digits", excerpt(text));
     setup.scene.layers[layer].source.checksum = is_none(word) ? "" : word;
   };

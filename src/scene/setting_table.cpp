@@ -1,4 +1,5 @@
 // The table of settings, with the rows for the device and the scene.
+#include "platform/host_memory.h"
 #include "scene/setting_rows.h"
 
 namespace splinecast {
@@ -133,6 +134,10 @@ void add_figure_settings(TableBuilder& table) {
 
 }  // namespace
 }  // namespace setting_values
+
+void use_host_memory(std::string_view text, std::string_view prefix) {
+  set_host_memory(about(fmt::format("{}host-memory", prefix), [&] { return setting_values::typed_bytes(text); }));
+}
 
 const std::vector<Setting>& all_settings() {
   static const std::vector<Setting> rows = [] {

@@ -43,6 +43,9 @@ constexpr std::string_view switch_form = "[on|off]";
 // From on, off, true, false, yes, no, 1 or 0.
 std::optional<bool> typed_switch(std::string_view text);
 
+// Takes the value of `host-memory`, which is the process's and no part of a scene. Messages put `prefix` before that.
+void use_host_memory(std::string_view text, std::string_view prefix = "--");
+
 // The values of `overlay-mode`, which stands for the first layer's `colour-by` and the overlay's `visible`.
 enum class OverlayMode { blend, colour };
 SPLINECAST_NAMES(OverlayMode, "blend", "colour")
@@ -83,8 +86,8 @@ using TypedOptions = std::vector<std::pair<std::string, std::string>>;
 Settings settings_from(const TypedOptions& options, std::string_view prefix = "--");
 
 // The settings that decide which of an input's voxels are read and where they lie, and so its checksum.
-constexpr std::array<const char*, 12> voxel_keys{"frame",  "channel", "time", "format", "series", "spacing",
-                                                 "origin", "affine",  "dims", "type",   "endian", "offset"};
+constexpr std::array<const char*, 13> voxel_keys{"frame",  "channel", "time", "level", "format", "series", "spacing",
+                                                 "origin", "affine",  "dims", "type",  "endian", "offset"};
 Source source_of(const SettingMap& layer);
 // Replaces the layer's input options by those of `source`.
 void set_source(SettingMap& layer, const Source& source);

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "data/meaning.h"
 
 namespace splinecast {
 
@@ -43,15 +44,16 @@ Coding linear_coding(const VoxelView& voxels, const Statistics& statistics, Filt
 }
 
 Coding coding_for(const Volume& volume, Filter filter) {
-  // A float's last bit may be needed to mark missing voxels.
-  const bool beyond_floats = std::max(-volume.statistics.min, volume.statistics.max) > 0x1p22;
+  // A float's last bit may be needed to mark missing voxels. A preview need not have the largest label.
+  const bool may_hide_some = volume.is_streamed() && is_categorical(volume.quantity) && width_of(volume.type) > 2;
+  const bool beyond_floats = may_hide_some || std::max(-volume.statistics.min, volume.statistics.max) > 0x1p22;
   if (filter == Filter::nearest && beyond_floats) {
-    auto labels = std::make_shared<const std::vector<Exact>>(distinct_labels(volume.view()));
+    auto labels = std::make_shared<const std::vector<Exact>>(distinct_labels(volume));
     if (!labels->empty() && labels->size() <= 1 << 22) return {.labels = std::move(labels)};
     if (volume.quantity == Quantity::labels && !labels->empty())
       fail("{}: it has {} different labels, and the limit is {}", volume.name, labels->size(), 1 << 22);
   }
-  return linear_coding(volume.view(), volume.statistics, filter);
+  return linear_coding(volume.in_memory().view(), volume.statistics, filter);
 }
 
 SampleRows::SampleRows(const std::vector<float>& floats)

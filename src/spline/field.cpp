@@ -42,6 +42,13 @@ std::unique_ptr<gpu::Device> open_best_api(const FieldOptions& options, bool gpu
   return software;
 }
 
+void require_a_route(const FieldOptions& options) {
+  require_compatible_for_points(options.filter, options.device.fetch);
+  if (options.device.backend == BackendChoice::cpu && options.device.fetch == Fetch::hardware) {
+    fail_usage("the fetch `hardware` needs a texture unit, and the back end `cpu` has none: choose `gl` or `cl`");
+  }
+}
+
 std::vector<Fetch> fetches_to_try(const FieldOptions& options, const gpu::DeviceInfo& info) {
   if (options.device.fetch != Fetch::automatic) return {options.device.fetch};
   if (info.software || options.filter >= Filter::linear) return {Fetch::buffer, Fetch::texture};
@@ -50,17 +57,8 @@ std::vector<Fetch> fetches_to_try(const FieldOptions& options, const gpu::Device
 
 }  // namespace
 
-bool needs_device(const FieldOptions& options) {
-  if (options.device.backend != BackendChoice::automatic) return options.device.backend != BackendChoice::cpu;
-  return !options.device.name.empty() ||
-         (options.device.fetch != Fetch::automatic && options.device.fetch != Fetch::buffer);
-}
-
 Field::Field(const GridView& grid, const FieldOptions& options, const Workload& work) {
-  require_compatible_for_points(options.filter, options.device.fetch);
-  if (options.device.backend == BackendChoice::cpu && options.device.fetch == Fetch::hardware) {
-    fail_usage("the fetch `hardware` needs a texture unit, and the back end `cpu` has none: choose `gl` or `cl`");
-  }
+  require_a_route(options);
   if (needs_device(options)) {
     device_ = open_best_api(options, false);
     place_on(device_->backend(options.device.backend), grid, options, work);
@@ -80,6 +78,12 @@ Field::Field(const GridView& grid, const FieldOptions& options, std::unique_ptr<
     : device_(std::move(device)) {
   require_compatible_for_points(options.filter, options.device.fetch);
   place_on(device_->backend(BackendChoice::automatic), grid, options, {});
+}
+
+Field::Field(Volume streamed, const FieldOptions& options)
+    : streamed_(std::make_unique<const Volume>(std::move(streamed))),
+      by_blocks_(std::make_unique<BlockSampler>(*streamed_, options.filter, options.edges)) {
+  require_a_route(options);
 }
 
 void Field::place_on(gpu::Backend& backend, const GridView& grid, const FieldOptions& options, const Workload& work) {
@@ -118,14 +122,20 @@ void Field::place_on(gpu::Backend& backend, const GridView& grid, const FieldOpt
               Error::Kind::out_of_memory);
 }
 
-size_t Field::sample(const Points& points, const SampleSink& sink, int threads) {
+size_t Field::sample(const Points& points, const SampleSink& sink, int threads, const Progress& progress) {
+  if (by_blocks_) return by_blocks_->sample(points, sink, threads, progress);
   return cpu_ ? cpu_->sample(points, sink, threads) : on_device_->sample(points, sink);
 }
 
-std::string_view Field::backend_name() const {
-  return cpu_ ? name(BackendChoice::cpu) : name(on_device_->backend().api());
+const GridGeometry& Field::geometry() const {
+  if (by_blocks_) return by_blocks_->geometry();
+  return cpu_ ? cpu_->geometry() : on_device_->geometry();
 }
 
-std::string Field::device_name() const { return cpu_ ? "CPU" : on_device_->backend().info().name; }
+std::string_view Field::backend_name() const {
+  return on_device_ ? name(on_device_->backend().api()) : name(BackendChoice::cpu);
+}
+
+std::string Field::device_name() const { return on_device_ ? on_device_->backend().info().name : "CPU"; }
 
 }  // namespace splinecast

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "spline/block_sampler.h"
 #include "spline/cpu_sampler.h"
 #include "spline/device_sampler.h"
 
@@ -21,18 +22,21 @@ class Field {
   Field(const GridView& grid, const FieldOptions& options, const Workload& work = {});
   // On the best back end of this device.
   Field(const GridView& grid, const FieldOptions& options, std::unique_ptr<gpu::Device> device);
+  // On the CPU, a block at a time.
+  Field(Volume streamed, const FieldOptions& options);
 
   // Returns how many points lay outside the box. Only on the CPU may several threads call this at once.
-  size_t sample(const Points& points, const SampleSink& sink, int threads = 0);
+  size_t sample(const Points& points, const SampleSink& sink, int threads = 0, const Progress& progress = {});
 
-  // One of the two is null.
+  bool is_streamed() const { return by_blocks_ != nullptr; }
+  // At most one is not null, and for a streamed volume neither.
   const CpuSampler* cpu() const { return cpu_.get(); }
   DeviceSampler* on_device() const { return on_device_.get(); }
 
-  const GridGeometry& geometry() const { return cpu_ ? cpu_->geometry() : on_device_->geometry(); }
+  const GridGeometry& geometry() const;
   std::string_view backend_name() const;
   std::string device_name() const;
-  Fetch fetch() const { return cpu_ ? Fetch::buffer : on_device_->fetch(); }
+  Fetch fetch() const { return on_device_ ? on_device_->fetch() : Fetch::buffer; }
   // Why the work is on the CPU although a GPU would be faster; usually empty.
   const std::string& notice() const { return notice_; }
 
@@ -40,12 +44,11 @@ class Field {
   void place_on(gpu::Backend& backend, const GridView& grid, const FieldOptions& options, const Workload& work);
 
   std::unique_ptr<CpuSampler> cpu_;
+  std::unique_ptr<const Volume> streamed_;
+  std::unique_ptr<BlockSampler> by_blocks_;
   std::unique_ptr<gpu::Device> device_;
   std::unique_ptr<DeviceSampler> on_device_;
   std::string notice_;
 };
-
-// Whether the options leave the CPU no part.
-bool needs_device(const FieldOptions& options);
 
 }  // namespace splinecast

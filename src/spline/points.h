@@ -57,12 +57,15 @@ struct SampleSink {
   // What `put` needs for results in that coding: null where they can be stored as they are.
   const Coding* decoder(const Coding& coding) const { return wide == nullptr && coding.is_plain() ? nullptr : &coding; }
 
+  void put(size_t i, const WideSample& sample) const {
+    if (wide != nullptr) wide[i] = sample;
+    put_narrow(i, {sample.gradient, static_cast<float>(sample.value)});
+  }
   void put(size_t i, Sample sample, const Coding* coding) const {
-    if (coding != nullptr) {
-      const WideSample decoded{glm::dvec3(sample.gradient) * coding->scale, coding->value(sample.value)};
-      if (wide != nullptr) wide[i] = decoded;
-      sample = {decoded.gradient, static_cast<float>(decoded.value)};
-    }
+    if (coding == nullptr) return put_narrow(i, sample);
+    put(i, {glm::dvec3(sample.gradient) * coding->scale, coding->value(sample.value)});
+  }
+  void put_narrow(size_t i, Sample sample) const {
     if (samples != nullptr) samples[i] = sample;
     if (values != nullptr) values[i] = sample.value;
     if (gradients != nullptr) gradients[i] = sample.gradient;

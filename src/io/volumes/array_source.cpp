@@ -42,6 +42,9 @@ class ArraySource : public VolumeSource {
       : VolumeSource(std::move(its_info)), layout_(layout), count_(layout.value_count()), held_(std::move(values)) {
     info.dims = layout.dims;
     info.axes = layout.axes;
+    info.chunk = glm::ivec3(1);
+    const int fastest = layout.last_axis_fastest ? 2 : 0;
+    info.chunk[fastest] = std::min(info.dims[fastest], 4096);
     if (stored) reader_.emplace(std::move(*stored), count_, info);
     is_held_ = !stored;
   }

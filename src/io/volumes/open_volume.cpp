@@ -8,6 +8,7 @@
 #include "data/examples.h"
 #include "data/frame_choice.h"
 #include "data/meaning.h"
+#include "data/streaming.h"
 #include "io/volumes/format.h"
 #include "platform/file_guard.h"
 
@@ -120,7 +121,9 @@ std::unique_ptr<VolumeSource> open_volume(const std::string& input, const ReadOp
     return source;
   });
   for (const auto& file : opened->info.files) declare_input(file);
-  return opened;
+  if (!options.level) return opened;
+  const int frame = about(printable(input), [&] { return chosen_frames(opened->info, options).front(); });
+  return source_at_level(std::move(opened), *options.level, frame, progress);
 }
 
 Volume read_volume(const std::string& input, const ReadOptions& options, const Progress& progress) {

@@ -43,8 +43,8 @@ void missing_controls(Controls& ui, ReadOptions& options, const Volume& volume) 
     options.missing = fmt::format("{}", value);
   }
   if (const size_t missing = volume.statistics.missing; missing > 0) {
-    write_wrapped(
-        fmt::format("{} of {} voxels {} missing.", missing, volume.voxels.size(), missing == 1 ? "is" : "are"));
+    write_wrapped(fmt::format("{}{} of {} voxels {} missing.", volume.is_streamed() ? "About " : "", missing,
+                              voxel_count(volume.dims), missing == 1 ? "is" : "are"));
   }
 }
 

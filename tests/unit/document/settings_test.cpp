@@ -71,6 +71,7 @@ TEST(Settings, EverySettingSurvivesBeingWrittenOut) {
                           {"checksum", "0123abcd"},
                           {"channel", "1"},
                           {"time", "2"},
+                          {"level", "1"},
                           {"quantity", "mri"},
                           {"missing", "-1"},
                           {"particle-count", "9"},

@@ -1,0 +1,120 @@
+#include "spline/block_sampler.h"
+
+#include <atomic>
+#include <climits>
+
+#include "platform/host_memory.h"
+#include "platform/parallel.h"
+#include "spline/cpu_sampler.h"
+
+namespace splinecast {
+namespace {
+
+constexpr int sampled_block_side = 64;
+// The prefilter's reach falls by 0.27 a voxel, so what lies beyond 14 is lost in a float's rounding.
+constexpr int prefilter_halo = 14 + grid_padding;
+// A block with its halo, as doubles and as a spline.
+constexpr size_t bytes_for_a_block = 12 << 20;
+
+}  // namespace
+
+BlockSampler::BlockSampler(const Volume& volume, Filter filter, Edges edges)
+    : volume_(volume),
+      filter_(filter),
+      geometry_(volume, edges),
+      halo_(is_prefiltered(filter) || may_have_holes(volume) ? prefilter_halo : 2 * grid_padding) {
+  // What stands in for 0 must not change from one block to the next.
+  if (filter == Filter::log_cubic && volume.preview) coding_ = coding_for(volume, filter);
+}
+
+// Within the first cell of a periodic grid.
+glm::dvec3 BlockSampler::voxel_of(const Points& points, size_t i) const {
+  const glm::dvec3 voxel = points.coordinates == Coordinates::world
+                               ? geometry_.voxel_from_world * (points[i] - geometry_.origin)
+                               : points[i];
+  const glm::dvec3 dims(geometry_.dims);
+  return voxel - (1.0 - geometry_.walls()) * dims * glm::floor(voxel / dims);
+}
+
+// It ends at walls, and goes on past the faces of a periodic grid.
+Region BlockSampler::surroundings(const Points& points, std::span<const Place> places) const {
+  Region region{glm::ivec3(INT_MAX), glm::ivec3(INT_MIN)};
+  for (const Place& place : places) {
+    const glm::ivec3 cell = glm::floor(voxel_of(points, place.point));
+    region = {glm::min(region.low, cell + 1 - halo_), glm::max(region.high, cell + 1 + halo_)};
+  }
+  const glm::bvec3 walls(geometry_.walls());
+  return {glm::mix(region.low, glm::max(region.low, 0), walls),
+          glm::mix(region.high, glm::min(region.high, geometry_.dims), walls)};
+}
+
+Volume BlockSampler::part_of(const Region& region) const {
+  Block voxels(region.count(), volume_.type, volume_.scale);
+  const glm::ivec3 dims = volume_.dims;
+  const auto cell_of = [&](glm::ivec3 voxel) { return glm::ivec3(glm::floor(glm::dvec3(voxel) / glm::dvec3(dims))); };
+  const glm::ivec3 first = cell_of(region.low), cells = cell_of(region.high - 1) + 1 - first;
+  for (size_t i = 0; i < voxel_count(cells); ++i) {
+    const glm::ivec3 shift = (first + place_in(cells, i)) * dims;
+    const Region piece{glm::max(region.low - shift, 0), glm::min(region.high - shift, dims)};
+    voxels.paste(volume_.read(piece), piece.low + shift - region.low);
+  }
+  Volume part({.name = volume_.name, .world_from_voxel = volume_.world_from_voxel, .missing = volume_.missing},
+              std::move(voxels));
+  // The range of the whole decides the coding, and bounds what fills the holes.
+  const Statistics& whole = volume_.statistics;
+  if (volume_.preview || !volume_.is_streamed()) {
+    const bool is_empty = part.statistics.missing == part.voxels.size();
+    part.statistics.min = is_empty ? whole.min : std::min(part.statistics.min, whole.min);
+    part.statistics.max = is_empty ? whole.max : std::max(part.statistics.max, whole.max);
+  }
+  return part;
+}
+
+size_t BlockSampler::sample_near(const Points& points, std::span<Place> places, const SampleSink& sink) const {
+  const Region region = surroundings(points, places);
+  if (places.size() > 1 && places.size() * voxel_count(glm::ivec3(2 * halo_)) < voxel_count(region.count()) / 2) {
+    size_t outside = 0;
+    for (Place& place : places) outside += sample_near(points, {&place, 1}, sink);
+    return outside;
+  }
+  const Volume part = part_of(region);
+  const GridView view = view_of(part, geometry_.edges, coding_ ? *coding_ : coding_for(part, filter_));
+  const CpuSampler sampler(view.samples, view.geometry, filter_);
+  std::vector<glm::dvec3> voxels;
+  voxels.reserve(places.size());
+  for (const Place& place : places) voxels.push_back(voxel_of(points, place.point) - glm::dvec3(region.low));
+  std::vector<WideSample> samples(places.size());
+  const size_t outside = sampler.sample(Points(voxels, Coordinates::index), {.wide = samples.data()}, 1);
+  for (size_t i = 0; i < places.size(); ++i) sink.put(places[i].point, samples[i]);
+  return outside;
+}
+
+size_t BlockSampler::sample(const Points& points, const SampleSink& sink, int threads, const Progress& progress) const {
+  const glm::dvec3 dims(geometry_.dims);
+  const glm::u64vec3 blocks = geometry_.dims / sampled_block_side + 1;
+  std::vector<Place> places;
+  for (size_t i = 0; i < points.count; ++i) {
+    const glm::dvec3 voxel = voxel_of(points, i);
+    // The part's own sampler judges those that are near a wall.
+    if (glm::all(glm::greaterThan(voxel, glm::dvec3(-1))) && glm::all(glm::lessThanEqual(voxel, dims))) {
+      const glm::u64vec3 block = glm::ivec3(voxel) / sampled_block_side;
+      places.push_back({(block.z * blocks.y + block.y) * blocks.x + block.x, i});
+    } else {
+      sink.put(i, {glm::dvec3(NAN), NAN});
+    }
+  }
+  std::ranges::sort(places, {}, &Place::block);
+  std::vector<std::span<Place>> groups;
+  for (auto first = places.begin(); first != places.end(); first += std::ssize(groups.back()))
+    groups.emplace_back(std::ranges::equal_range(first, places.end(), first->block, {}, &Place::block));
+
+  std::atomic<size_t> outside = points.count - places.size();
+  const size_t room = std::max<size_t>(host_memory_bytes() / 4 / bytes_for_a_block, 1);
+  parallel_parts(
+      groups.size(), progress,
+      [&](size_t i, const Progress& /*step*/) { outside += sample_near(points, groups[i], sink); },
+      static_cast<int>(std::min<size_t>(threads > 0 ? threads : usable_cores(), room)));
+  return outside;
+}
+
+}  // namespace splinecast

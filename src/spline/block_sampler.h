@@ -1,0 +1,37 @@
+#pragma once
+
+#include "spline/grid_geometry.h"
+#include "spline/points.h"
+
+namespace splinecast {
+
+// A volume's field on the CPU, with no spline of the whole. Each call reads and prefilters only what lies around its
+// points. Several threads may sample at once. The volume must outlive it.
+class BlockSampler {
+ public:
+  BlockSampler(const Volume& volume, Filter filter, Edges edges);
+
+  // Returns how many points lay outside the box. `threads` is a limit; 0 for one per core.
+  size_t sample(const Points& points, const SampleSink& sink, int threads = 0, const Progress& progress = {}) const;
+
+  const GridGeometry& geometry() const { return geometry_; }
+
+ private:
+  struct Place {
+    uint64_t block = 0;
+    size_t point = 0;
+  };
+
+  glm::dvec3 voxel_of(const Points& points, size_t i) const;
+  Region surroundings(const Points& points, std::span<const Place> places) const;
+  Volume part_of(const Region& region) const;
+  size_t sample_near(const Points& points, std::span<Place> places, const SampleSink& sink) const;
+
+  const Volume& volume_;
+  Filter filter_;
+  GridGeometry geometry_;
+  int halo_;
+  std::optional<Coding> coding_;  // where all parts must share one
+};
+
+}  // namespace splinecast

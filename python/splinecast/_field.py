@@ -77,7 +77,10 @@ class Field:
 
     @classmethod
     def open(cls, path: PathLike, **options: Any) -> Field:
-        """From any input that the program reads. It takes the input options too, such as `channel` and `time`."""
+        """From any input that the program reads. It takes the input options too, such as `channel` and `time`.
+
+        A volume that is too large for `host_memory`, such as "2G", stays in its file, and is read as points need it.
+        """
         field = cls.__new__(cls)
         field._build(Source.of_path(path), options, uuid.uuid4().hex)
         return field

@@ -76,7 +76,7 @@ typedef struct splinecast_field splinecast_field;
 
 /* These take the input and field options, and `threads`, the most that one call uses. Of the input options, an array
  * takes only `quantity` and `missing`. Unless the options name a back end, a device or a fetch, the field is on the CPU
- * and needs no display and no driver. */
+ * and needs no display and no driver. There, a file that is too large for `host-memory` is read as points need it. */
 splinecast_status splinecast_field_create(const splinecast_source* source, splinecast_field** field);
 splinecast_status splinecast_field_open(const char* path, const char* options, splinecast_field** field);
 void splinecast_field_destroy(splinecast_field* field);

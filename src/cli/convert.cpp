@@ -9,8 +9,10 @@
 #include "cli/scene_options.h"
 #include "data/frame_choice.h"
 #include "document/open_frame.h"
+#include "io/volumes/cropped_source.h"
 #include "io/volumes/open_volume.h"
 #include "io/writers/volume_writer.h"
+#include "platform/host_memory.h"
 #include "spline/resample.h"
 
 namespace splinecast::cli {
@@ -66,6 +68,26 @@ Regridding wanted_grid(const std::string& text, Volume& volume, Edges edges) {
                                                : regrid_to_spacing(volume, edges, triple);
 }
 
+// The voxels whose centres lie in it, and at least one.
+Region voxels_within(const Crop& crop, glm::ivec3 dims) {
+  const glm::ivec3 low = glm::min(glm::ivec3(glm::round(crop.low * glm::dvec3(dims))), dims - 1);
+  return {low, glm::max(glm::ivec3(glm::round(crop.high * glm::dvec3(dims))), low + 1)};
+}
+
+// Resampling holds a frame, its spline and the result.
+void check_resampling_fits(const GridInfo& old, glm::ivec3 dims, Filter filter) {
+  const bool copies = filter == Filter::nearest;
+  const size_t own = width_of(old.type), computed = copies ? own : std::max(own, sizeof(float));
+  const double bytes = static_cast<double>(voxel_count(old.dims) * (own + (copies ? 0 : sizeof(float)))) +
+                       static_cast<double>(voxel_count(dims)) * static_cast<double>(computed);
+  if (bytes > static_cast<double>(host_memory_bytes())) {
+    fail(
+        "--resample needs {:.1f} MiB, and --host-memory allows {:.1f}: raise that, add --crop or choose a coarser "
+        "--level",
+        bytes / 0x1p20, static_cast<double>(host_memory_bytes()) / 0x1p20);
+  }
+}
+
 void report_conversion(const Arguments& arguments, const GridInfo& volume) {
   const int frames = volume.frames();
   const std::string output = *arguments.text("output");
@@ -91,7 +113,8 @@ void run_convert(const Arguments& arguments) {
 
   std::optional<ProgressBar> bar(std::in_place, "Converting");
   const Progress progress = bar->progress();
-  const auto source = open_source(input, progress.part(0, 0.1));
+  const auto file = open_source(input, progress.part(0, 0.01));
+  std::shared_ptr<VolumeSource> source = file;
   require_voxels(source->info);
   std::vector<int> frames = about(printable(input.input), [&] { return chosen_frames(source->info, input.options); });
   if (arguments.has("frame")) frames.resize(1);
@@ -103,12 +126,26 @@ void run_convert(const Arguments& arguments) {
     frames.resize(1);
   }
 
-  const double first_done = 0.1 + 0.45 / static_cast<double>(frames.size());
-  const Progress first_part = progress.part(0.1, first_done);
-  Volume first = load_frame(*source, frames[0], first_part.part(0, 0.5));
+  if (arguments.has("crop")) {
+    // A part may not show what the values are.
+    if (request.quantity_is_guessed) load_or_stream_frame(file, frames[0], progress.part(0.01, 0.01));
+    source = cropped_source(file, voxels_within(applied(settings).scene.crop, file->info.dims));
+  }
+
+  const bool resamples = arguments.has("resample");
+  const bool streams = !resamples && is_too_large_to_hold(source->info);
+  const auto open_frame = [&](int frame, const Progress& part) {
+    return streams ? stream_frame(source, frame, part) : load_frame(*source, frame, part.part(0, 0.5));
+  };
+  const double first_done = 0.01 + (streams ? 0.02 : 0.45) / static_cast<double>(frames.size());
+  const Progress first_part = progress.part(0.01, first_done);
+  Volume first = open_frame(frames[0], first_part);
   const FieldOptions field = field_options(settings, first, Use::resampling);
   std::optional<Regridding> grid;
-  if (const auto text = arguments.text("resample")) grid = wanted_grid(*text, first, field.edges);
+  if (resamples) {
+    grid = wanted_grid(*arguments.text("resample"), first, field.edges);
+    check_resampling_fits(first, grid->dims, field.filter);
+  }
   const auto regridded = [&](Volume frame, const Progress& part) {
     frame.periodic |= field.edges == default_edges(true);
     if (grid) frame = resampled(std::move(frame), *grid, field.filter, field.edges, part.part(0.5, 1));
@@ -119,13 +156,12 @@ void run_convert(const Arguments& arguments) {
     warnings.push_back(fmt::format("{} samples are missing: they lie outside the input, or where it has no data",
                                    first.statistics.missing));
   }
-  const auto load = [&](int frame, const Progress& part) {
-    return regridded(load_frame(*source, frame, part.part(0, 0.5)), part);
-  };
-  const GridInfo written = io::write_volume(request, std::move(first), frames, load, progress.part(first_done, 1));
+  const auto load = [&](int frame, const Progress& part) { return regridded(open_frame(frame, part), part); };
+  const GridInfo written =
+      io::write_volume(request, *source, std::move(first), frames, load, progress.part(first_done, 1));
   bar.reset();
 
-  print_warnings_of(source->info);
+  print_warnings_of(file->info);
   for (const std::string& warning : warnings) warn(warning);
   for (const std::string& warning : written.warnings) warn(fmt::format("{}: {}", request.path.string(), warning));
   report_conversion(arguments, written);
@@ -137,13 +173,15 @@ Command convert_command() {
   return {"convert", "Write a volume in another format, on its own grid or another", input_positional(),
           with_input_options(
               {output_option("FILE",
-                             "Ends in .nrrd, .nii, .mrc, .cube, .xsf or .npy; .gz may follow. Holds all frames unless "
+                             "Ends in .nrrd, .nii, .mrc, .cube, .xsf or .npy; .gz may follow. A name that ends in "
+                             ".ome.zarr gives a folder with a pyramid of levels. Holds all frames unless "
                              "--frame, --channel or --time picks some.",
                              true),
                {"compress", "", "Compresses the samples inside a .nrrd, which other programs read, unlike .nrrd.gz."},
                input_file({"resample", "GRID",
                            "A size (128x128x64), a spacing in world units (0.5 or 0.5,0.5,1.0), upright for a grid "
                            "along x, y and z, or a volume whose grid to take."}),
+               {"crop", setting("crop").form, "Writes only this part, as shares from 0 to 1 of each grid axis."},
                setting_option("filter"),
                setting_option("edge"),
                json_option()}),

@@ -87,6 +87,23 @@ std::string write_named_files(std::string_view input) {
   return first;
 }
 
+// Each file's first line is its path in the store.
+void read_store(std::string_view input) {
+  for (std::string_view content : begin_files(input)) {
+    const std::string name(content.substr(0, std::min<size_t>(content.find('\n'), 100)));
+    content.remove_prefix(std::min(content.size(), name.size() + 1));
+    if (name.find("..") != name.npos || name.find('\0') != name.npos) continue;
+    const std::filesystem::path path = "input/" + name;
+    std::error_code ignored;
+    create_directories(path.parent_path(), ignored);
+    std::ofstream(path, std::ios::binary) << content;
+  }
+  read_frames("input", {.format = "zarr", .series = input.size() % 4 == 0 ? "2" : ""});
+  const auto source = open_volume("input", {.format = "zarr"});
+  for (int level = 1; const Level& coarse : source->info.coarse_levels)
+    require(source->read_coarse(level++, 0, {.high = coarse.dims}, {}).dims == coarse.dims);
+}
+
 void use_settings(const Settings& settings) {
   static const Volume volume({}, block_from({2, 2, 2}, [](glm::ivec3 at) { return at.x + 2 * at.y + 4 * at.z; }));
   static const Survey survey(volume);
@@ -98,6 +115,7 @@ void use_settings(const Settings& settings) {
 void run_target(const std::string& target, std::string_view input) {
   if (target == "scene") return use_settings(parse_scene(input, "input"));
   if (target == "options") return use_settings(settings_from(api::parse_options(std::string(input).c_str())));
+  if (target == "zarr") return read_store(input);
   if (target == "named" || target == "folder") {
     const std::string first = write_named_files(input);
     read_frames(target == "folder" ? "input" : first, {});

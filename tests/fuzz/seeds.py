@@ -6,6 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import numcodecs
 import numpy as np
 import scipy.io
 
@@ -13,6 +14,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 import hdf5_files  # noqa: E402
 import molecule_files  # noqa: E402
 import volume_files as files  # noqa: E402
+import zarr_files as zarr  # noqa: E402
 from volume_files import FRAMES, VALUES  # noqa: E402
 
 KNOTS = [[0, 0, 0, 0, 0], [30, 0.6, 0.3, 0.2, 0.1], [254, 1, 1, 1, 0.8]]
@@ -53,7 +55,30 @@ def named(*paths):
     return joined(*(path.name.encode() + b"\n" + path.read_bytes() for path in paths))
 
 
+def stores(scratch):
+    """Each has at most eight files."""
+    values = zarr.noise((3, 4, 6))
+    for i, codec in enumerate([None, numcodecs.Blosc("zstd"), numcodecs.LZ4(), numcodecs.Zlib(), numcodecs.BZ2()]):
+        yield zarr.array_2(scratch / f"two{i}", values.astype(">f4"), (3, 4, 4), compressor=codec, order="CF"[i % 2])
+    inner = [zarr.transpose(2, 0, 1), zarr.BYTES, zarr.ZSTD]
+    for i, codecs in enumerate([[zarr.BIG, zarr.GZIP, zarr.CRC], [zarr.shards([1, 2, 2], inner)],
+                                [zarr.shards([3, 2, 2], [zarr.BYTES], [zarr.BYTES], "start")]]):
+        yield zarr.array_3(scratch / f"three{i}", values, (3, 4, 4), codecs, dimension_names=["z", "y", "x"])
+    levels = [zarr.noise((2, 2, 2, 4, 4)), zarr.noise((2, 2, 2, 2, 2))]
+    described = zarr.multiscale("tczyx", [[1] * 5, [1, 1, 1, 2, 2]], [[0] * 5, [0, 0, 0, .5, .5]])
+    more = {"omero": {"channels": [{"label": "a", "color": "FF0000"}] * 2},
+            "image-label": {"colors": [{"label-value": 1, "rgba": [1, 2, 3, 4]}],
+                            "properties": [{"label-value": 1, "name": "a"}]},
+            "splinecast": {"missing": "0 0", "axis0": "component 4 0", "directions": [0, 1, 0, 1, 0, 0, 0, 0, 1]}}
+    yield zarr.image(scratch / "image", levels, described, **more)
+    for i, top in enumerate([{"bioformats2raw.layout": 3}, {"plate": {"wells": [{"path": "0"}]}}, {"labels": ["0"]}]):
+        yield zarr.image(zarr.group(scratch / f"group{i}", top, 3) / "0", levels, described, 3, **more).parent
+
+
 def seeds(scratch):
+    for store in stores(scratch):
+        paths = sorted(path for path in store.rglob("*") if path.is_file())
+        yield "zarr", joined(*(f"{path.relative_to(store)}\n".encode() + path.read_bytes() for path in paths))
     paths = files.write_samples(scratch)
     for sample in files.SAMPLES:
         content = paths[sample.name].read_bytes()

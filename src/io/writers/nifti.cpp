@@ -155,6 +155,6 @@ const OutputFormat nifti_output{.extensions = ".nii",
                                 .header = nifti_output_header,
                                 .has_scale = true,
                                 .notes_missing = true,
-                                .time_first = true};
+                                .time = TimeAxis::fastest};
 
 }  // namespace splinecast::io

@@ -8,6 +8,7 @@
 #include "base/words.h"
 #include "io/volumes/paths.h"
 #include "io/writers/output_format.h"
+#include "io/writers/zarr.h"
 
 namespace splinecast::io {
 namespace {
@@ -17,15 +18,16 @@ bool ends_in(const std::filesystem::path& path, std::string_view extension) {
 }
 
 const OutputFormat& format_to_write(const std::filesystem::path& path) {
+  if (ends_in(path, ".zarr")) return zarr_output;
   for (const auto* format : {&nrrd_output, &nifti_output, &mrc_output, &cube_output, &xsf_output, &npy_output}) {
     if (has_extension(path, format->extensions) && !ends_in(path, ".bz2")) return *format;
   }
-  fail_usage("{}: the name must end in .nrrd, .nii, .mrc, .cube, .xsf or .npy, which .gz may follow",
+  fail_usage("{}: the name must end in .nrrd, .nii, .mrc, .cube, .xsf or .npy, which .gz may follow, or in .ome.zarr",
              printable(path.string()));
 }
 
 // Leaves in `axes` those along which `frames` vary, in the file's order, and returns the frames in that order.
-std::vector<int> arrange_frames(std::vector<FrameAxis>& axes, std::span<const int> frames, bool time_first) {
+std::vector<int> arrange_frames(std::vector<FrameAxis>& axes, std::span<const int> frames, TimeAxis time) {
   std::vector<std::pair<FrameAxis, int>> varying;  // with the step in a frame's number
   int stride = 1;
   for (const FrameAxis& axis : axes) {
@@ -33,9 +35,11 @@ std::vector<int> arrange_frames(std::vector<FrameAxis>& axes, std::span<const in
     if (place(frames.front()) != place(frames.back())) varying.emplace_back(axis, stride);
     stride *= axis.count;
   }
-  if (time_first)
-    std::stable_partition(varying.begin(), varying.end(),
-                          [](const auto& each) { return each.first.kind == FrameAxis::Kind::time; });
+  if (time != TimeAxis::as_given) {
+    std::stable_partition(varying.begin(), varying.end(), [&](const auto& each) {
+      return (each.first.kind == FrameAxis::Kind::time) == (time == TimeAxis::fastest);
+    });
+  }
 
   axes.clear();
   std::vector<int> ordered = {frames.front()};
@@ -96,39 +100,56 @@ std::string vector_line(glm::dvec3 vector) {
 }
 
 void check_request(const WriteRequest& request) {
+  if (&format_to_write(request.path) == &zarr_output) return check_replaceable(request.path);
   if (&format_to_write(request.path) != &nrrd_output && request.compress && !ends_in(request.path, ".gz"))
     fail_usage("--compress: this format is compressed whole, so name it {}.gz", printable(request.path.string()));
 }
 
 bool holds_several_frames(const WriteRequest& request) { return &format_to_write(request.path) != &cube_output; }
 
-GridInfo write_volume(const WriteRequest& request, Volume first, std::span<const int> frames,
+GridInfo write_volume(const WriteRequest& request, VolumeSource& source, Volume first, std::span<const int> frames,
                       const std::function<Volume(int, const Progress&)>& load, const Progress& progress) {
   const OutputFormat& format = format_to_write(request.path);
   const std::string subject = printable(request.path.string());
-  Output output{.path = request.path, .compress = request.compress && !ends_in(request.path, ".gz"), .grid = first};
+  Output output{.path = request.path,
+                .compress = request.compress && !ends_in(request.path, ".gz"),
+                .source = &source,
+                .grid = first};
   GridInfo& grid = output.grid;
   grid.warnings.clear();
-  const std::vector<int> ordered = arrange_frames(grid.axes, frames, format.time_first);
+  const std::vector<int> ordered = arrange_frames(grid.axes, frames, format.time);
   if (metres_per(grid.unit).value_or(INFINITY) <= format.largest_converted)
     convert_unit(output, format.unit, request.quantity_is_guessed);
-  if (ordered.size() == 1 && first.statistics.missing == 0) output.statistics = first.statistics;
+  if (ordered.size() == 1 && !first.is_streamed() && first.statistics.missing == 0)
+    output.statistics = first.statistics;
   choose_written_type(format, first, output);
-  const std::string header = about(subject, [&] { return format.header(output); });
+  const double load_share = first.is_streamed() ? 0.05 : 0.5;
+  const auto for_each_frame = [&](const auto& write) {
+    const double share = 1 / static_cast<double>(ordered.size());
+    for (int i = 0; i < std::ssize(ordered); ++i) {
+      const Progress part = progress.part(i * share, (i + 1) * share);
+      const double loading = i == 0 ? 0 : load_share;
+      write(i, i == 0 ? std::exchange(first, {}) : load(ordered[i], part.part(0, loading)), part.part(loading, 1));
+    }
+    progress(1);
+  };
+  if (&format == &zarr_output) {
+    ZarrWriter store(output);
+    for_each_frame(std::bind_front(&ZarrWriter::write_frame, &store));
+    store.commit();
+    return grid;
+  }
 
+  const std::string header = about(subject, [&] { return format.header(output); });
   OutputFile file(request.path);
   file.write(header);
   if (output.compress) file.compress_from_here();
-  const double share = 1 / static_cast<double>(ordered.size());
-  for (int i = 0; i < std::ssize(ordered); ++i) {
-    const Progress part = progress.part(i * share, (i + 1) * share);
-    const Volume frame = i == 0 ? std::exchange(first, {}) : load(ordered[i], part.part(0, 0.5));
+  for_each_frame([&](int i, const Volume& frame, const Progress& part) {
     file.write(fmt::format(fmt::runtime(output.frame_opening), i));
-    write_samples(format, frame, output, file, part.part(i == 0 ? 0 : 0.5, 1));
+    write_samples(format, frame, output, file, part);
     file.write(output.frame_closing);
-  }
+  });
   file.write(output.ending);
-  progress(1);
   file.commit();
   return grid;
 }

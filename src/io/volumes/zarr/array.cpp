@@ -183,8 +183,7 @@ Block Array::read(const Index& place, const Region& region, const Progress& prog
                             : std::min<size_t>(usable_cores() / sharers, count * layout.chunk_bytes / bytes_per_thread);
   const size_t threads = std::min({wanted, count, most_bytes_at_once / layout.chunk_bytes});
   for_each_chunk(count, threads, progress, [&](size_t index, const Progress& check) {
-    const glm::ivec3 chunk(index % chunks.x, index / chunks.x % chunks.y, index / chunks.x / chunks.y);
-    read_chunk(place, first + chunk, region, block, check);
+    read_chunk(place, first + place_in(chunks, index), region, block, check);
   });
   return block;
 }

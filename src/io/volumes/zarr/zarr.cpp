@@ -123,6 +123,8 @@ std::vector<FrameAxis> frame_axes(const Node& node, const Axes& axes, const Inde
     names.push_back(name.empty() ? std::to_string(names.size()) : name);
     if (const auto colour = hex_colour(member(channel, "color"))) colours.push_back(*colour);
   }
+  // Writers give white to channels that have no colour, and those are better told apart by the defaults.
+  if (std::ranges::count(colours, glm::dvec3(1)) == std::ssize(colours)) colours.clear();
   Layout frames;
   for (size_t i = shape.size(); i-- > 0;) {
     using enum FrameAxis::Kind;

@@ -27,9 +27,9 @@ BlockCache::Shared BlockCache::find_or_make(const Key& key, double cost, const s
   Entry& entry = found->second;
   if (is_new) {
     lock.unlock();
-    Shared block;
+    Shared made;
     try {
-      block = std::make_shared<const Block>(make());
+      made = std::make_shared<const Block>(make());
     } catch (...) {
       lock.lock();
       entries_.erase(found);
@@ -37,12 +37,12 @@ BlockCache::Shared BlockCache::find_or_make(const Key& key, double cost, const s
       throw;
     }
     lock.lock();
-    used_ += cached_bytes(*block);
+    used_ += cached_bytes(*made);
     while (used_ > capacity_ && !queue_.empty()) {
       clock_ = queue_.begin()->first;
       erase(entries_.find(queue_.begin()->second));
     }
-    entry.block = std::move(block);
+    entry.block = std::move(made);
     made_.notify_all();
   } else if (entry.block) {
     queue_.erase(entry.turn);
@@ -50,7 +50,13 @@ BlockCache::Shared BlockCache::find_or_make(const Key& key, double cost, const s
     return nullptr;
   }
   entry.turn = queue_.emplace(clock_ + cost, key);
-  return entry.block;
+  Shared block = entry.block;
+  if (freed_ > std::max<size_t>(capacity_ / 8, 32 << 20)) {
+    freed_ = 0;
+    lock.unlock();
+    release_freed_memory();
+  }
+  return block;
 }
 
 void BlockCache::wait_for(const Key& key) {
@@ -69,6 +75,7 @@ void BlockCache::forget(const void* owner) {
 
 BlockCache::Entries::iterator BlockCache::erase(Entries::iterator entry) {
   used_ -= cached_bytes(*entry->second.block);
+  freed_ += cached_bytes(*entry->second.block);
   queue_.erase(entry->second.turn);
   return entries_.erase(entry);
 }

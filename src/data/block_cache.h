@@ -50,6 +50,7 @@ class BlockCache {
   Entries entries_;
   Queue queue_;
   size_t used_ = 0;
+  size_t freed_ = 0;  // since memory was last handed back
   double clock_ = 0;  // the turn of the last block that went
 };
 

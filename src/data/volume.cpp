@@ -8,6 +8,15 @@
 #include "platform/host_memory.h"
 
 namespace splinecast {
+namespace {
+
+void require_held(const Volume& volume) {
+  if (!volume.is_streamed()) return;
+  fail("{}: this needs the whole volume in memory, and it is so large that it is streamed. Choose a coarser --level",
+       volume.name);
+}
+
+}  // namespace
 
 Volume::Volume(GridInfo info, Block its_voxels, int its_frame)
     : GridInfo(std::move(info)), frame(its_frame), voxels(std::move(its_voxels)) {
@@ -19,10 +28,7 @@ Volume::Volume(GridInfo info, Block its_voxels, int its_frame)
 }
 
 VoxelView Volume::view() const {
-  if (is_streamed()) {
-    fail("{}: this needs the whole volume in memory, and it is so large that it is streamed. Choose a coarser --level",
-         name);
-  }
+  require_held(*this);
   return view_of(voxels, missing);
 }
 
@@ -37,6 +43,7 @@ double Volume::value(size_t index) const {
 }
 
 void Volume::values(size_t first, std::span<double> out) const {
+  require_held(*this);
   voxels.values(first, out);
   for (double& value : out) {
     if (is_missing(value, missing)) value = NAN;

@@ -28,7 +28,7 @@ struct Volume : GridInfo {
   const Volume& in_memory() const { return preview ? *preview : *this; }
 
   size_t index(int x, int y, int z) const { return voxels.index(x, y, z); }
-  // Refuses a streamed volume.
+  // These three refuse a streamed volume.
   VoxelView view() const;
   // After scaling; NaN where missing.
   double value(size_t index) const;

@@ -1,5 +1,6 @@
 #include "platform/host_memory.h"
 
+#include <malloc.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -42,5 +43,7 @@ size_t host_memory_bytes() {
 }
 
 void set_host_memory(size_t bytes) { named_host_memory = bytes; }
+
+void release_freed_memory() { malloc_trim(0); }
 
 }  // namespace splinecast

@@ -8,14 +8,16 @@ void Measurements::follow(const Document& document) {
   const LayerVolumes volumes = document.volumes();
   const bool new_volumes = volumes != volumes_;
   const Layer& first = scene_.first();
-  if (new_volumes || first.filter != scene.first().filter || first.edges != scene.first().edges ||
-      scene_.line != scene.line) {
-    profiles_ = read_profiles(scene, *volumes[0]);
-  }
-  if (new_volumes || scene_.layers != scene.layers || scene_.probe != scene.probe)
-    readings_ = scene.probe ? read_layers(scene, volumes, *scene.probe) : std::vector<LayerReading>();
+  const bool new_line = new_volumes || first.filter != scene.first().filter || first.edges != scene.first().edges ||
+                        scene_.line != scene.line;
+  const bool new_probe = new_volumes || scene_.layers != scene.layers || scene_.probe != scene.probe;
+  // A read of a streamed volume may fail. It then leaves no stale result, and is not made again in every frame.
   scene_ = scene;
   volumes_ = volumes;
+  if (new_line) profiles_.clear();
+  if (new_probe) readings_.clear();
+  if (new_probe && scene.probe) readings_ = read_layers(scene, volumes, *scene.probe);
+  if (new_line) profiles_ = read_profiles(scene, *volumes[0]);
 }
 
 }  // namespace splinecast::ui

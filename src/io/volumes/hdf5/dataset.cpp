@@ -101,6 +101,10 @@ void Dataset::describe_chunks(const Id& properties) {
   }
 }
 
+glm::ivec3 Dataset::piece(glm::ivec3 space, glm::ivec3 dims) const {
+  return glm::min(chunk.empty() ? glm::ivec3(4096, 1, 1) : in_space(chunk, space), dims);
+}
+
 Block Dataset::read(glm::ivec3 space, const Index& place, const Region& region, const Progress& progress) const {
   file_.require_unchanged();
   Block block(region.count(), encoding.type);

@@ -22,6 +22,8 @@ class Dataset {
   // `space` names the axes that are the block's x, y and z, in falling order, with -1 for one that is lacking. `place`
   // gives the index on each other axis.
   Block read(glm::ivec3 space, const Index& place, const Region& region, const Progress& progress) const;
+  // For `GridInfo::chunk`: a chunk, or else a row, within `dims`.
+  glm::ivec3 piece(glm::ivec3 space, glm::ivec3 dims) const;
 
   const Id id;
   Index shape;

@@ -146,7 +146,7 @@ class Hdf5Source : public VolumeSource {
     info.dims = in_space(dataset_->shape, space_);
     if (voxel_count(info.dims) > max_chunked_voxels)
       fail("{} samples pass the limit of {} a frame", voxel_count(info.dims), max_chunked_voxels);
-    if (!dataset_->chunk.empty()) info.chunk = glm::min(in_space(dataset_->chunk, space_), info.dims);
+    info.chunk = dataset_->piece(space_, info.dims);
   }
 
   void describe_values() {

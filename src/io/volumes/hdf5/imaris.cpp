@@ -61,7 +61,7 @@ class ImarisSource : public VolumeSource {
       const Dataset data(container_, group_of(0, 0, 0) + "/Data");
       info.dims = size_of(0, data);
       info.type = data.encoding.type;
-      if (!data.chunk.empty()) info.chunk = glm::min(in_space(data.chunk, imaris_space), info.dims);
+      info.chunk = data.piece(imaris_space, info.dims);
     });
     if (voxel_count(info.dims) > max_chunked_voxels)
       fail("{} samples pass the limit of {} a frame", voxel_count(info.dims), max_chunked_voxels);

@@ -1,5 +1,7 @@
 #include "io/volumes/hdf5/library.h"
 
+#include <cstdlib>
+
 #include "base/text.h"
 
 namespace splinecast::io::hdf5 {
@@ -12,6 +14,8 @@ std::recursive_mutex library_mutex;
 Turn::Turn() : lock_(library_mutex) {
   H5Eget_auto2(H5E_DEFAULT, &printer_, &printer_data_);
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  // After a damaged file, the library would complain as it closes at exit. This runs before that.
+  [[maybe_unused]] static const int once = std::atexit([] { H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr); });
 }
 
 Turn::~Turn() { H5Eset_auto2(H5E_DEFAULT, printer_, printer_data_); }

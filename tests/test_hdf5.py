@@ -150,6 +150,20 @@ def test_imaris(read, tmp_path, compression):
     assert [got.info[key] for key in ["channels", "times", "time_step"]] == [["nuclei", "actin"], 3, 2.5]
 
 
+def test_imaris_levels_lie_where_their_samples_were_taken(read, tmp_path):
+    """Each holds the means of a ramp, so a value tells its place. The odd sizes lose their last samples."""
+    ramp = np.tensordot([10000, 100, 1], np.indices((9, 14, 19)), 1).astype("f4")
+    path = imaris(tmp_path / "a.ims", ramp[None, None], 3, low=(-0.5,) * 3)
+    for level, shape in [(1, (9, 7, 4)), (2, (4, 3, 2))]:
+        got = read(path, "--level", level)
+        places = np.tensordot(got.matrix[:3], np.vstack([np.indices(shape), np.ones((1, *shape))]), 1)
+        got.check(np.tensordot([1, 100, 10000], places, 1))
+    with h5py.File(path, "a") as file:
+        file["DataSet/ResolutionLevel 1/TimePoint 0/Channel 0/Data"][...] = 5
+        spell(file["DataSet/ResolutionLevel 2/TimePoint 0/Channel 0"], ImageSizeX=99)
+    assert "levels from 2 on" in read(path, "--level", 1).check(np.full((9, 7, 4), 5)).warnings
+
+
 def test_imaris_with_several_images(read, tmp_path):
     path = imaris(imaris(tmp_path / "a.ims", MOVIE[:1, :1]), MOVIE[2:, 1:, 1:], suffix="1")
     assert "first of 2 images" in read(path).check(MOVIE[0, 0].T).warnings

@@ -134,7 +134,7 @@ void add_input_settings(TableBuilder& table) {
   table.add_for_layer(
       "series", "S", LAYER_FIELD(source.options.series),
       "The DICOM series: its number in the listing, its UID, or part of its description. Also a VTK array, an "
-      "OME image, or an image or array in a Zarr store.");
+      "OME image, an image or array in a Zarr store, or the path of an HDF5 data set.");
   table
       .add_for_layer("spacing", "X,Y,Z", LAYER_FIELD(source.options.spacing),
                      "Supplies or overrides the voxel size, in world units. One number serves all three axes.",

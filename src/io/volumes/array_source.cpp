@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "io/input_limits.h"
+#include "platform/host_memory.h"
 #include "platform/parallel.h"
 #include "platform/scratch_file.h"
 
@@ -84,7 +85,8 @@ class ArraySource : public VolumeSource {
  private:
   // For memory. Whoever reads a frame in parts is short of it.
   bool is_large(const Block& wanted) const {
-    return count_ * width_ > (wanted.dims == info.dims ? physical_memory_bytes() / 4 : max_held_bytes);
+    const uint64_t memory = host_memory_bytes();
+    return count_ * width_ > (wanted.dims == info.dims ? memory / 2 : std::min(memory / 8, max_held_bytes));
   }
 
   // Bounds the work of reading all frames to a few passes over the data, in whatever order they are asked for.
@@ -105,7 +107,7 @@ class ArraySource : public VolumeSource {
     } else {
       // After a cancelled read, the next goes on from where that stopped.
       if (!scratch_) scratch_.emplace(count_ * width_);
-      LargeVector<char> piece(8 << 20);
+      LargeVector<char> piece(1 << 20);
       for (uint64_t done = 0; (done = scratch_->size() / width_) < count_;) {
         progress(static_cast<double>(done) / static_cast<double>(count_));
         const uint64_t count = std::min<uint64_t>(piece.size() / width_, count_ - done);

@@ -1,10 +1,6 @@
 #include "io/volumes/format.h"
 
-#include <atomic>
-#include <thread>
-
 #include "platform/parallel.h"
-#include "platform/system.h"
 
 namespace splinecast::io {
 
@@ -14,16 +10,7 @@ Progress part_of(const Progress& whole, size_t index, size_t count) {
 }
 
 void parallel_steps(size_t count, const Progress& progress, const std::function<void(size_t)>& work) {
-  // Callers that come at once share the cores, or each would start a thread, with its buffers, on every one.
-  static std::atomic<int> callers = 0;
-  const int threads = std::max(usable_cores() / ++callers, 1);
-  const std::shared_ptr<void> leave(nullptr, [](void* /*none*/) { --callers; });
-  const auto caller = std::this_thread::get_id();
-  const auto step = [&](size_t index, size_t /*end*/) {
-    if (std::this_thread::get_id() == caller) progress(static_cast<double>(index) / static_cast<double>(count));
-    work(index);
-  };
-  parallel_for(count, 1, step, threads);
+  parallel_parts(count, progress, [&](size_t index, const Progress& /*own*/) { work(index); });
 }
 
 }  // namespace splinecast::io

@@ -116,7 +116,7 @@ Block Dataset::read(glm::ivec3 space, const Index& place, const Region& region, 
   const glm::ivec3 first = region.low / step, pieces = (region.high - 1) / step + 1 - first;
 
   parallel_steps(voxel_count(pieces), progress, [&](size_t i) {
-    const glm::ivec3 piece = first + glm::ivec3(i % pieces.x, i / pieces.x % pieces.y, i / pieces.x / pieces.y);
+    const glm::ivec3 piece = first + place_in(pieces, i);
     const glm::ivec3 low = glm::max(piece * step, region.low), size = glm::min((piece + 1) * step, region.high) - low;
     Index start = place, counts(shape.size(), 1);
     StoredBox box;
@@ -127,12 +127,7 @@ Block Dataset::read(glm::ivec3 space, const Index& place, const Region& region, 
     Block part(size, encoding.type);
     read_piece(start, counts, box, space, part.bytes.data());
     to_native_order(encoding.type, encoding.order, part.bytes.data(), part.size());
-    const glm::ivec3 to = low - region.low;
-    for (int z = 0; z < size.z; ++z) {
-      for (int y = 0; y < size.y; ++y)
-        std::copy_n(part.at(part.index(0, y, z)), size.x * width_of(encoding.type),
-                    block.at(block.index(to.x, to.y + y, to.z + z)));
-    }
+    block.paste(part, low - region.low);
   });
   file_.require_unchanged();
   return block;

@@ -69,7 +69,7 @@ void BlockCache::wait_for(const Key& key) {
 
 void BlockCache::forget(const void* owner) {
   const std::scoped_lock lock(mutex_);
-  for (auto entry = entries_.lower_bound({owner}); entry != entries_.end() && entry->first.owner == owner;)
+  for (auto entry = entries_.lower_bound({owner, {}}); entry != entries_.end() && entry->first.first == owner;)
     entry = erase(entry);
 }
 

@@ -14,11 +14,7 @@ namespace splinecast {
 // stays longer (the GreedyDual rule). Threads may share it.
 class BlockCache {
  public:
-  struct Key {
-    const void* owner = nullptr;
-    std::array<int, 5> place{};
-    auto operator<=>(const Key&) const = default;
-  };
+  using Key = std::pair<const void*, std::array<int, 5>>;  // the owner, and what it knows the block by
   using Shared = std::shared_ptr<const Block>;
 
   explicit BlockCache(size_t capacity) : capacity_(capacity) {}

@@ -106,7 +106,7 @@ size_t BlockSampler::sample(const Points& points, const SampleSink& sink, int th
   std::ranges::sort(places, {}, &Place::block);
   std::vector<std::span<Place>> groups;
   for (auto first = places.begin(); first != places.end(); first += std::ssize(groups.back()))
-    groups.emplace_back(std::ranges::equal_range(first, places.end(), first->block, {}, &Place::block));
+    groups.emplace_back(first, std::ranges::upper_bound(first, places.end(), first->block, {}, &Place::block));
 
   std::atomic<size_t> outside = points.count - places.size();
   const size_t room = std::max<size_t>(host_memory_bytes() / 4 / bytes_for_a_block, 1);

@@ -23,8 +23,7 @@ def expected(samples, affine=SKEW, filter="cubic", edge="reflect", camera=CAMERA
 
 @pytest.mark.parametrize("filter, fetch", [
     ("cubic", "buffer"), ("cubic", "packed"), ("cubic", "texture"), ("cubic", "hardware"), ("catmull-rom", "packed"),
-    ("cubic", "packed16"), ("bspline", "buffer"), ("linear", "buffer"), ("linear", "hardware"),
-    ("nearest", "buffer")])
+    ("bspline", "buffer"), ("linear", "buffer"), ("linear", "hardware"), ("nearest", "buffer")])
 def test_back_ends_agree_with_each_other_and_the_reference(studio, filter, fetch):
     samples = smooth_noise((19, 17, 14))
     volume = studio.save(samples, SKEW)
@@ -130,7 +129,7 @@ def test_holes_are_clear_and_stay_local(studio, backend):
 @on_both
 @pytest.mark.parametrize("kind, filter, fetch, step", [
     ("noise", "cubic", "packed", 0.5), ("edge", "cubic", "hardware", 0.5), ("edge", "catmull-rom", "packed", 3),
-    ("edge", "linear", "hardware", 0.5), ("edge", "nearest", "buffer", 0.5), ("noise", "cubic", "packed16", 0.5)])
+    ("edge", "linear", "hardware", 0.5), ("edge", "nearest", "buffer", 0.5)])
 def test_skipping_saves_samples_and_changes_nothing(studio, backend, kind, filter, fetch, step):
     ball = radii(40) < 9.0
     samples = ball + (np.random.default_rng(3).normal(0, 0.07, ball.shape) if kind == "noise" else 0)

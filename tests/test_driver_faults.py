@@ -16,11 +16,11 @@ def faulty(splinecast, tmp_path):
     return {"LD_PRELOAD": str(splinecast.path.with_name("libfailing_driver.so")), "FAULT_FOLDER": str(tmp_path)}
 
 
-def test_a_failed_allocation_falls_back_to_a_reduced_volume(studio, faulty, tmp_path):
+def test_a_failed_allocation_falls_back_to_pages(studio, faulty, tmp_path):
     (tmp_path / "memory").touch()
     drawn = studio.draw(studio.save(np.ones((128, 128, 128))), (4, 4), env=faulty, backend="cl", sharing="copy",
                         opacity_length=12.8, **SLAB, **along(0, (64, 64, 64), 100))
-    assert "reduced" in studio.stderr
+    assert "pages" in studio.report["fetch_reason"]
     assert (drawn == 166).all()
 
 
@@ -30,7 +30,7 @@ def test_a_picture_that_finds_no_room_is_tiled_and_the_volume_kept(studio, fault
     whole = studio.draw(volume, **options)
     (tmp_path / "memory").touch()
     assert np.array_equal(studio.draw(volume, env=faulty, **options), whole) and whole.std() > 10
-    assert "reduced" not in studio.stderr
+    assert "pages" not in studio.report["fetch_reason"]
 
 
 @pytest.mark.parametrize("backend, fault, cause", [

@@ -1,6 +1,4 @@
 """Volumes past a device's limits."""
-import os
-
 import numpy as np
 import pytest
 
@@ -20,37 +18,19 @@ def test_the_last_plane_past_the_texture_limit_shows(studio, backend, length, fe
     samples[-1] = 1
     drawn = studio.draw(studio.save(samples), (4, 4), backend=backend, fetch=fetch, skip="off", shading="off",
                         transfer="0.5:1,1,1,0;0.5:1,1,1,.5", **along(0, (0, 1.5, 1.5), 2))
-    assert drawn.min() > 110 and "reduced" not in studio.stderr
+    assert drawn.min() > 110
 
 
 @on_both
 @pytest.mark.parametrize("edge", ["natural", "periodic"])
-def test_bricks_meet_without_a_seam(studio, backend, edge):
+def test_pages_far_along_an_axis_meet_without_a_seam(studio, backend, edge):
     samples = smooth_noise((4200, 6, 6))
     volume = studio.save(samples)
-    for x in (2100, 4196):
+    for x in (2047, 4196):
         camera = {"eye": (x + 9, -11, 7), "target": (x, 2.5, 2.5), "up": (0, 0, 1)}
-        drawn = studio.draw(volume, backend=backend, edge=edge, transfer=TRANSFER, **camera)
+        drawn = studio.draw(volume, backend=backend, edge=edge, transfer=TRANSFER, fetch="texture", **camera)
         rays = picture.Rays(Field(samples, edge=edge), (48, 40), **camera)
         assert picture.psnr(drawn, picture.composite(rays, picture.Transfer(TRANSFER))) >= 48
-
-
-@on_both
-def test_a_volume_too_large_is_reduced_in_place_and_a_crop_brings_it_back(studio, backend):
-    samples = smooth_noise((101, 90, 95), sigma=4) + 0.3 * smooth_noise((101, 90, 95), sigma=0.5)
-    volume = studio.save(samples)
-    options = {"backend": backend, "mode": "slice", "transfer": "-3:0,0,0,1;3:1,1,1,1"}
-    whole = {**options, **along(1, (50, 45, 47), 110)}
-    full = studio.draw(volume, **whole)
-    assert "reduced" not in studio.stderr
-    reduced = studio.draw(volume, max_memory="1M", **whole)
-    assert "reduced" in studio.stderr
-    assert ((reduced > 0) == (full > 0)).mean() > 0.995 and 26 < picture.psnr(reduced, full) < 40
-
-    part = {**options, "crop": ".4,.6,.4,.6,.4,.6", **along(1, (50, 45, 47), 14)}
-    cropped = studio.draw(volume, max_memory="1M", **part)
-    assert "reduced" not in studio.stderr
-    assert np.abs(cropped - studio.draw(volume, **part)).max() <= 1
 
 
 @on_both
@@ -70,8 +50,6 @@ def test_too_many_steps_are_refused_at_once(studio, splinecast):
 @pytest.mark.gpu
 def test_indices_past_two_to_the_32(studio, splinecast):
     """The file is sparse, so it takes no room on disk."""
-    if os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") < 100e9:
-        pytest.skip("needs 100 GB of host memory")
     marks = [(100, 300, 200), (700, 1100, 600), (1300, 500, 1100), (2040, 2041, 2042)]
     volume = studio.folder / "huge.nrrd"
     with volume.open("wb") as file:
@@ -82,7 +60,6 @@ def test_indices_past_two_to_the_32(studio, splinecast):
             file.write(b"\xc8")
     drawn = studio.draw(volume, (2048, 2048), mode="mip", transfer="0:0,0,0,1;200:1,1,1,1",
                         **along(1, [1023.5] * 3, 2048))[::-1, :, 0].T
-    assert "reduced" not in studio.stderr
     assert sorted(map(tuple, np.argwhere(drawn > 100))) == [(x, z) for x, _, z in marks]
 
     table = splinecast("sample", volume, "--points", "-", "--index", "--filter=linear",
@@ -90,11 +67,11 @@ def test_indices_past_two_to_the_32(studio, splinecast):
     assert [float(row.split(",")[3]) for row in table.splitlines()[1:]] == [200] * 4
 
 
-def test_layers_past_opengls_buffer_limit_are_drawn_in_full_by_opencl(studio, tmp_path):
+def test_layers_past_llvmpipes_buffer_limit_are_drawn_in_full(studio, tmp_path):
     stripes = np.zeros((336, 336, 336), np.uint8, order="F")  # 150 MiB of coefficients
     stripes[::2] = 1
     np.save(tmp_path / "stripes.npy", stripes)
-    drawn = studio.draw(tmp_path / "stripes.npy", (8, 2), backend="cl", filter="linear", shading="off",
+    drawn = studio.draw(tmp_path / "stripes.npy", (8, 2), backend="gl", filter="linear", shading="off",
                         transfer="0:0,0,0,1;1:1,1,1,1", overlay=str(studio.save(np.zeros((2, 2, 2)), space=None)),
                         **along(1, (103.5, 100, 100), 2))
-    assert drawn[0, :, 0].tolist() == [255, 0] * 4 and "reduced" not in studio.stderr
+    assert drawn[0, :, 0].tolist() == [255, 0] * 4

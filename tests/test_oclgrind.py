@@ -49,7 +49,7 @@ def test_the_simulator_sees_a_stray_write(simulate):
     "--fetch hardware --mode mip",
     "--fetch texture --filter linear",
     "--fetch buffer --mode iso --iso 0.5 --edge periodic",
-    "--fetch packed16 --overlay noise.npy --overlay-transfer 0.5:1,0,0,0;1:1,0,0,.5",
+    "--fetch packed --overlay noise.npy --overlay-transfer 0.5:1,0,0,0;1:1,0,0,.5",
     "--fetch buffer --particle-count 20 --particle-steps 3 --edge periodic --repeat 2x1x1",
     "--fetch buffer --shading studio --crop 0,1,0.45,0.55,0.45,0.55 --ortho 2",
 ])

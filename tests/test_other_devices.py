@@ -39,7 +39,7 @@ def launch_ms(tmp_path):
 def test_a_picture_past_llvmpipes_own_buffer_limit(studio):
     drawn = studio.draw(studio.save(np.ones((8, 8, 8))), (3840, 2400), backend="gl", mode="slice", filter="nearest",
                         transfer="0:0,0,0,1;1:1,1,1,1", **along(1, (3.5, 3.5, 3.5), 4))
-    assert (drawn == 255).all() and "reduced" not in studio.stderr
+    assert (drawn == 255).all()
 
 
 @pytest.mark.parametrize("backend, options", [("gl", {"refine": 3, "shading": "studio"}), ("cl", {}),
@@ -53,7 +53,7 @@ def test_bands_give_the_same_picture(studio, standin, backend, options):
     samples = studio.report["samples"]
     banded = studio.draw(volume, env=standin(max_buffer=250_000), **options)  # 156 rows
     assert whole.std() > 10 and np.abs(banded - whole).max() <= 1
-    assert studio.report["samples"] == samples and "reduced" not in studio.stderr
+    assert studio.report["samples"] == samples
 
 
 def test_the_window_draws_and_picks_in_bands(start, ball, standin):
@@ -156,7 +156,7 @@ def test_radeonsi_is_planned_for_by_its_dedicated_memory(splinecast, studio, sta
     env = standin(ns_per_item=1, dedicated_kb=1024)
     assert splinecast.json("doctor", env=env)["gl"]["memory"] == 1 << 20
     studio.draw(studio.save(np.ones((70, 70, 70))), backend="gl", env=env, **HAZE)
-    assert "reduced" in studio.stderr
+    assert "pages" in studio.report["fetch_reason"]
 
 
 def test_doctor_says_how_to_enable_rusticl(splinecast, standin):

@@ -277,14 +277,12 @@ def test_a_picture_shows_in_a_notebook_and_is_an_array(package):
     np.testing.assert_array_equal(Image.fromarray(pickle.loads(pickle.dumps(picture))), picture)
 
 
-def test_what_was_assumed_or_reduced_is_a_warning_on_the_callers_line(package, tmp_path):
+def test_what_was_assumed_is_a_warning_on_the_callers_line(package, tmp_path):
     path = tmp_path / "a.nrrd"
     path.write_bytes(b"NRRD0004\ntype: uint8\ndimension: 4\nsizes: 2 2 2 2\nencoding: raw\n\n" + bytes(16))
     with pytest.warns(UserWarning) as caught:
         package.Field.open(path)
-        package.render(np.ones((70, 70, 70)), (8, 8), max_memory="1M", fetch="buffer")
-    assert [warning.filename for warning in caught] == [__file__] * 2
-    assert "a.nrrd: " in str(caught[0].message) and "reduced" in str(caught[1].message)
+    assert [warning.filename for warning in caught] == [__file__] and "a.nrrd: " in str(caught[0].message)
 
 
 def test_the_packages_structs_are_the_headers(package):

@@ -86,11 +86,6 @@ def test_without_opencl_the_switch_says_why(start, ball, tmp_path):
     assert "OpenGL" in window.title() and window.state["picture"]["backend"] == "gl"
 
 
-def test_a_reduced_volume_says_so(start):
-    window = start("example:phantom", *QUICK, "--max-memory", "2M", "--step", 4, size="480x320")
-    assert "reduced" in window.stderr() and window.state["picture"]["samples"] > 0
-
-
 def test_no_display_and_no_file_are_named(splinecast, tmp_path):
     assert "splinecast render" in splinecast(status=1, env={"DISPLAY": "", "WAYLAND_DISPLAY": ""}).stderr
     assert "absent.nii" in splinecast(tmp_path / "absent.nii", status=1).stderr

@@ -203,7 +203,7 @@ def test_split_difference_and_sweep(start, splinecast, ball, tmp_path):
     window.click("Sweep/Save CSV…")
     window.enter("speed")
     rows = list(csv.DictReader((tmp_path / "speed.csv").open()))
-    fetches = ("hardware", "texture", "buffer", "packed", "packed16")
+    fetches = ("hardware", "texture", "buffer", "packed")
     assert {(row["backend"], row["fetch"]) for row in rows} == set(itertools.product(("gl", "cl"), fetches))
     assert all(float(row["samples_per_second"]) > 0 for row in rows)
     window.click("Sweep/Save page…")

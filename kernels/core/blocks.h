@@ -29,11 +29,8 @@ FUNCTION float leave_cube(Walk walk, vec3 centre, float radius, float t) {
   return max(smallest((centre + walk.side * radius - walk.ray.origin) * walk.inverse), t * 1.000001f + 1e-4f);
 }
 
-// A block's range of values, from its spline's. Fixed point may have rounded them, but holds 0 exactly: air stays air.
-FUNCTION vec2 value_range(int kind, vec2 range, float quantum) {
-  float slack = range.x == 0.0f && range.y == 0.0f ? 0.0f : 4.0f * quantum;
-  return vec2(from_spline(kind, range.x - slack), from_spline(kind, range.y + slack));
-}
+// A block's range of values, from its spline's.
+FUNCTION vec2 value_range(int kind, vec2 range) { return vec2(from_spline(kind, range.x), from_spline(kind, range.y)); }
 
 FUNCTION vec3 block_of(vec3 p) { return floor((p + splat3(1.0f)) * (1.0f / float(BLOCK))); }
 FUNCTION vec3 block_centre(vec3 block) { return block * float(BLOCK) + splat3(0.5f * float(BLOCK) - 1.0f); }

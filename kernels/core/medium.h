@@ -5,8 +5,6 @@
 #include "core/transfer.h"
 #include "core/volume.h"
 
-// What lies behind this opacity is about one part in 255 of the pixel.
-#define OPAQUE 0.996f
 #define NEEDS_GRADIENT (SHADING != SHADING_OFF || GRADIENT_OPACITY != 0)
 
 // Exact reads give the gradient almost free. The texture unit does not, so there it waits until a segment absorbs.

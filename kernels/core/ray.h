@@ -4,6 +4,8 @@
 #include "core/extremes.h"
 
 #define FAR 1e30f
+// What lies behind this opacity is about one part in 255 of the pixel.
+#define OPAQUE 0.996f
 
 STRUCT(Ray) { vec3 origin, direction; };
 

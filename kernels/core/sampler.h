@@ -5,11 +5,6 @@
 
 #include "core/marks.h"
 
-// Whoever uses FETCH_PACKED16 defines this, and scales the result.
-#ifndef STORED_ROW
-#define STORED_ROW(row) (row)
-#endif
-
 FUNCTION Taps load_taps(RESOURCES, ivec3 size, ivec3 cell) {
   ivec3 first = cell + (PADDING - 1);
 #if FETCH <= FETCH_TEXTURE
@@ -20,7 +15,7 @@ FUNCTION Taps load_taps(RESOURCES, ivec3 size, ivec3 cell) {
 #define GRID_ROW(j, k) load4(grid, start + ((k)*size.y + (j)) * size.x)
 #else
   int start = packed_index(size, first.x, first.y, first.z);
-#define GRID_ROW(j, k) STORED_ROW(grid[start + (k)*packed_size(size).y + (j)])
+#define GRID_ROW(j, k) grid[start + (k)*packed_size(size).y + (j)]
 #endif
   Taps taps;
   LOAD_TAPS(taps, GRID_ROW);
@@ -78,7 +73,7 @@ FUNCTION vec4 sample_as(RESOURCES, int kind, ivec3 size, ivec3 cell, vec3 t) {
 // For taps from `load_taps`, which a caller may keep while it stays in the cell.
 FUNCTION vec4 sample_taps(RESOURCES, int kind, Taps taps, vec3 t) {
   if (HOLES != 0 && is_missing(taps, t)) return no_field();
-  return FETCH >= FETCH_PACKED ? interpolate_packed(kind, taps, t) : interpolate(kind, taps, t);
+  return FETCH == FETCH_PACKED ? interpolate_packed(kind, taps, t) : interpolate(kind, taps, t);
 }
 
 // `kind` is FILTER, or FILTER_LINEAR on a grid made for FILTER_NEAREST.

@@ -15,11 +15,12 @@ FUNCTION vec2 cross_box(Ray ray, vec3 low, vec3 high) {
 STRUCT(Stretch) {
   Ray ray;
   float start, end;
-  float depth;  // of t = 0, along the view ray
-  float face;   // as from `facing`, of the cut through which the ray enters; negative for none
+  bool follows;  // another stretch of the same ray
+  float depth;   // of t = 0, along the view ray
+  float face;    // as from `facing`, of the cut through which the ray enters; negative for none
 };
 
-FUNCTION Stretch stretch_of(RESOURCES, int x, int y) {
+FUNCTION Stretch whole_stretch(RESOURCES, int x, int y) {
   Ray ray = map_ray(params.view.voxel_from_view, view_ray(params.view, params.tile, x, y));
   vec2 whole = cross_box(ray, xyz(params.whole_low), xyz(params.whole_high));
   whole.x = max(whole.x, 0.0f);
@@ -38,10 +39,29 @@ FUNCTION Stretch stretch_of(RESOURCES, int x, int y) {
     }
   }
   stretch.depth = whole.x - params.view.jitter;
-  stretch.start = max(whole.x - stretch.depth, params.first_step);
-  stretch.end = min(whole.y - stretch.depth, params.last_step);
+  stretch.start = whole.x - stretch.depth;
+  stretch.end = whole.y - stretch.depth;
+  stretch.follows = false;
   stretch.ray.origin = point_at(ray, stretch.depth);
   stretch.ray.direction = ray.direction;
+  return stretch;
+}
+
+// With PAGED each ray has its own, from passes/reach.h. It then counts as marched.
+FUNCTION Stretch stretch_of(RESOURCES, int x, int y) {
+  vec2 part = vec2(params.first_step, params.last_step);
+  if (PAGED != 0) {
+    int pixel = y * params.tile.z + x;
+    int from_index = plane_index(params.tile, params.reach_plane, pixel);
+    part =
+        vec2(from_bits(planes[from_index]), from_bits(planes[plane_index(params.tile, params.reach_plane + 1, pixel)]));
+    planes[from_index] = bits_of(max(part.x, part.y));
+    if (part.y <= part.x) part.y = -FAR;
+  }
+  Stretch stretch = whole_stretch(PASS, x, y);
+  stretch.start = max(stretch.start, part.x);
+  stretch.end = min(stretch.end, part.y);
+  stretch.follows = part.x > 0.0f;
   return stretch;
 }
 
@@ -65,6 +85,6 @@ FUNCTION Stretch before_solid(RESOURCES, Stretch stretch, int pixel) {
   return stretch;
 }
 
-FUNCTION void count_samples(RESOURCES, int pixel, int samples) {
-  if (samples > 0) atomic_add_to(counts, pixel & (COUNTERS - 1), uint(samples));
-}
+// A macro, since passes that only follow rays have no `counts`.
+#define COUNT_SAMPLES(pixel, samples) \
+  if ((samples) > 0) atomic_add_to(counts, (pixel) & (COUNTERS - 1), uint(samples))

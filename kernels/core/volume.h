@@ -1,16 +1,10 @@
 // A layer's field from the slot `grid`, at a point in its own indices, at most a quarter of a voxel outside its box.
-// With POOLED the slot holds several grids, and with WRAPS a point may lie in another period.
+// With POOLED the slot holds several grids, with PAGED pages of them, and with WRAPS a point may lie in another period.
 #pragma once
 
 #include "core/choices.h"
-#include "core/fixed_point.h"
-
-#if FETCH == FETCH_PACKED16
-#define STORED_ROW float_row
-#endif
-
 #include "core/labels.h"
-#include "core/ray.h"
+#include "core/pages.h"
 #include "core/sampler.h"
 
 // `nearest` has no gradient, so the trilinear one lights it.
@@ -28,15 +22,24 @@ FUNCTION ivec3 stored_cell(Grid space, vec3 corner) {
     corner =
         vec3(wrapped(corner.x, space.period.x), wrapped(corner.y, space.period.y), wrapped(corner.z, space.period.z));
   }
-  return to_ivec3(corner) + ivec3(0, 0, POOLED != 0 ? space.pool.w : 0);
+  return to_ivec3(corner) + ivec3(0, 0, POOLED != 0 && PAGED == 0 ? space.pool.w : 0);
 }
 
 FUNCTION Taps taps_at(RESOURCES, Grid space, vec3 corner) {
-  return load_taps(PASS, xyz(space.pool), stored_cell(space, corner));
-}
-
-FUNCTION vec4 in_values(RESOURCES, int kind, vec4 spline) {
-  return field_of(kind, FETCH == FETCH_PACKED16 ? spline * params.value_per_word : spline);
+  ivec3 cell = stored_cell(space, corner);
+#if PAGED
+  Page page = page_at(PASS, space, cell);
+  if (page.slot < 0) {
+    vec2 range = block_map[2 * page.entry];
+    float stand_in = range.x > range.y ? with_mark(0.0f, true) : range.x;
+#define STAND_IN_ROW(j, k) splat4(stand_in)
+    Taps taps;
+    LOAD_TAPS(taps, STAND_IN_ROW);
+    return taps;
+  }
+  cell = slot_origin(xyz(space.pool), page.slot) + ((cell + 1) & (PAGE_CELLS - 1)) - 1;
+#endif
+  return load_taps(PASS, xyz(space.pool), cell);
 }
 
 FUNCTION vec4 field_at(RESOURCES, Grid space, int kind, vec3 p) {
@@ -45,7 +48,11 @@ FUNCTION vec4 field_at(RESOURCES, Grid space, int kind, vec3 p) {
     Taps taps = taps_at(PASS, space, corner);
     return HOLES != 0 && is_missing(taps, p - corner) ? no_field() : label_field(taps, p - corner);
   }
-  return in_values(PASS, kind, sample_as(PASS, kind, xyz(space.pool), stored_cell(space, corner), p - corner));
+#if PAGED
+  return field_of(kind, sample_taps(PASS, kind, taps_at(PASS, space, corner), p - corner));
+#else
+  return field_of(kind, sample_as(PASS, kind, xyz(space.pool), stored_cell(space, corner), p - corner));
+#endif
 }
 
 // As a field whose gradient is normal to the rim of the missing data.
@@ -68,7 +75,7 @@ FUNCTION Cursor moved_to(RESOURCES, Grid space, Cursor cursor, vec3 p) {
     cursor.taps = taps_at(PASS, space, corner);
   }
   cursor.corner = corner;
-  cursor.field = in_values(PASS, FILTER, sample_taps(PASS, FILTER, cursor.taps, p - corner));
+  cursor.field = field_of(FILTER, sample_taps(PASS, FILTER, cursor.taps, p - corner));
   return cursor;
 }
 #else

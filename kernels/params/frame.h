@@ -21,8 +21,8 @@ STRUCT(Grid) {
   // Takes a gradient per index to one per step in world directions, times `value_scale`.
   Affine metric;
   ivec4 size;
-  ivec4 pool;         // the size of the storage that holds it, and its first plane there
-  ivec4 blocks;       // w: the first of them in `block_map`
+  ivec4 pool;  // the size of the storage that holds it, and its first plane there; PAGED, where the slots' bounds start
+  ivec4 blocks;       // w: the first of them in `block_map`. PAGED, its groups and the first one's entry
   vec4 period;        // samples along each axis on which it is drawn beyond its own box, else 0; w is their sum
   vec4 low, high;     // the part that this pass draws, in its own indices
   float value_scale;  // keeps squared gradients within a float's range
@@ -49,7 +49,7 @@ STRUCT(LayerParams) {
   int filter_kind;
   int adds;
   int painter;  // the row of `layer_table` that colours these surfaces, or -1
-  int unused;
+  int shows;    // a SHOWS_ constant
 };
 
 STRUCT(FrameParams) {
@@ -75,8 +75,12 @@ STRUCT(FrameParams) {
   vec4 sequence;      // 0 to 1, new for each refinement
   Affine view_from_voxel;
   float particle_radius, unused1;
-  float quantum;         // of the brick's fixed point, or 0 where it has none
-  float value_per_word;  // quantum / 65,536. A compiler that reorders the two factors would overflow
+
+  // Pages: see passes/reach.h.
+  float level_depth;  // z in view space at which this pass's levels give way to coarser ones
+  int reach_plane;    // the first of REACH_PLANES
+  int leader;         // the item whose pages come first
+  int most_reports, marks_gaps, unused3;
 };
 
 // The parts of `planes`, each one word a pixel. Depths are the bits of a float, which order as it does.
@@ -85,6 +89,8 @@ STRUCT(FrameParams) {
 #define PLANE_SOLID_COLOUR 2
 #define PLANE_COUNT 3
 // Where layers that add are marched in several stretches, further planes carry what each has absorbed.
+// With pages, these follow: where each ray's stretch starts and ends, and the `face` and `face_at` of its Trail.
+#define REACH_PLANES 4
 #define NO_SOLID 0x7f000000u
 
 // `counts` is this many sums of samples, so that few items add to each.
@@ -104,6 +110,45 @@ STRUCT(FrameParams) {
 #ifndef WRAPS
 #define WRAPS 0
 #endif
+#ifndef PAGED
+#define PAGED 0
+#endif
+
+// Which of a layer's values can change the picture.
+#define SHOWS_ALL 0
+#define SHOWS_OPAQUE 1
+#define SHOWS_LEVELS 2
+#define SHOWS_HIGHEST 3
+#define SHOWS_LOWEST 4
+
+// Cells along a side of a page, the unit of device memory. Page 0 starts at cell -1.
+#define PAGE_BITS 5
+#define PAGE_CELLS (1 << PAGE_BITS)
+#define PAGE_SIDE (PAGE_CELLS + 3)
+#define PAGE_BLOCKS (PAGE_CELLS / BLOCK)
+// Pages along a side of a group, the unit of reading and prefiltering.
+#define GROUP_BITS 2
+#define GROUP_PAGES (1 << GROUP_BITS)
+#define PAGES_IN_GROUP (GROUP_PAGES * GROUP_PAGES * GROUP_PAGES)
+
+// What is known of a page, or of a whole group.
+#define PAGE_UNKNOWN 0
+#define PAGE_KNOWN 1
+#define PAGE_WITH_HOLES 2
+#define PAGE_UNREADABLE 3
+
+// The words of `reports`. Those from REPORT_LIST on are each an entry of the page table times 8, plus a RANK_.
+#define REPORT_COUNT 0
+#define REPORT_MOVING 1
+#define REPORT_UNFINISHED 2
+#define REPORT_BEYOND 3
+#define REPORT_LEADER 4  // the lowest item that is blocked, or NO_LEADER
+#define REPORT_LIST 8
+#define NO_LEADER 0x7fffffff
+// Each has 1 added where the page is not missing.
+#define RANK_URGENT 0
+#define RANK_WANTED 2
+#define RANK_USED 4
 
 #define SHADING_OFF 0
 #define SHADING_HEADLIGHT 1

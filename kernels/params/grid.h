@@ -4,7 +4,5 @@
 STRUCT(GridParams) {
   ivec4 size;  // of the padded grid
   ivec4 items;
-  int axis, edge, first_plane;
-  float quanta_per_value;  // of fixed point
-  int first_block, unused0, unused1, unused2;
+  int axis, edge, first_plane, first_block;
 };

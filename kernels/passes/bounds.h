@@ -1,64 +1,10 @@
-// Each block's range of the spline, from the Bezier points of its cells. The samples' own range would be unsafe, and
-// the coefficients' range would skip nothing on noisy data. A block that is all missing gets a range whose ends are
-// swapped.
-#include "core/bezier.h"
-#include "core/sampler.h"
-
-STRUCT(Extremes) { vec4 low, high; };
-
-FUNCTION Extremes with_row(Extremes extremes, vec4 row) {
-  extremes.low = min(extremes.low, row);
-  extremes.high = max(extremes.high, row);
-  return extremes;
-}
-
-FUNCTION Extremes with_plane(Extremes extremes, Plane p) {
-  return with_row(with_row(with_row(with_row(extremes, p.r0), p.r1), p.r2), p.r3);
-}
-
-FUNCTION Plane bezier_plane(Plane p, Plane w) {
-  Plane points;
-  points.r0 = apply_rows(w, blend_rows(p, w.r0));
-  points.r1 = apply_rows(w, blend_rows(p, w.r1));
-  points.r2 = apply_rows(w, blend_rows(p, w.r2));
-  points.r3 = apply_rows(w, blend_rows(p, w.r3));
-  return points;
-}
-
-FUNCTION vec2 range_of(Extremes e) {
-  return vec2(min(min(e.low.x, e.low.y), min(e.low.z, e.low.w)), max(max(e.high.x, e.high.y), max(e.high.z, e.high.w)));
-}
+// The range of each block of a grid.
+#include "core/bounds.h"
 
 FUNCTION void run(RESOURCES, ivec3 id) {
   ivec4 blocks = params.items;
   if (id.x >= blocks.x || id.y >= blocks.y || id.z >= blocks.z) return;
   ivec3 size = xyz(params.size);
-  ivec3 last_cell = size - (2 * PADDING + 1);
-  // Trilinear's bounds hold for `nearest` too.
-  Plane w = bezier_weights(FILTER == FILTER_NEAREST ? FILTER_LINEAR : FILTER, 0.0f, 1.0f);
-  Extremes points;
-  points.low = splat4(3e38f);
-  points.high = splat4(-3e38f);
-  Extremes coefficients = points;
-
-  for (int i = 0; i < BLOCK * BLOCK * BLOCK; ++i) {
-    ivec3 within = ivec3(i % BLOCK, i / BLOCK % BLOCK, i / (BLOCK * BLOCK));
-    Taps taps = load_taps(PASS, size, min(id * BLOCK + within - 1, last_cell));
-    if (HOLES != 0 && interpolate(FILTER_LINEAR, marks_of_taps(taps), splat3(0.5f)).w == 1.0f) continue;
-    points = with_plane(points, bezier_plane(blend_planes(taps, w.r0), w));
-    points = with_plane(points, bezier_plane(blend_planes(taps, w.r1), w));
-    points = with_plane(points, bezier_plane(blend_planes(taps, w.r2), w));
-    points = with_plane(points, bezier_plane(blend_planes(taps, w.r3), w));
-    coefficients = with_plane(with_plane(coefficients, taps.p1), taps.p2);
-    if (FILTER < FILTER_LINEAR) coefficients = with_plane(with_plane(coefficients, taps.p0), taps.p3);
-  }
-
-  // The texture unit's 8-bit weights move a cubic's reads by up to 1/256 of a cell along each axis. The margin also
-  // covers rounding, and the nudge in core/blocks.h.
-  vec2 range = range_of(points);
-  vec2 spread = range_of(coefficients);
-  float margin = (spread.y - spread.x) * (FILTER < FILTER_LINEAR ? 0.012f : 0.003f) +
-                 2e-6f * max(absolute(spread.x), absolute(spread.y));
   bounds[(id.z * blocks.y + id.y) * blocks.x + id.x] =
-      range.x > range.y ? vec2(3.4e38f, -3.4e38f) : vec2(range.x - margin, range.y + margin);
+      block_bounds(PASS, size, id * BLOCK - 1, size - (2 * PADDING + 1));
 }

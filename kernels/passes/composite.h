@@ -4,6 +4,8 @@
 #include "core/skipping.h"
 #include "core/stretch.h"
 
+#define CARRIES_FACE (PAGED != 0 && (HOLES != 0 || CUTS != 0))
+
 FUNCTION void run(RESOURCES, ivec3 id) {
   int x = params.area.x + id.x;
   int y = params.area.y + id.y;
@@ -29,11 +31,13 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   float occupied_until = -1.0f;
   Trail trail = new_trail(stretch.face, params.view.jitter);
   Cursor cursor = new_cursor();
+  int face_index = plane_index(params.tile, params.reach_plane + 2, pixel);
+  int face_at_index = plane_index(params.tile, params.reach_plane + 3, pixel);
 
   while (from < stretch.end && sum.w < OPAQUE) {
     // Empty blocks that touch share their values, so every segment that lies within a run of them is clear.
     if (SKIP != 0 && trail.medium.w == 0.0f && from >= occupied_until) {
-      vec2 occupied = next_occupied(PASS, params.layer.grid, walk, from, stretch.end);
+      vec2 occupied = next_occupied(PASS, params.layer, false, walk, from, stretch.end);
       if (occupied.x >= stretch.end) break;
       occupied_until = occupied.y;
       if (floor(occupied.x) >= to) {
@@ -44,6 +48,11 @@ FUNCTION void run(RESOURCES, ivec3 id) {
     ++samples;
     cursor = moved_to(PASS, params.layer.grid, cursor, point_at(walk.ray, sample_place(FILTER, from, to)));
     trail = next_segment(PASS, params.layer, FILTER, walk.ray, trail, cursor.field, from, to);
+    // The light of a face goes on from where the last stretch left it.
+    if (CARRIES_FACE && stretch.follows && to == stretch.start) {
+      trail.face = from_bits(planes[face_index]);
+      trail.face_at = from_bits(planes[face_at_index]);
+    }
 
     float gain = (1.0f - sum.w) * (1.0f - fast_exp2(-trail.medium.w));
     depth_sum += to * (SHADING == SHADING_STUDIO ? depth_weight(sum.w + gain) - depth_weight(sum.w) : gain);
@@ -52,7 +61,11 @@ FUNCTION void run(RESOURCES, ivec3 id) {
     to = min(floor(to) + 1.0f, stretch.end);
   }
 
-  count_samples(PASS, pixel, samples);
+  COUNT_SAMPLES(pixel, samples);
+  if (CARRIES_FACE) {
+    planes[face_index] = bits_of(samples > 0 ? trail.face : -1.0f);
+    planes[face_at_index] = bits_of(trail.face_at);
+  }
   if (sum.w > opacity_before) depth_sum += stretch.depth * (depth_weight(sum.w) - depth_weight(opacity_before));
   float depth = depth_sum / max(depth_weight(sum.w), 1e-30f);
   // A ray that stopped early lets nothing through.

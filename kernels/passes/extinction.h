@@ -1,15 +1,23 @@
-// Adds one layer to the cells of the studio's coarse grid whose centres lie in this brick. See core/studio.h.
-#include "core/knots.h"
+// Adds one layer to the cells of the studio's coarse grid whose centres lie in it. See core/studio.h. With PAGED, a
+// cell waits until it has its pages, and is then noted in `filled`.
+#include "core/page_reports.h"
 #include "core/shading.h"
 #include "core/volume.h"
 
 // Optical depth per cell, base 2. With no limit, interpolation would swell what is opaque by a whole cell.
 #define DENSEST 3.0f
 
-FUNCTION float depth_per_cell(RESOURCES, vec3 voxel) {
+// Corner i of a tetrahedron in the cell, in the layer's own indices.
+FUNCTION vec3 corner_of(RESOURCES, vec3 centre, int i) {
+  vec3 corner = vec3(float(i & 1), float(i >> 1), float((i ^ (i >> 1)) & 1)) - splat3(0.5f);
+  Grid space = params.layer.grid;
+  return into_grid(space, map_point(space.from_voxel, centre + corner * xyz(params.coarse_scale) * 0.5f));
+}
+
+FUNCTION float depth_per_cell(RESOURCES, vec3 p) {
   Grid space = params.layer.grid;
   Medium medium = params.layer.medium;
-  vec4 field = field_at(PASS, space, FILTER, into_grid(space, map_point(space.from_voxel, voxel)));
+  vec4 field = field_at(PASS, space, FILTER, p);
   if (is_hole(field.w)) return 0.0f;
   if (MODE == MODE_ISO) {
     // Matter is whatever lies across an opaque level from the surroundings.
@@ -33,17 +41,26 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   Grid space = params.layer.grid;
   vec3 own = map_point(space.from_voxel, centre);
   if (smallest(own - xyz(space.low)) < 0.0f || largest(own - xyz(space.high)) >= 0.0f) return;
-  float sum = 0.0f;
-  // The corners of a tetrahedron.
-  for (int i = 0; i < 4; ++i) {
-    vec3 corner = vec3(float(i & 1), float(i >> 1), float((i ^ (i >> 1)) & 1)) - splat3(0.5f);
-    sum += depth_per_cell(PASS, centre + corner * scale * 0.5f);
+  int cell = (id.z * size.y + id.y) * size.x + id.x;
+#if PAGED
+  if (filled[cell] != 0u) return;
+  int status = PAGES_PRESENT;
+  for (int i = 0; i < 4; ++i)
+    status = max(status, pages_around(PASS, params.layer, corner_of(PASS, centre, i), 0.0f, RANK_USED));
+  if (status == PAGES_MISSING) {
+    int rank = blocked_rank(PASS, cell);
+    for (int i = 0; i < 4; ++i) pages_around(PASS, params.layer, corner_of(PASS, centre, i), 0.0f, rank);
+    reports[REPORT_UNFINISHED] = 1u;
   }
+  if (status != PAGES_PRESENT) return;
+  filled[cell] = 1u;
+#endif
+  float sum = 0.0f;
+  for (int i = 0; i < 4; ++i) sum += depth_per_cell(PASS, corner_of(PASS, centre, i));
   // A cut fades over two cells, so that an oblique one has no stairs.
   for (int i = 0; i < params.clip_count; ++i) {
     vec4 plane = extras[params.clip_start + i];
     sum *= clamp(0.25f + 0.5f * (plane.w - dot(xyz(plane), centre)) / length(xyz(plane) * scale), 0.0f, 1.0f);
   }
-  int cell = (id.z * size.y + id.y) * size.x + id.x;
   coarse[cell] = min(coarse[cell] + 0.25f * sum, DENSEST);
 }

@@ -13,7 +13,7 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   Walk walk = walk_of(map_ray(params.layer.grid.from_voxel, stretch.ray));
 
   Crossing hit = next_crossing(PASS, params.layer, surface_filter(FILTER), walk, stretch.start, end);
-  count_samples(PASS, pixel, hit.cells);
+  COUNT_SAMPLES(pixel, hit.cells);
   if (hit.t == FAR) return;
   vec3 colour = xyz(level_colour(PASS, params.layer.medium, FILTER, hit.level));
   planes[depth_index] = bits_of(max(stretch.depth + hit.t, 0.0f));

@@ -112,7 +112,7 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   light.weight = 0.0f;
   light.depth_sum = 0.0f;
   int carried_index = plane_index(params.tile, PLANE_COUNT + MEDIA, pixel);
-  bool carries = MEDIA > MIXING && params.first_step > 0.0f;
+  bool carries = MEDIA > MIXING && stretch.follows;
   if (carries) light.through = 1.0f - from_bits(planes[carried_index]);
   if (light.through <= 1.0f - OPAQUE) return;
 
@@ -183,7 +183,7 @@ FUNCTION void run(RESOURCES, ivec3 id) {
       Cursor cursor = new_cursor();
       while (near < last && through > 1.0f - OPAQUE) {
         if (SKIP != 0 && trail.medium.w == 0.0f && near >= occupied_until) {
-          vec2 occupied = next_occupied(PASS, layer.grid, walk, near, own.end);
+          vec2 occupied = next_occupied(PASS, layer, false, walk, near, own.end);
           if (occupied.x >= own.end || floor(occupied.x) >= last) {
             next_wake = occupied.x < own.end ? floor(occupied.x) : FAR;
             break;
@@ -226,7 +226,7 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   }
 
   for (int i = 0; i < SURFACES; ++i) samples += crossings[i].cells;
-  count_samples(PASS, pixel, samples);
+  COUNT_SAMPLES(pixel, samples);
   // A ray that stopped early lets nothing through.
   if (light.through <= 1.0f - OPAQUE) {
     light.colour *= 1.0f / (1.0f - light.through);

@@ -1,22 +1,27 @@
 // The modes that give each ray one value of one layer: mip, minip, xray and slice. `values` gets (value * weight,
 // weight, depth * weight). With MOST_OPAQUE, the value is the one that the layer shows best, as suits a map over a
 // scan.
-#include "core/blocks.h"
 #include "core/knots.h"
+#include "core/slice.h"
 #include "core/stretch.h"
 #include "core/volume.h"
 
 // A minip is a mip of the negated field.
 #define SENSE (MODE == MODE_MINIP ? -1.0f : 1.0f)
 
-// Where the ray of a pixel meets the slice.
-FUNCTION float slice_depth(RESOURCES, Ray ray) { return params.view.slice_depth / ray.direction.z; }
+#if !PAGED
+// `block_map` holds each block's range.
+FUNCTION Cube cube_at(RESOURCES, Grid space, vec3 p) {
+  Cube cube;
+  cube.range = block_map[block_index(space.blocks, to_ivec3(block_of(p)))];
+  cube.centre = block_centre(block_of(p));
+  cube.radius = 0.5f * float(BLOCK);
+  return cube;
+}
+#endif
 
 FUNCTION bool differs_at(RESOURCES, int x, int y, float label) {
-  Ray ray = view_ray(params.view, params.tile, x, y);
-  vec3 voxel = map_point(params.view.voxel_from_view, point_at(ray, slice_depth(PASS, ray)));
-  vec3 p = into_grid(params.layer.grid, map_point(params.layer.grid.from_voxel, voxel));
-  return field_at(PASS, params.layer.grid, FILTER, p).w != label;
+  return field_at(PASS, params.layer.grid, FILTER, slice_point(PASS, params.layer.grid, x, y)).w != label;
 }
 
 FUNCTION bool is_on_outline(RESOURCES, int x, int y, float label) {
@@ -60,12 +65,11 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   float t = stretch.start;
   bool more = stretch.start < stretch.end;
   while (more) {
-    // `block_map` holds each block's range of values. One that cannot beat the best so far is passed over.
+    // A block that cannot beat the best so far is passed over.
     while (SKIP != 0 && more && t >= checked_until) {
-      vec3 block = block_of(just_ahead(walk, space, t));
-      vec2 range = block_map[block_index(space.blocks, to_ivec3(block))];
-      range = value_range(FILTER, range, FETCH == FETCH_PACKED16 ? params.quantum : 0.0f);
-      checked_until = leave_cube(walk, block_centre(block), 0.5f * float(BLOCK), t);
+      Cube cube = cube_at(PASS, space, just_ahead(walk, space, t));
+      vec2 range = value_range(FILTER, cube.range);
+      checked_until = leave_cube(walk, cube.centre, cube.radius, t);
       if (MOST_OPAQUE != 0 ? shows_within(PASS, params.layer.medium, range.x, range.y)
                            : (MODE == MODE_MIP ? range.y : -range.x) > best)
         break;
@@ -89,6 +93,6 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   }
 #endif
 
-  count_samples(PASS, pixel, samples);
+  COUNT_SAMPLES(pixel, samples);
   values[pixel] = state;
 }

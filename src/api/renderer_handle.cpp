@@ -98,12 +98,9 @@ void draw_picture(splinecast_renderer& handle, const char* options, glm::ivec2 s
   }
   LoadedScene loaded = scene_over(open_layers(handle.reader, settings), static_cast<double>(size.x) / size.y);
   loaded.scene.camera = orbited(camera_beside_legend(loaded.scene, loaded.volumes, size), turn);
-  std::string notice;
-  handle.turns.take(*handle.drawing->device, [&] {
-    std::ranges::copy(handle.drawing->composer.draw(loaded, size).pixels, pixels);
-    notice = handle.drawing->composer.stats().notice;
-  });
-  set_warnings(notice.empty() ? notice : printable(notice) + '\n');
+  handle.turns.take(*handle.drawing->device,
+                    [&] { std::ranges::copy(handle.drawing->composer.draw(loaded, size).pixels, pixels); });
+  set_warnings("");
 }
 
 }  // namespace

@@ -77,6 +77,7 @@ nlohmann::ordered_json render_report(gpu::Device& device, const Scene& scene, gl
           {"filter", name(scene.first().filter)},
           {"fetch", name(last.fetch)},
           {"fetch_reason", last.fetch_reason},
+          {"level", last.level.value_or(scene.first().source.level.value_or(0))},
           {"size", {size.x, size.y}},
           {"frames", frames.size()},
           {"samples", std::llround(median_of(&FrameStats::samples))},
@@ -137,7 +138,6 @@ void run_render(const Arguments& arguments) {
     const Progress part = progress.part(static_cast<double>(frame) / count, (frame + 1.0) / count);
     output.add(composer.draw(view, size, part.part(0, 0.8), output.wanted()), part.part(0.8, 1));
     frames.push_back(composer.stats());
-    if (frame == 0 && !frames[0].notice.empty()) warn(frames[0].notice);
   }
   if (const auto scene_path = arguments.text("save-scene")) save_scene(loaded, *scene_path);
   if (profile_path) write_file(*profile_path, profiles_as_csv(profiles));

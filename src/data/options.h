@@ -14,8 +14,8 @@ enum class Filter { automatic, cubic, log_cubic, catmull_rom, bspline, linear, n
 SPLINECAST_NAMES(Filter, "auto", "cubic", "log-cubic", "catmull-rom", "bspline", "linear", "nearest")
 inline bool is_prefiltered(Filter filter) { return filter == Filter::cubic || filter == Filter::log_cubic; }
 
-enum class Fetch { automatic, hardware, texture, buffer, packed, packed16 };
-SPLINECAST_NAMES(Fetch, "auto", "hardware", "texture", "buffer", "packed", "packed16")
+enum class Fetch { automatic, hardware, texture, buffer, packed };
+SPLINECAST_NAMES(Fetch, "auto", "hardware", "texture", "buffer", "packed")
 inline bool is_textured(Fetch fetch) { return fetch == Fetch::hardware || fetch == Fetch::texture; }
 
 // `wall` is `reflect` in pictures and resampling, since `natural` extrapolates noise. In measurements and for particles

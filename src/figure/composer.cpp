@@ -44,7 +44,6 @@ void accumulate(FrameStats& total, const FrameStats& frame) {
   total.handover_ms += frame.handover_ms;
   total.copy_ms += frame.copy_ms;
   total.frame_ms += frame.frame_ms;
-  if (total.notice.empty()) total.notice = frame.notice;
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "gpu/backend.h"
 
 #include <cmath>
+#include <glm/common.hpp>
 
 #include "base/error.h"
 #include "gpu/exchange.h"
@@ -95,6 +96,16 @@ void Backend::write(const Buffer& buffer, std::span<const std::byte> bytes, size
 void Backend::write(const Texture& texture, std::span<const std::byte> bytes) {
   require_whole(texture, bytes.size());
   driver_->write(prepare(texture, Access::replace), bytes, 0);
+}
+
+void Backend::write(const Texture& texture, std::span<const std::byte> bytes, const Part& texels) {
+  require_within(texture, 0, bytes.size());
+  const TextureSpec& spec = texture.spec();
+  if (glm::clamp(texels.first, glm::ivec3(0), spec.size - texels.count) != texels.first ||
+      bytes.size() != texels.size() * texel_bytes(spec.format)) {
+    fail("{} bytes do not match a box of {} texels within a texture", bytes.size(), texels.size());
+  }
+  driver_->write_texels(prepare(texture, Access::modify), bytes, texels);
 }
 
 void Backend::read(const Buffer& buffer, std::span<std::byte> bytes, size_t offset) {

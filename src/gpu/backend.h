@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "gpu/kernel_spec.h"
+#include "gpu/pace.h"
 #include "gpu/resources.h"
 
 namespace splinecast::gpu {
@@ -65,9 +66,10 @@ class Backend {
     launch(kernel, items, block_of(params), resources, 0);
   }
 
-  // These return when the host's memory is free to use. Offsets are in bytes; textures are whole, in their own format.
+  // These return when the host's memory is free to use. Offsets are in bytes; texels are in their own format.
   void write(const Buffer& buffer, std::span<const std::byte> bytes, size_t offset = 0);
   void write(const Texture& texture, std::span<const std::byte> bytes);
+  void write(const Texture& texture, std::span<const std::byte> bytes, const Part& texels);
   void read(const Buffer& buffer, std::span<std::byte> bytes, size_t offset = 0);
   void read(const Texture& texture, std::span<std::byte> bytes);
 

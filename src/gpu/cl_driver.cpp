@@ -158,17 +158,19 @@ class QueueDriver final : public ClDriver {
   }
 
   void write(const Memory& memory, std::span<const std::byte> bytes, size_t offset) override {
+    if (memory.shape.texture) return write_texels(memory, bytes, {.count = memory.shape.texture->size});
     keep_order();
-    if (memory.shape.texture) {
-      const Region all(memory);
-      check(clEnqueueWriteImage(queue_(), cl_object(memory), CL_TRUE, &all.origin.x, &all.size.x, 0, 0, bytes.data(), 0,
-                                nullptr, nullptr),
-            "writing a texture");
-    } else {
-      check(clEnqueueWriteBuffer(queue_(), cl_object(memory), CL_TRUE, offset, bytes.size(), bytes.data(), 0, nullptr,
-                                 nullptr),
-            "writing a buffer");
-    }
+    check(clEnqueueWriteBuffer(queue_(), cl_object(memory), CL_TRUE, offset, bytes.size(), bytes.data(), 0, nullptr,
+                               nullptr),
+          "writing a buffer");
+  }
+
+  void write_texels(const Memory& texture, std::span<const std::byte> bytes, const Part& texels) override {
+    keep_order();
+    const glm::vec<3, size_t> origin(texels.first), size(texels.count);
+    check(clEnqueueWriteImage(queue_(), cl_object(texture), CL_TRUE, &origin.x, &size.x, 0, 0, bytes.data(), 0, nullptr,
+                              nullptr),
+          "writing a texture");
   }
 
   void read(const Memory& memory, std::span<std::byte> bytes, size_t offset) override {

@@ -42,6 +42,7 @@ class Driver {
 
   virtual void dispatch(const Launch& launch, std::span<const std::byte> params, std::span<Memory* const> memories) = 0;
   virtual void write(const Memory& memory, std::span<const std::byte> bytes, size_t offset) = 0;
+  virtual void write_texels(const Memory& texture, std::span<const std::byte> bytes, const Part& texels) = 0;
   virtual void read(const Memory& memory, std::span<std::byte> bytes, size_t offset) = 0;
   virtual void fill(const Memory& buffer, uint32_t word) = 0;
   virtual void copy(const Memory& buffer, const Memory& texture) = 0;

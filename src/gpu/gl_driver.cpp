@@ -99,16 +99,17 @@ void give_texture_storage(const TextureSpec& spec, GLuint imported) {
 }
 
 // From `texels`, or from the start of the bound pixel buffer where that is null.
-void unpack_texture(const Memory& texture, const void* texels) {
+void unpack_texture(const Memory& texture, const void* texels, const Part& box) {
   const TextureSpec& spec = *texture.shape.texture;
   const GlFormat format = gl_format(spec.format);
   glBindTexture(gl_target(spec), GlDriver::name_of(texture));
   glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
   if (spec.dimensions == 2) {
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, spec.size.x, spec.size.y, format.channels, format.type, texels);
-  } else {
-    glTexSubImage3D(GL_TEXTURE_3D, 0, 0, 0, 0, spec.size.x, spec.size.y, spec.size.z, format.channels, format.type,
+    glTexSubImage2D(GL_TEXTURE_2D, 0, box.first.x, box.first.y, box.count.x, box.count.y, format.channels, format.type,
                     texels);
+  } else {
+    glTexSubImage3D(GL_TEXTURE_3D, 0, box.first.x, box.first.y, box.first.z, box.count.x, box.count.y, box.count.z,
+                    format.channels, format.type, texels);
   }
 }
 
@@ -286,18 +287,21 @@ void GlDriver::dispatch(const Launch& launch, std::span<const std::byte> params,
 }
 
 void GlDriver::write(const Memory& memory, std::span<const std::byte> bytes, size_t offset) {
+  if (memory.shape.texture) return write_texels(memory, bytes, {.count = memory.shape.texture->size});
   enter();
-  if (memory.shape.texture) {
-    unpack_texture(memory, bytes.data());
-  } else {
-    glBindBuffer(GL_COPY_READ_BUFFER, upload_);
-    glBindBuffer(GL_COPY_WRITE_BUFFER, name_of(memory));
-    for (size_t done = 0; done < bytes.size(); done += staging_bytes) {
-      const auto count = static_cast<GLsizeiptr>(std::min(staging_bytes, bytes.size() - done));
-      glBufferData(GL_COPY_READ_BUFFER, count, &bytes[done], GL_STREAM_DRAW);
-      glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, static_cast<GLintptr>(offset + done), count);
-    }
+  glBindBuffer(GL_COPY_READ_BUFFER, upload_);
+  glBindBuffer(GL_COPY_WRITE_BUFFER, name_of(memory));
+  for (size_t done = 0; done < bytes.size(); done += staging_bytes) {
+    const auto count = static_cast<GLsizeiptr>(std::min(staging_bytes, bytes.size() - done));
+    glBufferData(GL_COPY_READ_BUFFER, count, &bytes[done], GL_STREAM_DRAW);
+    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, static_cast<GLintptr>(offset + done), count);
   }
+  check("writing to device memory");
+}
+
+void GlDriver::write_texels(const Memory& texture, std::span<const std::byte> bytes, const Part& texels) {
+  enter();
+  unpack_texture(texture, bytes.data(), texels);
   check("writing to device memory");
 }
 
@@ -333,7 +337,7 @@ void GlDriver::fill(const Memory& buffer, uint32_t word) {
 void GlDriver::copy(const Memory& buffer, const Memory& texture) {
   enter();
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, name_of(buffer));
-  unpack_texture(texture, nullptr);
+  unpack_texture(texture, nullptr, {.count = texture.shape.texture->size});
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
   check("filling a texture");
 }

@@ -26,6 +26,7 @@ class GlDriver final : public Driver {
   std::unique_ptr<Handle> allocate(const Shape& shape) override;
   void dispatch(const Launch& launch, std::span<const std::byte> params, std::span<Memory* const> memories) override;
   void write(const Memory& memory, std::span<const std::byte> bytes, size_t offset) override;
+  void write_texels(const Memory& texture, std::span<const std::byte> bytes, const Part& texels) override;
   void read(const Memory& memory, std::span<std::byte> bytes, size_t offset) override;
   void fill(const Memory& buffer, uint32_t word) override;
   void copy(const Memory& buffer, const Memory& texture) override;

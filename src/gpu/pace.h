@@ -29,7 +29,7 @@ class Pace {
   double limit_;
 };
 
-// A box within a grid of work-groups or patches.
+// A box within a grid of work-groups, patches or texels.
 struct Part {
   glm::ivec3 first{0};
   glm::ivec3 count{0};

@@ -27,7 +27,7 @@ Comparison::Comparison(gpu::Device& device, Renderer& renderer, const Scene& sce
         "the hardware and packed fetches, because iso-surfaces need each cell's own coefficients.");
   for (const Fetch fetch : options.fetches) {
     if (!compatible(scene.first().filter, fetch)) continue;
-    if (surfaces && (fetch == Fetch::hardware || fetch >= Fetch::packed)) continue;
+    if (surfaces && (fetch == Fetch::hardware || fetch == Fetch::packed)) continue;
     for (const gpu::Api api : apis) frames_.push_back({Frame::Role::check, api, fetch});
     for (int round = 0; round < options.rounds; ++round) {
       for (size_t turn = 0; turn < apis.size(); ++turn) {

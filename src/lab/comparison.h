@@ -9,7 +9,7 @@ struct ComparisonOptions {
   int views = 1;   // round an orbit, from the scene's camera
   int rounds = 5;  // timed, after one that warms up and is checked
   std::vector<gpu::Api> backends{gpu::Api::gl, gpu::Api::cl};
-  std::vector<Fetch> fetches{Fetch::hardware, Fetch::texture, Fetch::buffer, Fetch::packed, Fetch::packed16};
+  std::vector<Fetch> fetches{Fetch::hardware, Fetch::texture, Fetch::buffer, Fetch::packed};
 };
 
 // Draws one scene with every back end and fetch, a little at a time. Errors are against exact reads (the `buffer`

@@ -43,18 +43,21 @@ std::string field_text(const Document& value) { return value.is_string() ? value
 
 Result result_from(const Document& fields) {
   const auto text = [&](const char* key) { return fields.at(key).get<std::string>(); };
+  // Release 0.1.0 also timed the packed layout in 16 bits.
+  const bool sixteen_bits = text("fetch") == "packed16";
   Result result{.suite = parse_name<Suite>(text("suite"), "suite"),
                 .study = text("study"),
                 .label = text("label"),
                 .backend = parse_name<gpu::Api>(text("backend"), "backend"),
                 .filter = parse_name<Filter>(text("filter"), "filter"),
-                .fetch = parse_name<Fetch>(text("fetch"), "fetch"),
+                .fetch = sixteen_bits ? Fetch::packed : parse_name<Fetch>(text("fetch"), "fetch"),
                 .samples = fields.at("samples"),
                 .ms = fields.at("ms"),
                 .wall_ms = fields.at("wall_ms"),
                 .spread = fields.at("spread"),
                 .wall_timed = text("timer") == "wall",
                 .max_error = fields.at("max_error")};
+  if (sixteen_bits) result.settings["bits"] = "16";
   const Document common = common_fields(result);
   for (const auto& [key, value] : fields.items()) {
     if (common.contains(key) || value.is_structured()) continue;

@@ -30,7 +30,6 @@ Factor counted_factor(const std::string& key, std::string help, int SamplingCase
 // Empty where the case can be run.
 std::string_view conflict(const SamplingCase& it) {
   if (it.fetch == Fetch::automatic) return "a benchmark needs a fetch other than auto";
-  if (it.fetch == Fetch::packed16) return "packed16 is only for pictures: see the render suite";
   if (it.storage == gpu::Format::rgba8) return "a volume is not stored as rgba8";
   if (!compatible(it.filter, it.fetch)) return "the hardware fetch cannot serve catmull-rom";
   if (it.storage != gpu::Format::r32f && !it.textured()) return "--storage needs the hardware or texture fetch";

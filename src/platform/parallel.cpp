@@ -11,9 +11,15 @@
 #include "platform/system.h"
 
 namespace splinecast {
+namespace {
+
+thread_local bool is_worker = false;
+
+}  // namespace
+
+void keep_to_this_thread() { is_worker = true; }
 
 void parallel_for(size_t count, size_t grain, const std::function<void(size_t, size_t)>& work, int threads) {
-  thread_local bool is_worker = false;
   grain = std::max<size_t>(grain, 1);
   if (threads == 0) threads = is_worker ? 1 : usable_cores();
   const size_t workers = std::min<size_t>(threads, (count + grain - 1) / grain);

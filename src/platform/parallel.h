@@ -17,4 +17,7 @@ void parallel_for(size_t count, size_t grain, const std::function<void(size_t, s
 void parallel_parts(size_t count, const Progress& progress, const std::function<void(size_t, const Progress&)>& work,
                     int threads = 0);
 
+// For a thread that is one of many workers already: its loops start no others.
+void keep_to_this_thread();
+
 }  // namespace splinecast

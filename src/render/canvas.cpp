@@ -15,6 +15,10 @@ Canvas::~Canvas() = default;
 const gpu::Texture& Canvas::picture() const { return state_->picture; }
 const FrameStats& Canvas::stats() const { return state_->stats; }
 
+std::optional<Loading> Canvas::loading() const {
+  return state_->frame && state_->frame->demand.loading ? state_->frame->demand.loading : state_->loading;
+}
+
 Image Canvas::read() const { return state_->read(); }
 
 Image CanvasState::read() const {

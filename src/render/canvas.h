@@ -17,6 +17,11 @@ struct Viewport {
   // 0 is a plain frame. 1 to n, drawn in order on one Canvas, leave the mean of n jittered frames.
   int refinement = 0;
 
+  // These are for volumes in pages.
+  int reduction = 1;        // levels are chosen for a picture this many times as large
+  bool waits = true;        // for the pages that it needs. If not, coarser ones stand in
+  bool marks_gaps = false;  // what cannot be read is striped, and is no error
+
   glm::ivec2 drawn_size() const { return tile_size == glm::ivec2(0) ? size : tile_size; }
 };
 
@@ -30,8 +35,20 @@ struct FrameStats {
   double handover_ms = 0;                     // acquiring and releasing shared memory
   double copy_ms = 0;                         // copying between the APIs through the host
   double frame_ms = 0;                        // wall time until the picture is ready for display
-  std::string notice;                         // for the user, such as that the volume is shown reduced
+  std::string notice;                         // for the user, such as that a part could not be read
   std::optional<glm::dvec2> particle_energy;  // mean kinetic and potential, where there are particles
+
+  // Where the volumes are in pages.
+  std::optional<int> level;  // the finest that the view needs of the first
+  bool is_draft = false;     // coarser levels stood in
+  bool sharpens = false;     // and fewer will if it is drawn again, even without waiting
+};
+
+// Pages that a view is waiting for.
+struct Loading {
+  std::string name;  // of the volume
+  int level = 0;
+  size_t groups = 0;  // of pages, as far as rays have found
 };
 
 struct CanvasState;
@@ -48,6 +65,8 @@ class Canvas {
   const gpu::Texture& picture() const;  // RGBA8, top row first, presented to OpenGL; empty before the first frame
   const FrameStats& stats() const;
   Image read() const;
+  // For the frame under way, or else for the last.
+  std::optional<Loading> loading() const;
 
   // The world position of what `pixel` of the last frame shows: the surface, the extreme, or the mean depth of what
   // the ray absorbs. Empty where it shows nothing, or while a frame is under way.

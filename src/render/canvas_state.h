@@ -7,6 +7,7 @@ namespace splinecast {
 
 // A picture that is too large for one buffer is drawn in bands of whole rows, each with its own Frame and Targets.
 struct FrameUnderWay {
+  PageDemand demand;
   LaunchQueue launches;
   std::vector<std::unique_ptr<Frame>> bands;
   gpu::Pace* pace = nullptr;
@@ -27,6 +28,7 @@ struct CanvasState {
   // Of the last finished frame.
   gpu::Texture picture;
   FrameStats stats;
+  std::optional<Loading> loading;
   gpu::Backend* backend = nullptr;
   std::vector<FrameOutline> outlines;  // by band
 

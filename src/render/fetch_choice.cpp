@@ -1,10 +1,7 @@
 #include "render/fetch_choice.h"
 
-#include <algorithm>
-
 #include "base/error.h"
-#include "render/brick_plan.h"
-#include "spline/device_grid.h"
+#include "data/block.h"
 
 namespace splinecast {
 namespace {
@@ -12,31 +9,21 @@ namespace {
 // A trial is one view, so it asks for more than the 45 dB that every picture must keep.
 constexpr double least_psnr = 55;
 constexpr double worthwhile_speedup = 1.1;
-// Past about 800^3, any packed form has more bytes than it saves in reads.
+// Past about 800^3, the packed form has more bytes than it saves in reads.
 constexpr size_t most_voxels_for_packing = size_t{1} << 29;
 
 }  // namespace
 
-FetchChoice choose_fetch(const std::vector<FetchTrial>& trials, const FetchDemand& demand) {
-  const auto fits = [&](Fetch fetch) { return grid_bytes(demand.dims + 2 * grid_padding, fetch) <= demand.memory; };
+FetchChoice choose_fetch(const std::vector<FetchTrial>& trials, glm::ivec3 dims,
+                         const std::function<bool(Fetch)>& fits) {
   const FetchTrial* best = &trials.front();
   std::string passed_over;
   // They come in order of the memory that they need.
   for (const FetchTrial& trial : trials) {
     if (trial.ms * worthwhile_speedup > best->ms) continue;
-    if (trial.fetch == Fetch::packed && voxel_count(demand.dims) > most_voxels_for_packing) {
+    if (trial.fetch == Fetch::packed && voxel_count(dims) > most_voxels_for_packing) {
       passed_over += " packed is faster only on smaller volumes.";
       continue;
-    }
-    const bool large = !fits(trial.fetch) || is_large(demand.dims);
-    if (trial.fetch == Fetch::packed && large && fits(Fetch::packed16)) {
-      const std::optional<double>& psnr = demand.fixed_point_psnr;
-      if (!psnr || *psnr >= least_psnr) {
-        return {Fetch::packed16,
-                "packed measured fastest on this device. The volume is large, and 16 bits keep this picture" +
-                    (psnr ? fmt::format(" ({:.0f} dB).", std::min(*psnr, identical_psnr)) : ".")};
-      }
-      passed_over += " packed16 would change this picture.";
     }
     if (trial.psnr < least_psnr) {
       passed_over += fmt::format(" {} is faster than {}, but inexact ({:.0f} dB).", name(trial.fetch),

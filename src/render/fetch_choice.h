@@ -1,8 +1,8 @@
 // The rule of `--fetch auto`: from measurements to a fetch.
 #pragma once
 
+#include <functional>
 #include <glm/vec3.hpp>
-#include <optional>
 #include <vector>
 
 #include "data/options.h"
@@ -22,15 +22,9 @@ struct FetchChoice {
   std::string reason;
 };
 
-struct FetchDemand {
-  glm::ivec3 dims{0};  // the volume's
-  size_t memory = 0;   // bytes that its grid may take
-  // In dB, of the Scene's picture by `packed16`. While it is not known, that fetch is taken to keep the picture.
-  std::optional<double> fixed_point_psnr;
-};
-
-// The fastest that keeps the picture and fits. One that needs more memory must be clearly faster. `packed16` stands in
-// for `packed` on a large volume. `trials` starts with `buffer`.
-FetchChoice choose_fetch(const std::vector<FetchTrial>& trials, const FetchDemand& demand);
+// The fastest that keeps the picture, for a volume of `dims`. One that needs more memory must be clearly faster.
+// `trials` starts with `buffer`.
+FetchChoice choose_fetch(const std::vector<FetchTrial>& trials, glm::ivec3 dims,
+                         const std::function<bool(Fetch)>& fits);
 
 }  // namespace splinecast

@@ -46,10 +46,12 @@ std::vector<FetchTrial> measure_fetches(gpu::Device& device, gpu::Backend& backe
   Image exact;
   std::vector<FetchTrial> trials;
   for (const Fetch fetch : candidates(backend.info(), filter)) {
+    if (!marcher.store().fits(scene, canvas.settings, fetch)) throw Error("no room", Error::Kind::out_of_memory);
     // The first frames fill the storage and find the pace. On a slow GPU, two frames are enough and take long enough.
     double fastest = HUGE_VAL;
     for (int i = 0; i < (fastest > gpu::Pace::launch_ms ? 2 : 5); ++i) {
-      marcher.draw_trial(canvas, fetch, fetch);
+      marcher.plan(canvas, fetch);
+      marcher.run(canvas, HUGE_VAL);
       fastest = std::min(fastest, canvas.stats.kernel_ms);
     }
     if (trials.empty()) exact = canvas.read();
@@ -98,29 +100,6 @@ std::vector<FetchTrial> fetch_trials(gpu::Device& device, gpu::Backend& backend,
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): without a cache, the next run measures again
   }
   return trials;
-}
-
-std::optional<double> fixed_point_psnr(Raymarcher& marcher, const Scene& scene, const DeviceSettings& settings,
-                                       glm::ivec2 size) {
-  constexpr double rays = 4096;
-  constexpr size_t fewest_shown = 64;
-  size = glm::ceil(glm::dvec2(size) * std::sqrt(rays / size.x / size.y));
-  CanvasState canvas{scene, settings, {size}};
-  const auto draw = [&](Fetch fetch) {
-    marcher.draw_trial(canvas, Fetch::packed16, fetch);
-    return canvas.read();
-  };
-  const Image rounded = draw(Fetch::packed16);
-  const Image exact = draw(Fetch::buffer);
-  const auto is_like_the_corner = [&](const Image& image, size_t i) {
-    return std::equal(&exact.pixels[0], &exact.pixels[3], &image.pixels[i]);
-  };
-  size_t shown = 0;
-  for (size_t i = 0; i < exact.pixels.size(); i += 4)
-    shown += !is_like_the_corner(exact, i) || !is_like_the_corner(rounded, i);
-  const double psnr = picture_difference(exact, rounded).psnr;
-  if (shown < fewest_shown && std::isinf(psnr)) return std::nullopt;
-  return psnr + 10 * std::log10(static_cast<double>(shown) / size.x / size.y);
 }
 
 }  // namespace splinecast

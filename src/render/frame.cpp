@@ -46,10 +46,11 @@ PassChoices choose_passes(const FrameInputs& in, const Scene& scene) {
           .cuts = in.resources->params.clip_count > 0,
           .api = in.backend->api(),
           .software = in.backend->info().software,
-          .large = !layers.empty() && is_large(layers[0].resident->plan().region.count())};
+          .large = !layers.empty() && is_large(layers[0].coded->volume().dims),
+          .paged = in.volumes.pages != nullptr};
 }
 
-// The first layer alone has its repeats drawn one by one, so that each can skip and have bricks.
+// The first layer alone has its repeats drawn one by one, so that each can skip.
 LayerChoices choices_alone(const DrawnLayer& layer) {
   LayerChoices choices = layer.choices;
   choices.wraps &= layer.use.layer > 0;
@@ -58,17 +59,25 @@ LayerChoices choices_alone(const DrawnLayer& layer) {
 
 }  // namespace
 
-int carried_planes(const FrameInputs& inputs) {
+int more_planes(const FrameInputs& inputs) {
   const std::vector<DrawnLayer>& layers = inputs.resources->layers;
   const bool adds = std::ranges::any_of(layers, [](const DrawnLayer& layer) { return layer.choices.adds; });
-  return inputs.volumes.pool && adds ? static_cast<int>(layers.size()) + 1 : 0;
+  return (inputs.volumes.together && adds ? static_cast<int>(layers.size()) + 1 : 0) +
+         (inputs.volumes.pages ? REACH_PLANES : 0);
+}
+
+int Frame::carried_plane() const {
+  const std::vector<DrawnLayer>& layers = in_.resources->layers;
+  if (std::ranges::none_of(layers, [](const DrawnLayer& layer) { return layer.choices.adds; })) return 0;
+  return PLANE_COUNT + static_cast<int>(std::ranges::count(in_.volumes.uses, LayerUse::Role::medium, &LayerUse::role));
 }
 
 Frame::Frame(FrameInputs inputs, const Scene& scene, const Viewport& viewport, Targets& targets)
     : in_(std::move(inputs)), targets_(&targets), choices_(choose_passes(in_, scene)), params_(in_.resources->params) {
   cut_rays();
   aim(scene, viewport);
-  if (choices_.shading == Shading::studio && !in_.resources->extinction) plan_studio();
+  const bool has_shadows = in_.resources->extinction && !(in_.resources->shadows_are_draft && in_.waits);
+  if (choices_.shading == Shading::studio && !has_shadows) plan_studio();
   projects(scene.mode) ? plan_flat_layers(scene.particles) : plan_volumes(scene.particles);
 }
 
@@ -77,14 +86,14 @@ void Frame::cut_rays() {
   const double steps = longest_chord(resources.drawn, resources.world_from_voxel) / resources.step + 2;
   if (steps > most_steps_per_ray && choices_.mode != Mode::slice) {
     fail("{}: a ray would take {:.3g} steps, and the limit is {}; raise --step{}",
-         resources.layers.at(0).resident->volume().name, steps, most_steps_per_ray,
+         resources.layers.at(0).coded->volume().name, steps, most_steps_per_ray,
          resources.layers.size() > 1 ? ", or hide a layer that lies far from the others" : "");
   }
   const bool capped = choices_.api == gpu::Api::gl && choices_.software;
   steps_per_stretch_ = choices_.mode == Mode::slice ? 1e30 : capped ? software_gl_stretch : usual_stretch;
   const bool searches = resources.knot_transfer || (projects(choices_.mode) && resources.layers.size() > 1);
   if (capped && searches) steps_per_stretch_ /= 8;
-  if (capped && in_.volumes.pool)
+  if (capped && in_.volumes.together)
     steps_per_stretch_ = std::floor(steps_per_stretch_ / static_cast<double>(resources.layers.size()));
   stretches_ = static_cast<size_t>(std::ceil(steps / steps_per_stretch_));
 }
@@ -99,15 +108,21 @@ void Frame::aim(const Scene& scene, const Viewport& viewport) {
   outline_.view = FrameView(scene.camera, resources.world_from_voxel, all, resources.step, viewport.size,
                             glm::dvec2(spread_evenly(refinement, 3), spread_evenly(refinement, 1)) - 0.5);
   outline_.tile = {viewport.tile_origin, size};
-  const bool solid_surfaces = !in_.volumes.pool && !resources.layers.empty() && resources.layers[0].choices.surfaces;
-  outline_.has_solids = !in_.solids->empty() || in_.swarm || solid_surfaces;
-  targets_->resize(*in_.device, size, refinement > 0, projects(scene.mode), stretches_ > 1 ? carried_planes(in_) : 0);
+  const bool solid_surfaces =
+      !in_.volumes.together && !resources.layers.empty() && resources.layers[0].choices.surfaces;
+  const bool marks_gaps = choices_.paged && viewport.marks_gaps;
+  outline_.has_solids = !in_.solids->empty() || in_.swarm || solid_surfaces || marks_gaps;
+  const bool in_parts = stretches_ > 1 || choices_.paged;
+  targets_->resize(*in_.device, size, refinement > 0, projects(scene.mode), in_parts ? more_planes(in_) : 0);
 
   params_.view = outline_.view.block();
   params_.view.jitter = static_cast<float>(glm::fract(spread_evenly(refinement, 2) + 0.5));
   params_.tile = outline_.tile;
   params_.has_solids = outline_.has_solids;
-  params_.has_more_stretches = stretches_ > 1;
+  params_.has_more_stretches = in_parts;
+  params_.marks_gaps = marks_gaps;
+  params_.reach_plane = PLANE_COUNT + more_planes(in_) - REACH_PLANES;
+  params_.most_reports = choices_.paged ? in_.volumes.pages->most_reports() : 0;
   params_.outline_width = 1 + viewport.size.y / 500;
   params_.history_weight = refinement > 0 ? 1.0f / static_cast<float>(refinement) : 0.0f;
   params_.sequence = {spread_evenly(refinement, 4), spread_evenly(refinement, 5), spread_evenly(refinement, 0), 0};
@@ -119,16 +134,16 @@ void Frame::aim(const Scene& scene, const Viewport& viewport) {
 
 std::vector<Frame::Piece> Frame::pieces(const DrawnLayer& layer) const {
   std::vector<Piece> all;
-  const auto add = [&](Brick& brick, glm::dvec3 shift, const VoxelBox& core) {
+  const auto add = [&](glm::dvec3 shift, const VoxelBox& core) {
     const VoxelBox box = layer.in_first_voxels(core).within(in_.resources->drawn);
     if (!core.empty() && !box.empty())
-      all.push_back({&layer, &brick, shift, core, box, outline_.view.area_of(box, outline_.tile)});
+      all.push_back({&layer, shift, core, box, outline_.view.area_of(box, outline_.tile)});
   };
-  if (layer.use.layer > 0) add(layer.resident->bricks().front(), glm::dvec3(0), layer.box);
-  for (size_t i = 0; layer.use.layer == 0 && i < in_.repeats.size(); ++i) {
-    const glm::dvec3 shift = in_.repeats[i];
-    for (Brick& brick : layer.resident->bricks())
-      add(brick, shift, VoxelBox{brick.core.low + shift, brick.core.high + shift}.within(layer.box));
+  if (layer.use.layer > 0 || choices_.paged) {
+    add(glm::dvec3(0), layer.box);
+  } else {
+    for (const glm::dvec3& shift : in_.repeats)
+      add(shift, VoxelBox{shift - 0.5, shift + in_.resources->first_dims - 0.5}.within(layer.box));
   }
   std::ranges::stable_sort(all, {}, [&](const Piece& piece) { return outline_.view.rank(piece.box); });
   return all;
@@ -142,7 +157,7 @@ std::vector<Frame::Piece> Frame::visible_pieces(const DrawnLayer& layer) const {
 
 // One pass over each pixel of `area`, the usual frame, needs no clearing.
 void Frame::plan_clearing(bool several_passes, glm::ivec4 area) {
-  params_.resume = outline_.has_solids || several_passes;
+  params_.resume = outline_.has_solids || several_passes || choices_.paged;
   params_.area = outline_.area = params_.resume ? glm::ivec4(0, 0, targets_->size) : area;
   if (!params_.resume) return;
   in_.launches->add(0, [this] {
@@ -187,12 +202,16 @@ void Frame::plan_studio() {
   in_.backend->fill(*coarse, 0);
   for (const DrawnLayer& layer : in_.resources->layers) {
     if (layer.use.role == LayerUse::Role::paint || layer.choices.adds) continue;
+    if (choices_.paged) {
+      plan_paged_shadows(layer, coarse);
+      continue;
+    }
     for (const Piece& piece : pieces(layer)) {
       in_.launches->add(4.0 * static_cast<double>(voxel_count(size)), [=, this, &layer] {
         language::FrameParams params = params_;
-        params.layer = layer.params_for(*piece.brick, piece.core, piece.shift);
-        const gpu::Resource& grid = layer.resident->storage(*in_.backend, *piece.brick, Fetch::buffer);
-        in_.backend->run(in_.backend->build(extinction_kernel(choices_alone(layer))), size, params,
+        params.layer = layer.params_for({layer.coded->volume().dims}, piece.core, piece.shift);
+        const gpu::Resource& grid = in_.volumes.resident(layer.use.layer).storage(*in_.backend, Fetch::buffer);
+        in_.backend->run(in_.backend->build(extinction_kernel(choices_, choices_alone(layer))), size, params,
                          {coarse.get(), &in_.resources->extras, &grid});
       });
     }
@@ -207,13 +226,14 @@ void Frame::plan_studio() {
     in_.backend->run(in_.backend->build(smooth_kernel()), size, params_, {coarse.get(), &smooth});
     in_.backend->copy(smooth, texture);
     in_.resources->extinction = std::move(texture);
+    in_.resources->shadows_are_draft = shadows_are_draft_;
   });
 }
 
 void Frame::plan_volumes(const Particles& particles) {
   const SceneResources& resources = *in_.resources;
   std::vector<Piece> all;
-  if (in_.volumes.pool) {
+  if (in_.volumes.together) {
     const glm::ivec4 area = outline_.view.area_of(resources.drawn, outline_.tile);
     if (!resources.drawn.empty() && !is_empty(area)) all.push_back({.box = resources.drawn, .area = area});
   } else if (!resources.layers.empty()) {
@@ -232,9 +252,10 @@ void Frame::plan_flat_layers(const Particles& particles) {
   plan_solids(particles);
   for (const DrawnLayer& layer : layers) {
     const std::vector<Piece> all = visible_pieces(layer);
-    const bool resume = all.size() != 1 || stretches_ > 1 || (layers.size() == 1 && all[0].area != whole);
+    const bool resume =
+        all.size() != 1 || stretches_ > 1 || choices_.paged || (layers.size() == 1 && all[0].area != whole);
     language::FrameParams params = params_;
-    params.layer = layer.params_for(layer.resident->bricks().front(), layer.box);
+    params.layer = layer.params_for({layer.coded->volume().dims}, layer.box);
     params.area = resume ? whole : all[0].area;
     if (is_empty(params.area)) continue;
     if (resume) in_.launches->add(0, [this] { in_.backend->fill(targets_->values, 0); });
@@ -247,39 +268,47 @@ void Frame::plan_flat_layers(const Particles& particles) {
   }
 }
 
-// Each ray is cut into stretches, and each stretch's pixels into square patches.
 void Frame::plan_march(const Piece& piece, bool resume) {
+  if (choices_.paged) return plan_paged_march(piece);
+  plan_patches(*in_.launches, piece, stretches_, [=, this](language::FrameParams params) {
+    params.resume = resume;
+    piece.layer != nullptr ? march_layer(piece, params) : march_pool(params);
+  });
+}
+
+// Each ray is cut into stretches, and each stretch's pixels into square patches.
+void Frame::plan_patches(LaunchQueue& launches, const Piece& piece, size_t stretches,
+                         const std::function<void(language::FrameParams)>& march) const {
   const double chord = longest_chord(piece.box, in_.resources->world_from_voxel) / in_.resources->step + 2;
   const glm::ivec2 size(piece.area.z - piece.area.x, piece.area.w - piece.area.y);
-  const glm::ivec3 patches((size - 1) / patch_side + 1, stretches_);
+  const glm::ivec3 patches((size - 1) / patch_side + 1, stretches);
   const size_t per_stretch = static_cast<size_t>(patches.x) * patches.y;
 
   const auto queue = [=, this](size_t first, size_t most) {
     const gpu::Part part = gpu::next_part(patches, first, std::min(most, per_stretch));
     const glm::ivec2 low = glm::ivec2(piece.area) + glm::ivec2(part.first) * patch_side;
     language::FrameParams params = params_;
-    params.resume = resume;
     params.area = {low, glm::min(low + glm::ivec2(part.count) * patch_side, glm::ivec2(piece.area) + size)};
     params.first_step = static_cast<float>(part.first.z * steps_per_stretch_);
     params.last_step = static_cast<float>((part.first.z + 1) * steps_per_stretch_);
-    piece.layer != nullptr ? march_layer(piece, params) : march_pool(params);
+    march(params);
     return part.size();
   };
   const double rays = 1.0 * size.x * size.y / static_cast<double>(per_stretch);
   const double steps = choices_.mode == Mode::slice ? 1 : std::min(chord, steps_per_stretch_);
   const auto layers = static_cast<double>(piece.layer != nullptr ? 1 : in_.resources->layers.size());
-  in_.launches->add(stretches_ * per_stretch, {rays * steps * layers, rays}, queue);
+  launches.add(stretches * per_stretch, {rays * steps * layers, rays}, queue);
 }
 
-void Frame::map_distances(const DrawnLayer& layer, Brick& brick, const language::FrameParams& params,
-                          const gpu::Buffer& distances) {
+void Frame::map_distances(const DrawnLayer& layer, const language::FrameParams& params, const gpu::Buffer& distances) {
   gpu::Backend& backend = *in_.backend;
-  const gpu::Buffer& bounds = layer.resident->bounds(backend, brick);
+  ResidentVolume& resident = in_.volumes.resident(layer.use.layer);
+  const gpu::Buffer& bounds = resident.bounds(backend);
   const auto mark = [&](const gpu::Buffer& marks) {
-    backend.run(backend.build(occupancy_kernel(choices_, layer.choices)), brick.blocks(), params,
+    backend.run(backend.build(occupancy_kernel(choices_, layer.choices)), resident.blocks(), params,
                 {&marks, &bounds, &in_.resources->extras, &in_.resources->table});
   };
-  layer.resident->map_distances(backend, brick, mark, distances, params.layer.grid.blocks.w);
+  resident.map_distances(backend, mark, distances, params.layer.grid.blocks.w);
 }
 
 void Frame::march_layer(const Piece& piece, language::FrameParams params) {
@@ -287,23 +316,20 @@ void Frame::march_layer(const Piece& piece, language::FrameParams params) {
   const SceneResources& resources = *in_.resources;
   const DrawnLayer& layer = *piece.layer;
   const LayerChoices own = choices_alone(layer);
-  Brick& brick = *piece.brick;
-  const gpu::Resource& grid = layer.resident->storage(backend, brick, choices_.fetch);
-  params.layer = layer.params_for(brick, piece.core, piece.shift);
-  params.quantum = brick.grid->quantum();
-  params.value_per_word = params.quantum / 65536;
+  ResidentVolume& resident = in_.volumes.resident(layer.use.layer);
+  const gpu::Resource& grid = resident.storage(backend, choices_.fetch);
+  params.layer = layer.params_for({resident.volume().dims}, piece.core, piece.shift);
 
   const bool flat = projects(choices_.mode);
-  DistanceMap& map = brick.distances;
-  if (own.skips(choices_) && !flat && (map.stamp != resources.stamp || map.quantum != params.quantum)) {
+  DistanceMap& map = resident.distances;
+  if (own.skips(choices_) && !flat && map.stamp != resources.stamp) {
     map.stamp = 0;
-    in_.device->reserve(map.distances, voxel_count(brick.blocks()) * sizeof(int));
-    map_distances(layer, brick, params, map.distances);
+    in_.device->reserve(map.distances, voxel_count(resident.blocks()) * sizeof(int));
+    map_distances(layer, params, map.distances);
     map.stamp = resources.stamp;
-    map.quantum = params.quantum;
   }
   const gpu::Buffer& blocks = !own.skips(choices_) ? in_.placeholders->buffer
-                              : flat               ? layer.resident->bounds(backend, brick)
+                              : flat               ? resident.bounds(backend)
                                                    : map.distances;
   backend.run_whole(backend.build(march_kernel(choices_, own)),
                     {params.area.z - params.area.x, params.area.w - params.area.y, 1}, params,
@@ -311,30 +337,35 @@ void Frame::march_layer(const Piece& piece, language::FrameParams params) {
                      &resources.table, &blocks, &grid});
 }
 
+gpu::KernelSpec Frame::pool_kernel() const {
+  const std::vector<DrawnLayer>& layers = in_.resources->layers;
+  std::vector<LayerChoices> marched;
+  for (const DrawnLayer& layer : layers) {
+    if (layer.use.role != LayerUse::Role::paint) marched.push_back(layer.choices);
+  }
+  const bool holes = std::ranges::any_of(layers, [](const DrawnLayer& layer) { return layer.choices.holes; });
+  return layers_kernel(choices_, marched, marched.size() < layers.size(), holes);
+}
+
 void Frame::march_pool(const language::FrameParams& params) {
   gpu::Backend& backend = *in_.backend;
   const SceneResources& resources = *in_.resources;
   LayerPool& pool = *in_.volumes.pool;
   const gpu::Resource& grid = pool.storage(backend, choices_.fetch);
-  std::vector<LayerChoices> marched;
-  for (const DrawnLayer& layer : resources.layers) {
-    if (layer.use.role != LayerUse::Role::paint) marched.push_back(layer.choices);
-  }
 
   DistanceMap& map = pool.distances;
   if (choices_.skip && map.stamp != resources.stamp) {
     map.stamp = 0;
-    const glm::ivec4 last = resources.rows[marched.size() - 1].grid.blocks;
+    const std::vector<LayerUse>& uses = in_.volumes.uses;
+    const auto marched = std::ranges::find(uses, LayerUse::Role::paint, &LayerUse::role) - uses.begin();
+    const glm::ivec4 last = resources.rows[marched - 1].grid.blocks;
     in_.device->reserve(map.distances, (last.w + voxel_count(last)) * sizeof(int));
-    for (size_t row = 0; row < marched.size(); ++row) {
-      const DrawnLayer& layer = resources.layers[row];
-      map_distances(layer, layer.resident->bricks().front(), {.layer = resources.rows[row]}, map.distances);
-    }
+    for (int row = 0; row < marched; ++row)
+      map_distances(resources.layers[row], {.layer = resources.rows[row]}, map.distances);
     map.stamp = resources.stamp;
   }
-  const gpu::KernelSpec spec =
-      layers_kernel(choices_, marched, marched.size() < resources.layers.size(), pool.has_holes());
-  backend.run_whole(backend.build(spec), {params.area.z - params.area.x, params.area.w - params.area.y, 1}, params,
+  backend.run_whole(backend.build(pool_kernel()), {params.area.z - params.area.x, params.area.w - params.area.y, 1},
+                    params,
                     {&targets_->rays, &targets_->planes, in_.counts, &resources.extras, &resources.table,
                      choices_.skip ? &map.distances : &in_.placeholders->buffer, &resources.layer_table, &grid});
 }

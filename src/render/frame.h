@@ -1,7 +1,8 @@
 #pragma once
 
 #include "dynamics/swarm.h"
-#include "render/launch_queue.h"
+#include "render/pages/cascades.h"
+#include "render/pages/page_rounds.h"
 #include "render/scene_resources.h"
 #include "render/solids.h"
 #include "render/targets.h"
@@ -26,7 +27,11 @@ struct FrameInputs {
   gpu::Device* device = nullptr;
   gpu::Backend* backend = nullptr;
   const Placeholders* placeholders = nullptr;
+  const GridInfo* first = nullptr;  // the first layer's
   DeviceVolumes volumes;
+  std::vector<Cascade> cascades;
+  bool waits = true;  // as in Viewport
+  PageDemand* demand = nullptr;
   std::shared_ptr<SceneResources> resources;
   std::shared_ptr<Solids> solids;
   std::shared_ptr<Swarm> swarm;     // may be null
@@ -37,7 +42,7 @@ struct FrameInputs {
 };
 
 // The most planes that a frame needs beside the usual ones.
-int carried_planes(const FrameInputs& inputs);
+int more_planes(const FrameInputs& inputs);
 
 // The passes that draw one tile of a picture into its Targets.
 class Frame {
@@ -54,10 +59,9 @@ class Frame {
   const PassChoices& choices() const { return choices_; }
 
  private:
-  // What one march covers: a brick of a layer in one repeat of the cell or, with no layer, the whole pool.
+  // What one march covers: a layer in one repeat of the cell or, with no layer, all of them.
   struct Piece {
     const DrawnLayer* layer = nullptr;
-    Brick* brick = nullptr;
     glm::dvec3 shift{0};  // in the layer's voxels, as is `core`
     VoxelBox core;
     VoxelBox box;  // in the first layer's voxels
@@ -74,11 +78,24 @@ class Frame {
   void plan_volumes(const Particles& particles);
   void plan_flat_layers(const Particles& particles);
   void plan_march(const Piece& piece, bool resume);
+  void plan_patches(LaunchQueue& launches, const Piece& piece, size_t stretches,
+                    const std::function<void(language::FrameParams)>& march) const;
   void march_layer(const Piece& piece, language::FrameParams params);
   void march_pool(const language::FrameParams& params);
+  gpu::KernelSpec pool_kernel() const;
+  // The plane that holds what layers which mix have absorbed, where others add. Otherwise 0.
+  int carried_plane() const;
   // Writes the layer's distance map into `distances`, from `params.layer.grid.blocks.w` on.
-  void map_distances(const DrawnLayer& layer, Brick& brick, const language::FrameParams& params,
-                     const gpu::Buffer& distances);
+  void map_distances(const DrawnLayer& layer, const language::FrameParams& params, const gpu::Buffer& distances);
+
+  // These are in paged_frame.cpp.
+  void plan_paged_march(const Piece& piece);
+  void plan_paged_shadows(const DrawnLayer& layer, const std::shared_ptr<gpu::Buffer>& coarse);
+  PagedPass paged_pass(const Piece& piece, std::span<const DrawnLayer> layers, const Cascade& cascade);
+  // For `levels`, which are by layer. The grid of each row is added to `grids`.
+  std::vector<language::LayerParams> paged_rows(std::span<const DrawnLayer> layers, const std::vector<int>& levels,
+                                                std::vector<GroupRequest>& grids) const;
+  void add_rounds(std::vector<PagedPass> passes);
 
   FrameInputs in_;
   Targets* targets_;
@@ -87,6 +104,7 @@ class Frame {
   language::FrameParams params_;
   size_t stretches_ = 1;
   double steps_per_stretch_ = 0;
+  bool shadows_are_draft_ = false;
 };
 
 }  // namespace splinecast

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <functional>
+#include <optional>
 
 namespace splinecast {
 
@@ -31,12 +32,22 @@ class LaunchQueue {
     });
   }
 
+  // Work whose size is not known ahead. `queue(limit)` queues some of it, or returns nothing once it is done.
+  void add_until_done(std::function<std::optional<FrameWork>(double)> queue) {
+    steps_.push_back({.until_done = std::move(queue)});
+  }
+
   bool empty() const { return steps_.empty(); }
   double share_done() const { return std::min(done_ / std::max(planned_, 1.0), 1.0); }
 
   // Queues as much as `limit` samples allow, and at least one unit.
   FrameWork queue_next(double limit) {
     const Step& step = steps_.front();
+    if (step.until_done) {
+      const std::optional<FrameWork> work = step.until_done(limit);
+      if (!work) steps_.pop_front();
+      return work.value_or(FrameWork());
+    }
     const double most = std::clamp(limit / std::max(step.each.most, 1.0), 1.0, static_cast<double>(step.units - next_));
     const size_t units = step.queue(next_, static_cast<size_t>(most));
     const FrameWork work{static_cast<double>(units) * step.each.most, static_cast<double>(units) * step.each.rays};
@@ -54,6 +65,7 @@ class LaunchQueue {
     size_t units = 1;
     FrameWork each;
     std::function<size_t(size_t, size_t)> queue;
+    std::function<std::optional<FrameWork>(double)> until_done;
   };
 
   std::deque<Step> steps_;

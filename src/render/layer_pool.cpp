@@ -8,7 +8,7 @@ namespace splinecast {
 
 LayerPool::LayerPool(gpu::Device& device, Members members) : device_(&device), members_(std::move(members)) {
   std::vector<glm::ivec3> dims;
-  for (const auto& member : members_) dims.push_back(member->bricks().front().layout.source.count());
+  for (const auto& member : members_) dims.push_back(member->volume().dims);
   size_ = size_for(dims);
 }
 
@@ -27,7 +27,7 @@ bool LayerPool::has_holes() const {
 
 glm::ivec4 LayerPool::place_of(const ResidentVolume& member) const {
   int first_plane = 0;
-  for (size_t i = 0; members_[i].get() != &member; ++i) first_plane += members_[i]->bricks().front().size().z;
+  for (size_t i = 0; members_[i].get() != &member; ++i) first_plane += members_[i]->size().z;
   return {size_, first_plane};
 }
 
@@ -36,7 +36,6 @@ gpu::Buffer LayerPool::filled(gpu::Backend& backend, Fetch layout) const {
   gpu::Buffer stored = device_->make_buffer(packed ? voxel_count(packed_size(size_)) * sizeof(glm::vec4)
                                                    : voxel_count(size_) * sizeof(float));
   for (const auto& member : members_) {
-    Brick& brick = member->bricks().front();
     const gpu::KernelSpec spec{"passes/pool.h",
                                "params/grid.h",
                                "GridParams",
@@ -47,10 +46,10 @@ gpu::Buffer LayerPool::filled(gpu::Backend& backend, Fetch layout) const {
                                 {"HOLES", has_holes()},
                                 {"OWN_HOLES", member->has_holes()}},
                                {8, 16, 1}};
-    const glm::ivec3 own = brick.size();
+    const glm::ivec3 own = member->size();
     const language::GridParams params{.size = {size_, 0}, .items = {own, 0}, .first_plane = place_of(*member).w};
     backend.run(backend.build(spec), {own.y, own.x, own.z}, params,
-                {&member->storage(backend, brick, Fetch::buffer), &stored});
+                {&member->storage(backend, Fetch::buffer), &stored});
   }
   return stored;
 }

@@ -9,7 +9,6 @@ namespace splinecast {
 // Several layers' grids in one buffer or texture, stacked along z, since a kernel has too few slots for one each.
 class LayerPool {
  public:
-  // Each has one brick.
   using Members = std::vector<std::shared_ptr<ResidentVolume>>;
 
   LayerPool(gpu::Device& device, Members members);

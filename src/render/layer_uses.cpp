@@ -34,7 +34,7 @@ std::vector<LayerUse> layer_uses(const Scene& scene, const LayerVolumes& volumes
   return uses;
 }
 
-bool is_pooled(const Scene& scene, const std::vector<LayerUse>& uses) {
+bool is_marched_together(const Scene& scene, const std::vector<LayerUse>& uses) {
   if (projects(scene.mode) || uses.empty()) return false;
   const bool translucent = uses[0].role == LayerUse::Role::surfaces && scene.first().opacity < 1;
   return uses.size() > 1 || uses[0].layer != 0 || translucent;

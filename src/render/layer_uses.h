@@ -17,7 +17,7 @@ struct LayerUse {
 // visible and also paints comes twice.
 std::vector<LayerUse> layer_uses(const Scene& scene, const LayerVolumes& volumes);
 
-// Whether they are marched together, from one pool. If not, each is marched alone, and may be cut into bricks.
-bool is_pooled(const Scene& scene, const std::vector<LayerUse>& uses);
+// Whether one kernel marches them all. If not, each is marched alone.
+bool is_marched_together(const Scene& scene, const std::vector<LayerUse>& uses);
 
 }  // namespace splinecast

@@ -17,17 +17,17 @@ gpu::Slot writes(const char* name, const char* element) { return {name, gpu::Slo
 // and on a large volume.
 bool keeps_taps(const PassChoices& pass, const LayerChoices& layer) {
   if (layer.surfaces || pass.mode == Mode::slice || layer.filter >= Filter::linear) return false;
-  if (pass.fetch == Fetch::hardware || pass.fetch == Fetch::packed16) return false;
-  return pass.fetch == Fetch::texture || pass.api == gpu::Api::gl || pass.large;
+  if (pass.fetch == Fetch::hardware) return false;
+  return pass.fetch == Fetch::texture || pass.api == gpu::Api::gl || pass.large || pass.paged;
 }
 
-std::vector<gpu::Slot> march_slots(bool flat) {
+std::vector<gpu::Slot> march_slots(bool flat, bool paged) {
   return {writes(flat ? "values" : "rays", "vec4"),
           writes("planes", "uint"),
           writes("counts", "uint"),
           reads("extras", "vec4"),
           reads("table", "ivec4"),
-          reads("block_map", flat ? "vec2" : "int")};
+          reads("block_map", flat || paged ? "vec2" : "int")};
 }
 
 gpu::KernelSpec frame_kernel(const std::string& name, std::vector<gpu::Slot> slots, std::map<std::string, int> defines,
@@ -49,10 +49,11 @@ gpu::KernelSpec march_kernel(const PassChoices& pass, const LayerChoices& layer)
   gpu::KernelSpec spec = frame_kernel(flat     ? "project"
                                       : medium ? "composite"
                                                : "iso",
-                                      march_slots(flat),
+                                      march_slots(flat, pass.paged),
                                       {{"MODE", static_cast<int>(pass.mode)},
                                        {"SHADING", static_cast<int>(shading)},
                                        {"POOLED", 0},
+                                       {"PAGED", pass.paged},
                                        {"WRAPS", layer.wraps},
                                        {"SKIP", layer.skips(pass)},
                                        {"KEEP_TAPS", keeps_taps(pass, layer)},
@@ -80,13 +81,14 @@ gpu::KernelSpec layers_kernel(const PassChoices& pass, std::span<const LayerChoi
   // what the steps mix in registers, which then have no room for many steps, or for the taps.
   const bool short_runs = pass.api == gpu::Api::gl && mixing > 0;
   const bool unlit = count(&LayerChoices::adds) == std::ssize(layers);
-  std::vector<gpu::Slot> slots = march_slots(false);
+  std::vector<gpu::Slot> slots = march_slots(false, pass.paged);
   slots.push_back(reads("layer_table", "LayerParams"));
   gpu::KernelSpec spec =
       frame_kernel("layers", slots,
                    {{"MODE", static_cast<int>(pass.mode == Mode::samples ? pass.mode : Mode::composite)},
                     {"SHADING", static_cast<int>(unlit ? Shading::off : pass.shading)},
                     {"POOLED", 1},
+                    {"PAGED", pass.paged},
                     {"MEDIA", media},
                     {"SURFACES", count(&LayerChoices::surfaces)},
                     {"FILTERS", filters},
@@ -124,16 +126,38 @@ gpu::KernelSpec occupancy_kernel(const PassChoices& pass, const LayerChoices& la
       {16, 4, 1});
 }
 
-gpu::KernelSpec extinction_kernel(const LayerChoices& layer) {
-  gpu::KernelSpec spec = frame_kernel("extinction", {writes("coarse", "float"), reads("extras", "vec4")},
+gpu::KernelSpec reach_kernel(const PassChoices& pass, std::span<const LayerChoices> layers, int carried) {
+  const Mode mode = pass.mode == Mode::slice ? pass.mode : projects(pass.mode) ? Mode::mip : Mode::composite;
+  return frame_kernel(
+      "reach",
+      {reads("rays", "vec4"), writes("planes", "uint"), reads("extras", "vec4"), reads("block_map", "vec2"),
+       reads("layer_table", "LayerParams"), writes("marks", "uint"), writes("reports", "uint")},
+      {{"MODE", static_cast<int>(mode)},
+       {"PAGED", 1},
+       {"FETCH", static_cast<int>(Fetch::buffer)},
+       {"LAYERS", static_cast<int>(layers.size())},
+       {"CARRIED", carried},
+       {"WRAPS", std::ranges::any_of(layers, &LayerChoices::wraps)},
+       {"OUTLINE", layers.front().outline}},
+      {8, 8, 1});
+}
+
+gpu::KernelSpec extinction_kernel(const PassChoices& pass, const LayerChoices& layer) {
+  std::vector slots{writes("coarse", "float"), reads("extras", "vec4")};
+  if (pass.paged) {
+    slots.insert(slots.end(), {reads("block_map", "vec2"), writes("marks", "uint"), writes("reports", "uint"),
+                               writes("filled", "uint")});
+  }
+  gpu::KernelSpec spec = frame_kernel("extinction", slots,
                                       {{"MODE", static_cast<int>(layer.surfaces ? Mode::iso : Mode::composite)},
                                        {"SHADING", static_cast<int>(Shading::studio)},
                                        {"POOLED", 0},
+                                       {"PAGED", pass.paged},
                                        {"WRAPS", layer.wraps},
                                        {"KEEP_TAPS", 0},
                                        {"GRADIENT_OPACITY", layer.gradient_opacity}},
                                       {8, 4, 2});
-  add_sampler(spec, layer.filter, Fetch::buffer, layer.holes);
+  add_sampler(spec, layer.filter, pass.paged ? pass.fetch : Fetch::buffer, layer.holes);
   return spec;
 }
 

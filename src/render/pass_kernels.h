@@ -18,6 +18,7 @@ struct PassChoices {
   gpu::Api api = gpu::Api::gl;
   bool software = false;
   bool large = false;  // see is_large
+  bool paged = false;
 };
 
 struct LayerChoices {
@@ -45,8 +46,11 @@ gpu::KernelSpec layers_kernel(const PassChoices& pass, std::span<const LayerChoi
 gpu::KernelSpec tint_kernel(Mode mode);
 // Slots: block_map, bounds, extras, table.
 gpu::KernelSpec occupancy_kernel(const PassChoices& pass, const LayerChoices& layer);
-// Slots: coarse, extras, grid.
-gpu::KernelSpec extinction_kernel(const LayerChoices& layer);
+// Slots: rays (or values), planes, extras, block_map, layer_table, marks, reports. `carried` is the plane that says
+// what a ray has absorbed, or 0 where `rays` does.
+gpu::KernelSpec reach_kernel(const PassChoices& pass, std::span<const LayerChoices> layers, int carried);
+// Slots: coarse, extras, grid. With pages, block_map, marks, reports and filled come before grid.
+gpu::KernelSpec extinction_kernel(const PassChoices& pass, const LayerChoices& layer);
 // Slots: rough, coarse.
 gpu::KernelSpec smooth_kernel();
 // Slots: rays, planes.

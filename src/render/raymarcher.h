@@ -19,18 +19,14 @@ class Raymarcher {
   void plan(CanvasState& canvas, Fetch fetch);
   // Runs launches for about `budget_ms`, and at least one. True once the frame is finished.
   bool run(CanvasState& canvas, double budget_ms);
-  // A whole frame without particles, for comparing fetches. The volume stays stored for the fetch `stored`, and is read
-  // by `fetch`, which is the same or `buffer`.
-  void draw_trial(CanvasState& canvas, Fetch stored, Fetch fetch);
 
   // As in VolumeStore.
   bool shrink();
 
  private:
   // What decides the time of a sample.
-  using MarchKind = std::tuple<gpu::Api, Mode, Filter, Fetch, Shading, size_t, bool>;
+  using MarchKind = std::tuple<gpu::Api, Mode, Filter, Fetch, Shading, size_t, bool, bool>;
 
-  void plan_bands(CanvasState& canvas, DeviceVolumes volumes, Fetch fetch, bool with_particles);
   gpu::Pace& pace_of(const Frame& frame);
 
   gpu::Device* device_;

@@ -11,7 +11,7 @@ bool picture_takes_the_room(const Viewport& viewport, size_t volume_bytes) {
   constexpr size_t negligible = size_t{1} << 20;
   constexpr size_t ample_for_a_tile = size_t{64} << 20;
   const size_t bytes = voxel_count({viewport.drawn_size(), 1}) * Targets::pixel_bytes(viewport.refinement > 0);
-  // Smaller tiles lose nothing, and a reduced volume does.
+  // Smaller tiles lose nothing, and fewer pages cost time.
   const bool tiled = viewport.tile_size != glm::ivec2(0);
   return bytes > negligible && (bytes > volume_bytes || (tiled && bytes > ample_for_a_tile));
 }
@@ -22,12 +22,12 @@ struct Renderer::State {
   explicit State(gpu::Device& used) : device(used), marcher(used), chooser(used) {}
 
   void plan(CanvasState& canvas) {
-    FetchChoice choice = chooser.choose(marcher, canvas.scene, canvas.settings, canvas.viewport.size);
+    FetchChoice choice = chooser.choose(marcher.store(), canvas.scene, canvas.settings);
     marcher.plan(canvas, choice.fetch);
     canvas.frame->stats.fetch_reason = std::move(choice.reason);
   }
 
-  // Where the volume leaves the device no room, `work` is done again with a smaller form of it.
+  // Where the volume leaves the device no room, `work` is done again with less of it on the device.
   template <typename Work>
   auto with_room(CanvasState& canvas, const Work& work) {
     while (true) {
@@ -62,10 +62,7 @@ struct Renderer::State {
 Renderer::Renderer(gpu::Device& device) : state_(std::make_unique<State>(device)) {}
 Renderer::~Renderer() = default;
 
-void Renderer::set_volumes(LayerVolumes volumes) {
-  if (volumes != state_->marcher.store().volumes()) state_->chooser.forget_volume();
-  state_->marcher.set_volumes(std::move(volumes));
-}
+void Renderer::set_volumes(LayerVolumes volumes) { state_->marcher.set_volumes(std::move(volumes)); }
 
 void Renderer::start(const Scene& scene, const DeviceSettings& settings, const Viewport& viewport, Canvas& canvas) {
   if (viewport.size.x < 1 || viewport.size.y < 1) fail("a picture needs at least one pixel");

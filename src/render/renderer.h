@@ -9,8 +9,8 @@ namespace splinecast {
 
 // Turns a Scene's 3D view into passes on the back end that the settings name. What depends only on the volume or the
 // transfer function is kept between frames; pixels never are. Layout and annotations are left to the caller.
-// It has the FetchChooser choose and the Raymarcher draw, and reduces a volume that the device turns out not to hold.
-// Where it is the picture that does not fit, it fails with Error::Kind::out_of_memory.
+// It has the FetchChooser choose and the Raymarcher draw, and takes to pages, or fewer of them, where the device turns
+// out not to hold a volume. Where it is the picture that does not fit, it fails with Error::Kind::out_of_memory.
 class Renderer {
  public:
   explicit Renderer(gpu::Device& device);

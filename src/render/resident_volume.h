@@ -1,66 +1,50 @@
 #pragma once
 
-#include "render/brick_plan.h"
+#include "render/coded_volume.h"
+#include "render/frame_params.h"
 #include "spline/device_grid.h"
 
 namespace splinecast {
+
+// Past 512^3, voxels are smaller than a usual picture's pixels. Rays then share few reads, and bytes decide the time.
+inline bool is_large(glm::ivec3 dims) { return voxel_count(dims) > size_t{1} << 27; }
+// Cells run from -1 to n - 1.
+inline glm::ivec3 blocks_of(glm::ivec3 dims) { return (dims + BLOCK) / BLOCK; }
 
 // Distances to the nearest block in which anything can be seen, and what they were made for.
 struct DistanceMap {
   gpu::Buffer distances;
   uint64_t stamp = 0;
-  float quantum = 0;
 };
 
-// One part of a volume. What it holds on the device is made when it is first used.
-struct Brick {
-  BrickLayout layout;
-  VoxelBox core;          // in the volume's voxels
-  glm::dmat4 from_voxel;  // to the brick's own indices
-  std::optional<DeviceGrid> grid;
-  gpu::Buffer bounds;
-  DistanceMap distances;
-
-  glm::ivec3 size() const { return layout.source.count() + 2 * grid_padding; }
-  // Cells run from -1 to n - 1.
-  glm::ivec3 blocks() const { return (layout.source.count() + BLOCK) / BLOCK; }
-};
-
-// A volume on the device, for one filter.
-class ResidentVolume {
+// A volume that lies whole on the device. What it holds there is made when it is first used.
+class ResidentVolume : public CodedVolume {
  public:
-  ResidentVolume(gpu::Device& device, std::shared_ptr<const Volume> volume, Filter filter, Edges edges,
-                 const BrickPlan& plan);
+  ResidentVolume(gpu::Device& device, std::shared_ptr<const Volume> volume, Filter filter, Edges edges)
+      : CodedVolume(std::move(volume), filter, edges), device_(&device) {}
 
-  const Volume& volume() const { return *volume_; }
-  Filter filter() const { return filter_; }
-  const Coding& coding() const { return coding_; }
-  bool has_holes() const { return volume_->statistics.missing > 0; }
-  // Every label that occurs, in order.
-  const std::vector<Exact>& labels() const;
-  Edges edges() const { return edges_; }
-  const BrickPlan& plan() const { return plan_; }
-  std::vector<Brick>& bricks() { return bricks_; }
+  // Of device memory, with its blocks.
+  static size_t bytes_for(glm::ivec3 dims, Fetch fetch);
 
-  const gpu::Resource& storage(gpu::Backend& backend, Brick& brick, Fetch fetch);
+  glm::ivec3 size() const { return volume().dims + 2 * grid_padding; }
+  glm::ivec3 blocks() const { return blocks_of(volume().dims); }
+
+  const gpu::Resource& storage(gpu::Backend& backend, Fetch fetch);
   // Each block's lowest and highest value.
-  const gpu::Buffer& bounds(gpu::Backend& backend, Brick& brick);
+  const gpu::Buffer& bounds(gpu::Backend& backend);
   // Calls `mark` to fill a buffer with 0 where a block is occupied. Writes each block's distance to the nearest such
-  // into `distances`, from `first` on.
-  void map_distances(gpu::Backend& backend, const Brick& brick, const std::function<void(const gpu::Buffer&)>& mark,
-                     const gpu::Buffer& distances, int first);
+  // into `into`, from `first` on.
+  void map_distances(gpu::Backend& backend, const std::function<void(const gpu::Buffer&)>& mark,
+                     const gpu::Buffer& into, int first);
   // Frees the storage of other fetches.
   void keep_only(Fetch fetch);
 
+  DistanceMap distances;  // for when it is marched alone
+
  private:
   gpu::Device* device_;
-  std::shared_ptr<const Volume> volume_;
-  Filter filter_;
-  Coding coding_;
-  mutable std::shared_ptr<const std::vector<Exact>> labels_;  // found when first asked for
-  Edges edges_;
-  BrickPlan plan_;
-  std::vector<Brick> bricks_;
+  std::optional<DeviceGrid> grid_;
+  gpu::Buffer bounds_;
   std::array<gpu::Buffer, 2> scratch_;
 };
 

@@ -8,8 +8,7 @@ namespace {
 constexpr size_t kept_scenes = 4;
 constexpr size_t kept_swarms = 2;  // for a split view
 
-}  // namespace
-
+// `scene` without what SceneResources does not depend on, such as the camera.
 Scene resources_key(Scene scene) {
   scene.camera = {};
   scene.particles = {};
@@ -18,6 +17,8 @@ Scene resources_key(Scene scene) {
   return without_figure(std::move(scene));
 }
 
+}  // namespace
+
 void SceneCache::drop_all(bool keep_particles) {
   scenes_.clear();
   solids_.clear();
@@ -25,17 +26,20 @@ void SceneCache::drop_all(bool keep_particles) {
 }
 
 std::shared_ptr<SceneResources> SceneCache::resources(const Scene& scene, const GridInfo& first,
-                                                      const DeviceVolumes& volumes, gpu::Backend& backend) {
+                                                      const DeviceVolumes& volumes, const std::vector<int>& levels,
+                                                      gpu::Backend& backend) {
   Scene key = resources_key(scene);
   auto found = std::ranges::find_if(scenes_, [&](const KeptScene& kept) {
     const auto same = [](const auto& old, const auto& now) { return old.lock() == now; };
-    return std::ranges::equal(kept.layers, volumes.layers, same) && same(kept.pool, volumes.pool) && kept.key == key;
+    return std::ranges::equal(kept.layers, volumes.layers, same) && same(kept.pool, volumes.pool) &&
+           kept.levels == levels && kept.key == key;
   });
   if (found == scenes_.end()) {
-    auto made = std::make_shared<SceneResources>(*device_, backend, scene, first, volumes);
+    auto made = std::make_shared<SceneResources>(*device_, backend, scene, first, volumes, levels);
     if (scenes_.size() == kept_scenes) scenes_.pop_back();
     found = scenes_.insert(
-        scenes_.end(), {std::move(key), {volumes.layers.begin(), volumes.layers.end()}, volumes.pool, std::move(made)});
+        scenes_.end(),
+        {std::move(key), {volumes.layers.begin(), volumes.layers.end()}, levels, volumes.pool, std::move(made)});
   }
   std::rotate(scenes_.begin(), found, found + 1);
   return scenes_.front().resources;

@@ -6,16 +6,14 @@
 
 namespace splinecast {
 
-// `scene` without what SceneResources does not depend on, such as the camera.
-Scene resources_key(Scene scene);
-
 // What the last few Scenes needed on the device, apart from their volumes.
 class SceneCache {
  public:
   explicit SceneCache(gpu::Device& device) : device_(&device) {}
 
+  // `levels` are the finest in use, by layer.
   std::shared_ptr<SceneResources> resources(const Scene& scene, const GridInfo& first, const DeviceVolumes& volumes,
-                                            gpu::Backend& backend);
+                                            const std::vector<int>& levels, gpu::Backend& backend);
   // `height` is the picture's.
   std::shared_ptr<Solids> solids(const Scene& scene, const LayerVolumes& volumes, gpu::Backend& backend, double step,
                                  int height);
@@ -30,7 +28,8 @@ class SceneCache {
  private:
   struct KeptScene {
     Scene key;
-    std::vector<std::weak_ptr<ResidentVolume>> layers;
+    std::vector<std::weak_ptr<CodedVolume>> layers;
+    std::vector<int> levels;
     std::weak_ptr<LayerPool> pool;
     std::shared_ptr<SceneResources> resources;
   };

@@ -17,14 +17,19 @@ uint64_t hash_of(const std::vector<Element>& elements) {
 }
 
 // In the first layer's world units. The finest layer sets it, unless that is far finer than the coarsest.
-double step_for(const Scene& scene, const GridInfo& first, const DeviceVolumes& volumes) {
+double step_for(const Scene& scene, const GridInfo& first, const DeviceVolumes& volumes,
+                const std::vector<int>& levels) {
   double finest = INFINITY, coarsest = 0;
   bool marches = false;
   for (const auto& [layer, role] : volumes.uses) {
     if (role == LayerUse::Role::paint) continue;
-    const ResidentVolume& resident = *volumes.layers[layer];
-    const double unit = glm::length(world_from_other_world(first, resident.volume())[0]);
-    const double spacing = unit * resident.volume().finest_spacing() * resident.plan().reduction;
+    const Volume& volume = volumes.layers[layer]->volume();
+    double spacing = glm::length(world_from_other_world(first, volume)[0]) * volume.finest_spacing();
+    if (levels[layer] > 0) {
+      const glm::dvec3 own = volume.spacing();
+      const glm::dvec3 coarse = own * volumes.paged(layer).grid(levels[layer], scene.mode).level.scale;
+      spacing *= std::min({coarse.x, coarse.y, coarse.z}) / std::min({own.x, own.y, own.z});
+    }
     finest = std::min(finest, spacing);
     coarsest = std::max(coarsest, spacing);
     marches |= role != LayerUse::Role::surfaces && scene.mode != Mode::slice;
@@ -48,20 +53,14 @@ void size_coarse_grid(language::FrameParams& params, glm::dvec3 spacing, const V
   params.coarse_scale = {extent / cells, cell / step};
 }
 
-std::vector<language::LayerParams> pooled_rows(const Scene& scene, const std::vector<DrawnLayer>& layers,
-                                               const LayerPool& pool) {
+std::vector<language::LayerParams> pooled_rows(const DeviceVolumes& volumes, const std::vector<DrawnLayer>& layers) {
   std::vector<language::LayerParams> rows;
   int blocks = 0;
   for (const DrawnLayer& layer : layers) {
-    const Brick& brick = layer.resident->bricks().front();
-    language::LayerParams& row = rows.emplace_back(layer.params_for(brick, layer.box));
-    row.grid.pool = pool.place_of(*layer.resident);
-    row.grid.blocks.w = std::exchange(blocks, blocks + static_cast<int>(voxel_count(brick.blocks())));
-    for (size_t i = 0; i < layers.size(); ++i) {
-      const LayerUse other = layers[i].use;
-      if (other.role == LayerUse::Role::paint && scene.layers[layer.use.layer].colour_by == other.layer)
-        row.painter = static_cast<int>(i);
-    }
+    const ResidentVolume& resident = volumes.resident(layer.use.layer);
+    language::LayerParams& row = rows.emplace_back(layer.params_for({resident.volume().dims}, layer.box));
+    row.grid.pool = volumes.pool->place_of(resident);
+    row.grid.blocks.w = std::exchange(blocks, blocks + static_cast<int>(voxel_count(resident.blocks())));
   }
   return rows;
 }
@@ -69,18 +68,19 @@ std::vector<language::LayerParams> pooled_rows(const Scene& scene, const std::ve
 }  // namespace
 
 SceneResources::SceneResources(gpu::Device& device, gpu::Backend& backend, const Scene& scene, const GridInfo& first,
-                               const DeviceVolumes& volumes)
-    : world_from_voxel(first.world_from_voxel), first_dims(first.dims), step(step_for(scene, first, volumes)) {
+                               const DeviceVolumes& volumes, const std::vector<int>& levels)
+    : world_from_voxel(first.world_from_voxel), first_dims(first.dims), step(step_for(scene, first, volumes, levels)) {
   TransferTables tables;
   const glm::dvec3 extent = glm::dvec3(first.dims) * glm::dvec3(scene.repeat);
   const VoxelBox cropped{scene.crop.low * extent - 0.5, scene.crop.high * extent - 0.5};
   drawn = cropped;
   for (const LayerUse& use : volumes.uses) {
-    const DrawnLayer& layer = layers.emplace_back(scene, use, *volumes.layers[use.layer], first, step, tables);
+    const DrawnLayer& layer = layers.emplace_back(scene, use, volumes, first, step, tables);
     const VoxelBox box = layer.in_first_voxels(layer.box);
     if (use.role != LayerUse::Role::paint) drawn = layers.size() == 1 ? box : drawn.joined(box);
   }
   knot_transfer = !tables.resolved;
+  knots = std::make_shared<const std::vector<glm::vec4>>(tables.knots);
   std::vector<glm::vec4> words = std::move(tables.knots);
   stamp = hash_of(std::vector<uint64_t>{hash_of(words), hash_of(tables.sums), knot_transfer, scene.mode == Mode::iso});
   for (const LayerUse& use : volumes.uses) stamp = 31 * stamp + 4 * use.layer + static_cast<int>(use.role);
@@ -115,7 +115,7 @@ SceneResources::SceneResources(gpu::Device& device, gpu::Backend& backend, const
   extras = uploaded(device, backend, words);
   table = uploaded(device, backend, tables.sums);
   if (!volumes.pool) return;
-  rows = pooled_rows(scene, layers, *volumes.pool);
+  rows = pooled_rows(volumes, layers);
   layer_table = uploaded(device, backend, rows);
 }
 

@@ -8,8 +8,9 @@ namespace splinecast {
 // What a Scene needs on the device apart from its volumes and its solids. None of it depends on the camera, so frames
 // share it. It must not be used once `volumes` are gone.
 struct SceneResources {
+  // `levels` are the finest in use, by layer.
   SceneResources(gpu::Device& device, gpu::Backend& backend, const Scene& scene, const GridInfo& first,
-                 const DeviceVolumes& volumes);
+                 const DeviceVolumes& volumes, const std::vector<int>& levels);
 
   glm::dmat4 world_from_voxel{1};  // the first layer's
   glm::dvec3 first_dims{1};
@@ -22,10 +23,12 @@ struct SceneResources {
   bool knot_transfer = false;
   uint64_t stamp = 0;  // changes with what decides which blocks can be seen
 
+  std::shared_ptr<const std::vector<glm::vec4>> knots;  // the start of `extras`
   gpu::Buffer extras;
   gpu::Buffer table;
-  gpu::Buffer layer_table;  // `rows`
-  gpu::Texture extinction;  // the studio's coarse grid, once a frame has filled it
+  gpu::Buffer layer_table;         // `rows`
+  gpu::Texture extinction;         // the studio's coarse grid, once a frame has filled it
+  bool shadows_are_draft = false;  // it was filled from coarser levels than it should be
 };
 
 }  // namespace splinecast

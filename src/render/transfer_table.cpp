@@ -10,7 +10,7 @@ namespace knot_maths {
 using namespace language;
 #define RESOURCES const vec4* extras
 #define PASS extras
-#include "core/knots.h"
+#include "core/shown.h"
 #undef RESOURCES
 #undef PASS
 }  // namespace knot_maths
@@ -112,6 +112,10 @@ language::Medium TransferTables::add(const Transfer& transfer, double step) {
   const auto too_faint = [&](const Knot& knot) { return knot.rgba.a > 0 && units(knot).a < least_units_per_bin; };
   if (gaps * least_bins_per_gap > most_bins || std::ranges::any_of(part, too_faint)) resolved = false;
   return medium;
+}
+
+bool is_shown(const std::vector<glm::vec4>& knots, const language::LayerParams& layer, glm::vec2 range) {
+  return knot_maths::is_shown(knots.data(), layer.medium, layer.shows, range.x, range.y);
 }
 
 }  // namespace splinecast

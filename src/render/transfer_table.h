@@ -17,4 +17,7 @@ struct TransferTables {
   language::Medium add_knots(const Transfer& transfer);
 };
 
+// Whether codes in `range` can change the picture of a layer, whose knots are among `knots`.
+bool is_shown(const std::vector<glm::vec4>& knots, const language::LayerParams& layer, glm::vec2 range);
+
 }  // namespace splinecast

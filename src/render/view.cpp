@@ -43,7 +43,9 @@ FrameView::FrameView(const Camera& camera, const glm::dmat4& world_from_voxel, c
   world_from_view_ = {
       {axes.right * step, 0}, {axes.up * step, 0}, {axes.forward * step, 0}, {camera.eye + axes.forward * nearest, 1}};
   voxel_from_view_ = glm::inverse(world_from_voxel) * world_from_view_;
-  slice_depth_ = (glm::distance(camera.eye, camera.target) - nearest) / step;
+  nearest_ = nearest;
+  step_ = step;
+  slice_depth_ = depth_in_view(glm::distance(camera.eye, camera.target));
   perspective_ = camera.ortho > 0 ? 0 : 1;
   spread_ = camera.ortho > 0 ? 1 : nearest / step;
   const double height = camera.ortho > 0 ? camera.ortho / step : 2 * std::tan(glm::radians(camera.fov) / 2);

@@ -40,6 +40,8 @@ class FrameView {
   glm::ivec4 area_of(const VoxelBox& box, glm::ivec4 tile) const;
   // Of boxes in one regular grid, a ray meets those with lower ranks first.
   double rank(const VoxelBox& box) const;
+  // z in view space of what lies `depth` world units ahead of the eye.
+  double depth_in_view(double depth) const { return (depth - nearest_) / step_; }
   glm::dvec3 world_at(glm::ivec2 pixel, double depth) const;
 
  private:
@@ -50,6 +52,7 @@ class FrameView {
   double spread_ = 1;
   double perspective_ = 0;
   double slice_depth_ = 0;
+  double nearest_ = 0, step_ = 1;
 };
 
 }  // namespace splinecast

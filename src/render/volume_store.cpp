@@ -1,49 +1,48 @@
 #include "render/volume_store.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/error.h"
+#include "platform/host_memory.h"
 
 namespace splinecast {
 namespace {
 
-struct LayerPlans {
-  std::map<size_t, BrickPlan> by_layer;
-  size_t bytes = 0;
-};
+// Of pages, unless --max-memory says otherwise: enough for a view at 1080p, and half of a common card.
+constexpr size_t usual_pool_bytes = size_t{4} << 30;
+// A step may touch 8 pages, and half of the pool is kept for loading.
+constexpr size_t fewest_slots_per_layer = 16;
+// The page table has one for each 128^3 voxels.
+constexpr size_t most_page_entries = size_t{1} << 25;
 
-// No layer gets more than a common allowance, which falls until all fit. So the largest is the first to be reduced.
-LayerPlans plan_layers(const Scene& scene, const LayerVolumes& volumes, const std::vector<LayerUse>& uses, Fetch fetch,
-                       const BrickLimits& limits) {
-  const bool pooled = is_pooled(scene, uses);
-  const Fetch own_fetch = pooled ? Fetch::buffer : fetch;
-  for (BrickLimits allowed = limits;;) {
-    LayerPlans plans;
-    std::vector<glm::ivec3> dims;
-    size_t largest = 0;
-    for (const auto& [index, role] : uses) {
-      if (plans.by_layer.contains(index)) continue;
-      const Edges edges = scene.layers[index].edges;
-      const Crop crop = index == 0 && scene.repeat == glm::ivec3(1) ? scene.crop : Crop{};
-      allowed.one_brick = pooled || index > 0;
-      const BrickPlan& plan = plans.by_layer[index] =
-          plan_bricks(volumes[index]->dims, crop, edges, own_fetch, allowed);
-      dims.push_back(plan.bricks(edges).front().source.count());
-      largest = std::max(largest, plan.bytes(edges, own_fetch));
-      plans.bytes += plan.bytes(edges, own_fetch);
-    }
-    const glm::ivec3 pool = LayerPool::size_for(dims);
-    if (pooled) plans.bytes += grid_bytes(pool, fetch) - (fetch == Fetch::packed ? grid_bytes(pool, Fetch::buffer) : 0);
-    if (plans.bytes <= limits.memory && (!pooled || within_limits(limits.device, pool, fetch))) return plans;
-    allowed.memory = largest - 1;
-  }
+std::set<size_t> layers_in(const std::vector<LayerUse>& uses) {
+  std::set<size_t> layers;
+  for (const LayerUse& use : uses) layers.insert(use.layer);
+  return layers;
 }
 
-// Moves it to the front, or puts it there.
+std::vector<glm::ivec3> dims_in(const std::vector<LayerUse>& uses, const LayerVolumes& volumes) {
+  std::vector<glm::ivec3> dims;
+  for (const size_t layer : layers_in(uses)) dims.push_back(volumes[layer]->dims);
+  return dims;
+}
+
+size_t whole_bytes(std::span<const glm::ivec3> dims, bool pooled, Fetch fetch) {
+  size_t bytes = 0;
+  for (const glm::ivec3& own : dims) bytes += ResidentVolume::bytes_for(own, pooled ? Fetch::buffer : fetch);
+  const glm::ivec3 pool = LayerPool::size_for(dims);
+  if (pooled) bytes += grid_bytes(pool, fetch) - (fetch == Fetch::packed ? grid_bytes(pool, Fetch::buffer) : 0);
+  return bytes;
+}
+
+// The one that `is_wanted`, or else a new one, moved to the front.
 template <typename Item>
-void use_first(std::vector<Item>& items, const Item& item) {
-  std::erase(items, item);
-  items.insert(items.begin(), item);
+std::shared_ptr<Item> use_first(std::vector<std::shared_ptr<Item>>& items, const auto& is_wanted, const auto& make) {
+  auto found = std::ranges::find_if(items, is_wanted);
+  if (found == items.end()) found = items.insert(found, make());
+  std::rotate(items.begin(), found, found + 1);
+  return items.front();
 }
 
 }  // namespace
@@ -55,73 +54,140 @@ void VolumeStore::set_volumes(LayerVolumes volumes) {
   std::erase_if(residents_, [&](const auto& resident) {
     return std::ranges::none_of(volumes_, [&](const auto& volume) { return volume.get() == &resident->volume(); });
   });
+  if (pages_) pages_->keep_only(volumes_);
   known_too_much_ = std::numeric_limits<size_t>::max();
 }
 
-// Bricks that suit both APIs are not built again when the back end is switched. A pool cannot be cut into bricks, so it
-// takes all that its own API allows.
-BrickLimits VolumeStore::limits(const DeviceSettings& settings, bool pooled) const {
-  const gpu::DeviceInfo& device = pooled ? device_->backend(settings.backend).info() : device_->common_limits();
+size_t VolumeStore::memory(const DeviceSettings& settings) const {
   const size_t memory = std::min(device_->common_limits().memory / 5 * 4, known_too_much_ / 2);
-  return {device, settings.max_memory > 0 ? std::min(memory, settings.max_memory) : memory};
+  return settings.max_memory > 0 ? std::min(memory, settings.max_memory) : memory;
 }
 
-std::shared_ptr<ResidentVolume> VolumeStore::resident_for(const Layer& layer,
-                                                          const std::shared_ptr<const Volume>& volume,
-                                                          const BrickPlan& plan) {
-  const auto found = std::ranges::find_if(residents_, [&](const auto& resident) {
-    return &resident->volume() == volume.get() && resident->filter() == layer.filter &&
-           resident->edges() == layer.edges && resident->plan().serves(plan);
-  });
-  auto resident = found != residents_.end()
-                      ? *found
-                      : std::make_shared<ResidentVolume>(*device_, volume, layer.filter, layer.edges, plan);
-  use_first(residents_, resident);
-  return resident;
+// Several layers must fit a pool even for a slice, so that the panes of one view agree.
+bool VolumeStore::fits(const Scene& scene, const DeviceSettings& settings, Fetch fetch) const {
+  const std::vector<LayerUse> uses = layer_uses(scene, volumes_);
+  if (std::ranges::any_of(uses, [&](const LayerUse& use) { return volumes_[use.layer]->is_streamed(); })) return false;
+  const std::vector<glm::ivec3> dims = dims_in(uses, volumes_);
+  return whole_bytes(dims, dims.size() > 1 || is_marched_together(scene, uses), fetch) <= memory(settings) &&
+         (dims.empty() || within_limits(device_->backend(settings.backend).info(), LayerPool::size_for(dims), fetch));
 }
 
-std::shared_ptr<LayerPool> VolumeStore::pool_for(LayerPool::Members members) {
-  const auto found = std::ranges::find_if(pools_, [&](const auto& pool) { return pool->members() == members; });
-  auto pool = found != pools_.end() ? *found : std::make_shared<LayerPool>(*device_, std::move(members));
-  use_first(pools_, pool);
-  return pool;
+size_t VolumeStore::page_entries() const {
+  size_t entries = 0;
+  for (const auto& volume : volumes_) {
+    if (!volume->has_voxels) continue;
+    entries += PagedVolume::entries_for(volume);
+    if (entries > most_page_entries) fail("{}: it has too many voxels to draw; choose a coarser --level", volume->name);
+  }
+  return entries;
+}
+
+// It suits all volumes, shown or not, and both APIs, so that switching either reloads nothing. OpenGL in software has
+// limits too low to share.
+PagePool::Shape VolumeStore::page_shape(const DeviceSettings& settings, Fetch fetch) const {
+  const gpu::DeviceInfo& own = device_->backend(settings.backend).info();
+  const bool shares = device_->has(gpu::Api::gl) && !device_->backend(gpu::Api::gl).info().software;
+  size_t pages = 0, pages_in_memory = 0, fewest = 0;
+  for (const auto& volume : volumes_) {
+    if (!volume->has_voxels) continue;
+    pages += PagedVolume::pages_for(volume->dims);
+    pages_in_memory += volume->is_streamed() ? 0 : PagedVolume::pages_for(volume->dims);
+    fewest += fewest_slots_per_layer;
+  }
+  size_t bytes = memory(settings);
+  if (settings.max_memory == 0) {
+    bytes = std::min(bytes, std::max(usual_pool_bytes, pages_in_memory * PagePool::slot_bytes));
+    if (own.software) bytes = std::min(bytes, host_memory_bytes() / 2);
+  }
+  // Coarser levels add a seventh.
+  return PagePool::Shape::within(std::max(bytes, fewest * PagePool::slot_bytes), pages + pages / 4 + fewest, fetch,
+                                 shares ? device_->common_limits() : own);
+}
+
+bool VolumeStore::needs_texture(const DeviceSettings& settings) const {
+  if (!pages_ || device_->backend(settings.backend).info().software) return false;
+  return (pages_->has_overflowed() || pages_->shape().fetch == Fetch::texture) &&
+         2 * page_shape(settings, Fetch::texture).slots() > 3 * page_shape(settings, Fetch::buffer).slots();
 }
 
 DeviceVolumes VolumeStore::place(const Scene& scene, const DeviceSettings& settings, Fetch fetch) {
-  DeviceVolumes placed{layer_uses(scene, volumes_), {volumes_.size(), nullptr}};
-  const BrickLimits room = limits(settings, is_pooled(scene, placed.uses));
-  const LayerPlans plans = plan_layers(scene, volumes_, placed.uses, fetch, room);
-  placed.bytes = placed_bytes_ = plans.bytes;
+  DeviceVolumes placed{
+      layer_uses(scene, volumes_), {volumes_.size(), nullptr}, std::vector<bool>(volumes_.size(), false)};
+  placed.together = is_marched_together(scene, placed.uses);
+  if (fits(scene, settings, fetch)) {
+    pages_.reset();
+    place_whole(placed, scene, settings, fetch);
+  } else {
+    residents_.clear();
+    pools_.clear();
+    place_in_pages(placed, scene, settings, fetch);
+  }
+  return placed;
+}
 
+void VolumeStore::place_whole(DeviceVolumes& placed, const Scene& scene, const DeviceSettings& settings, Fetch fetch) {
+  placed.bytes = placed_bytes_ = whole_bytes(dims_in(placed.uses, volumes_), placed.together, fetch);
   LayerPool::Members members;
   size_t most_bytes = 0;
-  for (const auto& [index, plan] : plans.by_layer) {
-    placed.layers[index] = resident_for(scene.layers[index], volumes_[index], plan);
-    if (std::ranges::count(members, placed.layers[index]) == 0) members.push_back(placed.layers[index]);
-    most_bytes += grid_bytes(volumes_[index]->dims + 2 * grid_padding, Fetch::packed);
-    if (plan.reduction == 1 || !placed.notice.empty()) continue;
-    placed.notice = fmt::format("{} is shown reduced {} times, to fit {:.4g} MB of device memory.{}",
-                                volumes_[index]->name, plan.reduction, static_cast<double>(room.memory) / 1e6,
-                                index == 0 ? " Crop it to see a part in full." : "");
+  for (const size_t index : layers_in(placed.uses)) {
+    const Layer& layer = scene.layers[index];
+    const auto resident = use_first(
+        residents_, [&](const auto& it) { return it->is(*volumes_[index], layer.filter, layer.edges); },
+        [&] { return std::make_shared<ResidentVolume>(*device_, volumes_[index], layer.filter, layer.edges); });
+    placed.layers[index] = resident;
+    if (std::ranges::count(members, resident) == 0) members.push_back(resident);
+    most_bytes += grid_bytes(resident->size(), Fetch::packed);
   }
-  if (is_pooled(scene, placed.uses)) placed.pool = pool_for(members);
+  if (placed.together) {
+    placed.pool = use_first(
+        pools_, [&](const auto& it) { return it->members() == members; },
+        [&] { return std::make_shared<LayerPool>(*device_, members); });
+  }
 
   // With room to spare, a second form and every fetch's storage stay, for a split view.
-  const bool roomy = (members.size() > 1 ? 5 : 3) * most_bytes <= room.memory;
+  const bool roomy = (members.size() > 1 ? 5 : 3) * most_bytes <= memory(settings);
   residents_.resize(std::min(residents_.size(), (roomy ? 2 : 1) * std::max<size_t>(members.size(), 1)));
   pools_.resize(std::min<size_t>(pools_.size(), roomy ? 2 : placed.pool || scene.mode == Mode::slice ? 1 : 0));
   if (!roomy && scene.mode != Mode::slice) {
     for (const auto& member : members) member->keep_only(placed.pool ? Fetch::buffer : fetch);
     if (placed.pool) placed.pool->keep_only(fetch);
   }
-  return placed;
+}
+
+void VolumeStore::place_in_pages(DeviceVolumes& placed, const Scene& scene, const DeviceSettings& settings,
+                                 Fetch fetch) {
+  const PagePool::Shape shape = page_shape(settings, fetch);
+  const auto admit_all = [&] {
+    return std::ranges::all_of(placed.uses, [&](const LayerUse& use) {
+      const Layer& layer = scene.layers[use.layer];
+      return (placed.layers[use.layer] = pages_->admit(volumes_[use.layer], layer.filter, layer.edges)) != nullptr;
+    });
+  };
+  placed_bytes_ = shape.slots() * PagePool::slot_bytes;
+  if (!pages_ || pages_->shape() != shape || !admit_all()) {
+    pages_.reset();
+    // With room for other filters and times, where that costs little.
+    const size_t entries = page_entries();
+    pages_ = std::make_shared<PagePool>(*device_, device_->backend(settings.backend), shape,
+                                        entries + std::min<size_t>(16 * entries, 1 << 20));
+    admit_all();
+  }
+  placed.pages = pages_;
+  placed.bytes = pages_->bytes();
+  for (const LayerUse& use : placed.uses) {
+    const Volume& volume = *volumes_[use.layer];
+    const bool fits_memory =
+        !volume.is_streamed() && ResidentVolume::bytes_for(volume.dims, Fetch::buffer) <= memory(settings);
+    placed.follows_view[use.layer] = !volume.named_level && !fits_memory;
+  }
 }
 
 bool VolumeStore::shrink() {
   residents_.clear();
   pools_.clear();
+  pages_.reset();
   constexpr size_t hopeless = size_t{4} << 20;
-  if (placed_bytes_ < hopeless) return false;
+  if (placed_bytes_ < hopeless || placed_bytes_ >= known_too_much_) return false;
   known_too_much_ = placed_bytes_;
   return true;
 }

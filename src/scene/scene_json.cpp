@@ -87,6 +87,7 @@ Settings parse_scene(std::string_view json, const std::filesystem::path& folder,
   // A layer's keys outside the list work as they do on the command line.
   Settings settings = merged(listed, settings_from(options_in(document, folder), ""));
   if (version == 1 && entries.empty()) migrate_version_1(settings.layers);
+  if (version == 1 && text_of(settings.scene, "fetch") == "packed16") settings.scene["fetch"] = "packed";
   return settings;
 }
 

@@ -17,8 +17,7 @@ void add_field_settings(TableBuilder& table) {
       "catmull-rom passes through them, is C1 and stays local. bspline smooths and never overshoots.");
   table.add("fetch", choices<Fetch>(), DEVICE_FIELD(fetch),
             "How the device reads the grid. auto, the default, is the fastest here. hardware uses the texture unit's "
-            "coarse weights. packed16, for pictures only, rounds to 16 bits. The others are exact. packed takes four "
-            "times the memory, and packed16 twice.");
+            "coarse weights. The others are exact. packed takes four times the memory.");
   table.add_for_layer(
       "edge", choices<Edge>(), LAYER_FIELD(edges),
       "How the field goes on past the walls; give three, with commas, for one on each axis. Default periodic "
@@ -37,7 +36,7 @@ void add_field_settings(TableBuilder& table) {
   sharing.write = [](const Setup& /*setup*/, size_t /*layer*/) { return Json(); };
   table
       .add("max-memory", "SIZE", DEVICE_FIELD(max_memory),
-           "The most device memory to use, such as 512M or 2G. A larger volume is drawn reduced.", {0, 0x1p52})
+           "The most device memory to use, such as 512M or 2G. A larger volume is loaded in pages.", {0, 0x1p52})
       .read = [](Setup& setup, size_t /*layer*/, std::string_view text) {
     setup.device.max_memory = typed_bytes(text);
   };

@@ -1,7 +1,6 @@
 #include "spline/device_grid.h"
 
 #include <algorithm>
-#include <bit>
 #include <limits>
 
 #include "base/error.h"
@@ -16,10 +15,6 @@ using SlotKind = gpu::Slot::Kind;
 // One item runs a whole line, and a longer one would pass llvmpipe's cap on loops.
 constexpr int longest_device_line = 16384;
 constexpr size_t staging_bytes = size_t{64} << 20;
-
-const char* element_of(Fetch fetch) {
-  return fetch == Fetch::packed ? "vec4" : fetch == Fetch::packed16 ? "ivec2" : "float";
-}
 
 void embed(gpu::Device& device, gpu::Backend& backend, const SampleRows& samples, glm::ivec3 dims,
            const gpu::Buffer& grid) {
@@ -79,45 +74,25 @@ DeviceGrid::DeviceGrid(gpu::Device& device, gpu::Backend& backend, const SampleR
   }
 }
 
-void DeviceGrid::run_packing(gpu::Backend& backend, Fetch fetch, bool measure, const gpu::Buffer& rows) const {
-  const gpu::Kernel& kernel = backend.build({"passes/pack.h",
-                                             "params/grid.h",
-                                             "GridParams",
-                                             {{"grid", SlotKind::read_buffer, "float"},
-                                              {"rows", SlotKind::write_buffer, measure ? "uint" : element_of(fetch)}},
-                                             {{"FILTER", static_cast<int>(filter_)},
-                                              {"FETCH", static_cast<int>(fetch)},
-                                              {"MEASURE", measure},
-                                              {"HOLES", has_holes_}},
-                                             {8, 16, 1}});
+gpu::Buffer DeviceGrid::packed_rows(gpu::Backend& backend) const {
+  const gpu::Kernel& kernel = backend.build(
+      {"passes/pack.h",
+       "params/grid.h",
+       "GridParams",
+       {{"grid", SlotKind::read_buffer, "float"}, {"rows", SlotKind::write_buffer, "vec4"}},
+       {{"FILTER", static_cast<int>(filter_)}, {"FETCH", static_cast<int>(Fetch::packed)}, {"HOLES", has_holes_}},
+       {8, 16, 1}});
   const glm::ivec3 items(size_.y, packed_size(size_).x, size_.z);
-  const language::GridParams params{
-      .size = {size_, 0}, .items = {items, 0}, .quanta_per_value = quantum_ > 0 ? 1 / quantum_ : 0};
-  backend.run(kernel, items, params, {&plain_, &rows});
-}
-
-float DeviceGrid::finest_quantum(gpu::Backend& backend) const {
-  constexpr double most_quanta = 32766;  // with room for rounding
-  std::array<uint32_t, 1> key{};
-  const gpu::Buffer found = device_->make_buffer(sizeof key);
-  backend.fill(found, ~0U);
-  run_packing(backend, Fetch::packed16, true, found);
-  backend.read(found, gpu::writable_bytes_of(key));
-  const double largest = std::clamp<double>(std::bit_cast<float>(~key[0]), 1e-28, std::numeric_limits<float>::max());
-  return static_cast<float>(std::exp2(std::ceil(std::log2(largest / most_quanta))));
+  gpu::Buffer rows = device_->make_buffer(grid_bytes(size_, Fetch::packed) - plain_.bytes());
+  backend.run(kernel, items, language::GridParams{.size = {size_, 0}, .items = {items, 0}}, {&plain_, &rows});
+  return rows;
 }
 
 const gpu::Resource& DeviceGrid::storage(gpu::Backend& backend, Fetch fetch) {
   if (fetch == Fetch::buffer) return plain_;
-  if (fetch >= Fetch::packed) {
-    gpu::Buffer& kept = fetch == Fetch::packed ? packed_ : packed16_;
-    if (!kept) {
-      if (fetch == Fetch::packed16 && quantum_ == 0) quantum_ = finest_quantum(backend);
-      gpu::Buffer rows = device_->make_buffer(grid_bytes(size_, fetch) - plain_.bytes());
-      run_packing(backend, fetch, false, rows);
-      kept = std::move(rows);
-    }
-    return kept;
+  if (fetch == Fetch::packed) {
+    if (!packed_) packed_ = packed_rows(backend);
+    return packed_;
   }
   if (!texture_) {
     gpu::Texture texture = device_->make_texture({3, size_, gpu::Format::r32f});
@@ -129,13 +104,13 @@ const gpu::Resource& DeviceGrid::storage(gpu::Backend& backend, Fetch fetch) {
 
 void DeviceGrid::keep_only(Fetch fetch) {
   if (fetch != Fetch::packed) packed_ = {};
-  if (fetch != Fetch::packed16) packed16_ = {};
   if (!is_textured(fetch)) texture_ = {};
 }
 
 void add_sampler(gpu::KernelSpec& spec, Filter filter, Fetch fetch, bool has_holes) {
   require_compatible(filter, fetch);
-  spec.slots.push_back({"grid", is_textured(fetch) ? SlotKind::texture_3d : SlotKind::read_buffer, element_of(fetch)});
+  spec.slots.push_back({"grid", is_textured(fetch) ? SlotKind::texture_3d : SlotKind::read_buffer,
+                        fetch == Fetch::packed ? "vec4" : "float"});
   spec.defines["FILTER"] = static_cast<int>(filter);
   spec.defines["FETCH"] = static_cast<int>(fetch);
   spec.defines["HOLES"] = has_holes;
@@ -150,22 +125,17 @@ void require_compatible(Filter filter, Fetch fetch) {
       "use --fetch texture, buffer or packed");
 }
 
-void require_compatible_for_points(Filter filter, Fetch fetch) {
-  require_compatible(filter, fetch);
-  if (fetch == Fetch::packed16) fail_usage("--fetch packed16 rounds to 16 bits, and is only for pictures; use packed");
-}
-
 size_t grid_bytes(glm::ivec3 size, Fetch fetch) {
   const size_t plain = voxel_count(size) * sizeof(float);
   if (fetch == Fetch::buffer) return plain;
   if (is_textured(fetch)) return 2 * plain;
-  return plain + voxel_count(packed_size(size)) * (fetch == Fetch::packed ? sizeof(glm::vec4) : sizeof(glm::ivec2));
+  return plain + voxel_count(packed_size(size)) * sizeof(glm::vec4);
 }
 
 bool within_limits(const gpu::DeviceInfo& info, glm::ivec3 size, Fetch fetch) {
   const size_t plain = grid_bytes(size, Fetch::buffer);
   if (voxel_count(size) > std::numeric_limits<int>::max() || plain > info.max_buffer) return false;
-  if (fetch >= Fetch::packed) return grid_bytes(size, fetch) - plain <= info.max_buffer;
+  if (fetch == Fetch::packed) return grid_bytes(size, fetch) - plain <= info.max_buffer;
   return fetch == Fetch::buffer || std::max({size.x, size.y, size.z}) <= info.max_texture_3d;
 }
 

@@ -18,22 +18,18 @@ class DeviceGrid {
 
   // What to bind to the slot that `add_sampler` adds.
   const gpu::Resource& storage(gpu::Backend& backend, Fetch fetch);
-  // The step between the numbers that `packed16` holds, a power of 2. It is 0 until that storage is first made.
-  float quantum() const { return quantum_; }
   // Frees the storage of other fetches, but for the plain buffer.
   void keep_only(Fetch fetch);
 
  private:
-  void run_packing(gpu::Backend& backend, Fetch fetch, bool measure, const gpu::Buffer& rows) const;
-  float finest_quantum(gpu::Backend& backend) const;
+  gpu::Buffer packed_rows(gpu::Backend& backend) const;
+
   gpu::Device* device_;
   glm::ivec3 size_;
   Filter filter_;
   bool has_holes_;
   gpu::Buffer plain_;
   gpu::Buffer packed_;
-  gpu::Buffer packed16_;
-  float quantum_ = 0;
   gpu::Texture texture_;
 };
 
@@ -43,8 +39,6 @@ void add_sampler(gpu::KernelSpec& spec, Filter filter, Fetch fetch, bool has_hol
 // Fails as wrong usage where the two do not go together.
 void require_compatible(Filter filter, Fetch fetch);
 bool compatible(Filter filter, Fetch fetch);
-// The same where the values themselves are wanted, not a picture.
-void require_compatible_for_points(Filter filter, Fetch fetch);
 
 // Device memory of a DeviceGrid of padded `size` that serves `fetch`.
 size_t grid_bytes(glm::ivec3 size, Fetch fetch);

@@ -10,7 +10,7 @@
 namespace splinecast {
 
 CoefficientArray::CoefficientArray(const Volume& volume, Filter filter, Fetch fetch, Edges edges) {
-  require_compatible_for_points(filter, fetch);
+  require_compatible(filter, fetch);
   // The sampler's fastest axis is the volume's z: see kernels/core/exported.h.
   const VoxelView turned = volume.view().transposed({2, 1, 0});
   const glm::ivec3 size = turned.dims + 2 * grid_padding;

@@ -43,7 +43,7 @@ std::unique_ptr<gpu::Device> open_best_api(const FieldOptions& options, bool gpu
 }
 
 void require_a_route(const FieldOptions& options) {
-  require_compatible_for_points(options.filter, options.device.fetch);
+  require_compatible(options.filter, options.device.fetch);
   if (options.device.backend == BackendChoice::cpu && options.device.fetch == Fetch::hardware) {
     fail_usage("the fetch `hardware` needs a texture unit, and the back end `cpu` has none: choose `gl` or `cl`");
   }
@@ -76,7 +76,7 @@ Field::Field(const GridView& grid, const FieldOptions& options, const Workload& 
 
 Field::Field(const GridView& grid, const FieldOptions& options, std::unique_ptr<gpu::Device> device)
     : device_(std::move(device)) {
-  require_compatible_for_points(options.filter, options.device.fetch);
+  require_compatible(options.filter, options.device.fetch);
   place_on(device_->backend(BackendChoice::automatic), grid, options, {});
 }
 

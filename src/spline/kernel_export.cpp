@@ -162,7 +162,7 @@ std::string usage_comment(const KernelExport& options, const GridAccess& access,
 }  // namespace
 
 std::string exported_kernel(const KernelExport& options) {
-  require_compatible_for_points(options.filter, options.fetch);
+  require_compatible(options.filter, options.fetch);
   const gpu::Api api = options.language == Language::opencl ? gpu::Api::cl : gpu::Api::gl;
   gpu::KernelSpec spec;
   add_sampler(spec, options.filter, options.fetch);

@@ -8,9 +8,9 @@ namespace {
 nlohmann::json view_record(const ViewStatus& status) {
   if (!status.stats) return nullptr;
   const FrameStats& stats = *status.stats;
-  return {{"backend", name(stats.api)},     {"fetch", name(stats.fetch)}, {"samples", stats.samples},
-          {"kernel_ms", stats.kernel_ms},   {"frame_ms", stats.frame_ms}, {"reduction", status.reduction},
-          {"refinement", status.refinement}};
+  return {{"backend", name(stats.api)},      {"fetch", name(stats.fetch)},       {"samples", stats.samples},
+          {"kernel_ms", stats.kernel_ms},    {"frame_ms", stats.frame_ms},       {"reduction", status.reduction},
+          {"refinement", status.refinement}, {"level", stats.level.value_or(0)}, {"draft", stats.is_draft}};
 }
 
 nlohmann::json vector_record(glm::dvec3 v) { return {v.x, v.y, v.z}; }
@@ -45,6 +45,7 @@ nlohmann::json frame_record(const LoopState& loop, const Workspace& work, const 
   for (const Controls::Placed& placed : controls.placed()) {
     record["controls"][placed.name] = {placed.rect.low.x, placed.rect.low.y, placed.rect.high.x, placed.rect.high.y};
   }
+  if (work.view.status.loading) record["loading_level"] = work.view.status.loading->level;
   for (const Notice& notice : work.notices.shown) record["notices"].push_back(notice.text);
   for (const gpu::Api api : {gpu::Api::gl, gpu::Api::cl}) {
     record["plotted"][std::string(name(api))] = std::ranges::count(work.lab.meter.frames(), api, &FrameStats::api);

@@ -38,8 +38,8 @@ enum {
 const char* splinecast_version(void);
 /* The cause of this thread's last failure. It is valid until the next. */
 const char* splinecast_last_error(void);
-/* What was assumed or changed for the last field, renderer or picture that this thread made, such as that a volume is
- * drawn reduced: a line for each, and usually empty. It is valid until the thread makes another. */
+/* What was assumed or changed for the last field, renderer or picture that this thread made, such as the meaning of an
+ * axis: a line for each, and usually empty. It is valid until the thread makes another. */
 const char* splinecast_last_warnings(void);
 
 /* Sources */

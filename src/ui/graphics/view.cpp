@@ -30,17 +30,18 @@ void View::keep_pace_with(View& other) {
 }
 
 bool View::finished() const {
-  return !stale_ && !under_way_ && shown_->reduction == 1 &&
+  return !stale_ && !under_way_ && shown_->reduction == 1 && !canvas_.stats().is_draft &&
          (scene_.refine <= 1 || shown_->refinement >= scene_.refine);
 }
 
 bool View::waiting(double now) const { return !stale_ && !under_way_ && now - changed_at_ < seconds_to_rest; }
 
 std::optional<View::Plan> View::next_plan(double now, bool measuring) const {
-  if (stale_) {
-    const double reduction = std::ceil(std::sqrt(full_frame_ms_ / quick_frame_ms));
-    return Plan{static_cast<int>(std::clamp<double>(reduction, 1, most_reduction)), 0, true, now};
-  }
+  const auto reduction =
+      static_cast<int>(std::clamp<double>(std::ceil(std::sqrt(full_frame_ms_ / quick_frame_ms)), 1, most_reduction));
+  if (stale_) return Plan{reduction, 0, true, now, false};
+  // With fewer pixels than this, the sharpening would not be seen.
+  if (canvas_.stats().sharpens && reduction <= 2) return Plan{reduction, 0, false, now, false};
   if (measuring && (shown_->reduction == 1 || !waiting(now))) return Plan{};
   if (finished() || waiting(now)) return std::nullopt;
   return Plan{1, scene_.refine > 1 ? shown_->refinement + 1 : 0};
@@ -60,7 +61,13 @@ bool View::advance(Renderer& renderer, double budget_ms, double now, std::option
     DeviceSettings device = device_;
     if (measure_on) device.backend = choice_of(*measure_on);
     const glm::ivec2 size = (size_ + under_way_->reduction - 1) / under_way_->reduction;
-    renderer.start(scene_, device, {.size = size, .refinement = under_way_->refinement}, canvas_);
+    renderer.start(scene_, device,
+                   {.size = size,
+                    .refinement = under_way_->refinement,
+                    .reduction = under_way_->reduction,
+                    .waits = under_way_->waits,
+                    .marks_gaps = true},
+                   canvas_);
   }
   if (!renderer.advance(canvas_, budget_ms)) return false;
   shown_ = under_way_;
@@ -71,8 +78,8 @@ bool View::advance(Renderer& renderer, double budget_ms, double now, std::option
 
 ViewStatus View::status() const {
   const bool behind = stale_ || (under_way_ && under_way_->first);
-  if (!shown_) return {.behind = behind};
-  return {canvas_.stats(), shown_->reduction, shown_->refinement, behind};
+  if (!shown_) return {.behind = behind, .loading = canvas_.loading()};
+  return {canvas_.stats(), shown_->reduction, shown_->refinement, behind, canvas_.loading()};
 }
 
 std::optional<glm::dvec3> View::pick(glm::vec2 pixel) const {

@@ -6,7 +6,7 @@
 namespace splinecast::ui {
 
 // One pane's picture. After a change comes a quick frame, with fewer pixels on a slow device; then, at rest, the full
-// picture and its refinement; then nothing.
+// picture and its refinement; then nothing. Quick frames do not wait for pages, and are repeated while more come in.
 class View {
  public:
   // A device that is thought `slow` starts with few pixels.
@@ -36,6 +36,7 @@ class View {
     int refinement = 0;
     bool first = false;  // since a change
     double began = 0;
+    bool waits = true;  // for pages
   };
 
   std::optional<Plan> next_plan(double now, bool measuring) const;

@@ -13,6 +13,7 @@ struct ViewStatus {
   int reduction = 1;  // pixels of the window along one of the picture
   int refinement = 0;
   bool behind = false;  // the scene has changed since
+  std::optional<Loading> loading;
   std::string failure;  // why there is no picture
 };
 

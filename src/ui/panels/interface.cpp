@@ -147,7 +147,7 @@ Actions Interface::draw(Workspace& work, const Input& input) {
   view.rect = room;
   picture_area(context, work);
 
-  notice_cards(context, work.notices, work.dialogs, view.rect);
+  notice_cards(context, work.notices, work.dialogs, view);
   dialogs(context, work);
   if (!controls_.input_error().empty()) work.notices.add(Notice::Level::warning, controls_.input_error());
   return actions;

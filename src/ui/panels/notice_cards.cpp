@@ -54,8 +54,16 @@ void task_dialog(Context& context, const Task& task) {
   progress_row(context, task);
 }
 
-void notice_cards(Context& context, Notices& notices, const Dialogs& dialogs, Rect view) {
-  CardStack stack(view);
+void notice_cards(Context& context, Notices& notices, const Dialogs& dialogs, const ViewState& view) {
+  CardStack stack(view.rect);
+  if (const auto& loading = view.status.loading) {
+    const std::string text = fmt::format("Loading level {} of {}", loading->level, shortened(loading->name, px(220)));
+    stack.add("pages", 420, [&] {
+      write(text);
+      ImGui::SameLine();
+      write(fmt::format("{} {} to go", loading->groups, loading->groups == 1 ? "block" : "blocks"), colours::dim);
+    });
+  }
   if (dialogs.task && !dialogs.task->blocking) {
     stack.add("loading", 420, [&] {
       write(shortened(dialogs.task->label, ImGui::GetContentRegionAvail().x));

@@ -57,7 +57,7 @@ void line_handles(Controls& ui, std::optional<Segment>& line, const Volume& volu
 void comparison_divider(Controls& ui, float& divider, const ViewState& view);
 void comparison_cards(Controls& ui, Method& left, Comparison& comparison, const Hardware& hardware,
                       const Volume& volume, const ViewState& view);
-void notice_cards(Context& context, Notices& notices, const Dialogs& dialogs, Rect view);
+void notice_cards(Context& context, Notices& notices, const Dialogs& dialogs, const ViewState& view);
 
 // Under the picture. Each takes its height from `room`.
 void frames_dock(Controls& ui, Document& document, Playback& playback, Rect& room);

@@ -117,7 +117,7 @@ void fetch_list(Controls& ui, const std::string& label, Method& method) {
       names_of(Fetch{}),
       {"The fastest on this device.", "The texture unit's own filtering, with its coarse weights. Not for Catmull-Rom.",
        "Unfiltered reads of the 3D texture, with float weights.", "Reads of a plain buffer, with float weights.",
-       "Four neighbours a read, for four times the memory.", "As packed, in 16-bit fixed point and half its memory."});
+       "Four neighbours a read, for four times the memory."});
   for (size_t i = 0; i < fetches.size(); ++i) fetches[i].enabled = compatible(method.filter, static_cast<Fetch>(i));
   if (const auto chosen = ui.list(label, name(method.fetch), fetches, "How the device reads the volumes."))
     method.fetch = static_cast<Fetch>(*chosen);

@@ -56,6 +56,9 @@ struct FakeDriver final : Driver {
     note("read");
   }
   void fill(const Memory& /*buffer*/, uint32_t /*word*/) override { note("fill"); }
+  void write_texels(const Memory& /*texture*/, std::span<const std::byte> /*bytes*/, const Part& /*texels*/) override {
+    note("write");
+  }
   void copy(const Memory& /*buffer*/, const Memory& /*texture*/) override { note("copy"); }
   void wait() override { note("wait"); }
   void read_timers() override {}

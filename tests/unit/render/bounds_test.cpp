@@ -26,11 +26,10 @@ TEST(Bounds, ContainTheSplineAndLittleMore) {
     const Filter filter = trial % 2 == 0 ? Filter::cubic : Filter::catmull_rom;
     Edges edges{};
     for (Edge& edge : edges) edge = static_cast<Edge>(random() % 3);
-    ResidentVolume resident(device, volume, filter, edges, {1, volume->dims, {glm::ivec3(0), volume->dims}});
-    Brick& brick = resident.bricks().front();
-    const glm::ivec3 blocks = brick.blocks();
+    ResidentVolume resident(device, volume, filter, edges);
+    const glm::ivec3 blocks = resident.blocks();
     std::vector<glm::vec2> bounds(voxel_count(blocks));
-    backend.read(resident.bounds(backend, brick), gpu::writable_bytes_of(bounds));
+    backend.read(resident.bounds(backend), gpu::writable_bytes_of(bounds));
 
     std::uniform_real_distribution<double> share;
     std::vector<glm::dvec3> points(20000);

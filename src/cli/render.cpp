@@ -77,7 +77,7 @@ nlohmann::ordered_json render_report(gpu::Device& device, const Scene& scene, gl
           {"filter", name(scene.first().filter)},
           {"fetch", name(last.fetch)},
           {"fetch_reason", last.fetch_reason},
-          {"level", last.level.value_or(scene.first().source.level.value_or(0))},
+          {"level", last.level},
           {"size", {size.x, size.y}},
           {"frames", frames.size()},
           {"samples", std::llround(median_of(&FrameStats::samples))},
@@ -130,13 +130,19 @@ void run_render(const Arguments& arguments) {
   Composer composer(renderer);
 
   const bool timed = arguments.has("json") || !output.wanted();
-  if (timed) warm_up_orbit(composer, loaded, size, progress.part(0, 0));
-  std::vector<FrameStats> frames;
-  for (int frame = 0; frame < count; ++frame) {
+  const auto view_of = [&](int frame) {
     LoadedScene view = loaded;
     view.scene.camera = orbited(loaded.scene.camera, 360.0 * frame / count);
+    return view;
+  };
+  if (timed) warm_up_orbit(composer, loaded, size, progress.part(0, 0));
+  // An orbit that is only timed has its pages loaded first.
+  for (int frame = 1; frame < count && !output.wanted() && composer.stats().paged; ++frame)
+    composer.draw(view_of(frame), size, progress.part(0, 0), false);
+  std::vector<FrameStats> frames;
+  for (int frame = 0; frame < count; ++frame) {
     const Progress part = progress.part(static_cast<double>(frame) / count, (frame + 1.0) / count);
-    output.add(composer.draw(view, size, part.part(0, 0.8), output.wanted()), part.part(0.8, 1));
+    output.add(composer.draw(view_of(frame), size, part.part(0, 0.8), output.wanted()), part.part(0.8, 1));
     frames.push_back(composer.stats());
   }
   if (const auto scene_path = arguments.text("save-scene")) save_scene(loaded, *scene_path);

@@ -38,8 +38,8 @@ struct FrameStats {
   std::string notice;                         // for the user, such as that a part could not be read
   std::optional<glm::dvec2> particle_energy;  // mean kinetic and potential, where there are particles
 
-  // Where the volumes are in pages.
-  std::optional<int> level;  // the finest that the view needs of the first
+  int level = 0;  // the finest that the view needs of the first volume
+  bool paged = false;
   bool is_draft = false;     // coarser levels stood in
   bool sharpens = false;     // and fewer will if it is drawn again, even without waiting
 };

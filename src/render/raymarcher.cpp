@@ -138,7 +138,8 @@ void Raymarcher::plan(CanvasState& canvas, Fetch fetch) {
   }
   frame.pace = &pace_of(*frame.bands.front());
   frame.stats = {.api = backend.api(), .fetch = fetch, .volume_bytes = volumes.bytes, .frame_ms = watch.ms()};
-  if (!volumes.pages) return;
+  if (volumes.uses.empty()) return;
+  frame.stats.paged = volumes.pages != nullptr;
   const size_t layer = volumes.uses.front().layer;
   frame.stats.level = volumes.layers[layer]->volume().named_level.value_or(0) + cascades.front().levels[layer];
 }
@@ -159,7 +160,7 @@ bool Raymarcher::run(CanvasState& canvas, double budget_ms) {
   // Handing over before the first kernel and before the wait costs less than between them.
   if (canvas.picture) backend.take(canvas.picture);
   // Only pages keep the host waiting, and a frame that does not wait for them is better finished.
-  const bool waits = frame.stats.level && canvas.viewport.waits;
+  const bool waits = frame.stats.paged && canvas.viewport.waits;
   const auto next_batch = [&] { return queue_batch(frame, waits ? budget_ms - watch.ms() : HUGE_VAL); };
   for (FrameWork batch = next_batch(); !frame.launches.empty(); batch = next_batch()) {
     const gpu::Timing timing = backend.finish();
@@ -172,7 +173,7 @@ bool Raymarcher::run(CanvasState& canvas, double budget_ms) {
       return false;
     }
   }
-  if (frame.stats.level) load_for_next_frame(frame, backend);
+  if (frame.stats.paged) load_for_next_frame(frame, backend);
   resolve_bands(*device_, canvas);
   add_timing(frame.stats, device_->present(canvas.picture));
   add_timing(frame.stats, backend.finish());

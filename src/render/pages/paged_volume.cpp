@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "data/meaning.h"
+
 namespace splinecast {
 namespace {
 

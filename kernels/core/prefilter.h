@@ -3,18 +3,23 @@
 
 #include "core/choices.h"
 
+// The host filters many lines at once, with a type that holds a sample of each.
+#ifndef SAMPLE
+#define SAMPLE float
+#endif
+
 // Element i is grid[start + i * stride].
 STRUCT(Line) { int start, stride, count, edge; };
 
 // Element i of the line as its edges continue it.
-FUNCTION float extended(RESOURCES, Line line, int i) {
+FUNCTION SAMPLE extended(RESOURCES, Line line, int i) {
   if (line.count == 1) return grid[line.start];
-  float offset = 0.0f;
+  SAMPLE offset = 0.0f;
   float gain = 1.0f;
   while (i < 0 || i >= line.count) {
     int wall = i < 0 ? 0 : line.count - 1;
     if (line.edge == EDGE_NATURAL) {
-      offset += 2.0f * gain * grid[line.start + wall * line.stride];
+      offset = offset + 2.0f * gain * grid[line.start + wall * line.stride];
       gain = -gain;
     }
     int outward = i < 0 ? -1 : 1;
@@ -29,11 +34,11 @@ FUNCTION float extended(RESOURCES, Line line, int i) {
 #define PREFILTER_REACH 14
 
 // One step of the recursive filter, in either direction. In this form a constant passes exactly.
-FUNCTION float recurse(float previous, float next) { return next + PREFILTER_POLE * (previous - next); }
+FUNCTION SAMPLE recurse(SAMPLE previous, SAMPLE next) { return next + PREFILTER_POLE * (previous - next); }
 
 // The forward filter's output at i.
-FUNCTION float warm_up(RESOURCES, Line line, int i) {
-  float forward = extended(PASS, line, i - PREFILTER_REACH);
+FUNCTION SAMPLE warm_up(RESOURCES, Line line, int i) {
+  SAMPLE forward = extended(PASS, line, i - PREFILTER_REACH);
   for (int k = PREFILTER_REACH - 1; k >= 0; --k) forward = recurse(forward, extended(PASS, line, i - k));
   return forward;
 }
@@ -41,14 +46,14 @@ FUNCTION float warm_up(RESOURCES, Line line, int i) {
 FUNCTION void prefilter(RESOURCES, Line line) {
   // The last coefficient sums the forward filter's output beyond the wall, so it is found while the samples stand.
   int last = line.count - 1;
-  float at_wall = warm_up(PASS, line, last);
-  float forward = at_wall;
-  float backward = at_wall;
+  SAMPLE at_wall = warm_up(PASS, line, last);
+  SAMPLE forward = at_wall;
+  SAMPLE backward = at_wall;
   float weight = 1.0f - PREFILTER_POLE;
   for (int k = 1; k <= PREFILTER_REACH; ++k) {
     forward = recurse(forward, extended(PASS, line, last + k));
     weight *= PREFILTER_POLE;
-    backward += weight * (forward - at_wall);
+    backward = backward + weight * (forward - at_wall);
   }
 
   forward = warm_up(PASS, line, -1);

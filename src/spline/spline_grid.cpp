@@ -1,6 +1,7 @@
 #include "spline/spline_grid.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "platform/parallel.h"
 #include "spline/holes.h"
@@ -9,9 +10,27 @@
 namespace splinecast {
 namespace grid_maths {
 using namespace language;
-#define RESOURCES float* grid
+
+// A sample of each of several lines. One line alone would wait for each step of its recursion.
+struct Lanes {
+  using Four [[gnu::vector_size(16)]] = float;
+  static constexpr size_t count = 16;
+  Four a, b, c, d;
+
+  Lanes(float all = 0) : Lanes(Four{} + all, Four{} + all, Four{} + all, Four{} + all) {}
+  Lanes(Four its_a, Four its_b, Four its_c, Four its_d) : a(its_a), b(its_b), c(its_c), d(its_d) {}
+  Lanes operator+(const Lanes& other) const { return {a + other.a, b + other.b, c + other.c, d + other.d}; }
+  Lanes operator-(const Lanes& other) const { return {a - other.a, b - other.b, c - other.c, d - other.d}; }
+  friend Lanes operator*(float factor, const Lanes& it) {
+    return {factor * it.a, factor * it.b, factor * it.c, factor * it.d};
+  }
+};
+
+#define SAMPLE Lanes
+#define RESOURCES Lanes* grid
 #define PASS grid
 #include "core/prefilter.h"
+#undef SAMPLE
 #undef RESOURCES
 #undef PASS
 static_assert(PADDING == grid_padding);
@@ -19,7 +38,25 @@ static_assert(PADDING == grid_padding);
 
 namespace {
 
-// Axes before `axis` are already padded. Lines go through a scratch block in bundles that share cache lines.
+using Pair = glm::vec<2, size_t>;  // for the lines of a bundle, and along them
+
+[[gnu::always_inline]] inline void copy_sheet(const float* from, Pair from_stride, float* to, Pair to_stride,
+                                              Pair count) {
+  constexpr size_t lanes = grid_maths::Lanes::count;
+  for (size_t i = 0; i < count.y; ++i, from += from_stride.y, to += to_stride.y) {
+    if (count.x < lanes) {
+      for (size_t j = 0; j < count.x; ++j) to[j * to_stride.x] = from[j * from_stride.x];
+    } else if (from_stride.x == to_stride.x) {
+      __builtin_prefetch(from + 2 * lanes);
+      std::memcpy(to, from, lanes * sizeof(float));
+    } else {
+#pragma GCC unroll 16
+      for (size_t j = 0; j < lanes; ++j) to[j * to_stride.x] = from[j * from_stride.x];
+    }
+  }
+}
+
+// Axes before `axis` are already padded. Lines go through a scratch block in bundles.
 void extend_axis(SplineGrid& grid, int axis, Filter filter, Edge edge) {
   const glm::vec<3, size_t> size(grid.size);
   const glm::vec<3, size_t> stride(1, size.x, size.x * size.y);
@@ -30,26 +67,21 @@ void extend_axis(SplineGrid& grid, int axis, Filter filter, Edge edge) {
   const size_t length = size[axis];
   const int count = grid.size[axis] - 2 * grid_padding;
   const size_t lines = size[inner] - 2 * inner_margin;
-  const size_t bundle = axis == 0 ? 1 : std::min<size_t>(16, lines);
+  const grid_maths::Line line{grid_padding, 1, count, static_cast<int>(edge)};
+  constexpr size_t lanes = grid_maths::Lanes::count;
 
   parallel_for(size[outer] - 2 * outer_margin, 1 + 65536 / (lines * length), [&](size_t begin, size_t end) {
-    std::vector<float> scratch(bundle * length);
+    std::vector<grid_maths::Lanes> scratch(length);
+    auto* const bundle = reinterpret_cast<float*>(scratch.data());
     for (size_t sheet = begin; sheet < end; ++sheet) {
-      for (size_t line = 0; line < lines; line += bundle) {
-        float* first =
-            &grid.coefficients[(sheet + outer_margin) * stride[outer] + (line + inner_margin) * stride[inner]];
-        const size_t width = std::min(bundle, lines - line);
-        for (size_t i = grid_padding; i < length - grid_padding; ++i) {
-          for (size_t j = 0; j < width; ++j) scratch[j * length + i] = first[i * stride[axis] + j];
-        }
-        for (size_t j = 0; j < width; ++j) {
-          float* samples = &scratch[j * length + grid_padding];
-          if (is_prefiltered(filter)) grid_maths::prefilter(samples, {0, 1, count, static_cast<int>(edge)});
-          grid_maths::pad(samples, {0, 1, count, static_cast<int>(edge)});
-        }
-        for (size_t i = 0; i < length; ++i) {
-          for (size_t j = 0; j < width; ++j) first[i * stride[axis] + j] = scratch[j * length + i];
-        }
+      for (size_t at = 0; at < lines; at += lanes) {
+        float* first = &grid.coefficients[(sheet + outer_margin) * stride[outer] + (at + inner_margin) * stride[inner]];
+        const Pair taken(std::min(lanes, lines - at), length - 2 * grid_padding);
+        const Pair in_grid(stride[inner], stride[axis]), in_bundle(1, lanes);
+        copy_sheet(first + grid_padding * stride[axis], in_grid, bundle + grid_padding * lanes, in_bundle, taken);
+        if (is_prefiltered(filter)) grid_maths::prefilter(scratch.data(), line);
+        grid_maths::pad(scratch.data(), line);
+        copy_sheet(bundle, in_bundle, first, in_grid, {taken.x, length});
       }
     }
   });

@@ -1,5 +1,6 @@
 #include "data/block.h"
 
+#include <algorithm>
 #include <glm/common.hpp>
 
 #include "base/error.h"
@@ -14,6 +15,17 @@ Block::Block(glm::ivec3 its_dims, ScalarType its_type, Scale its_scale)
                 Error::Kind::out_of_memory);
   }
   bytes.resize(size() * width_of(type));
+}
+
+bool Block::is_even() const { return std::memcmp(at(0), at(1), (size() - 1) * width_of(type)) == 0; }
+
+void Block::fill(const Region& region, const Block& other) {
+  const glm::ivec3 low = glm::max(region.low, 0), high = glm::min(region.high, dims);
+  Block row({high.x - low.x, 1, 1}, type);
+  for (size_t x = 0; x < row.size(); ++x) std::memcpy(row.at(x), other.at(0), width_of(type));
+  for (int z = low.z; z < high.z; ++z) {
+    for (int y = low.y; y < high.y; ++y) std::ranges::copy(row.bytes, at(index(low.x, y, z)));
+  }
 }
 
 Block Block::cropped(const Region& region) const {

@@ -50,6 +50,10 @@ struct Block {
 
   // The values from `first` on, after scaling.
   void values(size_t first, std::span<double> out) const { to_doubles(type, scale, at(first), out); }
+  // Whether all voxels have the same bytes.
+  bool is_even() const;
+  // Sets the voxels of `region`, which must meet this block, to the first of `other`.
+  void fill(const Region& region, const Block& other);
   Block cropped(const Region& region) const;
   // Copies what lies within this block of `other`, whose first voxel is at `place`.
   void paste(const Block& other, glm::ivec3 place);

@@ -1,6 +1,7 @@
 #include "data/pyramid.h"
 
 #include <glm/glm.hpp>
+#include <optional>
 #include <set>
 
 #include "platform/parallel.h"
@@ -38,6 +39,40 @@ class Tiling {
   glm::ivec3 tile_, limit_, first_, counts_;
 };
 
+// A region put together from compact tiles. It stays one voxel for as long as it can. Threads may share it.
+class Mosaic {
+ public:
+  explicit Mosaic(const Region& region) : region_(region) {}
+
+  void add(const Region& tile, const Block& voxels) {
+    std::unique_lock lock(mutex_);
+    if (voxels.size() == 1 && !even_) even_ = voxels;
+    if (voxels.size() == 1 && voxels.bytes == even_->bytes) return even_tiles_.push_back(within(tile));
+    if (!whole_) whole_.emplace(region_.count(), voxels.type, voxels.scale);
+    lock.unlock();
+    voxels.size() == 1 ? whole_->fill(within(tile), voxels) : whole_->paste(voxels, within(tile).low);
+  }
+
+  Block compact() && {
+    if (!whole_) return std::move(*even_);
+    for (const Region& tile : even_tiles_) whole_->fill(tile, *even_);
+    return std::move(*whole_);
+  }
+
+ private:
+  Region within(const Region& tile) const { return {tile.low - region_.low, tile.high - region_.low}; }
+
+  Region region_;
+  std::mutex mutex_;
+  std::optional<Block> even_, whole_;
+  std::vector<Region> even_tiles_;  // which have the value of `even_`
+};
+
+Block compacted(Block block) {
+  if (block.is_even()) return block.cropped({.high = glm::ivec3(1)});
+  return block;
+}
+
 }  // namespace
 
 Pyramid::Pyramid(const GridInfo& grid, std::shared_ptr<VolumeSource> source, int frame,
@@ -64,9 +99,18 @@ Pyramid::Pyramid(std::shared_ptr<const Volume> volume)
       tile_(tile_for(*held_, glm::ivec3(1), cache_->capacity())) {}
 
 Block Pyramid::read(int level, const Region& region, Reduction reduction, const Progress& progress, int threads) const {
-  if (held_ && level == held_level_) return held_->voxels.cropped(region);
-  const int halvings = std::max(level + 1 - stored_levels_, 0);
+  Block compact = read_compact(level, region, reduction, progress, threads);
+  if (compact.dims == region.count()) return compact;
   Block block(region.count(), type_, scale_);
+  block.fill({.high = block.dims}, compact);
+  return block;
+}
+
+Block Pyramid::read_compact(int level, const Region& region, Reduction reduction, const Progress& progress,
+                            int threads) const {
+  if (held_ && level == held_level_) return compacted(held_->voxels.cropped(region));
+  const int halvings = std::max(level + 1 - stored_levels_, 0);
+  Mosaic mosaic(region);
   const Tiling tiles(region, tile_, levels_.at(level).dims);
   const auto key_of = [&](const Region& tile) {
     return BlockCache::Key{this,
@@ -75,11 +119,11 @@ Block Pyramid::read(int level, const Region& region, Reduction reduction, const 
   const auto take = [&](const Region& tile, const Progress& step) {
     // Each halving has cost eight times the reads. Twice that keeps a level until the pass that builds it is over.
     const BlockCache::Shared found = cache_->find_or_make(key_of(tile), std::exp2(4 * std::min(halvings, 6)), [&] {
-      if (halvings > 0) return build(level, tile, reduction, step);
+      if (halvings > 0) return compacted(build(level, tile, reduction, step));
       // A source for one thread may not survive a cancelled read.
-      return source_->read_level(level, frame_, tile, source_->is_concurrent() ? step : Progress());
+      return compacted(source_->read_level(level, frame_, tile, source_->is_concurrent() ? step : Progress()));
     });
-    if (found) block.paste(*found, tile.low - region.low);
+    if (found) mosaic.add(tile, *found);
     return found != nullptr;
   };
 
@@ -93,7 +137,7 @@ Block Pyramid::read(int level, const Region& region, Reduction reduction, const 
       cache_->wait_for(key_of(tiles[i]));
     }
   }
-  return block;
+  return std::move(mosaic).compact();
 }
 
 // A finer tile at a time, so that a deep recursion holds little.
@@ -105,7 +149,8 @@ Block Pyramid::build(int level, const Region& region, Reduction reduction, const
   const auto build_piece = [&](size_t i, const Progress& step) {
     const Region piece = pieces[i];
     const Region under{(region.low + piece.low) * factors, glm::min((region.low + piece.high) * factors, fine_dims)};
-    block.paste(halved(read(level - 1, under, reduction, step), factors, reduction, missing_), piece.low);
+    const Block fine = read_compact(level - 1, under, reduction, step);
+    fine.size() == 1 ? block.fill(piece, fine) : block.paste(halved(fine, factors, reduction, missing_), piece.low);
   };
   parallel_parts(pieces.size(), progress, build_piece, 1);
   return block;
@@ -121,7 +166,7 @@ const std::vector<Exact>& Pyramid::labels() const {
   std::atomic<bool> whole = true;
   parallel_for(tiles.size(), 1, [&](size_t i, size_t /*end*/) {
     if (!whole) return;
-    const Block block = read(0, tiles[i], Reduction::commonest, {});
+    const Block block = read_compact(0, tiles[i], Reduction::commonest, {});
     const VoxelView voxels = view_of(block, missing_);
     const std::vector<Exact> found = distinct_labels(voxels);
     if (found.empty() && measure(voxels).missing < block.size()) whole = false;

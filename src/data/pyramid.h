@@ -25,6 +25,9 @@ class Pyramid {
   // `region` lies within the level. The block has the volume's type and scale. `reduction` plays no part for a level
   // that the file holds. `progress` is called often, so that it can cancel. `threads` is 0 for one per core.
   Block read(int level, const Region& region, Reduction reduction, const Progress& progress, int threads = 1) const;
+  // The same, but it may give just one voxel where all are alike, as they are in most of a sparse store.
+  Block read_compact(int level, const Region& region, Reduction reduction, const Progress& progress,
+                     int threads = 1) const;
 
   // As distinct_labels. The first call reads the whole finest level.
   const std::vector<Exact>& labels() const;

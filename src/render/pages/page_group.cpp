@@ -1,7 +1,6 @@
 #include "render/pages/page_group.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "spline/spline_grid.h"
 
@@ -26,7 +25,7 @@ Region samples_for(glm::ivec3 first_cell, glm::ivec3 dims, Edges edges) {
   return region;
 }
 
-// A region that passes a wall is read in two parts, each in its own period.
+// As Pyramid::read_compact. A region that passes a wall is read in two parts, each in its own period.
 Block read_wrapped(const GroupRequest& request, const Region& region, const Progress& progress) {
   const glm::ivec3 dims = request.grid->level.dims;
   const glm::ivec3 low = (region.low % dims + dims) % dims;
@@ -39,22 +38,42 @@ Block read_wrapped(const GroupRequest& request, const Region& region, const Prog
     for (const Region& part : {before, after}) {
       const Block read = read_wrapped(request, part, progress);
       if (whole.bytes.empty()) whole = Block(region.count(), read.type, read.scale);
-      whole.paste(read, part.low - region.low);
+      const Region place{part.low - region.low, part.high - region.low};
+      read.size() == 1 ? whole.fill(place, read) : whole.paste(read, place.low);
     }
     return whole;
   }
-  return request.volume->pyramid().read(request.grid->number, {low, low + region.count()}, request.grid->reduction,
-                                        progress);
+  return request.volume->pyramid().read_compact(request.grid->number, {low, low + region.count()},
+                                                request.grid->reduction, progress);
 }
 
-// Most of a sparse store is one value, and needs no more than a look.
-Statistics measure_samples(const Block& block, VoxelView samples) {
-  const size_t width = width_of(block.type);
-  if (std::memcmp(block.at(0), block.at(1), (block.size() - 1) * width) != 0) return measure(samples);
-  samples.dims = glm::ivec3(1);
-  Statistics one = measure(samples);
-  one.missing *= block.size();
-  return one;
+// The least and the greatest stored value.
+template <typename T>
+Block extremes_of(const Block& block) {
+  constexpr size_t lanes = 64;  // a fixed count, for vector instructions
+  const std::span<const T> values = block.as<T>();
+  std::array<T, lanes> lows{}, highs{}, next{};
+  lows.fill(values[0]);
+  highs.fill(values[0]);
+  for (size_t at = 0; at < values.size(); at += lanes) {
+    std::copy_n(&values[std::min(at, values.size() - lanes)], lanes, next.begin());
+    for (size_t i = 0; i < lanes; ++i) {
+      lows[i] = next[i] < lows[i] ? next[i] : lows[i];
+      highs[i] = next[i] > highs[i] ? next[i] : highs[i];
+    }
+  }
+  Block extremes({2, 1, 1}, block.type, block.scale);
+  std::ranges::copy(std::array{std::ranges::min(lows), std::ranges::max(highs)}, extremes.as<T>().begin());
+  return extremes;
+}
+
+// Only the range and the missing count hold. Most groups are hidden, so for the usual types that is all that is found.
+Statistics measure_range(const Block& block, const std::vector<Interval>& missing) {
+  if (missing.empty() && block.size() >= 64) {
+    if (block.type == ScalarType::uint8) return measure(view_of(extremes_of<uint8_t>(block), {}));
+    if (block.type == ScalarType::uint16) return measure(view_of(extremes_of<uint16_t>(block), {}));
+  }
+  return measure(view_of(block, missing));
 }
 
 glm::vec2 widened(glm::vec2 range, float factor) {
@@ -119,8 +138,7 @@ PageGroup build_group(const GroupRequest& request, const Progress& progress) {
   const glm::ivec3 dims = request.grid->level.dims;
   const Region region = samples_for(request.grid->first_cell(request.entry, 0), dims, paged.edges());
   const Block block = read_wrapped(request, region, progress);
-  const VoxelView samples = view_of(block, paged.volume().missing);
-  const Statistics statistics = measure_samples(block, samples);
+  const Statistics statistics = measure_range(block, paged.volume().missing);
   if (statistics.missing == block.size()) return {{all_missing}};
 
   // Natural edges and filled holes extrapolate, so only the coefficients bound those.
@@ -130,9 +148,10 @@ PageGroup build_group(const GroupRequest& request, const Progress& progress) {
   const glm::vec2 bound =
       widened({coding.sample(statistics.min), coding.sample(statistics.max)}, overshoot_of(paged.filter()));
   PageGroup group{{{unmarked(bound.x), unmarked(bound.y)}}};
+  if (block.size() == 1) return group;
   if (bounded && (group.summary.is_even() || !(request.needs_pages || request.shows(bound)))) return group;
 
-  SampleRows rows(samples, statistics, coding);
+  SampleRows rows(view_of(block, paged.volume().missing), statistics, coding);
   if (const Statistics& whole = paged.volume().statistics; rows.fill_range) {
     rows.fill_range = {coding.sample(std::min(whole.min, statistics.min)),
                        coding.sample(std::max(whole.max, statistics.max))};

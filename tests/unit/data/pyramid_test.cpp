@@ -83,7 +83,7 @@ TEST(Halving, KeepsWhatTheReductionNamesAndLeavesOutWhatIsMissing) {
 
 TEST_F(Pyramids, ThreadsBuildTheCoarseLevelsFromOnePassOverASourceThatTheyTakeTurnsAt) {
   for (const glm::ivec3 chunk : {glm::ivec3(16), glm::ivec3(150, 1, 1), glm::ivec3(150, 131, 1)}) {
-    const auto spark = [](glm::ivec3 at) { return at == glm::ivec3(149, 77, 5) ? 9 : 1; };
+    const auto spark = [](glm::ivec3 at) { return at == glm::ivec3(149, 77, 5) ? 9 : at.x % 2; };
     const auto source = std::make_shared<CountingSource>(glm::ivec3(150, 131, 120), chunk, spark);
     const Pyramid pyramid(source->info, source, 0);
     {

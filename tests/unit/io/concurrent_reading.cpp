@@ -38,7 +38,11 @@ class ConcurrentReading : public testing::Test {
   }
 
   std::string write(const std::string& name, const Volume& volume) const {
-    io::write_volume({folder_ / name}, volume, std::array{0}, {});
+    struct Unread : VolumeSource {
+      using VolumeSource::VolumeSource;
+      Block read(int /*frame*/, const Region& /*region*/, const Progress& /*progress*/) override { fail("read"); }
+    } source(volume);
+    io::write_volume({folder_ / name}, source, volume, std::array{0}, {});
     return folder_ / name;
   }
 

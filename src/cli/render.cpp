@@ -130,19 +130,15 @@ void run_render(const Arguments& arguments) {
   Composer composer(renderer);
 
   const bool timed = arguments.has("json") || !output.wanted();
-  const auto view_of = [&](int frame) {
-    LoadedScene view = loaded;
-    view.scene.camera = orbited(loaded.scene.camera, 360.0 * frame / count);
-    return view;
-  };
   if (timed) warm_up_orbit(composer, loaded, size, progress.part(0, 0));
-  // An orbit that is only timed has its pages loaded first.
-  for (int frame = 1; frame < count && !output.wanted() && composer.stats().paged; ++frame)
-    composer.draw(view_of(frame), size, progress.part(0, 0), false);
   std::vector<FrameStats> frames;
   for (int frame = 0; frame < count; ++frame) {
+    LoadedScene view = loaded;
+    view.scene.camera = orbited(loaded.scene.camera, 360.0 * frame / count);
     const Progress part = progress.part(static_cast<double>(frame) / count, (frame + 1.0) / count);
-    output.add(composer.draw(view_of(frame), size, part.part(0, 0.8), output.wanted()), part.part(0.8, 1));
+    // A view that is only timed has its pages loaded first.
+    if (!output.wanted() && composer.stats().paged) composer.draw(view, size, part.part(0, 0), false);
+    output.add(composer.draw(view, size, part.part(0, 0.8), output.wanted()), part.part(0.8, 1));
     frames.push_back(composer.stats());
   }
   if (const auto scene_path = arguments.text("save-scene")) save_scene(loaded, *scene_path);

@@ -288,7 +288,7 @@ void Application::run() {
     if (documents_.quitting()) break;
     news |= follow_notices();
 
-    const bool shows_progress = work_.dialogs.task || documents_.loading() ||
+    const bool shows_progress = work_.dialogs.task || documents_.loading() || work_.view.status.loading ||
                                 (work_.lab.sweep && work_.lab.sweep->running) || interface_.controls().tooltip_due();
     news |= shows_progress && (work_.now - last_present_ >= progress_interval || at_rest());
     if (news) {

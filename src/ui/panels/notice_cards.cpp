@@ -61,7 +61,7 @@ void notice_cards(Context& context, Notices& notices, const Dialogs& dialogs, co
     stack.add("pages", 420, [&] {
       write(text);
       ImGui::SameLine();
-      write(fmt::format("{} {} to go", loading->groups, loading->groups == 1 ? "block" : "blocks"), colours::dim);
+      write(fmt::format("{} {} queued", loading->groups, loading->groups == 1 ? "block" : "blocks"), colours::dim);
     });
   }
   if (dialogs.task && !dialogs.task->blocking) {

@@ -27,7 +27,8 @@ void timing_card(Controls& ui, const Scene& scene, const ViewState& view, const 
   if (scene.layout == Layout::quad) return brief_timing(view, api, frame_ms);
 
   std::string state = fmt::format("{}  ·  sharing {}", name(scene.first().filter), name(hardware.sharing));
-  if (status.stats->paged) state += fmt::format("  ·  level {}", status.stats->level);
+  if (status.stats->paged)
+    state += status.stats->is_draft ? "  ·  draft" : fmt::format("  ·  level {}", status.stats->level);
   if (status.reduction > 1) {
     state += fmt::format("  ·  1/{} size", status.reduction);
   } else if (status.refinement > 0 && status.refinement < scene.refine) {

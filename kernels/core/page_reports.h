@@ -49,22 +49,38 @@ FUNCTION void report(RESOURCES, int entry, int rank) {
   if (index < params.most_reports) reports[REPORT_LIST + index] = uint(8 * entry + rank);
 }
 
-// The worst status of the pages in which a sample at `p` may fall. RANK_USED reports only those that have a slot.
-FUNCTION int pages_around(RESOURCES, LayerParams layer, vec3 p, float best, int rank) {
+// Of the pages in which a sample may fall.
+STRUCT(Around) {
+  int status;  // the worst
+  int cells;   // the fewest along a side
+  int shown;   // 1 if a march may take samples there
+};
+
+// RANK_USED reports only those that have a slot.
+FUNCTION Around pages_around(RESOURCES, LayerParams layer, vec3 p, float best, int rank) {
   vec3 reach = splat3(2.0f * page_slack(layer.grid));
   ivec3 low = page_place(layer.grid, p - reach);
   ivec3 high = page_place(layer.grid, p + reach);
   int split = (low.x != high.x ? 1 : 0) + (low.y != high.y ? 2 : 0) + (low.z != high.z ? 4 : 0);
-  int worst = PAGES_PRESENT;
+  Around around;
+  around.status = PAGES_PRESENT;
+  around.cells = PAGE_CELLS * GROUP_PAGES;
+  around.shown = 0;
   // Every subset of the axes that are split, down to none.
   for (int corner = split; corner >= 0; corner = corner == 0 ? -1 : (corner - 1) & split) {
     ivec3 place = low + (high - low) * ivec3(corner & 1, (corner >> 1) & 1, corner >> 2);
     Page page = page_at(PASS, layer.grid, place * PAGE_CELLS);
     int status = page_status(PASS, layer, page, best);
     if (rank != RANK_USED || page.slot >= 0) report(PASS, page.entry, rank + (status == PAGES_MISSING ? 0 : 1));
-    worst = max(worst, status);
+    around.status = max(around.status, status);
+    around.cells = min(around.cells, page.cells);
+    vec2 range = block_map[2 * page.entry];
+    bool is_constant = page.slot < 0 && range.x == range.y;
+    range = value_range(layer.filter_kind, range);
+    if (page.slot >= 0 || (is_constant && is_shown(PASS, layer.medium, layer.shows, range.x, range.y)))
+      around.shown = 1;
   }
-  return worst;
+  return around;
 }
 
 // For an item that cannot go on: the rank at which it should report what it needs.

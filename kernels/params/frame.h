@@ -139,7 +139,7 @@ STRUCT(FrameParams) {
 
 // The words of `reports`. Those from REPORT_LIST on are each an entry of the page table times 8, plus a RANK_.
 #define REPORT_COUNT 0
-#define REPORT_MOVING 1
+#define REPORT_SAMPLES 1  // the most that a ray takes in this round, with its bits inverted
 #define REPORT_UNFINISHED 2
 #define REPORT_BEYOND 3
 #define REPORT_LEADER 4  // the lowest item that is blocked, or NO_LEADER

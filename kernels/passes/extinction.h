@@ -46,7 +46,7 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   if (filled[cell] != 0u) return;
   int status = PAGES_PRESENT;
   for (int i = 0; i < 4; ++i)
-    status = max(status, pages_around(PASS, params.layer, corner_of(PASS, centre, i), 0.0f, RANK_USED));
+    status = max(status, pages_around(PASS, params.layer, corner_of(PASS, centre, i), 0.0f, RANK_USED).status);
   if (status == PAGES_MISSING) {
     int rank = blocked_rank(PASS, cell);
     for (int i = 0; i < 4; ++i) pages_around(PASS, params.layer, corner_of(PASS, centre, i), 0.0f, rank);

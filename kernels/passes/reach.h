@@ -9,12 +9,12 @@
 // Of page borders in one pass, which keeps its loops short.
 #define MOST_CROSSINGS 128
 
-// Where the ray comes within the slack of the next page, from t on.
-FUNCTION float leave_page(Grid space, Walk walk, float t) {
+// Where the ray comes within the slack of the next page or group, of `cells` a side, from t on.
+FUNCTION float leave_page(Grid space, Walk walk, float t, int cells) {
   float slack = page_slack(space);
   vec3 ahead = point_at(walk.ray, t) + walk.side * (2.0f * slack);
-  vec3 low = to_vec3(page_place(space, ahead) * PAGE_CELLS - 1);
-  vec3 high = low + splat3(float(PAGE_CELLS));
+  vec3 low = to_vec3(((page_place(space, ahead) * PAGE_CELLS) & -cells) - 1);
+  vec3 high = low + splat3(float(cells));
   // A period ends a page early.
   vec3 wraps = min(xyz(space.period), splat3(1.0f));
   low = max(low, wraps - splat3(1.0f));
@@ -24,10 +24,11 @@ FUNCTION float leave_page(Grid space, Walk walk, float t) {
   return max(t + rest, t * 1.000001f + 1e-4f);
 }
 
-// (where the stretch first lacks a page, or FAR; the status of that page). Unless `rank` is RANK_USED, it goes on to
-// the end, and reports all.
-FUNCTION vec2 first_gap(RESOURCES, Stretch stretch, int x, int y, float best, int rank) {
+// (where the stretch first lacks a page, or FAR; the status of that page; the most samples before that). Unless `rank`
+// is RANK_USED, it goes on to the end, and reports all.
+FUNCTION vec3 first_gap(RESOURCES, Stretch stretch, int x, int y, float best, int rank) {
   vec2 gap = vec2(FAR, float(PAGES_PRESENT));
+  float samples = 1.0f;
   for (int row = 0; row < LAYERS; ++row) {
     LayerParams layer = layer_table[row];
     Stretch own = within_grid(stretch, layer.grid);
@@ -36,20 +37,23 @@ FUNCTION vec2 first_gap(RESOURCES, Stretch stretch, int x, int y, float best, in
     for (int i = 0; i < (OUTLINE != 0 ? 5 : 1) && t >= own.start - 2e-3f && t <= own.end + 2e-3f; ++i) {
       int away = params.outline_width * (i == 0 ? 0 : i % 2 * 2 - 1);
       vec3 p = slice_point(PASS, layer.grid, i < 3 ? x + away : x, i < 3 ? y : y + away);
-      int status = pages_around(PASS, layer, p, best, rank);
+      int status = pages_around(PASS, layer, p, best, rank).status;
       if (status > int(gap.y)) gap = vec2(stretch.start, float(status));
     }
 #else
     Walk walk = walk_of(map_ray(layer.grid.from_voxel, stretch.ray));
     int crossings = 0;
-    for (float t = own.start; t <= own.end && (t < gap.x || rank != RANK_USED); t = leave_page(layer.grid, walk, t)) {
-      int status = pages_around(PASS, layer, point_at(walk.ray, t), best, rank);
+    for (float t = own.start; t <= own.end && (t < gap.x || rank != RANK_USED);) {
+      Around around = pages_around(PASS, layer, point_at(walk.ray, t), best, rank);
       bool enough = ++crossings > MOST_CROSSINGS / LAYERS && t > stretch.start + 1.0f;
-      if ((status != PAGES_PRESENT || enough) && t < gap.x) gap = vec2(t, float(status));
+      if ((around.status != PAGES_PRESENT || enough) && t < gap.x) gap = vec2(t, float(around.status));
+      float next = leave_page(layer.grid, walk, t, around.cells);
+      if (around.shown != 0) samples += min(next, own.end) - t;
+      t = next;
     }
 #endif
   }
-  return gap;
+  return vec3(gap.x, gap.y, samples);
 }
 
 // Magenta stripes, as a solid, where data could not be read.
@@ -92,13 +96,13 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   float to = floor(stretch.start) + params.last_step;
   to = to < stretch.end ? min(to, last) : last;
   stretch.end = min(stretch.end, to);
-  vec2 gap = first_gap(PASS, stretch, x, y, best, RANK_USED);
+  vec3 gap = first_gap(PASS, stretch, x, y, best, RANK_USED);
   to = min(to, floor(gap.x));
   if (to < last) reports[REPORT_UNFINISHED] = 1u;
 
   if (to > stretch.start) {
     planes[to_index] = bits_of(to);
-    reports[REPORT_MOVING] = 1u;
+    if (~uint(gap.z) < reports[REPORT_SAMPLES]) atomic_min_to(reports, REPORT_SAMPLES, ~uint(gap.z));
   } else if (int(gap.y) == PAGES_UNREADABLE) {
     mark_gap(PASS, x, y, pixel, MODE == MODE_COMPOSITE ? stretch.depth + stretch.start : 0.0f);
     planes[from_index] = bits_of(FAR);

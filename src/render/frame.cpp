@@ -270,14 +270,14 @@ void Frame::plan_flat_layers(const Particles& particles) {
 
 void Frame::plan_march(const Piece& piece, bool resume) {
   if (choices_.paged) return plan_paged_march(piece);
-  plan_patches(*in_.launches, piece, stretches_, [=, this](language::FrameParams params) {
+  plan_patches(*in_.launches, piece, stretches_, HUGE_VAL, [=, this](language::FrameParams params) {
     params.resume = resume;
     piece.layer != nullptr ? march_layer(piece, params) : march_pool(params);
   });
 }
 
 // Each ray is cut into stretches, and each stretch's pixels into square patches.
-void Frame::plan_patches(LaunchQueue& launches, const Piece& piece, size_t stretches,
+void Frame::plan_patches(LaunchQueue& launches, const Piece& piece, size_t stretches, double most_samples,
                          const std::function<void(language::FrameParams)>& march) const {
   const double chord = longest_chord(piece.box, in_.resources->world_from_voxel) / in_.resources->step + 2;
   const glm::ivec2 size(piece.area.z - piece.area.x, piece.area.w - piece.area.y);
@@ -297,7 +297,7 @@ void Frame::plan_patches(LaunchQueue& launches, const Piece& piece, size_t stret
   const double rays = 1.0 * size.x * size.y / static_cast<double>(per_stretch);
   const double steps = choices_.mode == Mode::slice ? 1 : std::min(chord, steps_per_stretch_);
   const auto layers = static_cast<double>(piece.layer != nullptr ? 1 : in_.resources->layers.size());
-  launches.add(stretches * per_stretch, {rays * steps * layers, rays}, queue);
+  launches.add(stretches * per_stretch, {rays * std::min(steps * layers, most_samples), rays}, queue);
 }
 
 void Frame::map_distances(const DrawnLayer& layer, const language::FrameParams& params, const gpu::Buffer& distances) {

@@ -78,7 +78,8 @@ class Frame {
   void plan_volumes(const Particles& particles);
   void plan_flat_layers(const Particles& particles);
   void plan_march(const Piece& piece, bool resume);
-  void plan_patches(LaunchQueue& launches, const Piece& piece, size_t stretches,
+  // `most_samples` is for each ray, in one stretch.
+  void plan_patches(LaunchQueue& launches, const Piece& piece, size_t stretches, double most_samples,
                     const std::function<void(language::FrameParams)>& march) const;
   void march_layer(const Piece& piece, language::FrameParams params);
   void march_pool(const language::FrameParams& params);

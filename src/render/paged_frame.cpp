@@ -51,18 +51,20 @@ PagedPass Frame::paged_pass(const Piece& piece, std::span<const DrawnLayer> laye
                      {&gathered, &targets_->planes, &in_.resources->extras, &pages.table(), &targets_->layer_table,
                       &pages.marks(), &pages.reports()});
   };
-  pass.plan_march = [=, this, &pages, &gathered](LaunchQueue& launches) {
-    plan_patches(launches, piece, 1, [=, this, &pages, &gathered](language::FrameParams patch) {
-      patch.resume = 1;
-      patch.layer = rows.front();
-      std::vector<const gpu::Resource*> slots{
-          &gathered, &targets_->planes, in_.counts, &in_.resources->extras, &in_.resources->table, &pages.table()};
-      if (piece.layer == nullptr) slots.push_back(&targets_->layer_table);
-      slots.push_back(&pages.storage());
-      const gpu::KernelSpec spec = piece.layer != nullptr ? march_kernel(choices_, choices.front()) : pool_kernel();
-      in_.backend->run_whole(in_.backend->build(spec), {patch.area.z - patch.area.x, patch.area.w - patch.area.y, 1},
-                             patch, slots);
-    });
+  const bool skips = std::ranges::all_of(choices, [&](const LayerChoices& it) { return it.skips(choices_); });
+  pass.plan_march = [=, this, &pages, &gathered](LaunchQueue& launches, int samples) {
+    plan_patches(
+        launches, piece, 1, skips ? samples : HUGE_VAL, [=, this, &pages, &gathered](language::FrameParams patch) {
+          patch.resume = 1;
+          patch.layer = rows.front();
+          std::vector<const gpu::Resource*> slots{
+              &gathered, &targets_->planes, in_.counts, &in_.resources->extras, &in_.resources->table, &pages.table()};
+          if (piece.layer == nullptr) slots.push_back(&targets_->layer_table);
+          slots.push_back(&pages.storage());
+          const gpu::KernelSpec spec = piece.layer != nullptr ? march_kernel(choices_, choices.front()) : pool_kernel();
+          in_.backend->run_whole(in_.backend->build(spec),
+                                 {patch.area.z - patch.area.x, patch.area.w - patch.area.y, 1}, patch, slots);
+        });
   };
   return pass;
 }

@@ -76,6 +76,7 @@ PageReports PagePool::listen(gpu::Backend& backend, const std::function<void()>&
                              std::span<const GroupRequest> grids) {
   std::array<int, REPORT_LIST> head{};
   head[REPORT_LEADER] = NO_LEADER;
+  head[REPORT_SAMPLES] = ~0;
   backend.write(reports_, gpu::bytes_of(head));
   backend.fill(marks_, ~0U);
   pass();
@@ -85,8 +86,7 @@ PageReports PagePool::listen(gpu::Backend& backend, const std::function<void()>&
 
   // The order of the reports is chance, and must not decide anything.
   std::ranges::sort(words);
-  PageReports heard{head[REPORT_MOVING] != 0, head[REPORT_UNFINISHED] != 0, head[REPORT_BEYOND] != 0,
-                    head[REPORT_LEADER]};
+  PageReports heard{~head[REPORT_SAMPLES], head[REPORT_UNFINISHED] != 0, head[REPORT_BEYOND] != 0, head[REPORT_LEADER]};
   const auto used = std::ranges::stable_partition(words, [](int word) { return word % 8 < RANK_USED; });
   for (const int word : used) table_.use(word / 8);
   heard.requests = requests_for({words.begin(), used.begin()}, grids);
@@ -157,12 +157,12 @@ bool PagePool::load(gpu::Backend& backend, const GroupRequest& request, const Pa
       const Page& page = group.pages[i];
       if (((request.pages >> i & 1) != 0) != asked || page.summary.is_even()) continue;
       if (table_.has_slot(request.entry, i) || (!asked && !request.shows(page.summary.range))) continue;
-      if (!table_.has_spare_slot()) {
-        overflowed_ |= asked;
+      if (!table_.has_spare_slot() && !(asked && table_.drop_guess())) {
+        overflowed_ |= asked && evicts && table_.frame_uses_every_slot();
         had_room &= !asked || evicts;
         if (!asked || !evicts) continue;
       }
-      const int slot = slots.emplace_back(table_.give_slot(request.entry, i));
+      const int slot = slots.emplace_back(table_.give_slot(request.entry, i, !asked));
       if (buffer_) {
         backend.write(buffer_, gpu::bytes_of(page.coefficients), slot * page_floats * sizeof(float));
       } else {

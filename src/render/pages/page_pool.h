@@ -8,7 +8,7 @@ namespace splinecast {
 
 // What a pass told of the pages that it met. See kernels/core/page_reports.h.
 struct PageReports {
-  bool moving = false;      // a ray has a stretch to march
+  int samples = 0;  // the most that a ray takes in its next stretch, if it skips; 0 where none has a stretch to march
   bool unfinished = false;  // a ray will not be at its end after that
   bool beyond = false;      // a ray goes on past this pass's depth
   int leader = NO_LEADER;

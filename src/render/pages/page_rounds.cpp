@@ -25,7 +25,7 @@ std::optional<FrameWork> PageRounds::queue_next(double limit) {
   if (waits && !reports_.requests.empty()) {
     demand_->note(reports_.requests);
     pool_->serve(*backend_, reports_.requests, ms_to_wait, true, demand_->marks_gaps);
-  } else if (!reports_.unfinished || (!waits && !reports_.moving)) {
+  } else if (!reports_.unfinished || (!waits && reports_.samples == 0)) {
     end_pass();
   } else {
     start_round();
@@ -41,11 +41,11 @@ void PageRounds::start_round() {
   reports_ = pool_->listen(
       *backend_, [&] { pass.reach(std::exchange(begun_, true), leader); }, pass.grids);
   evictions_ = pool_->evictions();
-  idle_rounds_ = reports_.moving || reports_.leader != leader ? 0 : idle_rounds_ + 1;
+  idle_rounds_ = reports_.samples > 0 || reports_.leader != leader ? 0 : idle_rounds_ + 1;
   if (idle_rounds_ > most_idle_rounds)
     fail("one step of a ray needs more pages than the device's memory holds; raise --max-memory or lower --step");
   if (pass.waits) pool_->prepare(reports_.requests);
-  if (reports_.moving) pass.plan_march(marches_);
+  if (reports_.samples > 0) pass.plan_march(marches_, reports_.samples);
 }
 
 void PageRounds::end_pass() {
@@ -58,7 +58,7 @@ void PageRounds::end_pass() {
     while (!passes_[pass_].waits) ++pass_;
   }
   ++pass_;
-  reports_ = {.moving = true, .unfinished = true};
+  reports_ = {.samples = 1, .unfinished = true};
 }
 
 }  // namespace splinecast

@@ -22,7 +22,8 @@ struct PagedPass {
   bool waits = true;
   // Runs the kernel that reports. It is told whether the rays have begun, and the leader.
   std::function<void(bool, int)> reach;
-  std::function<void(LaunchQueue&)> plan_march;
+  // It is told PageReports::samples.
+  std::function<void(LaunchQueue&, int)> plan_march;
 };
 
 // Takes rays through their passes in rounds: find how far each can go, march it so far, and load what stopped it.
@@ -44,7 +45,7 @@ class PageRounds {
   std::vector<PagedPass> passes_;
   size_t pass_ = 0;
   bool begun_ = false;
-  PageReports reports_{.moving = true, .unfinished = true};  // of this round
+  PageReports reports_{.samples = 1, .unfinished = true};  // of this round
   LaunchQueue marches_;
   size_t evictions_ = 0;  // as the round started
   int idle_rounds_ = 0;

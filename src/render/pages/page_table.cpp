@@ -14,7 +14,7 @@ void PageTable::use(int entry) {
   leaf_order_.use(entry / PAGES_IN_GROUP);
   if (const int slot = page_entry(entry).link; slot >= 0) {
     slot_order_.use(slot);
-    slots_[slot].frame = frame_;
+    slots_[slot] = {entry, frame_};
   }
 }
 
@@ -26,7 +26,7 @@ bool PageTable::has_spare_slot() const {
 }
 
 void PageTable::clear_slot(int slot) {
-  const int entry = std::exchange(slots_[slot].entry, -1);
+  const int entry = std::exchange(slots_[slot], {}).entry;
   if (entry < 0) return;
   page_entry(entry).link = -1;
   changed_leaves_.insert(entry / PAGES_IN_GROUP);
@@ -61,15 +61,24 @@ void PageTable::describe(int group, const PageGroup& built) {
   changed_leaves_.insert(own.link);
 }
 
-int PageTable::give_slot(int group, int page) {
+int PageTable::give_slot(int group, int page, bool is_guess) {
   const int entry = groups_.at(group).link * PAGES_IN_GROUP + page;
   const int slot = slot_order_.oldest();
   clear_slot(slot);
-  slots_[slot].entry = entry;
   page_entry(entry).link = slot;
   use(entry);
+  slots_[slot].is_guess = is_guess;
+  if (is_guess) guesses_.push_back(slot);
+  if (guesses_.size() > slots_.size()) guesses_.pop_front();
   changed_leaves_.insert(entry / PAGES_IN_GROUP);
   return slot;
+}
+
+bool PageTable::drop_guess() {
+  while (!guesses_.empty() && !slots_[guesses_.front()].is_guess) guesses_.pop_front();
+  if (guesses_.empty()) return false;
+  clear_slot(guesses_.front());
+  return true;
 }
 
 void PageTable::send(gpu::Backend& backend, const gpu::Buffer& table) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <set>
 #include <unordered_map>
 
@@ -27,12 +28,15 @@ class PageTable {
   void use(int entry);
   // Whether a slot is free, or has not been used for some frames.
   bool has_spare_slot() const;
+  bool frame_uses_every_slot() const { return slots_[slot_order_.oldest()].frame == frame_; }
   // Grows whenever a page or a group loses its place.
   size_t evictions() const { return evictions_; }
 
   void describe(int group, const PageGroup& built);
-  // Once its group is described. Returns the page's slot.
-  int give_slot(int group, int page);
+  // Once its group is described. Returns the page's slot. A guess is one that no ray has asked for.
+  int give_slot(int group, int page, bool is_guess);
+  // Empties the slot of the oldest guess that no ray has used. False if there is none.
+  bool drop_guess();
   // Writes what has changed.
   void send(gpu::Backend& backend, const gpu::Buffer& table);
 
@@ -50,6 +54,7 @@ class PageTable {
   struct Slot {
     int entry = -1;
     int64_t frame = 0;  // of its last use
+    bool is_guess = false;
   };
 
   Entry& page_entry(int entry) { return leaves_[entry / PAGES_IN_GROUP].pages[entry % PAGES_IN_GROUP]; }
@@ -59,6 +64,7 @@ class PageTable {
   std::vector<Leaf> leaves_;
   std::vector<Slot> slots_;
   Recency leaf_order_, slot_order_;
+  std::deque<int> guesses_;  // slots, oldest first; some are guesses no longer
   std::set<int> changed_groups_, changed_leaves_;
   int64_t frame_ = 0;
   size_t evictions_ = 0;

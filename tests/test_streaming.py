@@ -92,6 +92,20 @@ def test_samples_are_the_whole_splines(sample, tmp_path, filter_name, edges):
                                        atol=3e-3)
 
 
+@pytest.mark.parametrize("edge", ["natural", "periodic"])
+def test_particles_cross_blocks_as_in_the_whole_spline(splinecast, saved, edge):
+    x, y, z = np.indices(SHAPE) * 2 * np.pi / np.reshape(SHAPE, (3, 1, 1, 1))
+    values = 1e6 + np.cos(x) * np.sin(2 * y) + np.sin(z)
+    values[40:50, 30:40] = np.nan
+    places = grids.points_to_the_walls(SHAPE, 40)
+    particles = grids.as_text(np.hstack([places, np.random.default_rng(1).normal(size=places.shape)]))
+    command = "trace", saved(values), "--particles", "-", "--dt", 0.1, "--steps", 600, "--edge", edge
+    whole, streamed = (splinecast(*command, *memory, input=particles) for memory in ([], ["--host-memory", "3M"]))
+    assert "stopped at samples that are not finite" in streamed.stderr
+    assert np.linalg.norm(grids.read_table(whole.stdout)[:, :3] - places, axis=1).max() > 40
+    np.testing.assert_allclose(grids.read_table(streamed.stdout), grids.read_table(whole.stdout), atol=2e-3)
+
+
 def test_a_label_or_a_gap_in_one_voxel_is_found(splinecast, sample, saved):
     labels = regions([0, 5, 9]).astype("u8")
     labels[2, 0, 0] = 2 ** 60 + 1
@@ -142,7 +156,7 @@ def test_a_scene_keeps_its_level_and_its_checksum_holds_when_streamed(splinecast
 
 
 @pytest.mark.parametrize("command", [
-    "sample --points - --backend gl", "trace --particles - --dt 1 --steps 1", "coefficients -o out.npy"])
+    "sample --points - --backend gl", "trace --particles - --dt 1 --steps 1 --backend gl", "coefficients -o out.npy"])
 def test_what_needs_the_whole_volume_says_so(splinecast, saved, tmp_path, command):
     name, *options = command.split()
     done = splinecast(name, saved(noise()), *options, *SMALL, input="1 1 1\n", cwd=tmp_path, status=1)
@@ -150,13 +164,11 @@ def test_what_needs_the_whole_volume_says_so(splinecast, saved, tmp_path, comman
 
 
 @pytest.mark.plain_build
-def test_a_streamed_field_samples_and_reads_the_rest_only_to_trace(package, saved):  # noqa: F811
+def test_a_streamed_field_samples_and_traces(package, saved):  # noqa: F811
     values = noise()
-    field = package.Field.open(saved(values), host_memory="3M")
+    field = package.Field.open(saved(values), host_memory="1M")
     index = grids.points_to_the_walls(SHAPE, 100)
     np.testing.assert_allclose(np.column_stack(field.sample(index)),
                                sampled(values, index, "cubic", ["natural"] * 3, np.eye(4)), atol=3e-3)
     ends = [each.trace([[40, 30, 20]], dt=0.01, steps=5).positions for each in (field, package.Field(values))]
     np.testing.assert_allclose(*ends, atol=1e-5)
-    with pytest.raises(package.Error, match="host-memory"):
-        package.Field.open(saved(values), host_memory="1M").trace([[1, 1, 1]], dt=1, steps=1)

@@ -75,8 +75,7 @@ void trace_run(splinecast_field& handle, splinecast_run* given) {
       throw Error("cancelled", Error::Kind::cancelled);
   });
   handle.use([&] {
-    Tracer tracer = Tracer::on(handle.field->is_streamed() ? *handle.whole.get() : *handle.field, particles_of(run),
-                               {run.dt, run.damping}, handle.threads);
+    Tracer tracer = Tracer::on(*handle.field, particles_of(run), {run.dt, run.damping}, handle.threads);
     const std::vector<TracedParticle> start = tracer.particles();
     tracer.advance(run.steps, progress);
     const std::vector<TracedParticle> end = tracer.particles();

@@ -77,8 +77,7 @@ void create_field(const splinecast_source* given, void* queue, splinecast_field*
   TypedOptions typed = parse_options(source.options);
   handle->threads =
       about("threads", [&] { return static_cast<int>(integer_within(take(typed, "threads", "0"), 0, 4096)); });
-  const std::string host_memory = take(typed, "host-memory", "0");
-  use_host_memory(host_memory, "");
+  use_host_memory(take(typed, "host-memory", "0"), "");
   const Settings settings = settings_from(typed, "");
   for (const auto& [key, value] : typed) {
     const Setting::Group group = setting(key).group;
@@ -91,10 +90,6 @@ void create_field(const splinecast_source* given, void* queue, splinecast_field*
         queue != nullptr ? load_field(source.path, settings) : load_or_stream_field(source.path, settings);
     if (loaded.volume.is_streamed()) {
       handle->field = std::make_unique<Field>(loaded.volume, loaded.options);
-      handle->whole = std::async(std::launch::deferred, [=, path = std::string(source.path), options = loaded.options] {
-        use_host_memory(host_memory);
-        return std::make_unique<Field>(view_of_file(load_field(path, settings).volume, options), options);
-      });
     } else {
       build_field(*handle, view_of_file(loaded.volume, loaded.options), loaded.options, queue);
     }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <future>
-
 #include "api/boundary.h"
 #include "spline/field.h"
 
@@ -21,7 +19,5 @@ struct splinecast_field {
     turns.take(field->on_device()->device(), work);
   }
 
-  // Particles need the whole spline, so a streamed field has this to make it when they first come.
-  std::shared_future<std::unique_ptr<splinecast::Field>> whole;
   splinecast::api::DeviceTurns turns;
 };

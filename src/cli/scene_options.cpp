@@ -91,7 +91,7 @@ LoadedField load_field(const Arguments& arguments, Use use, bool may_stream) {
   ProgressBar bar("Reading");
   const std::string& input = arguments.positionals.at(0);
   const Settings given = given_settings(arguments);
-  LoadedField loaded = may_stream ? load_or_stream_field(input, given, bar.progress())
+  LoadedField loaded = may_stream ? load_or_stream_field(input, given, bar.progress(), use)
                                   : splinecast::load_field(input, given, bar.progress(), use);
   bar.progress()(1);
   print_warnings_of(loaded.volume);

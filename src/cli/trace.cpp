@@ -69,11 +69,13 @@ void run_trace(const Arguments& arguments) {
   const TracePlan plan = given_plan(arguments);
   const int threads = given_threads(arguments);
   check_table_output(arguments);
-  LoadedField loaded = load_field(arguments, Use::simulation);
+  LoadedField loaded = load_field(arguments, Use::simulation, true);
   ParticleTable given = read_particles(*arguments.text("particles"), loaded.volume);
   const size_t count = given.particles.size();
-  const Field field = field_for_tracing(view_of(loaded.volume, loaded.options.edges, loaded.options.filter),
-                                        loaded.options, given.particles, plan.dynamics, plan.steps, threads);
+  const Field field = loaded.volume.is_streamed()
+                          ? Field(std::move(loaded.volume), loaded.options)
+                          : field_for_tracing(view_of(loaded.volume, loaded.options.edges, loaded.options.filter),
+                                              loaded.options, given.particles, plan.dynamics, plan.steps, threads);
   loaded.volume = {};
   if (!field.notice().empty()) warn(field.notice());
   identify_seventh_column(given, field, plan.dynamics);

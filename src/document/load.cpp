@@ -87,7 +87,7 @@ LoadedField load_field(const std::string& input, const Settings& given, const Pr
   return field_of(gather_settings(input, given), progress, use, load_whole);
 }
 
-LoadedField load_or_stream_field(const std::string& input, const Settings& given, const Progress& progress) {
+LoadedField load_or_stream_field(const std::string& input, const Settings& given, const Progress& progress, Use use) {
   const Settings settings = gather_settings(input, given);
   const auto load = [&](const std::shared_ptr<VolumeSource>& file, int frame, const Progress& part) {
     const GridInfo& grid = file->info;
@@ -100,7 +100,7 @@ LoadedField load_or_stream_field(const std::string& input, const Settings& given
         !named || named_filter(settings.layers[0]).value_or(filter_for(named)) == Filter::log_cubic;
     return needs_estimates ? stream_frame(file, frame, part) : stream_unread_frame(file, frame);
   };
-  return field_of(settings, progress, Use::sampling, load);
+  return field_of(settings, progress, use, load);
 }
 
 }  // namespace splinecast

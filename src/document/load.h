@@ -26,8 +26,9 @@ LoadedScene load_scene(const std::string& input, const Settings& given, double a
 // atoms alone.
 LoadedField load_field(const std::string& input, const Settings& given, const Progress& progress = {},
                        Use use = Use::sampling);
-// The same for sampling alone. If the CPU is to do that, a volume whose spline is too large to hold is streamed.
-LoadedField load_or_stream_field(const std::string& input, const Settings& given, const Progress& progress = {});
+// The same, but for work on the CPU, a volume whose spline is too large to hold is streamed.
+LoadedField load_or_stream_field(const std::string& input, const Settings& given, const Progress& progress = {},
+                                 Use use = Use::sampling);
 void require_voxels(const GridInfo& grid);
 
 // The three steps of load_scene, for a caller that keeps the volumes or asks questions on the way.

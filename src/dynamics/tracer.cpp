@@ -27,6 +27,7 @@ struct Tracer::State {
   std::vector<host_kernels::ParticleState> states;
 
   const CpuSampler* cpu = nullptr;
+  std::unique_ptr<BlockSpline> blocks;
   int threads = 0;
   DeviceSampler* on_device = nullptr;
   const gpu::Kernel* kernel = nullptr;
@@ -50,8 +51,9 @@ struct Tracer::State {
   double sweep_on_cpu(int steps) {
     const Stopwatch clock;
     const auto move_range = [&](size_t begin, size_t end) {
-      host_kernels::run_specialised(cpu->filter(), [&](int kind) {
-        const host_kernels::Coefficients grid(cpu->grid());
+      BlockSpline::Cursor cursor(blocks.get());
+      host_kernels::run_specialised(cpu ? cpu->filter() : blocks->filter(), [&](int kind) {
+        const auto grid = cpu ? host_kernels::Coefficients(cpu->grid()) : host_kernels::Coefficients(cursor);
         const host_kernels::Motion motion = units.motion();
         for (size_t i = begin; i < end; ++i) states[i] = advance_particle(grid, kind, motion, states[i], steps);
       });
@@ -73,6 +75,14 @@ struct Tracer::State {
 Tracer::Tracer(const CpuSampler& field, std::vector<Particle> particles, const Dynamics& dynamics, int threads)
     : state_(std::make_unique<State>(field.geometry(), std::move(particles), dynamics)) {
   state_->cpu = &field;
+  state_->threads = threads;
+  state_->sweep_on_cpu(0);
+}
+
+Tracer::Tracer(const BlockSampler& field, std::vector<Particle> particles, const Dynamics& dynamics, int threads) {
+  auto blocks = std::make_unique<BlockSpline>(field);
+  state_ = std::make_unique<State>(blocks->geometry(), std::move(particles), dynamics);
+  state_->blocks = std::move(blocks);
   state_->threads = threads;
   state_->sweep_on_cpu(0);
 }
@@ -99,6 +109,7 @@ Tracer::Tracer(DeviceSampler& field, std::vector<Particle> particles, const Dyna
 
 Tracer Tracer::on(const Field& field, std::vector<Particle> particles, const Dynamics& dynamics, int threads) {
   if (field.cpu() != nullptr) return {*field.cpu(), std::move(particles), dynamics, threads};
+  if (field.is_streamed()) return {*field.by_blocks(), std::move(particles), dynamics, threads};
   return {*field.on_device(), std::move(particles), dynamics};
 }
 
@@ -109,13 +120,13 @@ void Tracer::advance(long long steps, const Progress& progress) {
   State& state = *state_;
   if (state.states.empty()) return;
   // Each sweep evaluates the field once more than it steps, and loads every particle's taps afresh.
-  const double fewest = state.cpu != nullptr ? 16 : 4;
-  const double most = state.cpu != nullptr ? INT_MAX / 2 : most_launch_steps;
+  const double fewest = state.on_device == nullptr ? 16 : 4;
+  const double most = state.on_device == nullptr ? INT_MAX / 2 : most_launch_steps;
   for (long long done = 0; done < steps;) {
     const auto planned = static_cast<int>(std::clamp(state.sweep_steps, fewest, most));
     const auto now = static_cast<int>(std::min<long long>(planned, steps - done));
     const Stopwatch clock;
-    state.kernel_ms += state.cpu != nullptr ? state.sweep_on_cpu(now) : state.sweep_on_device(now);
+    state.kernel_ms += state.on_device == nullptr ? state.sweep_on_cpu(now) : state.sweep_on_device(now);
     if (now == planned) state.sweep_steps = now * std::min(8.0, sweep_ms / clock.ms());
     done += now;
     progress(static_cast<double>(done) / static_cast<double>(steps));

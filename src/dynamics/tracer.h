@@ -5,6 +5,7 @@
 
 #include "base/progress.h"
 #include "dynamics/particle.h"
+#include "spline/block_sampler.h"
 #include "spline/cpu_sampler.h"
 #include "spline/device_sampler.h"
 
@@ -17,6 +18,7 @@ class Tracer {
  public:
   // These fail as wrong usage on a particle with a fault. `threads` is a limit; 0 for one per core.
   Tracer(const CpuSampler& field, std::vector<Particle> particles, const Dynamics& dynamics, int threads = 0);
+  Tracer(const BlockSampler& field, std::vector<Particle> particles, const Dynamics& dynamics, int threads = 0);
   Tracer(DeviceSampler& field, std::vector<Particle> particles, const Dynamics& dynamics);
   static Tracer on(const Field& field, std::vector<Particle> particles, const Dynamics& dynamics, int threads = 0);
   Tracer(Tracer&&) noexcept;

@@ -36,13 +36,8 @@ glm::dvec3 BlockSampler::voxel_of(const Points& points, size_t i) const {
   return voxel - (1.0 - geometry_.walls()) * dims * glm::floor(voxel / dims);
 }
 
-// It ends at walls, and goes on past the faces of a periodic grid.
-Region BlockSampler::surroundings(const Points& points, std::span<const Place> places) const {
-  Region region{glm::ivec3(INT_MAX), glm::ivec3(INT_MIN)};
-  for (const Place& place : places) {
-    const glm::ivec3 cell = glm::floor(voxel_of(points, place.point));
-    region = {glm::min(region.low, cell + 1 - halo_), glm::max(region.high, cell + 1 + halo_)};
-  }
+Region BlockSampler::surroundings(const Region& cells) const {
+  const Region region{cells.low + 1 - halo_, cells.high + halo_};
   const glm::bvec3 walls(geometry_.walls());
   return {glm::mix(region.low, glm::max(region.low, 0), walls),
           glm::mix(region.high, glm::min(region.high, geometry_.dims), walls)};
@@ -70,8 +65,19 @@ Volume BlockSampler::part_of(const Region& region) const {
   return part;
 }
 
+Coding BlockSampler::shared_coding() const {
+  if (coding_) return *coding_;
+  const Volume middle = part_of(surroundings({geometry_.dims / 2, geometry_.dims / 2 + 1}));
+  return linear_coding(middle.view(), middle.statistics, filter_);
+}
+
 size_t BlockSampler::sample_near(const Points& points, std::span<Place> places, const SampleSink& sink) const {
-  const Region region = surroundings(points, places);
+  Region cells{glm::ivec3(INT_MAX), glm::ivec3(INT_MIN)};
+  for (const Place& place : places) {
+    const glm::ivec3 cell = glm::floor(voxel_of(points, place.point));
+    cells = {glm::min(cells.low, cell), glm::max(cells.high, cell + 1)};
+  }
+  const Region region = surroundings(cells);
   if (places.size() > 1 && places.size() * voxel_count(glm::ivec3(2 * halo_)) < voxel_count(region.count()) / 2) {
     size_t outside = 0;
     for (Place& place : places) outside += sample_near(points, {&place, 1}, sink);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "data/block_cache.h"
 #include "spline/grid_geometry.h"
 #include "spline/points.h"
 
@@ -15,6 +16,14 @@ class BlockSampler {
   size_t sample(const Points& points, const SampleSink& sink, int threads = 0, const Progress& progress = {}) const;
 
   const GridGeometry& geometry() const { return geometry_; }
+  Filter filter() const { return filter_; }
+  const std::shared_ptr<BlockCache>& cache() const { return cache_; }
+
+  // The samples that the spline in these cells depends on. They end at walls, and go on past a periodic grid's faces.
+  Region surroundings(const Region& cells) const;
+  Volume part_of(const Region& region) const;
+  // One for all parts. Without a preview, the middle of the volume decides it.
+  Coding shared_coding() const;
 
  private:
   struct Place {
@@ -23,15 +32,14 @@ class BlockSampler {
   };
 
   glm::dvec3 voxel_of(const Points& points, size_t i) const;
-  Region surroundings(const Points& points, std::span<const Place> places) const;
-  Volume part_of(const Region& region) const;
   size_t sample_near(const Points& points, std::span<Place> places, const SampleSink& sink) const;
 
   const Volume& volume_;
   Filter filter_;
   GridGeometry geometry_;
   int halo_;
-  std::optional<Coding> coding_;  // where all parts must share one
+  std::optional<Coding> coding_;                              // where all parts must share one
+  std::shared_ptr<BlockCache> cache_ = BlockCache::shared();  // as --host-memory was when the volume was opened
 };
 
 }  // namespace splinecast

@@ -29,7 +29,8 @@ class Field {
   size_t sample(const Points& points, const SampleSink& sink, int threads = 0, const Progress& progress = {});
 
   bool is_streamed() const { return by_blocks_ != nullptr; }
-  // At most one is not null, and for a streamed volume neither.
+  // Just one is not null.
+  const BlockSampler* by_blocks() const { return by_blocks_.get(); }
   const CpuSampler* cpu() const { return cpu_.get(); }
   DeviceSampler* on_device() const { return on_device_.get(); }
 

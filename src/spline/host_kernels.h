@@ -2,7 +2,7 @@
 #pragma once
 
 #include "prelude_simd.h"
-#include "spline/grid_geometry.h"
+#include "spline/block_spline.h"
 #include "spline/points.h"
 
 namespace splinecast::host_kernels {
@@ -18,7 +18,10 @@ struct Coefficients {
   ptrdiff_t row;
   ptrdiff_t plane;
   bool has_holes;
+  BlockSpline::Cursor* blocks = nullptr;  // in place of `cell_zero`
 
+  explicit Coefficients(BlockSpline::Cursor& cursor)
+      : cell_zero(nullptr), row(BlockSpline::block_taps), plane(row * row), has_holes(true), blocks(&cursor) {}
   explicit Coefficients(const SplineGrid& grid)
       : row(grid.size.x), plane(row * grid.size.y), has_holes(grid.has_holes) {
     cell_zero = grid.coefficients.data() + (PADDING - 1) * (plane + row + 1);
@@ -35,7 +38,7 @@ inline Taps load_taps_from(const Coefficients& grid, const float* first) {
 }
 
 inline Taps load_taps(const Coefficients& grid, ivec3 /*size*/, ivec3 cell) {
-  return load_taps_from(grid, grid.first_tap(cell));
+  return load_taps_from(grid, grid.blocks ? grid.blocks->first_tap({cell.x, cell.y, cell.z}) : grid.first_tap(cell));
 }
 inline vec4 sample_taps(const Coefficients& grid, int kind, const Taps& taps, vec3 t) {
   return grid.has_holes && is_missing(taps, t) ? no_field() : interpolate(kind, taps, t);

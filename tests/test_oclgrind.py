@@ -63,6 +63,15 @@ def test_render(splinecast, simulate, noise, tmp_path, options):
     assert np.asarray(Image.open(picture).convert("RGB")).max() > 20
 
 
+@pytest.mark.parametrize("options", ["--fetch buffer", "--fetch texture --mode mip"])
+def test_pages(splinecast, simulate, noise, tmp_path, options):
+    output, complaints = simulate(splinecast.path, "render", noise, "--backend", "cl", "--size", "11x7", "--json",
+                                  "--transfer", "0.3:1,1,1,0;1:1,1,1,.5", "--refine", "1", "--host-memory", "1K",
+                                  "-o", tmp_path / "picture.png", *options.split())
+    assert "pages" in json.loads(output)["fetch_reason"] and json.loads(output)["samples"] > 0
+    assert complaints == ""
+
+
 @pytest.mark.parametrize("options", ["--fetch buffer --edge natural", "--fetch packed --edge periodic"])
 def test_sample_and_trace_at_and_past_the_walls(splinecast, simulate, noise, tmp_path, options):
     places = [(-0.5, -0.5, -0.5), (8.5, 4.5, 2.5), (8, 4, 2), (4, 2, 1), (-1e-9, 5, 3), (1e6, -1e6, 0)]

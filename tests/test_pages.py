@@ -110,11 +110,12 @@ def test_a_volume_that_fits_stays_at_level_0(studio, tmp_path):
     assert (drawn == 51).all()
 
 
-def test_a_built_level_keeps_one_bright_voxel_in_mip(studio):
+@pytest.mark.parametrize("options", [STREAMED, {"level": 2}])
+def test_a_built_level_keeps_one_bright_voxel_in_mip(studio, options):
     samples = np.zeros((256,) * 3, np.uint8)
     samples[77, 133, 201] = 200
     drawn = studio.draw(studio.save(samples), (64, 64), mode="mip", transfer="0:0,0,0,1;200:1,1,1,1", backend="gl",
-                        quantity="unknown", refine=1, **STREAMED, **along(1, [127.5] * 3, 256))[::-1, :, 0].T
+                        quantity="unknown", refine=1, **options, **along(1, [127.5] * 3, 256))[::-1, :, 0].T
     assert studio.report["level"] == 2
     assert np.argwhere(drawn > 50).tolist() == [[77 // 4, 201 // 4]] and drawn.max() > 220
 

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <filesystem>
+#include <functional>
 #include <glm/mat3x3.hpp>
 #include <glm/mat4x4.hpp>
 #include <map>
@@ -10,9 +11,13 @@
 #include <string>
 #include <vector>
 
-#include "data/scalar_type.h"
+#include "base/progress.h"
+#include "data/block.h"
 
 namespace splinecast {
+
+// What a sample of a level that is built here keeps of those that it covers. Missing ones are left out.
+enum class Reduction { mean, commonest, maximum, minimum };
 
 // The patient directions that +x, +y and +z point to.
 enum class Space { none, ras, las, lps };
@@ -80,6 +85,8 @@ struct GridInfo {
   glm::ivec3 chunk{0};               // what is best read as one at the finest level: a chunk, slice or row; or 0
   std::optional<int> named_level;    // by --level. This grid is then that level, and pictures draw no coarser one
   std::vector<FrameAxis> axes;       // the first runs fastest in a frame's number
+  // Where the named level is built from a finer one: a region of it by any reduction, for any thread.
+  std::function<Block(int frame, const Region&, Reduction, const Progress&)> build_named_level;
   bool frames_differ = false;  // another frame has its own grid, atoms or quantity, so it must be opened by itself
 
   ScalarType type = ScalarType::float32;  // of the blocks that are read

@@ -6,9 +6,6 @@
 
 namespace splinecast {
 
-// What a sample of a level that is built here keeps of those that it covers. Missing ones are left out.
-enum class Reduction { mean, commonest, maximum, minimum };
-
 // The grid itself, the levels that its file holds, and then halvings until no axis has more than 16 samples. An axis
 // whose samples lie much further apart than the others' waits for them.
 std::vector<Level> all_levels(const GridInfo& grid);

@@ -31,32 +31,41 @@ Statistics estimated_statistics(const Volume& volume, const Volume& preview, std
   return all;
 }
 
+auto level_builder(const std::shared_ptr<VolumeSource>& whole, int level) {
+  const auto pyramids = std::make_shared<std::map<int, Pyramid>>();  // by frame
+  const auto mutex = std::make_shared<std::mutex>();
+  return [=, grid = whole->info](int frame, const Region& region, Reduction reduction, const Progress& progress) {
+    std::unique_lock lock(*mutex);
+    const Pyramid& pyramid = pyramids->try_emplace(frame, grid, whole, frame).first->second;
+    lock.unlock();
+    return pyramid.read(level, region, reduction, progress, 0);
+  };
+}
+
 class LevelSource : public VolumeSource {
  public:
   LevelSource(std::shared_ptr<VolumeSource> whole, int level)
-      : VolumeSource(whole->info), whole_(std::move(whole)), whole_grid_(info), level_(level) {
-    Level own = all_levels(whole_grid_)[level];
+      : VolumeSource(whole->info), whole_(std::move(whole)), level_(level) {
+    const GridInfo finest = info;
+    Level own = all_levels(finest)[level];
     if (info.periodic) {
       // The cell keeps its size, even where an odd count was halved.
       own.scale = glm::dvec3(info.dims) / glm::dvec3(own.dims);
       own.offset = (own.scale - 1.0) / 2.0;
     }
-    info = grid_of_level(whole_grid_, own);
+    info = grid_of_level(finest, own);
     info.chunk = glm::min(info.chunk, info.dims);
-    for (size_t i = level; i < whole_grid_.coarse_levels.size(); ++i) {
-      const Level& next = whole_grid_.coarse_levels[i];
+    for (size_t i = level; i < finest.coarse_levels.size(); ++i) {
+      const Level& next = finest.coarse_levels[i];
       info.coarse_levels.push_back({next.dims, next.scale / own.scale, (next.offset - own.offset) / own.scale});
     }
+    if (level > std::ssize(finest.coarse_levels)) info.build_named_level = level_builder(whole_, level);
     is_decided = whole_->is_decided;
   }
 
   Block read(int frame, const Region& region, const Progress& progress) override {
-    if (level_ <= std::ssize(whole_grid_.coarse_levels)) return read_coarse(0, frame, region, progress);
-    const Reduction reduction = is_categorical(whole_grid_.quantity) ? Reduction::commonest : Reduction::mean;
-    std::unique_lock lock(mutex_);
-    const Pyramid& pyramid = pyramids_.try_emplace(frame, whole_grid_, whole_, frame).first->second;
-    lock.unlock();
-    return pyramid.read(level_, region, reduction, progress, 0);
+    if (!info.build_named_level) return read_coarse(0, frame, region, progress);
+    return info.build_named_level(frame, region, reduction_, progress);
   }
   Block read_coarse(int level, int frame, const Region& region, const Progress& progress) override {
     return whole_->read_level(level_ + level, frame, region, progress);
@@ -65,10 +74,8 @@ class LevelSource : public VolumeSource {
 
  private:
   std::shared_ptr<VolumeSource> whole_;
-  GridInfo whole_grid_;
   int level_;
-  std::mutex mutex_;
-  std::map<int, Pyramid> pyramids_;  // by frame
+  Reduction reduction_ = is_categorical(info.quantity) ? Reduction::commonest : Reduction::mean;
 };
 
 }  // namespace

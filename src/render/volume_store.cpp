@@ -66,7 +66,12 @@ size_t VolumeStore::memory(const DeviceSettings& settings) const {
 // Several layers must fit a pool even for a slice, so that the panes of one view agree.
 bool VolumeStore::fits(const Scene& scene, const DeviceSettings& settings, Fetch fetch) const {
   const std::vector<LayerUse> uses = layer_uses(scene, volumes_);
-  if (std::ranges::any_of(uses, [&](const LayerUse& use) { return volumes_[use.layer]->is_streamed(); })) return false;
+  // A level that was built holds means. Its extremes come as pages, and then the other panes keep to those.
+  const bool needs_extremes = scene.mode == Mode::mip || scene.mode == Mode::minip || pages_;
+  const auto needs_pages = [&](const LayerUse& use) {
+    return volumes_[use.layer]->is_streamed() || (needs_extremes && volumes_[use.layer]->build_named_level);
+  };
+  if (std::ranges::any_of(uses, needs_pages)) return false;
   const std::vector<glm::ivec3> dims = dims_in(uses, volumes_);
   return whole_bytes(dims, dims.size() > 1 || is_marched_together(scene, uses), fetch) <= memory(settings) &&
          (dims.empty() || within_limits(device_->backend(settings.backend).info(), LayerPool::size_for(dims), fetch));

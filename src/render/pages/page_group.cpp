@@ -43,8 +43,7 @@ Block read_wrapped(const GroupRequest& request, const Region& region, const Prog
     }
     return whole;
   }
-  return request.volume->pyramid().read_compact(request.grid->number, {low, low + region.count()},
-                                                request.grid->reduction, progress);
+  return request.volume->read(*request.grid, {low, low + region.count()}, progress);
 }
 
 // The least and the greatest stored value.

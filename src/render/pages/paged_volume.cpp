@@ -38,7 +38,8 @@ PagedVolume::PagedVolume(const std::shared_ptr<const Volume>& volume, Filter fil
     const bool stored = number == 0 || (volume->is_streamed() && number <= volume->coarse_levels.size());
     const bool subsample = !stored && volume->is_streamed() && number + 1 == levels.size();
     std::vector reductions{labels ? Reduction::commonest : Reduction::mean};
-    if (!stored && !subsample) reductions.insert(reductions.end(), {Reduction::maximum, Reduction::minimum});
+    if (number == 0 ? volume->build_named_level != nullptr : !stored && !subsample)
+      reductions.insert(reductions.end(), {Reduction::maximum, Reduction::minimum});
     for (const Reduction reduction : reductions) {
       grids_.push_back({static_cast<int>(number), reduction, level, groups_of(level), first_entry});
       first_entry = end_entry();
@@ -57,7 +58,8 @@ size_t PagedVolume::pages_for(glm::ivec3 dims) { return voxel_count(dims / PAGE_
 size_t PagedVolume::entries_for(const std::shared_ptr<const Volume>& volume) {
   const auto pyramid = pyramid_of(volume);
   size_t entries = 0;
-  for (const Level& level : pyramid->levels()) entries += (entries == 0 ? 1 : 3) * voxel_count(groups_of(level));
+  for (const Level& level : pyramid->levels())
+    entries += (entries == 0 && !volume->build_named_level ? 1 : 3) * voxel_count(groups_of(level));
   return entries;
 }
 
@@ -65,6 +67,12 @@ const PagedGrid& PagedVolume::grid(int level, Mode mode) const {
   const auto first = std::ranges::find(grids_, level, &PagedGrid::number);
   const bool has_extremes = first + 1 != grids_.end() && first[1].number == level;
   return first[!has_extremes ? 0 : mode == Mode::mip ? 1 : mode == Mode::minip ? 2 : 0];
+}
+
+Block PagedVolume::read(const PagedGrid& grid, const Region& region, const Progress& progress) const {
+  if (grid.number == 0 && grid.reduction >= Reduction::maximum)
+    return volume().build_named_level(volume().frame, region, grid.reduction, progress);
+  return pyramid_->read_compact(grid.number, region, grid.reduction, progress);
 }
 
 int PagedVolume::level_for(double pixel) const {

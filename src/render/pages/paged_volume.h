@@ -31,7 +31,8 @@ class PagedVolume : public CodedVolume {
   // Of all its grids.
   static size_t entries_for(const std::shared_ptr<const Volume>& volume);
 
-  const Pyramid& pyramid() const { return *pyramid_; }
+  // As Pyramid::read_compact.
+  Block read(const PagedGrid& grid, const Region& region, const Progress& progress) const;
   size_t end_entry() const { return grids_.back().first_entry + voxel_count(grids_.back().groups); }
   // The one that is small and quick to read.
   int last_level() const { return grids_.back().number; }

@@ -90,7 +90,11 @@ class PictureSource : public VolumeSource {
 
   std::unique_ptr<PictureDecoder> take_decoder(OpenFile& file) const {
     const std::scoped_lock lock(file.mutex);
-    if (!file.content) file.content = open_whole(files_[file.number]->path());
+    if (!file.content) {
+      files_[file.number]->require_unchanged();
+      file.content = open_whole(files_[file.number]->path());
+    }
+    file.content->require_unchanged();
     if (file.idle.empty()) return format_.open_decoder(file.content);
     auto decoder = std::move(file.idle.back());
     file.idle.pop_back();
@@ -98,15 +102,13 @@ class PictureSource : public VolumeSource {
   }
 
   void read_plane(const Picture& picture, int channel, const Region& region, int plane, Block& block) {
-    const WatchedFile& watched = *files_[picture.file];
-    watched.require_unchanged();
     const auto file = open_file(picture.file);
     auto decoder = take_decoder(*file);
     std::vector<double> values(rescales_ ? block.index(0, 0, 1) : 0);
     std::vector<char> stored(values.size() * width_of(stack_.shape.type));
     const size_t first = block.index(0, 0, plane);
     decoder->read(picture, stack_.shape, channel, region, rescales_ ? stored.data() : block.at(first));
-    watched.require_unchanged();
+    file->content->require_unchanged();
     if (rescales_) {
       to_doubles(stack_.shape.type, picture.scale, stored.data(), values);
       std::ranges::copy(values, &block.as<float>()[first]);

@@ -56,6 +56,7 @@ def test_a_scene_keeps_its_settings_and_pixels(splinecast, folder, name):
                "--save-scene", folder / "new.json")
     old, new = (json.loads((folder / f"{each}.json").read_bytes()) for each in (name, "new"))
     del old["version"]
+    old["fetch"] = old["fetch"].replace("packed16", "packed")
     new = as_version_1(new)
     assert {key: new.get(key) for key in old} == old
     compare = decibels_beside_legend if name in WITH_LEGEND else decibels
@@ -71,6 +72,10 @@ def test_a_transfer_file_keeps_its_settings(splinecast, folder, file, scene):
     assert (new["transfer"], new["opacity-length"]) == (old["transfer"], old["opacity-length"])
 
 
+def is_speed_up(word):
+    return word.endswith("x") and word[:-1].replace(".", "").isdigit()
+
+
 def test_a_benchmark_is_compared_case_by_case(splinecast, folder, has_gpu):
     report = splinecast("bench", "classic", "sampling", "render", "handover", "forces", "--quick", "--grid", 16,
                         "--size", "32x24", "--input", "head.nii.gz", "--backend", "gl", "--compare",
@@ -78,8 +83,17 @@ def test_a_benchmark_is_compared_case_by_case(splinecast, folder, has_gpu):
     old = [row for row in json.loads((folder / "benchmarks/quick.json").read_bytes())["results"]
            if row["backend"] == "gl" and row["suite"] != "handover"
            and not (has_gpu and row["suite"] == "forces")]  # a GPU gets larger cases
-    speed_ups = [word for word in report.split() if word.endswith("x") and word[:-1].replace(".", "").isdigit()]
+    speed_ups = list(filter(is_speed_up, report.split()))
     assert len(speed_ups) >= len(old) > 5
+
+
+def test_a_benchmark_of_packed16_opens_and_is_not_taken_for_packed(splinecast, folder):
+    saved = folder / "benchmarks/quick.json"
+    saved.write_text(saved.read_text().replace('"packed"', '"packed16"'))
+    assert "packed16" in saved.read_text()
+    report = splinecast("bench", "sampling", "--quick", "--grid", 16, "--backend", "gl", "--compare", saved).stdout
+    compared = [line for line in report.splitlines() if any(map(is_speed_up, line.split()))]
+    assert compared and not any("packed" in line for line in compared)
 
 
 @pytest.mark.plain_build

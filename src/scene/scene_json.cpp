@@ -85,9 +85,12 @@ Settings parse_scene(std::string_view json, const std::filesystem::path& folder,
   if (saved_for) *saved_for = records;
 
   // A layer's keys outside the list work as they do on the command line.
-  Settings settings = merged(listed, settings_from(options_in(document, folder), ""));
+  TypedOptions options = options_in(document, folder);
+  for (auto& [key, text] : options) {
+    if (version == 1 && setting(key).key == "fetch" && lowercase(trim(text)) == "packed16") text = "packed";
+  }
+  Settings settings = merged(listed, settings_from(options, ""));
   if (version == 1 && entries.empty()) migrate_version_1(settings.layers);
-  if (version == 1 && text_of(settings.scene, "fetch") == "packed16") settings.scene["fetch"] = "packed";
   return settings;
 }
 

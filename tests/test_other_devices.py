@@ -153,9 +153,9 @@ def test_intel_shares_what_it_can_and_stdout_stays_ours(splinecast, studio, stan
 
 
 def test_radeonsi_is_planned_for_by_its_dedicated_memory(splinecast, studio, standin):
-    env = standin(ns_per_item=1, dedicated_kb=1024)
-    assert splinecast.json("doctor", env=env)["gl"]["memory"] == 1 << 20
-    studio.draw(studio.save(np.ones((70, 70, 70))), backend="gl", env=env, **HAZE)
+    env = standin(ns_per_item=1, dedicated_kb=8192)
+    assert splinecast.json("doctor", env=env)["gl"]["memory"] == 8 << 20
+    studio.draw(studio.save(np.ones((130, 130, 130))), backend="gl", env=env, **HAZE)
     assert "pages" in studio.report["fetch_reason"]
 
 

@@ -70,7 +70,7 @@ def test_samples_are_scipys(splinecast, tmp_path, name):
     assert splinecast.json("info", path, *SMALL)["estimated"]
     table = splinecast("sample", path, "--index", "--points", "-", "--edge", "mirror", *SMALL,
                        input=grids.as_text(INDEX)).stdout
-    due = ndimage.map_coordinates(NOISE.astype(float), INDEX.T, mode="reflect")
+    due = ndimage.map_coordinates(NOISE.astype(float), INDEX.T, mode="mirror")
     np.testing.assert_allclose(grids.read_table(table)[:, 3], due, atol=0.02)
 
 

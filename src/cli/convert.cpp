@@ -181,7 +181,7 @@ Command convert_command() {
                input_file({"resample", "GRID",
                            "A size (128x128x64), a spacing in world units (0.5 or 0.5,0.5,1.0), upright for a grid "
                            "along x, y and z, or a volume whose grid to take."}),
-               {"crop", setting("crop").form, "Writes only this part, as shares from 0 to 1 of each grid axis."},
+               {"crop", setting("crop").form, "Keeps only this part, as shares from 0 to 1 of each grid axis."},
                setting_option("filter"),
                setting_option("edge"),
                json_option()}),

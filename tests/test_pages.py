@@ -99,10 +99,16 @@ def test_the_level_gives_a_voxel_to_a_pixel(studio, tmp_path, pixel, level):
 
 def test_far_parts_are_coarser_than_near_ones(studio, tmp_path):
     store = numbered_levels(tmp_path / "levels.zarr")
-    # A pixel is 0.7 voxels where the rays enter, and 5 where they leave.
+    # A pixel is 0.7 voxels at the target, where the rays enter, and 5 where they leave.
     view = {**BY_LEVEL, **STREAMED, "eye": (128, 128, -40), "target": (128, 128, 0), "up": (0, 1, 0), "fov": 16}
     assert (studio.draw(store, (16, 16), **view) == 3 * 51).all()
     assert (studio.draw(store, (16, 16), **{**view, "mode": "minip"}) == 51).all()
+
+
+def test_what_is_looked_at_has_one_level(studio, tmp_path):
+    # A pixel grows from 1.6 to 2.6 voxels on the way through.
+    view = {**BY_LEVEL, **STREAMED, "eye": (128, 128, -400), "target": (128, 128, 128), "up": (0, 1, 0), "fov": 3.67}
+    assert (studio.draw(numbered_levels(tmp_path / "levels.zarr"), (16, 16), **{**view, "mode": "minip"}) == 102).all()
 
 
 def test_a_volume_that_fits_stays_at_level_0(studio, tmp_path):

@@ -15,7 +15,7 @@ std::shared_ptr<BlockCache> BlockCache::shared() {
   static std::weak_ptr<BlockCache> last;
   const std::scoped_lock lock(mutex);
   // The rest is for previews, and for the blocks that threads are working on.
-  const size_t capacity = host_memory_bytes() / 5 * 3;
+  const size_t capacity = host_memory_bytes() / 2;
   auto cache = last.lock();
   if (!cache || cache->capacity() != capacity) last = cache = std::make_shared<BlockCache>(capacity);
   return cache;

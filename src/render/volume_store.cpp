@@ -102,7 +102,7 @@ PagePool::Shape VolumeStore::page_shape(const DeviceSettings& settings, Fetch fe
   size_t bytes = memory(settings);
   if (settings.max_memory == 0) {
     bytes = std::min(bytes, std::max(usual_pool_bytes, pages_in_memory * PagePool::slot_bytes));
-    if (own.software) bytes = std::min(bytes, host_memory_bytes() / 2);
+    if (own.software) bytes = std::min(bytes, host_memory_bytes() / 4);
   }
   // Coarser levels add a seventh.
   return PagePool::Shape::within(std::max(bytes, fewest * PagePool::slot_bytes), pages + pages / 4 + fewest, fetch,

@@ -1,11 +1,18 @@
 #include "render/pages/cascades.h"
 
-#include <set>
+#include <algorithm>
 
 #include "scene/camera.h"
 
 namespace splinecast {
 namespace {
+
+constexpr int farthest_octave = 40;
+
+int octave_of(double ratio) {
+  const double most = std::exp2(farthest_octave);
+  return static_cast<int>(std::lround(std::log2(std::clamp(ratio, 1 / most, most))));
+}
 
 double unit_in_first(const GridInfo& first, const GridInfo& own) {
   return glm::length(world_from_other_world(first, own)[0]);
@@ -20,36 +27,32 @@ int level_for(const DeviceVolumes& volumes, size_t layer, const GridInfo& first,
 
 std::vector<Cascade> cascades_for(const Scene& scene, const GridInfo& first, const DeviceVolumes& volumes, int height) {
   const Camera& camera = scene.camera;
-  const double pixel_per_depth = 2 * std::tan(glm::radians(camera.fov) / 2) / height;
-  const bool one_depth = camera.ortho > 0 || scene.mode == Mode::slice;
-  const double one_pixel =
-      camera.ortho > 0 ? camera.ortho / height : glm::distance(camera.eye, camera.target) * pixel_per_depth;
+  const double distance = glm::distance(camera.eye, camera.target);
+  const double pixel_at_target =
+      (camera.ortho > 0 ? camera.ortho : 2 * std::tan(glm::radians(camera.fov) / 2) * distance) / height;
 
-  std::vector<double> nearest(volumes.layers.size(), INFINITY);
-  std::set<double> borders{INFINITY};
+  // Depths are cut into octaves, with the target in the middle of octave 0.
+  std::vector<int> nearest(volumes.layers.size(), farthest_octave);
+  int farthest = -farthest_octave;
   for (const LayerUse& use : volumes.uses) {
-    if (!volumes.follows_view[use.layer] || one_depth) continue;
     const Volume& volume = volumes.layers[use.layer]->volume();
-    double farthest = 0;
     for (const glm::dvec3& corner : box_corners(volume, first, use.layer == 0 ? scene.repeat : glm::ivec3(1))) {
-      const double depth = glm::dot(corner - camera.eye, view_axes(camera).forward);
-      nearest[use.layer] = std::min(nearest[use.layer], depth);
-      farthest = std::max(farthest, depth);
-    }
-    for (const double pixel : volumes.paged(use.layer).level_pixels()) {
-      const double depth = pixel * unit_in_first(first, volume) / pixel_per_depth;
-      if (depth > nearest[use.layer] && depth < farthest) borders.insert(depth);
+      const bool one_depth = camera.ortho > 0 || scene.mode == Mode::slice;
+      const int octave = one_depth ? 0 : octave_of(glm::dot(corner - camera.eye, view_axes(camera).forward) / distance);
+      nearest[use.layer] = std::min(nearest[use.layer], octave);
+      farthest = std::max(farthest, octave);
     }
   }
 
   std::vector<Cascade> cascades;
-  for (const double far : borders) {
-    const double near = cascades.empty() ? 0 : cascades.back().far;
-    Cascade& cascade = cascades.emplace_back(Cascade{far, std::vector<int>(volumes.layers.size())});
+  for (int octave = std::min(std::ranges::min(nearest), farthest); octave <= farthest; ++octave) {
+    std::vector<int> levels(volumes.layers.size());
     for (const LayerUse& use : volumes.uses) {
-      const double pixel = one_depth ? one_pixel : std::max(near, nearest[use.layer]) * pixel_per_depth;
-      cascade.levels[use.layer] = level_for(volumes, use.layer, first, pixel);
+      const double pixel = std::ldexp(pixel_at_target, std::max(octave, nearest[use.layer]));
+      levels[use.layer] = level_for(volumes, use.layer, first, pixel);
     }
+    if (cascades.empty() || cascades.back().levels != levels) cascades.push_back({.levels = levels});
+    cascades.back().far = octave < farthest ? distance * std::exp2(octave + 0.5) : INFINITY;
   }
   return cascades;
 }

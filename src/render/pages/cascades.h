@@ -11,7 +11,9 @@ struct Cascade {
   std::vector<int> levels;  // by layer
 };
 
-// Nearest first. `height` is the picture's, in pixels. Each level gives at least a voxel to a pixel.
+// Nearest first. `height` is the picture's, in pixels. Each level gives at least a voxel to a pixel at
+// the camera's target, or at that distance doubled or halved. Borders lie between these, so none cuts what is looked
+// at.
 std::vector<Cascade> cascades_for(const Scene& scene, const GridInfo& first, const DeviceVolumes& volumes, int height);
 
 // The same for a fixed `pixel`, in the first layer's world units.

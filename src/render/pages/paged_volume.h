@@ -41,13 +41,11 @@ class PagedVolume : public CodedVolume {
 
   // The coarsest level whose voxels are no larger than `pixel`, in the volume's own unit.
   int level_for(double pixel) const;
-  // The least pixel for which that is each level but the finest.
-  const std::vector<double>& level_pixels() const { return level_pixels_; }
 
  private:
   std::shared_ptr<const Pyramid> pyramid_;
   std::vector<PagedGrid> grids_;
-  std::vector<double> level_pixels_;
+  std::vector<double> level_pixels_;  // the least pixel for each level but the finest
 };
 
 }  // namespace splinecast

@@ -1,5 +1,5 @@
-// Telling the host which pages are used and which are missing. `marks` holds each entry's lowest rank so far, so that
-// `reports` lists it only a few times.
+// Telling the host which pages are used and which are missing. `marks` holds each entry's lowest rank so far, and
+// `reports` lists it once.
 #pragma once
 
 #include "core/pages.h"
@@ -44,9 +44,9 @@ FUNCTION int page_status(RESOURCES, LayerParams layer, Page page, float best) {
 }
 
 FUNCTION void report(RESOURCES, int entry, int rank) {
-  if (marks[entry] <= uint(rank) || atomic_min_to(marks, entry, uint(rank)) <= uint(rank)) return;
+  if (marks[entry] <= uint(rank) || atomic_min_to(marks, entry, uint(rank)) != ~0u) return;
   int index = int(atomic_add_to(reports, REPORT_COUNT, 1u));
-  if (index < params.most_reports) reports[REPORT_LIST + index] = uint(8 * entry + rank);
+  if (index < params.most_reports) reports[REPORT_LIST + 2 * index] = uint(entry);
 }
 
 // Of the pages in which a sample may fall.
@@ -56,7 +56,7 @@ STRUCT(Around) {
   int shown;   // 1 if a march may take samples there
 };
 
-// RANK_USED reports only those that have a slot.
+// `rank` is a blocked item's turn, or RANK_USED, which reports only those that have a slot.
 FUNCTION Around pages_around(RESOURCES, LayerParams layer, vec3 p, float best, int rank) {
   vec3 reach = splat3(2.0f * page_slack(layer.grid));
   ivec3 low = page_place(layer.grid, p - reach);
@@ -71,7 +71,8 @@ FUNCTION Around pages_around(RESOURCES, LayerParams layer, vec3 p, float best, i
     ivec3 place = low + (high - low) * ivec3(corner & 1, (corner >> 1) & 1, corner >> 2);
     Page page = page_at(PASS, layer.grid, place * PAGE_CELLS);
     int status = page_status(PASS, layer, page, best);
-    if (rank != RANK_USED || page.slot >= 0) report(PASS, page.entry, rank + (status == PAGES_MISSING ? 0 : 1));
+    if (rank != RANK_USED || page.slot >= 0)
+      report(PASS, page.entry, rank + (status == PAGES_MISSING ? 0 : RANK_PRESENT));
     around.status = max(around.status, status);
     around.cells = min(around.cells, page.cells);
     vec2 range = block_map[2 * page.entry];
@@ -81,12 +82,6 @@ FUNCTION Around pages_around(RESOURCES, LayerParams layer, vec3 p, float best, i
       around.shown = 1;
   }
   return around;
-}
-
-// For an item that cannot go on: the rank at which it should report what it needs.
-FUNCTION int blocked_rank(RESOURCES, int item) {
-  if (uint(item) < reports[REPORT_LEADER]) atomic_min_to(reports, REPORT_LEADER, uint(item));
-  return item == params.leader ? RANK_URGENT : RANK_WANTED;
 }
 
 #endif

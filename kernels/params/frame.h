@@ -79,8 +79,7 @@ STRUCT(FrameParams) {
   // Pages: see passes/reach.h.
   float level_depth;  // z in view space at which this pass's levels give way to coarser ones
   int reach_plane;    // the first of REACH_PLANES
-  int leader;         // the item whose pages come first
-  int most_reports, marks_gaps, unused3;
+  int most_reports, marks_gaps, unused3, unused4;
 };
 
 // The parts of `planes`, each one word a pixel. Depths are the bits of a float, which order as it does.
@@ -137,18 +136,16 @@ STRUCT(FrameParams) {
 #define PAGE_WITH_HOLES 2
 #define PAGE_UNREADABLE 3
 
-// The words of `reports`. Those from REPORT_LIST on are each an entry of the page table times 8, plus a RANK_.
+// The words of `reports`. Those from REPORT_LIST on are pairs: an entry of the page table, and its rank.
 #define REPORT_COUNT 0
 #define REPORT_SAMPLES 1  // the most that a ray takes in this round, with its bits inverted
 #define REPORT_UNFINISHED 2
 #define REPORT_BEYOND 3
-#define REPORT_LEADER 4  // the lowest item that is blocked, or NO_LEADER
-#define REPORT_LIST 8
-#define NO_LEADER 0x7fffffff
-// Each has 1 added where the page is not missing.
-#define RANK_URGENT 0
-#define RANK_WANTED 2
-#define RANK_USED 4
+#define REPORT_LIST 4
+// An entry's rank is the turn of the first blocked item that needs it, plus RANK_PRESENT unless it is missing. One that
+// no blocked item needs has RANK_USED.
+#define RANK_PRESENT 0x10000000
+#define RANK_USED 0x20000000
 
 #define SHADING_OFF 0
 #define SHADING_HEADLIGHT 1

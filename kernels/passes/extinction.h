@@ -48,8 +48,7 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   for (int i = 0; i < 4; ++i)
     status = max(status, pages_around(PASS, params.layer, corner_of(PASS, centre, i), 0.0f, RANK_USED).status);
   if (status == PAGES_MISSING) {
-    int rank = blocked_rank(PASS, cell);
-    for (int i = 0; i < 4; ++i) pages_around(PASS, params.layer, corner_of(PASS, centre, i), 0.0f, rank);
+    for (int i = 0; i < 4; ++i) pages_around(PASS, params.layer, corner_of(PASS, centre, i), 0.0f, cell);
     reports[REPORT_UNFINISHED] = 1u;
   }
   if (status != PAGES_PRESENT) return;

@@ -56,6 +56,13 @@ FUNCTION vec3 first_gap(RESOURCES, Stretch stretch, int x, int y, float best, in
   return vec3(gap.x, gap.y, samples);
 }
 
+// Morton order, so that rays which need the same pages are served together.
+FUNCTION int turn_of(int x, int y) {
+  int turn = 0;
+  for (int bit = 0; bit < 14; ++bit) turn |= (((x >> bit) & 1) + 2 * ((y >> bit) & 1)) << (2 * bit);
+  return turn;
+}
+
 // Magenta stripes, as a solid, where data could not be read.
 FUNCTION void mark_gap(RESOURCES, int x, int y, int pixel, float depth) {
   float bright = (((params.tile.x + x + params.tile.y + y) >> 3) & 1) == 0 ? 0.9f : 0.35f;
@@ -108,6 +115,6 @@ FUNCTION void run(RESOURCES, ivec3 id) {
     planes[from_index] = bits_of(FAR);
   } else {
     if (MODE != MODE_SLICE) stretch.end = min(stretch.end, floor(stretch.start) + 1.0f);
-    first_gap(PASS, stretch, x, y, best, blocked_rank(PASS, pixel));
+    first_gap(PASS, stretch, x, y, best, turn_of(x, y));
   }
 }

@@ -12,12 +12,10 @@ std::vector<language::LayerParams> Frame::paged_rows(std::span<const DrawnLayer>
     language::LayerParams& row = rows.emplace_back(layer.params_for(grid.level, layer.box));
     row.grid.pool = in_.volumes.pages->layout();
     row.grid.blocks = {grid.groups, grid.first_entry};
-    const glm::dmat4 view_from_index =
-        glm::inverse(layer.index_from_voxel(grid.level) * outline_.view.voxel_from_view());
     grids.push_back({.volume = paged,
                      .grid = &grid,
                      .shows = layer.shown_test(in_.resources->knots),
-                     .depth_from_index = glm::transpose(view_from_index)[2]});
+                     .guesses = choices_.mode != Mode::slice});
   }
   return rows;
 }
@@ -41,9 +39,8 @@ PagedPass Frame::paged_pass(const Piece& piece, std::span<const DrawnLayer> laye
   std::vector<LayerChoices> choices;
   for (const DrawnLayer& layer : layers) choices.push_back(layer.choices);
   const gpu::KernelSpec reach = reach_kernel(choices_, choices, piece.layer != nullptr ? 0 : carried_plane());
-  pass.reach = [=, this, &pages, &gathered](bool begun, int leader) mutable {
+  pass.reach = [=, this, &pages, &gathered](bool begun) mutable {
     params.resume = begun;
-    params.leader = leader;
     in_.device->reserve(targets_->layer_table, gpu::bytes_of(rows).size());
     in_.backend->write(targets_->layer_table, gpu::bytes_of(rows));
     in_.backend->run(in_.backend->build(reach), {params.area.z - params.area.x, params.area.w - params.area.y, 1},
@@ -99,10 +96,9 @@ void Frame::plan_paged_shadows(const DrawnLayer& layer, const std::shared_ptr<gp
   language::FrameParams params = params_;
   params.layer = paged_rows({&layer, 1}, levels, pass.grids).front();
   const auto filled = std::make_shared<gpu::Buffer>(in_.device->make_buffer(coarse->bytes()));
-  pass.reach = [=, this, &layer](bool begun, int leader) mutable {
+  pass.reach = [=, this, &layer](bool begun) mutable {
     const PagePool& pages = *in_.volumes.pages;
     if (!begun) in_.backend->fill(*filled, 0);
-    params.leader = leader;
     in_.backend->run(in_.backend->build(extinction_kernel(choices_, layer.choices)), size, params,
                      {coarse.get(), &in_.resources->extras, &pages.table(), &pages.marks(), &pages.reports(),
                       filled.get(), &pages.storage()});

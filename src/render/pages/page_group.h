@@ -19,7 +19,7 @@ struct GroupRequest {
   uint64_t pages = 0;        // a bit for each that must be given a slot
   bool needs_pages = false;  // the group's range is known, and does not hide it
   ShownTest shows;
-  glm::dvec4 depth_from_index{0};  // in the view, from the level's indices
+  bool guesses = true;  // whether its other pages that show are likely to be needed
 };
 
 // What the page table says of a page, or of a whole group.

@@ -35,7 +35,7 @@ PagePool::PagePool(gpu::Device& device, gpu::Backend& backend, Shape shape, size
       device_table_(
           device.make_buffer(end_entry_ * sizeof(glm::vec4) + shape.slots() * blocks_in_page * sizeof(glm::vec2))),
       marks_(device.make_buffer(end_entry_ * sizeof(uint32_t))),
-      reports_(device.make_buffer((REPORT_LIST + most_reports()) * sizeof(uint32_t))),
+      reports_(device.make_buffer((REPORT_LIST + 2 * most_reports()) * sizeof(uint32_t))),
       new_slots_(device.make_buffer(PAGES_IN_GROUP * sizeof(int))) {
   if (shape.fetch == Fetch::buffer) {
     buffer_ = device.make_buffer(shape.slots() * page_floats * sizeof(float));
@@ -75,54 +75,54 @@ glm::ivec4 PagePool::layout() const {
 PageReports PagePool::listen(gpu::Backend& backend, const std::function<void()>& pass,
                              std::span<const GroupRequest> grids) {
   std::array<int, REPORT_LIST> head{};
-  head[REPORT_LEADER] = NO_LEADER;
   head[REPORT_SAMPLES] = ~0;
   backend.write(reports_, gpu::bytes_of(head));
   backend.fill(marks_, ~0U);
   pass();
   backend.read(reports_, gpu::writable_bytes_of(head));
-  std::vector<int> words(std::min(head[REPORT_COUNT], most_reports()));
-  backend.read(reports_, gpu::writable_bytes_of(words), sizeof head);
+  const std::vector<Report> list = read_list(backend, std::min(head[REPORT_COUNT], most_reports()));
+  const auto used = std::ranges::lower_bound(list, RANK_USED, {}, &Report::turn);
+  for (const Report& report : std::span(used, list.end())) table_.use(report.entry);
+  return {~head[REPORT_SAMPLES], head[REPORT_UNFINISHED] != 0, head[REPORT_BEYOND] != 0,
+          list.empty() ? RANK_USED : list.front().turn(), requests_for({list.begin(), used}, grids)};
+}
 
-  // The order of the reports is chance, and must not decide anything.
-  std::ranges::sort(words);
-  PageReports heard{~head[REPORT_SAMPLES], head[REPORT_UNFINISHED] != 0, head[REPORT_BEYOND] != 0, head[REPORT_LEADER]};
-  const auto used = std::ranges::stable_partition(words, [](int word) { return word % 8 < RANK_USED; });
-  for (const int word : used) table_.use(word / 8);
-  heard.requests = requests_for({words.begin(), used.begin()}, grids);
-  return heard;
+// In turn. The order in which they were listed is chance, and must not decide anything.
+std::vector<PagePool::Report> PagePool::read_list(gpu::Backend& backend, int count) {
+  const gpu::KernelSpec spec{
+      "passes/page_ranks.h",
+      "params/frame.h",
+      "FrameParams",
+      {{"marks", gpu::Slot::Kind::read_buffer, "uint"}, {"reports", gpu::Slot::Kind::write_buffer, "uint"}},
+      {},
+      {64, 1, 1}};
+  backend.run(backend.build(spec), {count, 1, 1}, language::FrameParams{.most_reports = most_reports()},
+              {&marks_, &reports_});
+  std::vector<Report> list(count);
+  backend.read(reports_, gpu::writable_bytes_of(list), REPORT_LIST * sizeof(int));
+  std::ranges::sort(list, {}, [](const Report& it) { return std::pair(it.turn(), it.entry); });
+  return list;
 }
 
 // Blocked rays need the pages that they have as well as those that they lack. Together these stay within half of the
-// pool, so that loading some evicts none of the others. The leader's come first, so one ray always gets on. Then come
-// the nearest, so that a page is seldom needed again once it is evicted.
-std::vector<GroupRequest> PagePool::requests_for(std::span<const int> words, std::span<const GroupRequest> grids) {
-  std::vector<std::tuple<bool, double, int, const GroupRequest*>> wanted;
-  for (const int word : words) {
-    const int group = table_.group_of(word / 8);
-    const GroupRequest& own = *std::ranges::find_if(grids, [&](const auto& it) { return it.grid->has_entry(group); });
-    const glm::dvec4 corner(own.grid->first_cell(group, group == word / 8 ? 0 : word / 8 % PAGES_IN_GROUP), 1);
-    wanted.emplace_back(word % 8 >= RANK_WANTED, glm::dot(own.depth_from_index, corner), word, &own);
-  }
-  std::ranges::sort(wanted);
-
+// pool, so that loading some evicts none of the others. Rays are served in turn, so the first ones always get on.
+std::vector<GroupRequest> PagePool::requests_for(std::span<const Report> wanted, std::span<const GroupRequest> grids) {
   std::vector<GroupRequest> requests;
   std::map<int, size_t> request_of;
   int pages = 0;
-  for (const auto& [follows_leader, depth, word, own] : wanted) {
+  for (const Report& report : wanted) {
     // A group takes a leaf, and there are more leaves than slots.
-    if (follows_leader && 2 * pages >= shape_.slots()) break;
-    ++pages;
-    const int entry = word / 8, group = table_.group_of(entry);
-    table_.use(entry);
-    if (word % 2 != 0) continue;
+    if (2 * pages++ >= shape_.slots() && report.turn() != wanted.front().turn()) break;
+    table_.use(report.entry);
+    if (report.rank >= RANK_PRESENT) continue;
+    const int group = table_.group_of(report.entry);
     const auto [place, is_new] = request_of.try_emplace(group, requests.size());
     if (is_new) {
-      requests.push_back(*own);
+      requests.push_back(*std::ranges::find_if(grids, [&](const auto& it) { return it.grid->has_entry(group); }));
       requests.back().entry = group;
       requests.back().needs_pages = table_.is_known(group);
     }
-    if (entry != group) requests[place->second].pages |= uint64_t{1} << entry % PAGES_IN_GROUP;
+    if (report.entry != group) requests[place->second].pages |= uint64_t{1} << report.entry % PAGES_IN_GROUP;
   }
   return requests;
 }
@@ -156,7 +156,8 @@ bool PagePool::load(gpu::Backend& backend, const GroupRequest& request, const Pa
     for (int i = 0; i < std::ssize(group.pages); ++i) {
       const Page& page = group.pages[i];
       if (((request.pages >> i & 1) != 0) != asked || page.summary.is_even()) continue;
-      if (table_.has_slot(request.entry, i) || (!asked && !request.shows(page.summary.range))) continue;
+      if (table_.has_slot(request.entry, i) || !(asked || (request.guesses && request.shows(page.summary.range))))
+        continue;
       if (!table_.has_spare_slot() && !(asked && table_.drop_guess())) {
         overflowed_ |= asked && evicts && table_.frame_uses_every_slot();
         had_room &= !asked || evicts;
@@ -183,7 +184,7 @@ void PagePool::bound_blocks(gpu::Backend& backend, const CodedVolume& volume, st
       "params/frame.h",
       "FrameParams",
       {{"slots", gpu::Slot::Kind::read_buffer, "int"}, {"block_map", gpu::Slot::Kind::write_buffer, "vec2"}},
-      {{"PAGED", 1}},
+      {{"PAGED", 1}, {"LOOSE", backend.info().software}},
       {8, 4, 2}};
   add_sampler(spec, volume.filter(), shape_.fetch, volume.has_holes());
   const glm::ivec3 blocks(PAGE_BLOCKS, PAGE_BLOCKS, PAGE_BLOCKS * slots.size());

@@ -9,9 +9,9 @@ namespace splinecast {
 // What a pass told of the pages that it met. See kernels/core/page_reports.h.
 struct PageReports {
   int samples = 0;  // the most that a ray takes in its next stretch, if it skips; 0 where none has a stretch to march
-  bool unfinished = false;  // a ray will not be at its end after that
-  bool beyond = false;      // a ray goes on past this pass's depth
-  int leader = NO_LEADER;
+  bool unfinished = false;             // a ray will not be at its end after that
+  bool beyond = false;                 // a ray goes on past this pass's depth
+  int first_turn = RANK_USED;          // of the items that are blocked
   std::vector<GroupRequest> requests;  // for no more than the pool can hold at once
 };
 
@@ -65,7 +65,15 @@ class PagePool {
   const std::string& failure() const { return failure_; }
 
  private:
-  std::vector<GroupRequest> requests_for(std::span<const int> words, std::span<const GroupRequest> grids);
+  struct Report {
+    int entry = 0;
+    int rank = 0;
+
+    int turn() const { return rank & ~RANK_PRESENT; }
+  };
+
+  std::vector<Report> read_list(gpu::Backend& backend, int count);
+  std::vector<GroupRequest> requests_for(std::span<const Report> wanted, std::span<const GroupRequest> grids);
   bool load(gpu::Backend& backend, const GroupRequest& request, const PageGroup& group, bool evicts);
   void bound_blocks(gpu::Backend& backend, const CodedVolume& volume, std::span<const int> slots);
 

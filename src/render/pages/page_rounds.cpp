@@ -37,11 +37,11 @@ std::optional<FrameWork> PageRounds::queue_next(double limit) {
 void PageRounds::start_round() {
   constexpr int most_idle_rounds = 100;
   const PagedPass& pass = passes_[pass_];
-  const int leader = reports_.leader;
+  const int turn = reports_.first_turn;
   reports_ = pool_->listen(
-      *backend_, [&] { pass.reach(std::exchange(begun_, true), leader); }, pass.grids);
+      *backend_, [&] { pass.reach(std::exchange(begun_, true)); }, pass.grids);
   evictions_ = pool_->evictions();
-  idle_rounds_ = reports_.samples > 0 || reports_.leader != leader ? 0 : idle_rounds_ + 1;
+  idle_rounds_ = reports_.samples > 0 || reports_.first_turn != turn ? 0 : idle_rounds_ + 1;
   if (idle_rounds_ > most_idle_rounds)
     fail("one step of a ray needs more pages than the device's memory holds; raise --max-memory or lower --step");
   if (pass.waits) pool_->prepare(reports_.requests);

@@ -20,8 +20,8 @@ struct PageDemand {
 struct PagedPass {
   std::vector<GroupRequest> grids;  // as in PagePool::listen
   bool waits = true;
-  // Runs the kernel that reports. It is told whether the rays have begun, and the leader.
-  std::function<void(bool, int)> reach;
+  // Runs the kernel that reports. It is told whether the rays have begun.
+  std::function<void(bool)> reach;
   // It is told PageReports::samples.
   std::function<void(LaunchQueue&, int)> plan_march;
 };

@@ -51,7 +51,7 @@ BlockCache::Shared BlockCache::find_or_make(const Key& key, double cost, const s
   }
   entry.turn = queue_.emplace(clock_ + cost, key);
   Shared block = entry.block;
-  if (freed_ > std::max<size_t>(capacity_ / 8, 32 << 20)) {
+  if (freed_ > std::max<size_t>(capacity_ / 2, 32 << 20)) {
     freed_ = 0;
     lock.unlock();
     release_freed_memory();

@@ -29,6 +29,8 @@ struct CanvasState {
   gpu::Texture picture;
   FrameStats stats;
   std::optional<Loading> loading;
+  std::vector<GroupRequest> lacking;  // of a draft, in `pages`
+  std::weak_ptr<PagePool> pages;
   gpu::Backend* backend = nullptr;
   std::vector<FrameOutline> outlines;  // by band
 

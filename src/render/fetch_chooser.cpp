@@ -12,7 +12,7 @@ FetchChoice FetchChooser::choose(const VolumeStore& store, const Scene& scene, c
   for (const LayerUse& use : uses) require_compatible(filter_of(use), asked);
   if (!store.fits(scene, settings, plain)) {
     if (asked == Fetch::automatic && store.needs_texture(settings))
-      return {Fetch::texture, "The volume is in pages, and a texture holds more of them than a buffer."};
+      return {Fetch::texture, "The volume is in pages, and here a texture serves them better than a buffer."};
     return {plain, "The volume is in pages, which lie in a buffer or a texture."};
   }
   if (std::ranges::count(uses, LayerUse::Role::surfaces, &LayerUse::role) > 0)

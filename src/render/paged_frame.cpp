@@ -76,7 +76,8 @@ void Frame::plan_paged_march(const Piece& piece) {
       waits = pass.waits = in_.waits || std::ranges::all_of(pass.grids, [](const GroupRequest& it) {
                              return it.grid->number == it.volume->last_level();
                            });
-      for (int& level : cascade.levels) ++level;
+      // Every level in between would add a third to the loading.
+      for (int& level : cascade.levels) level += 2;
     }
   }
   add_rounds(std::move(passes));

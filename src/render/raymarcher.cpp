@@ -54,7 +54,7 @@ void resolve_bands(gpu::Device& device, CanvasState& canvas) {
 
 // A frame that did not wait is a draft. It spends a moment on what it lacked, and leaves the rest to be built.
 void load_for_next_frame(FrameUnderWay& frame, gpu::Backend& backend) {
-  constexpr double ms_for_loading = 6;
+  constexpr double ms_for_loading = 4;
   const FrameInputs& inputs = frame.bands.front()->inputs();
   PagePool& pages = *inputs.volumes.pages;
   std::vector<GroupRequest>& lacking = frame.demand.put_off;
@@ -80,6 +80,8 @@ void conclude_frame(CanvasState& canvas, gpu::Backend& backend) {
   for (const auto& band : frame.bands) canvas.outlines.push_back(band->outline());
   canvas.stats = std::move(frame.stats);
   canvas.loading = frame.demand.loading;
+  canvas.lacking = std::move(frame.demand.put_off);
+  canvas.pages = frame.bands.front()->inputs().volumes.pages;
   canvas.backend = &backend;
   canvas.frame.reset();
 }

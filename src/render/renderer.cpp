@@ -1,6 +1,7 @@
 #include "render/renderer.h"
 
 #include "base/error.h"
+#include "platform/system.h"
 #include "render/fetch_chooser.h"
 
 namespace splinecast {
@@ -78,6 +79,14 @@ void Renderer::start(const Scene& scene, const DeviceSettings& settings, const V
 bool Renderer::advance(Canvas& canvas, double budget_ms) {
   CanvasState& target = *canvas.state_;
   return !target.frame || state_->with_room(target, [&] { return state_->marcher.run(target, budget_ms); });
+}
+
+bool Renderer::load(Canvas& canvas, double budget_ms) {
+  CanvasState& target = *canvas.state_;
+  const auto pages = target.pages.lock();
+  // Fewer would leave threads idle.
+  if (!pages || std::ssize(target.lacking) <= usable_cores()) return false;
+  return pages->serve(*target.backend, target.lacking, budget_ms, false, target.viewport.marks_gaps);
 }
 
 const FrameStats& Renderer::draw(const Scene& scene, const DeviceSettings& settings, const Viewport& viewport,

@@ -25,6 +25,8 @@ class Renderer {
   void start(const Scene& scene, const DeviceSettings& settings, const Viewport& viewport, Canvas& canvas);
   // Runs passes for about `budget_ms`, and at least one. True once the frame is finished.
   bool advance(Canvas& canvas, double budget_ms);
+  // Spends about `budget_ms` on the pages that the last draft lacked. False once another draft should look for more.
+  bool load(Canvas& canvas, double budget_ms);
   // A whole frame.
   const FrameStats& draw(const Scene& scene, const DeviceSettings& settings, const Viewport& viewport, Canvas& canvas,
                          const Progress& progress = {});

@@ -110,8 +110,10 @@ PagePool::Shape VolumeStore::page_shape(const DeviceSettings& settings, Fetch fe
 }
 
 bool VolumeStore::needs_texture(const DeviceSettings& settings) const {
-  if (!pages_ || device_->backend(settings.backend).info().software) return false;
-  return (pages_->has_overflowed() || pages_->shape().fetch == Fetch::texture) &&
+  if (device_->backend(settings.backend).info().software) return false;
+  // NVIDIA's OpenGL reads a large buffer three times as slowly, unless its memory is shared with OpenCL.
+  if (!device_->has(gpu::Api::cl)) return true;
+  return pages_ && (pages_->has_overflowed() || pages_->shape().fetch == Fetch::texture) &&
          2 * page_shape(settings, Fetch::texture).slots() > 3 * page_shape(settings, Fetch::buffer).slots();
 }
 

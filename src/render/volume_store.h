@@ -31,7 +31,7 @@ class VolumeStore {
   size_t memory(const DeviceSettings& settings) const;
   // Whether all that are drawn can lie whole on the device, for `fetch`.
   bool fits(const Scene& scene, const DeviceSettings& settings, Fetch fetch) const;
-  // Whether pages have overflowed a buffer, and a texture would hold many more.
+  // Whether pages are read faster from a texture, or have overflowed a buffer that holds far fewer.
   bool needs_texture(const DeviceSettings& settings) const;
 
   // `fetch` is not `automatic`, and where they do not fit it is `buffer` or `texture`.

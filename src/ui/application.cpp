@@ -217,7 +217,7 @@ bool Application::advance_graphics() {
   const bool user_is_busy = work_.now - last_input_ < 0.5;
   bool news = true;
   try {
-    news = graphics_->advance(user_is_busy ? 12 : 40);
+    news = graphics_->advance(user_is_busy || work_.view.status.loading ? 12 : 40);
   } catch (const Error& error) {
     if (error.kind() != Error::Kind::cancelled) recover_from(error);
   }
@@ -258,12 +258,14 @@ double Application::seconds_to_wait() const {
 }
 
 void Application::report(bool drew) {
+  loop_.busy_ms = std::max(loop_.busy_ms, clock_.ms() - 1e3 * work_.now);
   const bool came_to_rest = !std::exchange(loop_.at_rest, at_rest()) && loop_.at_rest;
   if (!options_.on_frame || !(drew || came_to_rest)) return;
   loop_.sleep = seconds_to_wait();
   loop_.title = window_.title();
   loop_.size = window_.size();
   options_.on_frame(frame_record(loop_, work_, interface_.controls()));
+  loop_.busy_ms = 0;
 }
 
 void Application::run() {

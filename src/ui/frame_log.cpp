@@ -8,9 +8,9 @@ namespace {
 nlohmann::json view_record(const ViewStatus& status) {
   if (!status.stats) return nullptr;
   const FrameStats& stats = *status.stats;
-  return {{"backend", name(stats.api)},      {"fetch", name(stats.fetch)},       {"samples", stats.samples},
-          {"kernel_ms", stats.kernel_ms},    {"frame_ms", stats.frame_ms},       {"reduction", status.reduction},
-          {"refinement", status.refinement}, {"level", stats.level}, {"draft", stats.is_draft}};
+  return {{"backend", name(stats.api)},      {"fetch", name(stats.fetch)}, {"samples", stats.samples},
+          {"kernel_ms", stats.kernel_ms},    {"frame_ms", stats.frame_ms}, {"reduction", status.reduction},
+          {"refinement", status.refinement}, {"level", stats.level},       {"draft", stats.is_draft}};
 }
 
 nlohmann::json vector_record(glm::dvec3 v) { return {v.x, v.y, v.z}; }
@@ -22,6 +22,7 @@ nlohmann::json frame_record(const LoopState& loop, const Workspace& work, const 
   Json record = {{"frames", loop.frames},
                  {"at_rest", loop.at_rest},
                  {"sleep", loop.sleep},
+                 {"busy_ms", loop.busy_ms},
                  {"last_key", loop.last_key},
                  {"title", loop.title},
                  {"size", {loop.size.x, loop.size.y}},

@@ -10,8 +10,9 @@ namespace splinecast::ui {
 struct LoopState {
   long frames = 0;  // drawn so far
   bool at_rest = false;
-  double sleep = 0;  // seconds until the loop runs again, if no event comes
-  int last_key = 0;  // GLFW's code of the last one released
+  double sleep = 0;    // seconds until the loop runs again, if no event comes
+  double busy_ms = 0;  // the longest turn of the loop since the last record
+  int last_key = 0;    // GLFW's code of the last one released
   std::string title;
   glm::ivec2 size{0};
   std::string copied;

@@ -15,6 +15,8 @@ constexpr size_t bytes_per_worker = size_t{32} << 20;
 // Work that no one has asked for in this long is given up.
 constexpr double ms_to_abandon = 500;
 
+bool is_preview(const GroupRequest& request) { return request.grid->number == request.volume->last_level(); }
+
 }  // namespace
 
 GroupLoader::GroupLoader() : most_bytes_(std::clamp(host_memory_bytes() / 8, bytes_per_worker, size_t{1} << 30)) {
@@ -29,54 +31,57 @@ void GroupLoader::request(std::span<const GroupRequest> requests) {
   requested_at_ = clock_.ms();
   first_entry_ = requests.empty() ? 0 : requests.front().entry;
   queue_.clear();
-  std::map<int, Built*> by_entry;
-  for (Built& built : built_) {
-    built.awaited = false;
-    by_entry[built.entry] = &built;
-  }
+  std::map<int, Built> built = std::exchange(awaited_, {});
+  std::map<int, std::list<Built>::iterator> kept;
+  for (auto it = kept_.begin(); it != kept_.end(); ++it) kept[it->entry] = it;
+  awaited_bytes_ = 0;
   for (const GroupRequest& request : requests) {
-    if (const auto built = by_entry.find(request.entry); built != by_entry.end()) {
-      built->second->awaited = true;
+    if (const auto found = built.extract(request.entry)) {
+      await(found.mapped());
+    } else if (const auto old = kept.extract(request.entry)) {
+      await(*old.mapped());
+      kept_bytes_ -= old.mapped()->bytes;
+      kept_.erase(old.mapped());
     } else if (building_.contains(request.entry)) {
       building_[request.entry] = requested_at_;
     } else {
       queue_.push_back(request);
     }
   }
-  changed_.notify_all();
+  for (const auto& [entry, unwanted] : built) keep(unwanted);
+  may_work_.notify_all();
 }
 
 std::pair<int, std::shared_ptr<const PageGroup>> GroupLoader::next(double ms, std::optional<int> entry) {
   std::unique_lock lock(mutex_);
-  auto found = built_.end();
+  auto found = awaited_.end();
   const auto has_one = [&] {
-    found = std::ranges::find_if(built_,
-                                 [&](const Built& it) { return it.awaited && entry.value_or(it.entry) == it.entry; });
-    return found != built_.end();
+    found = entry ? awaited_.find(*entry) : awaited_.begin();
+    return found != awaited_.end();
   };
-  if (!changed_.wait_for(lock, std::chrono::duration<double, std::milli>(ms), has_one)) return {};
-  const Built taken{found->entry, found->group};
-  built_.erase(found);
+  if (!finished_.wait_for(lock, std::chrono::duration<double, std::milli>(ms), has_one)) return {};
+  const Built taken = awaited_.extract(found).mapped();
+  if (awaited_bytes_ >= most_bytes_) may_work_.notify_all();
+  awaited_bytes_ -= taken.bytes;
   // A summary lives on in the page table, and what failed is tried again.
-  if (!taken.group->pages.empty()) built_.push_front(taken);
-  trim();
-  changed_.notify_all();
+  if (!taken.group->pages.empty()) keep(taken);
   return {taken.entry, taken.group};
 }
 
-size_t GroupLoader::bytes(bool only_awaited) const {
-  size_t sum = 0;
-  for (const Built& built : built_) sum += built.awaited || !only_awaited ? built.group->bytes() : 0;
-  return sum;
+void GroupLoader::await(Built built) {
+  awaited_bytes_ += built.bytes;
+  awaited_[built.entry] = std::move(built);
+}
+
+void GroupLoader::keep(Built built) {
+  kept_bytes_ += built.bytes;
+  kept_.push_front(std::move(built));
+  trim();
 }
 
 void GroupLoader::trim() {
-  size_t sum = bytes(false);
-  for (auto built = built_.end(); built != built_.begin() && sum > most_bytes_;) {
-    if ((--built)->awaited) continue;
-    sum -= built->group->bytes();
-    built = built_.erase(built);
-  }
+  for (; !kept_.empty() && awaited_bytes_ + kept_bytes_ > most_bytes_; kept_.pop_back())
+    kept_bytes_ -= kept_.back().bytes;
 }
 
 PageGroup GroupLoader::build(const GroupRequest& request, const std::stop_token& stop) {
@@ -100,20 +105,24 @@ void GroupLoader::work(const std::stop_token& stop, bool only_last_levels) {
   keep_to_this_thread();
   std::unique_lock lock(mutex_);
   const auto has_job = [&] {
-    if (queue_.empty() || (bytes(true) >= most_bytes_ && queue_.front().entry != first_entry_)) return false;
-    return !only_last_levels || queue_.front().grid->number == queue_.front().volume->last_level();
+    if (queue_.empty() || (awaited_bytes_ >= most_bytes_ && queue_.front().entry != first_entry_)) return false;
+    return !only_last_levels || is_preview(queue_.front());
   };
-  while (changed_.wait(lock, stop, has_job) && !stop.stop_requested()) {
+  while (may_work_.wait(lock, stop, has_job) && !stop.stop_requested()) {
     const GroupRequest request = std::move(queue_.front());
     queue_.pop_front();
     building_[request.entry] = requested_at_;
+    // The preview's thread may have been waiting for this one to leave the front.
+    if (!queue_.empty() && is_preview(queue_.front())) may_work_.notify_all();
     lock.unlock();
     auto group = std::make_shared<const PageGroup>(build(request, stop));
     lock.lock();
     const bool awaited = building_.extract(request.entry).mapped() == requested_at_;
-    if (group->summary.state != PAGE_UNKNOWN) built_.push_front({request.entry, std::move(group), awaited});
+    if (group->summary.state == PAGE_UNKNOWN) continue;
+    const Built built{request.entry, group, group->bytes()};
+    awaited ? await(built) : keep(built);
     trim();
-    changed_.notify_all();
+    finished_.notify_all();
   }
 }
 

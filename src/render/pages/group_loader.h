@@ -26,20 +26,23 @@ class GroupLoader {
   struct Built {
     int entry = 0;
     std::shared_ptr<const PageGroup> group;
-    bool awaited = false;
+    size_t bytes = 0;
   };
 
   void work(const std::stop_token& stop, bool only_last_levels);
   PageGroup build(const GroupRequest& request, const std::stop_token& stop);
-  size_t bytes(bool only_awaited) const;
+  void await(Built built);
+  void keep(Built built);
   void trim();
 
   size_t most_bytes_;
   std::mutex mutex_;
-  std::condition_variable_any changed_;
+  std::condition_variable_any may_work_, finished_;
   std::deque<GroupRequest> queue_;
   std::map<int, double> building_;  // by entry: when it was last requested, in ms
-  std::list<Built> built_;          // the last used first
+  std::map<int, Built> awaited_;    // by entry: built, and not yet taken
+  std::list<Built> kept_;           // the last used first
+  size_t awaited_bytes_ = 0, kept_bytes_ = 0;
   Stopwatch clock_;
   double requested_at_ = 0;
   int first_entry_ = 0;                // of the requests; it is built even where the others fill the memory

@@ -9,6 +9,8 @@ namespace {
 constexpr double quick_frame_ms = 40;
 constexpr int most_reduction = 8;
 constexpr double seconds_to_rest = 0.12;
+// While the scene is still, loading is a better use of the time than drawing.
+constexpr double seconds_between_drafts = 0.15;
 // A quick frame that takes this long was misjudged.
 constexpr double seconds_to_give_up = 0.5;
 
@@ -55,6 +57,8 @@ bool View::advance(Renderer& renderer, double budget_ms, double now, std::option
     under_way_.reset();
   }
   if (!under_way_) {
+    const bool may_load = !stale_ && canvas_.stats().sharpens && now - shown_->began < seconds_between_drafts;
+    if (may_load && renderer.load(canvas_, budget_ms)) return false;
     under_way_ = next_plan(now, measure_on.has_value());
     if (!under_way_) return false;
     stale_ = false;

@@ -152,7 +152,8 @@ def test_only_an_earlier_output_is_replaced(splinecast, source, store, tmp_path)
     before = contents(tmp_path)
     for name in "annotated", "foreign", "folder", "file":
         assert "cannot write" in splinecast("convert", source, "-o", tmp_path / f"{name}.zarr", status=1).stderr
-    for given, output in (store, store), (store / "0", store), (store, tmp_path / "link.zarr"), (store, store / "a.zarr"):
+    for given, output in [(store, store), (store / "0", store), (store, tmp_path / "link.zarr"),
+                          (store, store / "a.zarr")]:
         assert "the input" in splinecast("convert", given, "-o", output, status=1).stderr
     assert contents(tmp_path) == before
 

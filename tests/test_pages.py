@@ -140,7 +140,8 @@ def walled(tmp_path):
 
 
 def test_only_what_rays_reach_is_read(studio, splinecast, walled):
-    options = {"transfer": "100:1,1,1,0;101:1,1,1,1", "mode": "composite", "shading": "off", "backend": "gl", **STREAMED}
+    options = {"transfer": "100:1,1,1,0;101:1,1,1,1", "mode": "composite", "shading": "off", "backend": "gl",
+               **STREAMED}
     view = along(2, [64] * 3, 32)
     assert (studio.draw(walled, (32, 32), **options, **view) > 250).all()
     with pytest.raises(AssertionError, match="exit 1: .*chunk 0/c/5/1/1"):

@@ -128,7 +128,7 @@ STRUCT(FrameParams) {
 // Pages along a side of a group, the unit of reading and prefiltering.
 #define GROUP_BITS 2
 #define GROUP_PAGES (1 << GROUP_BITS)
-#define PAGES_IN_GROUP (GROUP_PAGES * GROUP_PAGES * GROUP_PAGES)
+#define PAGES_IN_GROUP 64  // GROUP_PAGES cubed
 
 // What is known of a page, or of a whole group.
 #define PAGE_UNKNOWN 0

@@ -40,8 +40,8 @@ struct FrameStats {
 
   int level = 0;  // the finest that the view needs of the first volume
   bool paged = false;
-  bool is_draft = false;     // coarser levels stood in
-  bool sharpens = false;     // and fewer will if it is drawn again, even without waiting
+  bool is_draft = false;  // coarser levels stood in
+  bool sharpens = false;  // and fewer will if it is drawn again, even without waiting
 };
 
 // Pages that a view is waiting for.

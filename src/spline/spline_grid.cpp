@@ -76,7 +76,7 @@ void extend_axis(SplineGrid& grid, int axis, Filter filter, Edge edge) {
     for (size_t sheet = begin; sheet < end; ++sheet) {
       for (size_t at = 0; at < lines; at += lanes) {
         float* first = &grid.coefficients[(sheet + outer_margin) * stride[outer] + (at + inner_margin) * stride[inner]];
-        const Pair taken(std::min(lanes, lines - at), length - 2 * grid_padding);
+        const Pair taken(std::min(lanes, lines - at), count);
         const Pair in_grid(stride[inner], stride[axis]), in_bundle(1, lanes);
         copy_sheet(first + grid_padding * stride[axis], in_grid, bundle + grid_padding * lanes, in_bundle, taken);
         if (is_prefiltered(filter)) grid_maths::prefilter(scratch.data(), line);

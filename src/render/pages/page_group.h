@@ -6,6 +6,7 @@
 
 namespace splinecast {
 
+static_assert(PAGES_IN_GROUP == GROUP_PAGES * GROUP_PAGES * GROUP_PAGES);
 constexpr size_t page_floats = size_t{PAGE_SIDE} * PAGE_SIDE * PAGE_SIDE;
 
 // Whether a range of the spline can change the picture. Any thread may ask.

@@ -35,7 +35,7 @@ PagePool::PagePool(gpu::Device& device, gpu::Backend& backend, Shape shape, size
       device_table_(
           device.make_buffer(end_entry_ * sizeof(glm::vec4) + shape.slots() * blocks_in_page * sizeof(glm::vec2))),
       marks_(device.make_buffer(end_entry_ * sizeof(uint32_t))),
-      reports_(device.make_buffer((REPORT_LIST + 2 * most_reports()) * sizeof(uint32_t))),
+      reports_(device.make_buffer(REPORT_LIST * sizeof(int) + most_reports() * sizeof(Report))),
       new_slots_(device.make_buffer(PAGES_IN_GROUP * sizeof(int))) {
   if (shape.fetch == Fetch::buffer) {
     buffer_ = device.make_buffer(shape.slots() * page_floats * sizeof(float));

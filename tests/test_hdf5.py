@@ -136,6 +136,14 @@ def test_refusals(read, tmp_path):
     read.refuses(hdf5(tmp_path / "a.h5", STACK, compression=499, allow_unknown_filter=True), because="filter 499")
 
 
+def test_damage_that_crashes_the_library_is_an_error(read, tmp_path):
+    with h5py.File(tmp_path / "a.h5", "w") as file:
+        file.create_dataset("raw", data=STACK).attrs["axistags"] = "some text"
+    content = bytearray((tmp_path / "a.h5").read_bytes())
+    content[content.index(b"GCOL") + 27] = 0x7F  # the text's size in its heap
+    read.refuses(written(tmp_path / "a.h5", bytes(content)), because="HDF5")
+
+
 @pytest.mark.parametrize("compression", ["gzip", "lz4"])
 def test_imaris(read, tmp_path, compression):
     path = imaris(tmp_path / "a.ims", MOVIE, low=(10, -20, 30), spacing=(0.5, 0.25, 2), compression=compression)

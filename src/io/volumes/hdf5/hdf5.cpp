@@ -171,7 +171,9 @@ class Hdf5Source : public VolumeSource {
   glm::ivec3 space_{-1};
 };
 
-std::unique_ptr<VolumeSource> open_hdf5(const Request& request) { return std::make_unique<Hdf5Source>(request); }
+std::unique_ptr<VolumeSource> open_hdf5(const Request& request) {
+  return open_guarded(request, std::make_unique<Hdf5Source, const Request&>);
+}
 
 }  // namespace
 }  // namespace hdf5

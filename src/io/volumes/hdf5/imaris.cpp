@@ -183,7 +183,9 @@ class ImarisSource : public VolumeSource {
   int channels_ = 1;
 };
 
-std::unique_ptr<VolumeSource> open_imaris(const Request& request) { return std::make_unique<ImarisSource>(request); }
+std::unique_ptr<VolumeSource> open_imaris(const Request& request) {
+  return open_guarded(request, std::make_unique<ImarisSource, const Request&>);
+}
 
 }  // namespace
 }  // namespace hdf5

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "base/text.h"
+#include "platform/rehearsal.h"
 
 namespace splinecast::io::hdf5 {
 namespace {
@@ -19,6 +20,21 @@ Turn::Turn() : lock_(library_mutex) {
 }
 
 Turn::~Turn() { H5Eset_auto2(H5E_DEFAULT, printer_, printer_data_); }
+
+std::unique_ptr<VolumeSource> open_guarded(const Request& request,
+                                           const std::function<std::unique_ptr<VolumeSource>(const Request&)>& open) {
+#ifndef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+  constexpr int cpu_seconds = 10;
+  const Turn turn;
+  const auto rehearse = [&] {
+    new (&library_mutex) std::recursive_mutex;  // its owner is a thread of the parent
+    open({request.path, request.options, {}});
+  };
+  if (!survives_rehearsal(rehearse, cpu_seconds, request.progress))
+    fail("its structure is damaged: the HDF5 library crashes on it, or is still at work after {} s", cpu_seconds);
+#endif
+  return open(request);
+}
 
 std::string last_error() {
   std::string cause = "no cause is given";

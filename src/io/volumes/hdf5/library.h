@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "io/volumes/format.h"
 
 namespace splinecast::io::hdf5 {
 
@@ -24,6 +25,10 @@ class Turn {
   H5E_auto2_t printer_ = nullptr;
   void* printer_data_ = nullptr;
 };
+
+// Some damage to a file's structure crashes or hangs the library, so `open` is tried in a copy of the process first.
+std::unique_ptr<VolumeSource> open_guarded(const Request& request,
+                                           const std::function<std::unique_ptr<VolumeSource>(const Request&)>& open);
 
 // The deepest cause of the call that has just failed.
 std::string last_error();

@@ -4,6 +4,7 @@ import signal
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from drawing import Studio
@@ -80,6 +81,14 @@ def ch2():
     if not path.exists():
         pytest.skip("mricron-data is not installed")
     return path
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(samples):
+        np.save(tmp_path / "volume.npy", samples)
+        return tmp_path / "volume.npy"
+    return save
 
 
 @pytest.fixture

@@ -20,14 +20,6 @@ def lesions():
     return samples
 
 
-@pytest.fixture
-def saved(tmp_path):
-    def save(samples):
-        np.save(tmp_path / "volume.npy", samples)
-        return tmp_path / "volume.npy"
-    return save
-
-
 def colours_of(picture, least=3):
     colours, counts = np.unique(picture.reshape(-1, 3), axis=0, return_counts=True)
     return [tuple(colour) for colour in colours[counts >= least] if colour.any()]

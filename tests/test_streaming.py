@@ -28,14 +28,6 @@ def regions(labels):
 
 
 @pytest.fixture
-def saved(tmp_path):
-    def save(values):
-        np.save(tmp_path / "volume.npy", values)
-        return tmp_path / "volume.npy"
-    return save
-
-
-@pytest.fixture
 def sample(splinecast):
     def run(volume, points, *options):
         return grids.read_table(splinecast("sample", volume, "--points", "-", *options,

@@ -31,10 +31,6 @@ void build_field(splinecast_field& handle, const GridView& grid, const FieldOpti
   }
 }
 
-GridView view_of_file(const Volume& volume, const FieldOptions& options) {
-  return view_of(volume, options.edges, linear_coding(volume.view(), volume.statistics, options.filter));
-}
-
 // The grid takes its axes in the order in which they lie in memory, so that an array in C order is read quickly.
 GridView view_of_array(const CallerArray& array, const FieldOptions& options) {
   const std::array<int, 3> axes = array.memory_order();
@@ -91,7 +87,8 @@ void create_field(const splinecast_source* given, void* queue, splinecast_field*
     if (loaded.volume.is_streamed()) {
       handle->field = std::make_unique<Field>(loaded.volume, loaded.options);
     } else {
-      build_field(*handle, view_of_file(loaded.volume, loaded.options), loaded.options, queue);
+      const Coding coding = linear_coding(loaded.volume.view(), loaded.volume.statistics, loaded.options.filter);
+      build_field(*handle, view_of(loaded.volume, loaded.options.edges, coding), loaded.options, queue);
     }
     describe_field(*handle, loaded.volume, loaded.options,
                    loaded.volume.is_streamed() ? "" : checksum_of(loaded.volume));

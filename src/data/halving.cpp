@@ -118,6 +118,15 @@ std::vector<Level> all_levels(const GridInfo& grid) {
   }
 }
 
+Level with_whole_periods(Level level, glm::ivec3 dims, glm::bvec3 periodic) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!periodic[axis]) continue;
+    level.scale[axis] = 1.0 * dims[axis] / level.dims[axis];
+    level.offset[axis] = (level.scale[axis] - 1) / 2;
+  }
+  return level;
+}
+
 Block halved(const Block& fine, glm::ivec3 factors, Reduction reduction, std::span<const Interval> missing) {
   if (fine.scale.slope < 0 && reduction >= Reduction::maximum)
     reduction = reduction == Reduction::maximum ? Reduction::minimum : Reduction::maximum;

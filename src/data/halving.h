@@ -10,6 +10,9 @@ namespace splinecast {
 // whose samples lie much further apart than the others' waits for them.
 std::vector<Level> all_levels(const GridInfo& grid);
 
+// A period of `dims` samples must stay a period, even where a level's samples do not quite fill it.
+Level with_whole_periods(Level level, glm::ivec3 dims, glm::bvec3 periodic);
+
 // `factors` are 1 or 2. The last sample of an odd axis covers one. Whole numbers round to the even one, and of labels
 // that are equally common, one that is not 0 wins.
 Block halved(const Block& fine, glm::ivec3 factors, Reduction reduction, std::span<const Interval> missing);

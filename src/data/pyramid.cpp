@@ -4,6 +4,7 @@
 #include <optional>
 #include <set>
 
+#include "data/tiling.h"
 #include "platform/parallel.h"
 
 namespace splinecast {
@@ -22,22 +23,6 @@ glm::ivec3 tile_for(const GridInfo& grid, glm::ivec3 chunk, size_t capacity) {
   }
   return tile;
 }
-
-// The cells of a lattice that meet a region.
-class Tiling {
- public:
-  Tiling(const Region& region, glm::ivec3 tile, glm::ivec3 limit)
-      : tile_(tile), limit_(limit), first_(region.low / tile), counts_((region.high - 1) / tile + 1 - first_) {}
-
-  size_t size() const { return voxel_count(counts_); }
-  Region operator[](size_t i) const {
-    const glm::ivec3 low = (first_ + place_in(counts_, i)) * tile_;
-    return {low, low + glm::min(tile_, limit_ - low)};
-  }
-
- private:
-  glm::ivec3 tile_, limit_, first_, counts_;
-};
 
 // A region put together from compact tiles. It stays one voxel for as long as it can. Threads may share it.
 class Mosaic {
@@ -145,7 +130,7 @@ Block Pyramid::build(int level, const Region& region, Reduction reduction, const
   const glm::ivec3 fine_dims = levels_[level - 1].dims;
   const glm::ivec3 factors = 1 + glm::ivec3(glm::lessThan(levels_[level].dims, fine_dims));
   Block block(region.count(), type_, scale_);
-  const Tiling pieces({.high = block.dims}, (tile_ + factors - 1) / factors, block.dims);
+  const Tiling pieces(block.dims, (tile_ + factors - 1) / factors);
   const auto build_piece = [&](size_t i, const Progress& step) {
     const Region piece = pieces[i];
     const Region under{(region.low + piece.low) * factors, glm::min((region.low + piece.high) * factors, fine_dims)};
@@ -159,8 +144,7 @@ Block Pyramid::build(int level, const Region& region, Reduction reduction, const
 const std::vector<Exact>& Pyramid::labels() const {
   const std::scoped_lock lock(finding_labels_);
   if (labels_) return *labels_;
-  const glm::ivec3 dims = levels_[0].dims;
-  const Tiling tiles({.high = dims}, tile_, dims);
+  const Tiling tiles(levels_[0].dims, tile_);
   std::set<Exact> all;
   std::mutex adding;
   std::atomic<bool> whole = true;

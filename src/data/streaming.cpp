@@ -47,12 +47,7 @@ class LevelSource : public VolumeSource {
   LevelSource(std::shared_ptr<VolumeSource> whole, int level)
       : VolumeSource(whole->info), whole_(std::move(whole)), level_(level) {
     const GridInfo finest = info;
-    Level own = all_levels(finest)[level];
-    if (info.periodic) {
-      // The cell keeps its size, even where an odd count was halved.
-      own.scale = glm::dvec3(info.dims) / glm::dvec3(own.dims);
-      own.offset = (own.scale - 1.0) / 2.0;
-    }
+    const Level own = with_whole_periods(all_levels(finest)[level], finest.dims, glm::bvec3(finest.periodic));
     info = grid_of_level(finest, own);
     info.chunk = glm::min(info.chunk, info.dims);
     for (size_t i = level; i < finest.coarse_levels.size(); ++i) {

@@ -20,6 +20,9 @@ struct Request {
   Progress progress;
 };
 
+// Refuses a frame in chunks that is past the limit.
+void check_chunked_size(glm::ivec3 dims);
+
 inline Stream open_stream(const Request& request) { return open_stream(request.path, request.progress); }
 
 struct Format {

@@ -40,9 +40,7 @@ class NamedSource : public VolumeSource {
     return read_coarse(0, frame, region, progress);
   }
   Block read_coarse(int level, int frame, const Region& region, const Progress& progress) override {
-    Block block = io::with_context(input_, [&] {
-      return level == 0 ? stored_->read(frame, region, progress) : stored_->read_coarse(level, frame, region, progress);
-    });
+    Block block = io::with_context(input_, [&] { return stored_->read_level(level, frame, region, progress); });
     take_warnings();
     return block;
   }

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "data/halving.h"
 #include "data/meaning.h"
+#include "data/tiling.h"
 #include "io/volumes/format.h"
 #include "io/writers/ome_attributes.h"
 #include "platform/parallel.h"
@@ -35,19 +36,6 @@ std::vector<Level> levels_to_write(const GridInfo& grid) {
   return levels;
 }
 
-// A box cut into pieces of one size; the last along each axis may be smaller.
-struct Tiling {
-  glm::ivec3 dims;
-  glm::ivec3 size;
-
-  glm::ivec3 counts() const { return (dims + size - 1) / size; }
-  size_t count() const { return voxel_count(counts()); }
-  Region operator[](size_t index) const {
-    const glm::ivec3 low = place_in(counts(), index) * size;
-    return {low, glm::min(low + size, dims)};
-  }
-};
-
 // The part of a frame that is read at once, in whole chunks. As far as memory allows it covers the input's own chunks,
 // then its rows and planes.
 glm::ivec3 piece_to_read(const Volume& frame) {
@@ -55,7 +43,7 @@ glm::ivec3 piece_to_read(const Volume& frame) {
   const size_t most = std::max<size_t>(most_piece_bytes() / width_of(frame.type) / voxel_count(chunk), 1);
   glm::ivec3 counts(1);
   for (const glm::ivec3 goal : {frame.chunk, {frame.dims.x, frame.dims.y, 1}}) {
-    const glm::ivec3 wanted = Tiling{goal, chunk}.counts();
+    const glm::ivec3 wanted = Tiling(glm::max(goal, 1), chunk).counts();
     for (int axis = 0; axis < 3; ++axis) {
       const size_t room = most / (voxel_count(counts) / counts[axis]);
       const size_t unit = counts[axis];
@@ -148,11 +136,11 @@ void ZarrWriter::write_chunk(size_t level, int number, glm::ivec3 corner, const 
 
 void ZarrWriter::write_finest(int number, const Volume& frame, const Progress& progress) const {
   const Tiling pieces{frame.dims, piece_to_read(frame)};
-  for (size_t i = 0; i < pieces.count(); ++i) {
-    const Progress part = part_of(progress, i, pieces.count());
+  for (size_t i = 0; i < pieces.size(); ++i) {
+    const Progress part = part_of(progress, i, pieces.size());
     const Block piece = read_piece(frame, pieces[i], output_, part.part(0, 0.3));
     const Tiling chunks{piece.dims, chunk_for(frame.dims)};
-    parallel_parts(chunks.count(), part.part(0.3, 1), [&](size_t k, const Progress& /*step*/) {
+    parallel_parts(chunks.size(), part.part(0.3, 1), [&](size_t k, const Progress& /*step*/) {
       write_chunk(0, number, pieces[i].low + chunks[k].low, as_written(frame, piece.cropped(chunks[k]), output_));
     });
   }
@@ -166,7 +154,7 @@ void ZarrWriter::write_coarse(size_t level, int number, const Progress& progress
   const glm::ivec3 factors = levels_[level].scale / levels_[level - 1].scale;
   const Reduction reduction = is_categorical(output_.grid.quantity) ? Reduction::commonest : Reduction::mean;
   const Tiling chunks{levels_[level].dims, chunk_for(levels_[level].dims)};
-  parallel_parts(chunks.count(), progress, [&](size_t k, const Progress& /*step*/) {
+  parallel_parts(chunks.size(), progress, [&](size_t k, const Progress& /*step*/) {
     const Region covered{chunks[k].low * factors, glm::min(chunks[k].high * factors, levels_[level - 1].dims)};
     write_chunk(level, number, chunks[k].low,
                 halved(finer.read(place, covered, {}), factors, reduction, output_.grid.missing));

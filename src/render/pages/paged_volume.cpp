@@ -12,16 +12,6 @@ constexpr size_t small_level_voxels = size_t{1} << 24;
 // Cells run from -1 to n - 1.
 glm::ivec3 groups_of(const Level& level) { return level.dims / (PAGE_CELLS * GROUP_PAGES) + 1; }
 
-// A period must stay a period, even where a level's samples do not quite fill it.
-Level with_whole_periods(Level level, glm::ivec3 dims, Edges edges) {
-  for (int axis = 0; axis < 3; ++axis) {
-    if (edges[axis] != Edge::periodic) continue;
-    level.scale[axis] = 1.0 * dims[axis] / level.dims[axis];
-    level.offset[axis] = (level.scale[axis] - 1) / 2;
-  }
-  return level;
-}
-
 }  // namespace
 
 glm::ivec3 PagedGrid::first_cell(size_t entry, int page) const {
@@ -32,9 +22,10 @@ glm::ivec3 PagedGrid::first_cell(size_t entry, int page) const {
 PagedVolume::PagedVolume(const std::shared_ptr<const Volume>& volume, Filter filter, Edges edges, size_t first_entry)
     : CodedVolume(volume, filter, edges), pyramid_(pyramid_of(volume)) {
   const std::vector<Level>& levels = pyramid_->levels();
+  const glm::bvec3 periodic(edges[0] == Edge::periodic, edges[1] == Edge::periodic, edges[2] == Edge::periodic);
   const bool labels = is_categorical(volume->quantity);
   for (size_t number = 0; number < levels.size(); ++number) {
-    const Level level = with_whole_periods(levels[number], volume->dims, edges);
+    const Level level = with_whole_periods(levels[number], volume->dims, periodic);
     const bool stored = number == 0 || (volume->is_streamed() && number <= volume->coarse_levels.size());
     const bool subsample = !stored && volume->is_streamed() && number + 1 == levels.size();
     std::vector reductions{labels ? Reduction::commonest : Reduction::mean};

@@ -5,6 +5,7 @@
 #include <glm/common.hpp>
 
 #include "base/text.h"
+#include "data/tiling.h"
 #include "io/input_limits.h"
 #include "io/volumes/format.h"
 
@@ -113,11 +114,10 @@ Block Dataset::read(glm::ivec3 space, const Index& place, const Region& region, 
   glm::ivec3 step(region.high.x, rows_at_once, 1);
   for (int axis = 0; axis < 3 && !chunk.empty(); ++axis)
     step[axis] = space[axis] < 0 ? 1 : static_cast<int>(chunk[space[axis]]);
-  const glm::ivec3 first = region.low / step, pieces = (region.high - 1) / step + 1 - first;
+  const Tiling pieces(region, step, region.high);
 
-  parallel_steps(voxel_count(pieces), progress, [&](size_t i) {
-    const glm::ivec3 piece = first + place_in(pieces, i);
-    const glm::ivec3 low = glm::max(piece * step, region.low), size = glm::min((piece + 1) * step, region.high) - low;
+  parallel_steps(pieces.size(), progress, [&](size_t i) {
+    const glm::ivec3 low = glm::max(pieces[i].low, region.low), size = pieces[i].high - low;
     Index start = place, counts(shape.size(), 1);
     StoredBox box;
     for (int axis = 0; axis < 3 && space[axis] >= 0; ++axis) {

@@ -144,8 +144,7 @@ class Hdf5Source : public VolumeSource {
     for (int axis = 0; axis < 3; ++axis) info.world_from_voxel[axis] = affine(spacing)[directions[axis] - 'x'];
     info.axes = frames.axes;
     info.dims = in_space(dataset_->shape, space_);
-    if (voxel_count(info.dims) > max_chunked_voxels)
-      fail("{} samples pass the limit of {} a frame", voxel_count(info.dims), max_chunked_voxels);
+    check_chunked_size(info.dims);
     info.chunk = dataset_->piece(space_, info.dims);
   }
 

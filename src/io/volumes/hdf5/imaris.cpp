@@ -63,8 +63,7 @@ class ImarisSource : public VolumeSource {
       info.type = data.encoding.type;
       info.chunk = data.piece(imaris_space, info.dims);
     });
-    if (voxel_count(info.dims) > max_chunked_voxels)
-      fail("{} samples pass the limit of {} a frame", voxel_count(info.dims), max_chunked_voxels);
+    check_chunked_size(info.dims);
     place_grid();
     describe_frames(request.progress);
     describe_levels();

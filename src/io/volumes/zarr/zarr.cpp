@@ -203,8 +203,7 @@ class ZarrSource : public VolumeSource {
     info.dims = finest.in_space(layout.shape);
     info.chunk = glm::min(finest.in_space(layout.chunk), info.dims);
     info.type = layout.encoding.type;
-    if (voxel_count(info.dims) > max_chunked_voxels)
-      fail("{} samples pass the limit of {} a frame", voxel_count(info.dims), max_chunked_voxels);
+    check_chunked_size(info.dims);
     const Transform transform = transform_of(0);
     place_grid(axes_, transform, info);
     info.axes = frame_axes(*node, axes_, layout.shape, transform);

@@ -43,7 +43,11 @@ bool has_signature(std::string_view head) {
   });
 }
 
-bool is_imaris(const std::filesystem::path& path) { return Container(path).has_link("DataSet/ResolutionLevel 0"); }
+bool is_imaris(const std::filesystem::path& path) {
+  const auto look = [&] { return Container(path).has_link("DataSet/ResolutionLevel 0"); };
+  rehearse(look);
+  return look();
+}
 
 Container::Container(const std::filesystem::path& path)
     : file(path), root_(open_root(path)), access_(call(H5Pcreate, H5P_LINK_ACCESS)) {

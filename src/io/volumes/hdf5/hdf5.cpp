@@ -171,7 +171,8 @@ class Hdf5Source : public VolumeSource {
 };
 
 std::unique_ptr<VolumeSource> open_hdf5(const Request& request) {
-  return open_guarded(request, std::make_unique<Hdf5Source, const Request&>);
+  rehearse([&] { const Hdf5Source tried({request.path, request.options, {}}); }, request.progress);
+  return std::make_unique<Hdf5Source>(request);
 }
 
 }  // namespace

@@ -183,7 +183,8 @@ class ImarisSource : public VolumeSource {
 };
 
 std::unique_ptr<VolumeSource> open_imaris(const Request& request) {
-  return open_guarded(request, std::make_unique<ImarisSource, const Request&>);
+  rehearse([&] { const ImarisSource tried({request.path, request.options, {}}); }, request.progress);
+  return std::make_unique<ImarisSource>(request);
 }
 
 }  // namespace

@@ -21,19 +21,17 @@ Turn::Turn() : lock_(library_mutex) {
 
 Turn::~Turn() { H5Eset_auto2(H5E_DEFAULT, printer_, printer_data_); }
 
-std::unique_ptr<VolumeSource> open_guarded(const Request& request,
-                                           const std::function<std::unique_ptr<VolumeSource>(const Request&)>& open) {
+void rehearse([[maybe_unused]] const std::function<void()>& work, [[maybe_unused]] const Progress& progress) {
 #ifndef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
   constexpr int cpu_seconds = 10;
   const Turn turn;
-  const auto rehearse = [&] {
+  const auto in_child = [&] {
     new (&library_mutex) std::recursive_mutex;  // its owner is a thread of the parent
-    open({request.path, request.options, {}});
+    work();
   };
-  if (!survives_rehearsal(rehearse, cpu_seconds, request.progress))
+  if (!survives_rehearsal(in_child, cpu_seconds, progress))
     fail("its structure is damaged: the HDF5 library crashes on it, or is still at work after {} s", cpu_seconds);
 #endif
-  return open(request);
 }
 
 std::string last_error() {

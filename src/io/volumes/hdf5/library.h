@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "base/error.h"
-#include "io/volumes/format.h"
+#include "base/progress.h"
 
 namespace splinecast::io::hdf5 {
 
@@ -26,9 +26,9 @@ class Turn {
   void* printer_data_ = nullptr;
 };
 
-// Some damage to a file's structure crashes or hangs the library, so `open` is tried in a copy of the process first.
-std::unique_ptr<VolumeSource> open_guarded(const Request& request,
-                                           const std::function<std::unique_ptr<VolumeSource>(const Request&)>& open);
+// Some damage to a file's structure crashes or hangs the library. This tries `work` in a copy of the process, and fails
+// if that happens.
+void rehearse(const std::function<void()>& work, const Progress& progress = {});
 
 // The deepest cause of the call that has just failed.
 std::string last_error();

@@ -1,6 +1,8 @@
 #include "io/streams/text_reader.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -16,6 +18,15 @@ namespace {
 // `at` is a blank. The character after it must be in view, unless the stream ends there.
 bool ends_line(const char* at, const char* end) {
   return *at == '\n' || (*at == '\r' && (at + 1 == end || at[1] != '\n'));
+}
+
+// Counts up to 16 without a branch, since the padding of a column differs from number to number.
+size_t leading_spaces(const char* at) {
+  static_assert(std::endian::native == std::endian::little);
+  std::array<uint64_t, 2> words{};
+  std::memcpy(words.data(), at, sizeof words);
+  const auto spaces = [](uint64_t word) -> size_t { return std::countr_zero(word ^ 0x2020202020202020) / 8; };
+  return spaces(words[0]) + spaces(words[0]) / 8 * spaces(words[1]);
 }
 
 std::string_view comma_hint(std::string_view text) {
@@ -76,6 +87,7 @@ struct SampleScanner {
     const char* at = text.data() + first;
     const char* end = text.data() + text.size();
     while (run.samples < most && at < text.data() + last) {
+      if (text.data() + last - at > 16) at += leading_spaces(at);
       if (is_blank(*at) || (commas && *at == ',')) {
         run.lines += ends_line(at++, end);
         continue;

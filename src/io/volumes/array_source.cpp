@@ -19,18 +19,27 @@ void with_width(size_t width, const Work& work) {
   work(std::integral_constant<size_t, 8>());
 }
 
+constexpr int most_planes = 32;
+
 // `planes` holds `count` planes of constant x, z fastest, which belong in the block from `first` on.
 void transpose_planes(const char* planes, int first, int count, Block& block) {
   const glm::ivec3 dims = block.dims;
   const size_t plane = static_cast<size_t>(dims.y) * dims.z;
   char* const voxels = block.bytes.data();
   with_width(width_of(block.type), [&](auto bytes) {
-    parallel_for(dims.z, std::max(16, (1 << 15) / dims.y), [&](size_t begin, size_t end) {
-      for (int y = 0; y < dims.y; ++y) {
-        for (size_t z = begin; z < end; ++z) {
-          char* row = voxels + block.index(first, y, static_cast<int>(z)) * bytes;
-          const char* column = planes + (static_cast<size_t>(y) * dims.z + z) * bytes;
-          for (int x = 0; x < count; ++x) std::memcpy(row + x * bytes, column + x * plane * bytes, bytes);
+    parallel_for(dims.y, 1 + (1 << 11) / dims.z, [&](size_t begin, size_t end) {
+      // Each line of the cache is read once and written once, whatever the strides.
+      constexpr int tile_depth = 64;
+      for (size_t y = begin; y < end; ++y) {
+        for (int top = 0; top < dims.z; top += tile_depth) {
+          const int depth = std::min(tile_depth, dims.z - top);
+          char tile[most_planes][tile_depth * bytes];
+          for (int x = 0; x < count; ++x)
+            std::memcpy(tile[x], planes + (x * plane + y * dims.z + top) * bytes, depth * bytes);
+          for (int z = 0; z < depth; ++z) {
+            char* row = voxels + block.index(first, static_cast<int>(y), top + z) * bytes;
+            for (int x = 0; x < count; ++x) std::memcpy(row + x * bytes, &tile[x][z * bytes], bytes);
+          }
         }
       }
     });
@@ -65,7 +74,7 @@ class ArraySource : public VolumeSource {
     StoredBox box = stored_box(frame, region);
     if (layout_.last_axis_fastest) {
       // A few planes at a time, so that the writes fill cache lines and the grid is never held twice.
-      const int batch = std::clamp(block.dims.x / 4, 1, 32);
+      const int batch = std::clamp(block.dims.x / 4, 1, most_planes);
       LargeVector<char> planes(box.counts[0] * box.counts[1] * batch * width_);
       for (int x = 0; x < block.dims.x; x += batch, box.first += batch * box.strides[2]) {
         box.counts[2] = std::min(batch, block.dims.x - x);

@@ -38,53 +38,61 @@ static_assert(PADDING == grid_padding);
 
 namespace {
 
+using grid_maths::Lanes;
 using Pair = glm::vec<2, size_t>;  // for the lines of a bundle, and along them
 
-[[gnu::always_inline]] inline void copy_sheet(const float* from, Pair from_stride, float* to, Pair to_stride,
-                                              Pair count) {
-  constexpr size_t lanes = grid_maths::Lanes::count;
-  for (size_t i = 0; i < count.y; ++i, from += from_stride.y, to += to_stride.y) {
-    if (count.x < lanes) {
-      for (size_t j = 0; j < count.x; ++j) to[j * to_stride.x] = from[j * from_stride.x];
-    } else if (from_stride.x == to_stride.x) {
-      __builtin_prefetch(from + 2 * lanes);
-      std::memcpy(to, from, lanes * sizeof(float));
-    } else {
-#pragma GCC unroll 16
-      for (size_t j = 0; j < lanes; ++j) to[j * to_stride.x] = from[j * from_stride.x];
+// Four floats of each of four rows become four of each column.
+void transpose_square(const float* from, size_t from_stride, float* to, size_t to_stride) {
+  std::array<Lanes::Four, 4> rows;
+  for (size_t i = 0; i < 4; ++i) std::memcpy(&rows[i], from + i * from_stride, sizeof rows[i]);
+  for (int round = 0; round < 2; ++round) {
+    rows = {
+        __builtin_shufflevector(rows[0], rows[2], 0, 4, 1, 5), __builtin_shufflevector(rows[0], rows[2], 2, 6, 3, 7),
+        __builtin_shufflevector(rows[1], rows[3], 0, 4, 1, 5), __builtin_shufflevector(rows[1], rows[3], 2, 6, 3, 7)};
+  }
+  for (size_t i = 0; i < 4; ++i) std::memcpy(to + i * to_stride, &rows[i], sizeof rows[i]);
+}
+
+// One of each pair of strides is 1.
+[[gnu::always_inline, gnu::flatten]] inline void copy_bundle(const float* from, Pair from_stride, float* to,
+                                                             Pair to_stride, Pair count) {
+  size_t i = 0;
+  for (; count.x == Lanes::count && from_stride.x == to_stride.x && i < count.y; ++i) {
+    __builtin_prefetch(from + i * from_stride.y + 2 * Lanes::count);
+    std::memcpy(to + i * to_stride.y, from + i * from_stride.y, sizeof(Lanes));
+  }
+  for (; count.x == Lanes::count && i + 4 <= count.y; i += 4) {
+    for (size_t j = 0; j < Lanes::count; j += 4) {
+      transpose_square(from + j * from_stride.x + i * from_stride.y, from_stride.x * from_stride.y,
+                       to + j * to_stride.x + i * to_stride.y, to_stride.x * to_stride.y);
     }
+  }
+  for (; i < count.y; ++i) {
+    for (size_t j = 0; j < count.x; ++j)
+      to[j * to_stride.x + i * to_stride.y] = from[j * from_stride.x + i * from_stride.y];
   }
 }
 
+// The lines along `axis` in one sheet of the padded grid: a plane of constant z, or for z's own lines of constant y.
 // Axes before `axis` are already padded. Lines go through a scratch block in bundles.
-void extend_axis(SplineGrid& grid, int axis, Filter filter, Edge edge) {
+void extend_sheet(SplineGrid& grid, int axis, size_t sheet, Filter filter, Edge edge) {
   const glm::vec<3, size_t> size(grid.size);
   const glm::vec<3, size_t> stride(1, size.x, size.x * size.y);
   const int inner = axis == 0 ? 1 : 0;
-  const int outer = axis == 2 ? 1 : 2;
-  const size_t inner_margin = inner < axis ? 0 : grid_padding;
-  const size_t outer_margin = outer < axis ? 0 : grid_padding;
-  const size_t length = size[axis];
+  const size_t margin = axis == 0 ? grid_padding : 0;
   const int count = grid.size[axis] - 2 * grid_padding;
-  const size_t lines = size[inner] - 2 * inner_margin;
   const grid_maths::Line line{grid_padding, 1, count, static_cast<int>(edge)};
-  constexpr size_t lanes = grid_maths::Lanes::count;
-
-  parallel_for(size[outer] - 2 * outer_margin, 1 + 65536 / (lines * length), [&](size_t begin, size_t end) {
-    std::vector<grid_maths::Lanes> scratch(length);
-    auto* const bundle = reinterpret_cast<float*>(scratch.data());
-    for (size_t sheet = begin; sheet < end; ++sheet) {
-      for (size_t at = 0; at < lines; at += lanes) {
-        float* first = &grid.coefficients[(sheet + outer_margin) * stride[outer] + (at + inner_margin) * stride[inner]];
-        const Pair taken(std::min(lanes, lines - at), count);
-        const Pair in_grid(stride[inner], stride[axis]), in_bundle(1, lanes);
-        copy_sheet(first + grid_padding * stride[axis], in_grid, bundle + grid_padding * lanes, in_bundle, taken);
-        if (is_prefiltered(filter)) grid_maths::prefilter(scratch.data(), line);
-        grid_maths::pad(scratch.data(), line);
-        copy_sheet(bundle, in_bundle, first, in_grid, {taken.x, length});
-      }
-    }
-  });
+  std::vector<Lanes> scratch(size[axis]);
+  auto* const bundle = reinterpret_cast<float*>(scratch.data());
+  for (size_t at = margin; at < size[inner] - margin; at += Lanes::count) {
+    float* first = &grid.coefficients[sheet * stride[axis == 2 ? 1 : 2] + at * stride[inner]];
+    const Pair taken(std::min(Lanes::count, size[inner] - margin - at), count);
+    const Pair in_grid(stride[inner], stride[axis]), in_bundle(1, Lanes::count);
+    copy_bundle(first + grid_padding * stride[axis], in_grid, bundle + grid_padding * Lanes::count, in_bundle, taken);
+    if (is_prefiltered(filter)) grid_maths::prefilter(scratch.data(), line);
+    grid_maths::pad(scratch.data(), line);
+    copy_bundle(bundle, in_bundle, first, in_grid, {taken.x, size[axis]});
+  }
 }
 
 }  // namespace
@@ -92,15 +100,28 @@ void extend_axis(SplineGrid& grid, int axis, Filter filter, Edge edge) {
 SplineGrid make_spline_grid(const SampleRows& samples, glm::ivec3 dims, Filter filter, Edges edges) {
   SplineGrid grid{dims + 2 * grid_padding};
   grid.coefficients.resize(voxel_count(grid.size));
-  parallel_for(static_cast<size_t>(dims.y) * dims.z, 1 + 65536 / dims.x, [&](size_t begin, size_t end) {
-    for (size_t row = begin; row < end; ++row) {
-      const size_t padded_row = (row / dims.y + grid_padding) * grid.size.y + row % dims.y + grid_padding;
-      samples.read(row, {&grid.coefficients[padded_row * grid.size.x + grid_padding], static_cast<size_t>(dims.x)});
+  const auto each_sheet = [&](int axis, int count, const auto& work) {
+    parallel_for(count, 1 + 65536 / (voxel_count(grid.size) / grid.size[axis]), [&](size_t begin, size_t end) {
+      for (size_t sheet = begin; sheet < end; ++sheet) work(sheet);
+    });
+  };
+  const auto read_plane = [&](size_t z) {
+    for (int y = 0; y < dims.y; ++y) {
+      const size_t row = (z + grid_padding) * grid.size.y + y + grid_padding;
+      samples.read(z * dims.y + y, {&grid.coefficients[row * grid.size.x + grid_padding], static_cast<size_t>(dims.x)});
     }
-  });
+  };
   std::optional<Holes> holes;
-  if (samples.fill_range) holes.emplace(grid, edges, *samples.fill_range);
-  for (int axis = 0; axis < 3; ++axis) extend_axis(grid, axis, filter, edges[axis]);
+  if (samples.fill_range) {
+    each_sheet(2, dims.z, read_plane);
+    holes.emplace(grid, edges, *samples.fill_range);
+  }
+  // All that can be done to a plane is done while it is in the cache.
+  each_sheet(2, dims.z, [&](size_t z) {
+    if (!holes) read_plane(z);
+    for (int axis = 0; axis < 2; ++axis) extend_sheet(grid, axis, z + grid_padding, filter, edges[axis]);
+  });
+  each_sheet(1, grid.size.y, [&](size_t y) { extend_sheet(grid, 2, y, filter, edges[2]); });
   if (holes) holes->mark(grid);
   return grid;
 }

@@ -66,6 +66,8 @@ void for_each_chunk(size_t count, size_t threads, const Progress& progress,
 void copy_row(const char* from, int64_t stride, size_t width, int count, char* to) {
   if (stride == 1) {
     std::memcpy(to, from, count * width);
+  } else if (stride == 0 && width == 1) {
+    std::memset(to, *from, count);
   } else {
     for (int x = 0; x < count; ++x) std::memcpy(to + x * width, from + x * stride * width, width);
   }
@@ -145,9 +147,12 @@ void Array::read_chunk(Index place, glm::ivec3 chunk, const Region& region, Bloc
   });
 
   const size_t width = width_of(block.type);
-  const glm::ivec3 count = shared.count();
+  glm::ivec3 count = shared.count();
   const glm::ivec3 to = shared.low - region.low;
   glm::i64vec3 strides = in_space(layout.strides);
+  // Rows that follow one another on both sides are copied as one.
+  if (count.x == block.dims.x && (!encoded || strides.y == count.x * strides.x))
+    count = {count.x * count.y, 1, count.z};
   const char* from = nullptr;
   if (encoded) {
     from = &decoded[first * width];

@@ -41,6 +41,7 @@ typedef uint4 uvec4;
 #define inverse_sqrt(v) native_rsqrt(v)
 #define quotient(a, b) native_divide(a, b)
 #define fast_exp2(v) native_exp2(v)
+#define usually(condition) (condition)
 #define bits_of(v) as_uint(v)
 #define from_bits(v) as_float(v)
 #define is_nan(v) ((bits_of(v) & 0x7fffffffu) > 0x7f800000u)

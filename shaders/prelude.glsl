@@ -16,6 +16,7 @@
 #define inverse_sqrt(v) inversesqrt(v)
 #define quotient(a, b) ((a) / (b))
 #define fast_exp2(v) exp2(v)
+#define usually(condition) (condition)
 #define bits_of(v) floatBitsToUint(v)
 #define from_bits(v) uintBitsToFloat(v)
 #define is_nan(v) ((bits_of(v) & 0x7fffffffu) > 0x7f800000u)

@@ -190,3 +190,41 @@ def test_refinement_converges_on_the_covered_share_of_a_pixel(studio, backend):
                         transfer="0:1,0,0,1", shading="off", **along(1, (3.25, 0, 1.5), 1))
     assert drawn[0, 0].tolist() == [255, 0, 0, 255] and drawn[0, 2, 3] == 0
     assert drawn[0, 1, 0] == 255 and abs(drawn[0, 1, 3] - 0.75 * 255) < 8
+
+
+@on_both
+@pytest.mark.parametrize("gap", [True, False])
+def test_a_thin_sheet_shows_through_dim_fog_wherever_it_lies(studio, backend, gap):
+    """The fog leaves 6% of the light, so its steps are long. Only the top fifth of the sheet's value is seen."""
+    transfer = "0:0,0,1,0;.05:0,0,1,.1;.8:0,0,1,.1;.85:1,0,0,.99"
+    samples = np.zeros((40, 32, 4))
+    samples[:27 if gap else 40] = 0.1
+    samples[32] = 1
+    tilted = np.eye(4)
+    tilted[0, 1] = 1 / 16
+    camera = {**along(0, (20, 15.5, 1.5), 2), "clip": "-1,0,0,-1.5"}
+    drawn, fine = (studio.draw(studio.save(samples, tilted), (28, 2), backend=backend, transfer=transfer, shading="off",
+                               step=step, **camera)[..., 0] for step in (0.5, 1 / 16))
+    assert fine.min() >= 6 and np.all(drawn >= 0.6 * fine)
+
+
+@pytest.mark.parametrize("opacity", [0.1, 0.3, 0.6, 0.95])
+def test_long_steps_cost_the_picture_under_half_a_decibel(studio, opacity):
+    samples = smooth_noise((44, 40, 36), sigma=2.5)
+    transfer = f"-1.5:.6,.3,.2,0;0:.9,.7,.6,{opacity / 2};2:1,1,1,{opacity}"
+    camera = {"eye": (70, -60, 50), "target": (22, 20, 18), "up": (0, 0, 1)}
+    even, converged = (np.round(picture.composite(picture.Rays(Field(samples, np.eye(4), "cubic", "reflect"), (48, 40),
+                                                               **camera), picture.Transfer(transfer), step))
+                       for step in (0.5, 1 / 16))
+    drawn = studio.draw(studio.save(samples), backend="cl", transfer=transfer, **camera)
+    assert picture.psnr(drawn, converged) >= picture.psnr(even, converged) - 0.5
+
+
+@on_both
+def test_the_texture_gives_one_picture_with_one_or_four_neighbours_to_a_texel(studio, backend):
+    volume = studio.save(smooth_noise((60, 60, 60)))
+    wide = studio.draw(volume, backend=backend, transfer=TRANSFER, fetch="texture")
+    wide_bytes = studio.report["volume_bytes"]
+    narrow = studio.draw(volume, backend=backend, transfer=TRANSFER, fetch="texture", max_memory="4M")
+    assert studio.report["fetch"] == "texture" and 2 * studio.report["volume_bytes"] < wide_bytes
+    assert wide.mean() > 10 and np.abs(wide - narrow).max() <= 1

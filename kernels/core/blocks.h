@@ -1,6 +1,7 @@
 // Stepping a ray through cells, and through blocks of BLOCK^3 cells. Block 0 starts at cell -1.
 #pragma once
 
+#include "core/cells.h"
 #include "core/ray.h"
 #include "core/taps.h"
 
@@ -32,6 +33,9 @@ FUNCTION float leave_cube(Walk walk, vec3 centre, float radius, float t) {
 // A block's range of values, from its spline's.
 FUNCTION vec2 value_range(int kind, vec2 range) { return vec2(from_spline(kind, range.x), from_spline(kind, range.y)); }
 
-FUNCTION vec3 block_of(vec3 p) { return floor((p + splat3(1.0f)) * (1.0f / float(BLOCK))); }
-FUNCTION vec3 block_centre(vec3 block) { return block * float(BLOCK) + splat3(0.5f * float(BLOCK) - 1.0f); }
 FUNCTION int block_index(ivec4 blocks, ivec3 block) { return (block.z * blocks.y + block.y) * blocks.x + block.x; }
+
+// In a distance map, of the word that has a bit for this cell of the block `index`.
+FUNCTION int mask_index(ivec4 blocks, int index, int number) {
+  return blocks.w + blocks.x * blocks.y * blocks.z + 2 * index + (number >> 5);
+}

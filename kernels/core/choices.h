@@ -14,6 +14,7 @@
 #define FETCH_TEXTURE 2
 #define FETCH_BUFFER 3
 #define FETCH_PACKED 4
+#define FETCH_ROW_TEXTURE 5
 
 #define EDGE_NATURAL 0
 #define EDGE_PERIODIC 1

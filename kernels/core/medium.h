@@ -61,13 +61,18 @@ FUNCTION Trail next_segment(RESOURCES, LayerParams layer, int kind, Ray ray, Tra
                             float to) {
   Grid space = layer.grid;
   Trail far = near;
-  far.place = place_of(PASS, layer.medium, field.w);
+  far.place = place_after(PASS, layer.medium, near.place.border, field.w);
   far.light = has_late_gradient(kind) ? vec2(-1.0f, 0.0f) : light_of(space, kind, field, ray.direction);
   bool crosses_rim = is_hole(near.place.value);
+  bool half_known = kind < FILTER_NEAREST && is_hole(near.place.value) != is_hole(field.w);
   if (kind >= FILTER_NEAREST) near = far;
-  vec4 medium = HOLES != 0 ? mean_where_known(PASS, layer.medium, near.place, far.place)
-                           : mean_between(PASS, layer.medium, near.place, far.place);
-  medium.w *= to - from;
+  // Where one end is missing, the other stands for its own half of the way.
+  Place known = far.place;
+  Place other = near.place;
+  if (is_hole(known.value)) known = near.place;
+  if (kind >= FILTER_NEAREST || half_known) other = place_after(PASS, layer.medium, known.border, known.value);
+  vec4 medium = is_hole(known.value) ? splat4(0.0f) : mean_between(PASS, layer.medium, other, known);
+  medium.w *= half_known ? 0.5f * (to - from) : to - from;
   bool clear = medium.w == 0.0f;
 
   if (NEEDS_GRADIENT && has_late_gradient(kind) && !clear) {
@@ -97,4 +102,20 @@ FUNCTION Trail next_segment(RESOURCES, LayerParams layer, int kind, Ray ray, Tra
   }
   far.medium = POOLED != 0 && layer.adds != 0 ? medium : join(headlight(xyz(medium), light.x), medium.w);
   return far;
+}
+
+// Steps are twice and four times as long where less than these shares of their light reach the eye.
+#define DIM 0.13f
+#define DARK 0.025f
+// Base 2. The light of a thicker step comes from its front, so its mean colour would be wrong.
+#define THIN_STEP 0.4f
+
+// Where the next segment ends, after the one from `from` to `to`, at whose start the value was `before`. Only thin
+// matter whose value changes slowly gets long steps, so a sheet behind it or within it gets short ones. Long steps end
+// on their own multiples, so that it hardly matters where a ray was cut into stretches.
+FUNCTION float next_stop(Grid space, int kind, Trail trail, float before, float through, float from, float to) {
+  bool calm = kind < FILTER_NEAREST && trail.medium.w > 0.0f && trail.medium.w < THIN_STEP * (to - from) &&
+              absolute(trail.place.value - before) < space.calm_change * (to - from);
+  if (usually(!calm || through > DIM)) return floor(to) + 1.0f;
+  return float((int(to) | (through > DARK ? 1 : 3)) + 1);
 }

@@ -23,6 +23,14 @@ FUNCTION Ray map_ray(Affine m, Ray ray) {
 FUNCTION float reciprocal(float v) { return 1.0f / (absolute(v) < 1e-20f ? 1e-20f : v); }
 FUNCTION vec3 reciprocals(vec3 v) { return vec3(reciprocal(v.x), reciprocal(v.y), reciprocal(v.z)); }
 
+// (enter, leave); the ray misses where enter >= leave.
+FUNCTION vec2 cross_box(Ray ray, vec3 low, vec3 high) {
+  vec3 inverse = reciprocals(ray.direction);
+  vec3 a = (low - ray.origin) * inverse;
+  vec3 b = (high - ray.origin) * inverse;
+  return vec2(largest(min(a, b)), smallest(max(a, b)));
+}
+
 FUNCTION bool in_area(ivec4 area, int x, int y) { return x >= area.x && y >= area.y && x < area.z && y < area.w; }
 FUNCTION int plane_index(ivec4 tile, int plane, int pixel) { return plane * tile.z * tile.w + pixel; }
 

@@ -10,6 +10,8 @@ FUNCTION Taps load_taps(RESOURCES, ivec3 size, ivec3 cell) {
 #if FETCH <= FETCH_TEXTURE
 #define GRID_TEXEL(i, j, k) texel_3d(grid, first + ivec3(i, j, k)).x
 #define GRID_ROW(j, k) vec4(GRID_TEXEL(0, j, k), GRID_TEXEL(1, j, k), GRID_TEXEL(2, j, k), GRID_TEXEL(3, j, k))
+#elif FETCH == FETCH_ROW_TEXTURE
+#define GRID_ROW(j, k) texel_3d(grid, first + ivec3(0, j, k))
 #elif FETCH == FETCH_BUFFER
   int start = (first.z * size.y + first.y) * size.x + first.x;
 #define GRID_ROW(j, k) load4(grid, start + ((k)*size.y + (j)) * size.x)

@@ -1,5 +1,6 @@
-// `block_map` holds each block's Chebyshev distance, in blocks, to the nearest one in which anything can be seen.
-// With PAGED it holds ranges, which are tried against the layer as the ray goes.
+// `block_map` holds each block's Chebyshev distance, in blocks, to the nearest one in which anything can be seen. Two
+// words for each block follow, with a bit for each cell in which it can. With PAGED it holds ranges, which are tried
+// against the layer as the ray goes.
 #pragma once
 
 #include "core/pages.h"
@@ -10,8 +11,8 @@
 FUNCTION bool skips(Grid space) { return WRAPS == 0 || space.period.w == 0.0f; }
 
 // From t on, (where the ray first is in such a block, where it leaves that block). The first is at least `end` if it
-// never is.
-FUNCTION vec2 next_occupied(RESOURCES, LayerParams layer, bool surfaces, Walk walk, float t, float end) {
+// never is. With `fine` it looks for a cell, which pays only where the rays of a work-group look at the same time.
+FUNCTION vec2 next_occupied(RESOURCES, LayerParams layer, bool surfaces, bool fine, Walk walk, float t, float end) {
   Grid space = layer.grid;
   float leave = t;
   while (t < end) {
@@ -23,10 +24,17 @@ FUNCTION vec2 next_occupied(RESOURCES, LayerParams layer, bool surfaces, Walk wa
                  : absorbs_within(PASS, layer.medium, range.x, range.y))
       break;
 #else
-    vec3 block = block_of(just_ahead(walk, space, t));
-    int reach = block_map[(POOLED != 0 ? space.blocks.w : 0) + block_index(space.blocks, to_ivec3(block))];
-    leave = leave_cube(walk, block_centre(block), (float(max(reach, 1)) - 0.5f) * float(BLOCK), t);
-    if (reach == 0) break;
+    // Counted from cell -1.
+    ivec3 cell = to_ivec3(point_at(walk.ray, t) + (walk.side * 1e-3f + splat3(1.0f)));
+    int index = block_index(space.blocks, cell >> BLOCK_BITS);
+    int number = number_in_block(cell - 1);
+    int reach = block_map[(POOLED != 0 ? space.blocks.w : 0) + index];
+    int mask = fine ? block_map[mask_index(space.blocks, index, number)] : -1;
+    bool whole = !fine || reach > 0;
+    float half_side = whole ? 0.5f * float(BLOCK) : 0.5f;
+    vec3 centre = to_vec3(cell & (whole ? -BLOCK : -1)) + splat3(half_side - 1.0f);
+    leave = leave_cube(walk, centre, half_side + float(max(reach - 1, 0) * BLOCK), t);
+    if (reach == 0 && ((mask >> (number & 31)) & 1) != 0) break;
 #endif
     t = leave;
   }

@@ -3,12 +3,11 @@
 
 #include "core/ray.h"
 
-// (enter, leave); the ray misses where enter >= leave.
-FUNCTION vec2 cross_box(Ray ray, vec3 low, vec3 high) {
-  vec3 inverse = reciprocals(ray.direction);
-  vec3 a = (low - ray.origin) * inverse;
-  vec3 b = (high - ray.origin) * inverse;
-  return vec2(largest(min(a, b)), smallest(max(a, b)));
+// The row of `area` that an item takes. Work-groups start in the middle, so that the last to run have little to do.
+FUNCTION int row_of(ivec4 area, int item) {
+  int group = item / GROUP_Y;
+  int halfway = (area.w - area.y + GROUP_Y - 1) / GROUP_Y / 2;
+  return area.y + (halfway + ((group & 1) == 0 ? group / 2 : -1 - group / 2)) * GROUP_Y + item % GROUP_Y;
 }
 
 // A ray in voxels whose samples fall on whole t, and on `start` and `end`. Passes that split a ray share this lattice.

@@ -56,7 +56,7 @@ FUNCTION Crossing next_crossing(RESOURCES, LayerParams layer, int kind, Walk wal
     bool crosses = false;
     while (t < end) {
       if (SKIP != 0 && t >= occupied_until) {
-        vec2 occupied = next_occupied(PASS, layer, true, walk, t, end);
+        vec2 occupied = next_occupied(PASS, layer, true, true, walk, t, end);
         if (HOLES != 0 && occupied.x > t) bracketed = false;
         t = occupied.x;
         occupied_until = occupied.y - 1e-3f;

@@ -9,7 +9,7 @@
 // A sample's place in the table.
 STRUCT(Place) {
   float value;
-  int border;  // the nearest, which may lie beyond the table
+  int border;  // of its bin, which may lie beyond the table
   ivec4 sum;
 };
 
@@ -22,10 +22,13 @@ FUNCTION ivec4 running_sum(RESOURCES, Medium medium, int border) {
   return table[medium.table_start + clamp(border, 0, medium.bins)];
 }
 
-FUNCTION Place place_of(RESOURCES, Medium medium, float value) {
+// It takes the other border of its bin where the nearest is `taken`, so that there is always a bin between two places.
+FUNCTION Place place_after(RESOURCES, Medium medium, int taken, float value) {
+  int halves = int(floor(2.0f * bin_position(medium, value)));
+  int nearest = (halves + 1) >> 1;
   Place place;
   place.value = value;
-  place.border = int(floor(bin_position(medium, value) + 0.5f));
+  place.border = nearest == taken ? (halves | 1) - nearest : nearest;
   place.sum = running_sum(PASS, medium, place.border);
   return place;
 }
@@ -42,25 +45,11 @@ FUNCTION vec4 mean_between(RESOURCES, Medium medium, Place a, Place b) {
   vec4 sum = mean_over_knots(PASS, medium, a.value, b.value);
   float depth = sum.w;
 #else
-  if (a.border == b.border) {
-    a.border += bin_position(medium, b.value) >= float(b.border) ? 1 : -1;
-    a.sum = running_sum(PASS, medium, a.border);
-  }
   vec4 sum = to_vec4(b.sum - a.sum);
   if (max(uint(a.border), uint(b.border)) > uint(medium.bins)) sum += beyond_table(medium, a.border, b.border);
   float depth = quotient(sum.w * medium.depth_per_unit, float(b.border - a.border));
 #endif
   return join(xyz(sum) * quotient(1.0f, sum.w == 0.0f ? 1.0f : sum.w), depth);
-}
-
-// The same where the value at an end may be missing. The other end then stands for its own half of the way.
-FUNCTION vec4 mean_where_known(RESOURCES, Medium medium, Place a, Place b) {
-  bool cut = is_nan(a.value) || is_nan(b.value);
-  if (is_nan(a.value)) a = b;
-  if (is_nan(b.value)) b = a;
-  if (is_nan(a.value)) return splat4(0.0f);
-  vec4 mean = mean_between(PASS, medium, a, b);
-  return join(xyz(mean), cut ? 0.5f * mean.w : mean.w);
 }
 
 // Whether `mean_between` can be above 0 for values from `low` to `high`.

@@ -30,7 +30,8 @@ STRUCT(Grid) {
   float full_opacity_gradient, full_light_gradient;  // scaled, as reciprocals
   float flat_facing;                                 // what lights it where it has no normal
   float outside_value;                               // what surrounds the matter that its surfaces enclose
-  float unused0, unused1;
+  float calm_change;                                 // of the value in a step, below which the next step may be longer
+  float unused0;
 };
 
 // A transfer function: its knots in `extras`, and the running sums of its bins in `table`.
@@ -79,7 +80,7 @@ STRUCT(FrameParams) {
   // Pages: see passes/reach.h.
   float level_depth;  // z in view space at which this pass's levels give way to coarser ones
   int reach_plane;    // the first of REACH_PLANES
-  int most_reports, marks_gaps, unused3, unused4;
+  int most_reports, marks_gaps, is_draft, unused4;
 };
 
 // The parts of `planes`, each one word a pixel. Depths are the bits of a float, which order as it does.
@@ -95,7 +96,8 @@ STRUCT(FrameParams) {
 // `counts` is this many sums of samples, so that few items add to each.
 #define COUNTERS 1024
 // Cells along a side of a block, the unit of skipping.
-#define BLOCK 4
+#define BLOCK_BITS 2
+#define BLOCK (1 << BLOCK_BITS)
 
 #define MODE_COMPOSITE 0
 #define MODE_MIP 1

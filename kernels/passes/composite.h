@@ -8,7 +8,7 @@
 
 FUNCTION void run(RESOURCES, ivec3 id) {
   int x = params.area.x + id.x;
-  int y = params.area.y + id.y;
+  int y = row_of(params.area, id.y);
   if (!in_area(params.area, x, y)) return;
   int pixel = y * params.tile.z + x;
   Stretch stretch = before_solid(PASS, within_grid(stretch_of(PASS, x, y), params.layer.grid), pixel);
@@ -34,10 +34,16 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   int face_index = plane_index(params.tile, params.reach_plane + 2, pixel);
   int face_at_index = plane_index(params.tile, params.reach_plane + 3, pixel);
 
+  if (SKIP != 0 && PAGED == 0 && from < stretch.end) {
+    vec2 first = next_occupied(PASS, params.layer, false, true, walk, from, stretch.end);
+    from = first.x >= stretch.end ? stretch.end : max(from, floor(first.x));
+    to = from;
+    occupied_until = first.y;
+  }
   while (from < stretch.end && sum.w < OPAQUE) {
     // Empty blocks that touch share their values, so every segment that lies within a run of them is clear.
     if (SKIP != 0 && trail.medium.w == 0.0f && from >= occupied_until) {
-      vec2 occupied = next_occupied(PASS, params.layer, false, walk, from, stretch.end);
+      vec2 occupied = next_occupied(PASS, params.layer, false, false, walk, from, stretch.end);
       if (occupied.x >= stretch.end) break;
       occupied_until = occupied.y;
       if (floor(occupied.x) >= to) {
@@ -47,6 +53,7 @@ FUNCTION void run(RESOURCES, ivec3 id) {
     }
     ++samples;
     cursor = moved_to(PASS, params.layer.grid, cursor, point_at(walk.ray, sample_place(FILTER, from, to)));
+    float before = trail.place.value;
     trail = next_segment(PASS, params.layer, FILTER, walk.ray, trail, cursor.field, from, to);
     // The light of a face goes on from where the last stretch left it.
     if (CARRIES_FACE && stretch.follows && to == stretch.start) {
@@ -57,8 +64,9 @@ FUNCTION void run(RESOURCES, ivec3 id) {
     float gain = (1.0f - sum.w) * (1.0f - fast_exp2(-trail.medium.w));
     depth_sum += to * (SHADING == SHADING_STUDIO ? depth_weight(sum.w + gain) - depth_weight(sum.w) : gain);
     sum += join(xyz(trail.medium), 1.0f) * gain;
+    float stop = next_stop(params.layer.grid, FILTER, trail, before, 1.0f - sum.w, from, to);
     from = to;
-    to = min(floor(to) + 1.0f, stretch.end);
+    to = min(stop, stretch.end);
   }
 
   COUNT_SAMPLES(pixel, samples);

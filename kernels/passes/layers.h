@@ -33,6 +33,16 @@ FUNCTION Trail segment_of(RESOURCES, LayerParams layer, Ray ray, Trail trail, fl
   return trail;
 }
 
+// Where a medium may first absorb, or FAR.
+FUNCTION float first_wake(RESOURCES, int row, Stretch stretch) {
+  LayerParams layer = layer_table[row];
+  if (SKIP == 0 || PAGED != 0 || !skips(layer.grid)) return stretch.start;
+  Stretch own = within_grid(stretch, layer.grid);
+  Walk walk = walk_of(map_ray(layer.grid.from_voxel, stretch.ray));
+  float first = next_occupied(PASS, layer, false, true, walk, own.start, own.end).x;
+  return first < own.end ? floor(first) : FAR;
+}
+
 // The next crossing of a layer's surfaces after `last`. A ray that grazes one may find the same crossing twice.
 FUNCTION Crossing crossing_after(RESOURCES, int row, Stretch stretch, Crossing last) {
   LayerParams layer = layer_table[row];
@@ -98,7 +108,7 @@ FUNCTION Light behind(Light light, vec3 colour, float opacity, float t) {
 
 FUNCTION void run(RESOURCES, ivec3 id) {
   int x = params.area.x + id.x;
-  int y = params.area.y + id.y;
+  int y = row_of(params.area, id.y);
   if (!in_area(params.area, x, y)) return;
   int pixel = y * params.tile.z + x;
   Stretch stretch = before_solid(PASS, stretch_of(PASS, x, y), pixel);
@@ -119,7 +129,7 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   float wakes[MEDIUM_SLOTS];     // where each may next absorb; FAR once it no longer can
   float throughs[MEDIUM_SLOTS];  // of a layer that adds: the share of its own light that still gets through it
   for (int row = 0; row < MEDIA; ++row) {
-    wakes[row] = stretch.start;
+    wakes[row] = first_wake(PASS, row, stretch);
     throughs[row] = carries ? 1.0f - from_bits(planes[plane_index(params.tile, PLANE_COUNT + row, pixel)]) : 1.0f;
   }
   Crossing crossings[SURFACE_SLOTS];
@@ -183,7 +193,7 @@ FUNCTION void run(RESOURCES, ivec3 id) {
       Cursor cursor = new_cursor();
       while (near < last && through > 1.0f - OPAQUE) {
         if (SKIP != 0 && trail.medium.w == 0.0f && near >= occupied_until) {
-          vec2 occupied = next_occupied(PASS, layer, false, walk, near, own.end);
+          vec2 occupied = next_occupied(PASS, layer, false, false, walk, near, own.end);
           if (occupied.x >= own.end || floor(occupied.x) >= last) {
             next_wake = occupied.x < own.end ? floor(occupied.x) : FAR;
             break;
@@ -195,6 +205,7 @@ FUNCTION void run(RESOURCES, ivec3 id) {
           }
         }
         ++samples;
+        float value_before = trail.place.value;
 #if KEEP_TAPS
         cursor = moved_to(PASS, layer.grid, cursor, point_at(walk.ray, far));
         trail = next_segment(PASS, layer, FILTER, walk.ray, trail, cursor.field, near, far);
@@ -214,8 +225,9 @@ FUNCTION void run(RESOURCES, ivec3 id) {
                               share * (MIXING > 0 && absorbing != 0u ? steps[k].x : light.through), far);
           }
         }
+        float next = next_stop(layer.grid, filter_of(layer), trail, value_before, through, near, far);
         near = far;
-        far = min(floor(far) + 1.0f, last);
+        far = min(next, last);
       }
       // Where one layer that mixes is opaque by itself, the others need go no further.
       if (through <= 1.0f - OPAQUE && row < MIXING) stop = near;

@@ -24,7 +24,8 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   int slot = slots[id.z / PAGE_BLOCKS];
   ivec3 block = ivec3(id.x, id.y, id.z % PAGE_BLOCKS);
   ivec3 first_cell = slot_origin(xyz(pool), slot) + block * BLOCK - 1;
-  block_map[bounds_index(pool.w, slot, block)] = LOOSE != 0
-                                                     ? loose_bounds(PASS, xyz(pool), first_cell)
-                                                     : block_bounds(PASS, xyz(pool), first_cell, first_cell + BLOCK);
+  vec2 range = LOOSE != 0 ? loose_bounds(PASS, xyz(pool), first_cell) : no_range();
+  for (int i = 0; LOOSE == 0 && i < BLOCK_CELLS; ++i)
+    range = joined(range, cell_bounds(PASS, xyz(pool), first_cell + cell_in_block(i)));
+  block_map[bounds_index(pool.w, slot, block)] = range;
 }

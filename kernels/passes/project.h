@@ -9,16 +9,27 @@
 // A minip is a mip of the negated field.
 #define SENSE (MODE == MODE_MINIP ? -1.0f : 1.0f)
 
-#if !PAGED
-// `block_map` holds each block's range.
-FUNCTION Cube cube_at(RESOURCES, Grid space, vec3 p) {
-  Cube cube;
-  cube.range = block_map[block_index(space.blocks, to_ivec3(block_of(p)))];
-  cube.centre = block_centre(block_of(p));
-  cube.radius = 0.5f * float(BLOCK);
-  return cube;
+FUNCTION bool may_beat(RESOURCES, vec2 spline_range, float best) {
+  vec2 range = value_range(FILTER, spline_range);
+  return MOST_OPAQUE != 0 ? shows_within(PASS, params.layer.medium, range.x, range.y)
+                          : (MODE == MODE_MIP ? range.y : -range.x) > best;
 }
+
+// Where the next sample that may beat `best` can lie: at t itself, or else beyond it.
+FUNCTION float next_candidate(RESOURCES, Grid space, Walk walk, float t, float best) {
+#if PAGED
+  Cube cube = cube_at(PASS, space, just_ahead(walk, space, t));
+  return may_beat(PASS, cube.range, best) ? t : leave_cube(walk, cube.centre, cube.radius, t);
+#else
+  // The rays of a work-group gain more by staying in step than by jumping to the end of a block.
+  ivec3 cell = to_ivec3(walk.ray.origin + splat3(1.0f) + walk.ray.direction * t) - 1;
+  int index = block_index(space.blocks, (cell + 1) >> BLOCK_BITS);
+  vec2 range = block_map[index];
+  if (!may_beat(PASS, range, best)) return t + 1.0f;
+  int number = number_in_block(cell);
+  return may_beat(PASS, cell_range(range, cells[index * BLOCK_WORDS + (number >> 2)], number), best) ? t : t + 1.0f;
 #endif
+}
 
 FUNCTION bool differs_at(RESOURCES, int x, int y, float label) {
   return field_at(PASS, params.layer.grid, FILTER, slice_point(PASS, params.layer.grid, x, y)).w != label;
@@ -61,35 +72,29 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   }
 #else
   float best = state.y > 0.0f ? state.w : MOST_OPAQUE != 0 ? 0.0f : -3.4e38f;
-  float checked_until = -1.0f;
-  float t = stretch.start;
-  bool more = stretch.start < stretch.end;
-  while (more) {
-    // A block that cannot beat the best so far is passed over.
-    while (SKIP != 0 && more && t >= checked_until) {
-      Cube cube = cube_at(PASS, space, just_ahead(walk, space, t));
-      vec2 range = value_range(FILTER, cube.range);
-      checked_until = leave_cube(walk, cube.centre, cube.radius, t);
-      if (MOST_OPAQUE != 0 ? shows_within(PASS, params.layer.medium, range.x, range.y)
-                           : (MODE == MODE_MIP ? range.y : -range.x) > best)
-        break;
-      more = checked_until < stretch.end;
-      t = min(ceil(checked_until), stretch.end);
+  // A first sweep in long strides finds a good value early, so that the second can pass over more.
+  for (int sweep = SKIP != 0 && MOST_OPAQUE == 0 ? 0 : 1; sweep < 2; ++sweep) {
+    float stride = sweep == 0 ? 16.0f : 1.0f;
+    float t = stretch.start;
+    for (bool more = t < stretch.end; more;) {
+      float candidate = SKIP != 0 ? next_candidate(PASS, space, walk, t, best) : t;
+      if (candidate == t) {
+        cursor = moved_to(PASS, space, cursor, point_at(walk.ray, t));
+        float value = cursor.field.w;
+        ++samples;
+        float merit = MOST_OPAQUE != 0 ? colour_at(PASS, params.layer.medium, value).w : SENSE * value;
+        // Of values that show equally, a map's largest counts, and otherwise the first.
+        bool wins_tie = MOST_OPAQUE != 0 ? FILTER != FILTER_NEAREST && merit > 0.0f && merit >= best - 1e-5f &&
+                                               absolute(value) > absolute(state.x)
+                                         : merit == best && stretch.depth + t < state.z;
+        if (!is_hole(value) && (wins_tie || merit > best + (MOST_OPAQUE != 0 ? 1e-5f : 0.0f))) {
+          best = merit;
+          state = vec4(value, 1.0f, stretch.depth + t, merit);
+        }
+      }
+      more = t < stretch.end;
+      t = min(PAGED != 0 ? max(floor(t) + stride, ceil(candidate)) : floor(t) + stride, stretch.end);
     }
-    if (!more) break;
-    cursor = moved_to(PASS, space, cursor, point_at(walk.ray, t));
-    float value = cursor.field.w;
-    ++samples;
-    float merit = MOST_OPAQUE != 0 ? colour_at(PASS, params.layer.medium, value).w : SENSE * value;
-    // Of values that show equally, a map's largest counts, and the first label.
-    bool larger = MOST_OPAQUE != 0 && FILTER != FILTER_NEAREST && merit > 0.0f && merit >= best - 1e-5f &&
-                  absolute(value) > absolute(state.x);
-    if (!is_hole(value) && (larger || merit > best + (MOST_OPAQUE != 0 ? 1e-5f : 0.0f))) {
-      best = merit;
-      state = vec4(value, 1.0f, stretch.depth + t, merit);
-    }
-    more = t < stretch.end;
-    t = min(floor(t) + 1.0f, stretch.end);
   }
 #endif
 

@@ -8,6 +8,7 @@
 
 // Of page borders in one pass, which keeps its loops short.
 #define MOST_CROSSINGS 128
+#define GROUPS_AHEAD 10
 
 // Where the ray comes within the slack of the next page or group, of `cells` a side, from t on.
 FUNCTION float leave_page(Grid space, Walk walk, float t, int cells) {
@@ -54,6 +55,25 @@ FUNCTION vec3 first_gap(RESOURCES, Stretch stretch, int x, int y, float best, in
 #endif
   }
   return vec3(gap.x, gap.y, samples);
+}
+
+// A ray that has just crossed a group of one value asks for the next few too. In a sparse store they cost nearly
+// nothing, and each would otherwise take a round of its own.
+FUNCTION void look_ahead(RESOURCES, Stretch stretch) {
+  for (int row = 0; row < LAYERS; ++row) {
+    Grid space = layer_table[row].grid;
+    Ray ray = map_ray(space.from_voxel, stretch.ray);
+    Page behind = page_at(PASS, space, page_place(space, point_at(ray, stretch.start - 1.0f)) * PAGE_CELLS);
+    vec2 range = block_map[2 * behind.entry];
+    if (behind.cells == PAGE_CELLS || range.x != range.y || int(block_map[2 * behind.entry + 1].y) != PAGE_KNOWN)
+      continue;
+    float stride = 0.7f * float(behind.cells) / largest(absolute(ray.direction));
+    for (int i = 1; i <= GROUPS_AHEAD && stretch.start + float(i) * stride < stretch.end; ++i) {
+      vec3 p = point_at(ray, stretch.start + float(i) * stride);
+      int entry = page_at(PASS, space, page_place(space, p) * PAGE_CELLS).entry;
+      if (int(block_map[2 * entry + 1].y) == PAGE_UNKNOWN) report(PASS, entry, RANK_PRESENT - 1 - GROUPS_AHEAD + i);
+    }
+  }
 }
 
 // Morton order, so that rays which need the same pages are served together.
@@ -114,6 +134,7 @@ FUNCTION void run(RESOURCES, ivec3 id) {
     mark_gap(PASS, x, y, pixel, MODE == MODE_COMPOSITE ? stretch.depth + stretch.start : 0.0f);
     planes[from_index] = bits_of(FAR);
   } else {
+    if (MODE != MODE_SLICE && params.is_draft != 0) look_ahead(PASS, stretch);
     if (MODE != MODE_SLICE) stretch.end = min(stretch.end, floor(stretch.start) + 1.0f);
     first_gap(PASS, stretch, x, y, best, turn_of(x, y));
   }

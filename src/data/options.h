@@ -14,9 +14,12 @@ enum class Filter { automatic, cubic, log_cubic, catmull_rom, bspline, linear, n
 SPLINECAST_NAMES(Filter, "auto", "cubic", "log-cubic", "catmull-rom", "bspline", "linear", "nearest")
 inline bool is_prefiltered(Filter filter) { return filter == Filter::cubic || filter == Filter::log_cubic; }
 
-enum class Fetch { automatic, hardware, texture, buffer, packed };
+// `row_texture` has no name: it is how pictures store `texture` where there is room, with four neighbours to a texel.
+enum class Fetch { automatic, hardware, texture, buffer, packed, row_texture };
 SPLINECAST_NAMES(Fetch, "auto", "hardware", "texture", "buffer", "packed")
-inline bool is_textured(Fetch fetch) { return fetch == Fetch::hardware || fetch == Fetch::texture; }
+inline bool is_textured(Fetch fetch) {
+  return fetch == Fetch::hardware || fetch == Fetch::texture || fetch == Fetch::row_texture;
+}
 
 // `wall` is `reflect` in pictures and resampling, since `natural` extrapolates noise. In measurements and for particles
 // it is `natural`, so that forces stay true up to the wall.

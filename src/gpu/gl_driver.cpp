@@ -36,6 +36,7 @@ struct GlHandle final : Handle {
   GLuint texture = 0;
   GLuint buffer = 0;
   GLuint imported = 0;
+  GLuint64EXT address = 0;  // of a buffer, once a kernel has needed it
 
   ~GlHandle() override {
     if (!context->enter()) return;
@@ -48,6 +49,7 @@ struct GlHandle final : Handle {
 struct GlKernel final : Kernel {
   const GlContext* context = nullptr;
   GLuint program = 0;
+  std::vector<GLint> locations;  // of the slots, where buffers are pointers
 
   ~GlKernel() override {
     if (context->enter()) glDeleteProgram(program);
@@ -113,6 +115,15 @@ void unpack_texture(const Memory& texture, const void* texels, const Part& box) 
   }
 }
 
+GLuint64EXT address_of(const Memory& buffer) {
+  auto& handle = static_cast<GlHandle&>(*buffer.handles.gl);
+  if (handle.address == 0) {
+    glMakeNamedBufferResidentNV(handle.buffer, GL_READ_WRITE);
+    glGetNamedBufferParameterui64vNV(handle.buffer, GL_BUFFER_GPU_ADDRESS_NV, &handle.address);
+  }
+  return handle.address;
+}
+
 void run_fragments(glm::ivec3 size) {
   GLuint framebuffer = 0;
   GLuint vertices = 0;
@@ -136,6 +147,9 @@ GlDriver::GlDriver(std::unique_ptr<GlContext> context) : context_(std::move(cont
          GLAD_VERSION_MAJOR(version), GLAD_VERSION_MINOR(version));
   }
   info_ = describe_gl_device();
+  has_pointers_ = GLAD_GL_NV_shader_buffer_load && GLAD_GL_NV_shader_buffer_store && GLAD_GL_NV_gpu_shader5;
+  // The same share as NVIDIA's OpenCL allows.
+  if (has_pointers_) info_.max_buffer = std::max(info_.max_buffer, info_.memory / 4);
   support_ = {.vendor = info_.vendor, .software = info_.software, .imports = GLAD_GL_EXT_memory_object_fd != 0};
   if (GLAD_GL_EXT_memory_object) glGetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, support_.uuid.emplace().data());
   for (int axis = 0; axis < 3; ++axis) glGetIntegeri_v(GL_MAX_COMPUTE_WORK_GROUP_COUNT, axis, &max_groups_[axis]);
@@ -180,7 +194,9 @@ std::unique_ptr<Kernel> GlDriver::compile(const KernelSpec& spec) {
   enter();
   auto kernel = std::make_unique<GlKernel>();
   kernel->context = context_.get();
-  kernel->program = build_gl_program(spec, *this);
+  kernel->program = build_gl_program(spec, *this, has_pointers_);
+  for (const Slot& slot : spec.slots)
+    kernel->locations.push_back(glGetUniformLocation(kernel->program, slot.name.c_str()));
   check("building kernels/" + spec.file);
   return kernel;
 }
@@ -220,14 +236,16 @@ std::unique_ptr<Handle> GlDriver::create(const Shape& shape, unsigned imported) 
   return handle;
 }
 
-void GlDriver::bind(const KernelSpec& spec, std::span<Memory* const> memories) const {
+void GlDriver::bind(const Kernel& kernel, std::span<Memory* const> memories) const {
   GLuint buffers = 0;
   GLuint textures = 0;
   GLuint pictures = 0;
   for (size_t i = 0; i < memories.size(); ++i) {
     const Memory& memory = *memories[i];
-    const Slot::Kind kind = spec.slots[i].kind;
-    if (!memory.shape.texture) {
+    const Slot::Kind kind = kernel.spec.slots[i].kind;
+    if (!memory.shape.texture && has_pointers_) {
+      glUniformui64NV(static_cast<const GlKernel&>(kernel).locations[i], address_of(memory));
+    } else if (!memory.shape.texture) {
       glBindBufferRange(GL_SHADER_STORAGE_BUFFER, buffers++, name_of(memory), 0,
                         static_cast<GLsizeiptr>(memory.shape.word_bytes()));
     } else if (kind == Slot::Kind::picture) {
@@ -261,7 +279,7 @@ void GlDriver::dispatch(const Launch& launch, std::span<const std::byte> params,
   glUseProgram(static_cast<const GlKernel&>(kernel).program);
   glBindBufferBase(GL_UNIFORM_BUFFER, 0, params_);
   glBufferSubData(GL_UNIFORM_BUFFER, 0, static_cast<GLsizeiptr>(params.size()), params.data());
-  bind(kernel.spec, memories);
+  bind(kernel, memories);
   const auto run = [&] {
     kernel.spec.fragment ? run_fragments(launch.groups.count * kernel.spec.group)
                          : run_compute(launch.groups, kernel.spec.group);

@@ -35,7 +35,7 @@ class GlDriver final : public Driver {
  private:
   void enter() const;
   std::unique_ptr<Handle> create(const Shape& shape, unsigned imported);
-  void bind(const KernelSpec& spec, std::span<Memory* const> memories) const;
+  void bind(const Kernel& kernel, std::span<Memory* const> memories) const;
   void run_compute(const Part& groups, glm::ivec3 group) const;
   void read_timers() override;
   void read_oldest_timer();
@@ -45,6 +45,7 @@ class GlDriver final : public Driver {
   SharingSupport support_;
   glm::ivec3 max_groups_{0};
   bool has_timer_ = false;
+  bool has_pointers_ = false;  // see shaders/pointers.glsl
   unsigned params_ = 0;
   unsigned upload_ = 0;
   unsigned download_ = 0;

@@ -59,8 +59,8 @@ void store_gl_binary(GLuint program, const CachedProgram& cached) {
 
 }  // namespace
 
-unsigned build_gl_program(const KernelSpec& spec, const Driver& driver) {
-  const std::string source = kernel_source(spec, Api::gl);
+unsigned build_gl_program(const KernelSpec& spec, const Driver& driver, bool pointers) {
+  const std::string source = kernel_source(spec, Api::gl, pointers);
   const CachedProgram cached(cache_directory(), driver.info(), source);
   const GLuint program = glCreateProgram();
   if (const auto stored = cached.load(); stored && load_gl_binary(program, *stored)) return program;

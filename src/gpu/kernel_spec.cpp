@@ -76,7 +76,7 @@ class Assembler {
 };
 
 // Buffers, textures and pictures each count their bindings from 0, in the order of the slots.
-std::string glsl_declarations(const KernelSpec& spec) {
+std::string glsl_declarations(const KernelSpec& spec, bool pointers) {
   std::string text =
       fmt::format("layout(std140, binding = 0) uniform params_block {{ {} params; }};\n", spec.params_type);
   int buffers = 0;
@@ -86,8 +86,10 @@ std::string glsl_declarations(const KernelSpec& spec) {
     switch (slot.kind) {
       case Slot::Kind::read_buffer:
       case Slot::Kind::write_buffer:
-        text += fmt::format("layout(std430, binding = {0}) {1}restrict buffer {2}_block {{ {3} {2}[]; }};\n", buffers++,
-                            slot.kind == Slot::Kind::read_buffer ? "readonly " : "", slot.name, slot.element);
+        text += pointers ? fmt::format("uniform {}* {};\n", slot.element, slot.name)
+                         : fmt::format("layout(std430, binding = {0}) {1}restrict buffer {2}_block {{ {3} {2}[]; }};\n",
+                                       buffers++, slot.kind == Slot::Kind::read_buffer ? "readonly " : "", slot.name,
+                                       slot.element);
         break;
       case Slot::Kind::picture:
         text +=
@@ -131,7 +133,7 @@ std::string opencl_declarations(const KernelSpec& spec) {
 
 }  // namespace
 
-std::string kernel_source(const KernelSpec& spec, Api api) {
+std::string kernel_source(const KernelSpec& spec, Api api, bool pointers) {
   const bool gl = api == Api::gl;
   if (spec.fragment && !gl) fail("{}: OpenCL has no fragment shaders", spec.file);
   std::string defines = fmt::format("#define GROUP_X {}\n#define GROUP_Y {}\n#define GROUP_Z {}\n", spec.group.x,
@@ -140,9 +142,10 @@ std::string kernel_source(const KernelSpec& spec, Api api) {
 
   Assembler source(api, true);
   source.add_file(gl ? "shaders/prelude.glsl" : "kernels/prelude.cl");
+  if (pointers || !gl) source.add_file(gl ? "shaders/pointers.glsl" : "kernels/drivers.cl");
   source.add_generated(defines);
   source.add_file("kernels/" + spec.header);
-  source.add_generated(gl ? glsl_declarations(spec) : opencl_declarations(spec));
+  source.add_generated(gl ? glsl_declarations(spec, pointers) : opencl_declarations(spec));
   source.add_file("kernels/" + spec.file);
   source.add_file(!gl ? "kernels/entry.cl" : spec.fragment ? "shaders/fragment.glsl" : "shaders/compute.glsl");
   return (gl ? "#version 430\n" : "") + source.text();

@@ -41,7 +41,8 @@ struct KernelSpec {
   bool fragment = false;  // OpenGL only: a fragment shader with one pixel for each item, in place of a compute shader
 };
 
-std::string kernel_source(const KernelSpec& spec, Api api);
+// `pointers` is for OpenGL: see shaders/pointers.glsl.
+std::string kernel_source(const KernelSpec& spec, Api api, bool pointers = false);
 
 // The embedded file at `path` from the project's root, with each `#include "..."` (from kernels/) written in once,
 // marked by `#line` where `mark_lines` is set.

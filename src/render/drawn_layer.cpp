@@ -125,6 +125,8 @@ DrawnLayer::DrawnLayer(const Scene& scene, LayerUse its_use, const DeviceVolumes
     params_.grid.full_opacity_gradient =
         static_cast<float>(coded->coding().scale * value_range_ / (layer.gradient_opacity * step));
   }
+  // It is 6% of the range over a voxel. Steps of more than half a voxel are never made longer.
+  params_.grid.calm_change = scene.step <= 0.5 ? static_cast<float>(0.06 * value_range_ * scene.step) : 0;
   // Within a label or a map there may be no normal, and its colour should still be read.
   params_.grid.flat_facing = use.layer > 0 || choices.smooth_labels ? 0.8f : 0.0f;
   // A crystal has no outside, and its commonest values are near its mean.

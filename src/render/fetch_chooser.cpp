@@ -37,7 +37,9 @@ FetchChoice FetchChooser::choose(const VolumeStore& store, const Scene& scene, c
   for (const LayerUse& use : uses) dims.push_back(store.volumes()[use.layer]->dims);
   const glm::ivec3 all = LayerPool::size_for(dims);
   return choose_fetch(trials, all - 2 * grid_padding, [&](Fetch fetch) {
-    return grid_bytes(all, fetch) <= store.memory(settings) / 2 && store.fits(scene, settings, fetch);
+    // The trial had four neighbours to a texel. With one, a GPU takes twice as long.
+    const bool needs_rows = fetch == Fetch::texture && !backend.info().software;
+    return store.fits_with_ease(scene, settings, needs_rows ? Fetch::row_texture : fetch);
   });
 }
 

@@ -28,10 +28,10 @@ std::pair<std::shared_ptr<Volume>, Scene> trial_scene(int side) {
   return {volume, scene};
 }
 
-std::vector<Fetch> candidates(const gpu::DeviceInfo& info, Filter filter) {
-  // A CPU has no texture unit, only a slower way to read the same memory.
-  if (info.software) return {Fetch::buffer, Fetch::packed};
-  std::vector<Fetch> all{Fetch::buffer, Fetch::texture, Fetch::hardware, Fetch::packed};
+std::vector<Fetch> candidates(const gpu::Backend& backend, Filter filter) {
+  // A CPU has no texture unit, but llvmpipe reads textures with vector instructions, and buffers without.
+  if (backend.info().software) return {Fetch::buffer, backend.api() == gpu::Api::gl ? Fetch::texture : Fetch::packed};
+  std::vector<Fetch> all{Fetch::buffer, Fetch::hardware, Fetch::texture, Fetch::packed};
   std::erase_if(all, [&](Fetch fetch) { return !compatible(filter, fetch); });
   return all;
 }
@@ -45,7 +45,7 @@ std::vector<FetchTrial> measure_fetches(gpu::Device& device, gpu::Backend& backe
   CanvasState canvas{scene, {gpu::choice_of(backend.api())}, {glm::ivec2(side * (backend.info().software ? 2 : 4))}};
   Image exact;
   std::vector<FetchTrial> trials;
-  for (const Fetch fetch : candidates(backend.info(), filter)) {
+  for (const Fetch fetch : candidates(backend, filter)) {
     if (!marcher.store().fits(scene, canvas.settings, fetch)) throw Error("no room", Error::Kind::out_of_memory);
     // The first frames fill the storage and find the pace. On a slow GPU, two frames are enough and take long enough.
     double fastest = HUGE_VAL;
@@ -82,7 +82,7 @@ std::vector<FetchTrial> fetch_trials(gpu::Device& device, gpu::Backend& backend,
   const std::string heading =
       fmt::format("{} {} {} {} {}", SPLINECAST_VERSION, name(backend.api()), name(filter), info.name, info.driver);
   const auto path = cache_directory() / fmt::format("fetch-{:016x}.txt", std::hash<std::string>()(heading));
-  if (auto cached = read_trials(path, heading, candidates(info, filter)); !cached.empty()) return cached;
+  if (auto cached = read_trials(path, heading, candidates(backend, filter)); !cached.empty()) return cached;
 
   std::vector<FetchTrial> trials;
   try {

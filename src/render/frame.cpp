@@ -40,7 +40,7 @@ PassChoices choose_passes(const FrameInputs& in, const Scene& scene) {
       !layers.empty() && std::ranges::all_of(layers, [](const DrawnLayer& layer) { return layer.choices.adds; });
   return {.mode = scene.mode,
           .shading = projects(scene.mode) || glows ? Shading::off : scene.shading,
-          .fetch = in.fetch,
+          .fetch = in.volumes.fetch,
           .skip = scene.skip,
           .knot_transfer = in.resources->knot_transfer,
           .cuts = in.resources->params.clip_count > 0,
@@ -121,6 +121,7 @@ void Frame::aim(const Scene& scene, const Viewport& viewport) {
   params_.has_solids = outline_.has_solids;
   params_.has_more_stretches = in_parts;
   params_.marks_gaps = marks_gaps;
+  params_.is_draft = !in_.waits;
   params_.reach_plane = PLANE_COUNT + more_planes(in_) - REACH_PLANES;
   params_.most_reports = choices_.paged ? in_.volumes.pages->most_reports() : 0;
   params_.outline_width = 1 + viewport.size.y / 500;
@@ -303,10 +304,10 @@ void Frame::plan_patches(LaunchQueue& launches, const Piece& piece, size_t stret
 void Frame::map_distances(const DrawnLayer& layer, const language::FrameParams& params, const gpu::Buffer& distances) {
   gpu::Backend& backend = *in_.backend;
   ResidentVolume& resident = in_.volumes.resident(layer.use.layer);
-  const gpu::Buffer& bounds = resident.bounds(backend);
+  const ResidentVolume::Bounds& bounds = resident.bounds(backend);
   const auto mark = [&](const gpu::Buffer& marks) {
     backend.run(backend.build(occupancy_kernel(choices_, layer.choices)), resident.blocks(), params,
-                {&marks, &bounds, &in_.resources->extras, &in_.resources->table});
+                {&marks, &distances, &bounds.blocks, &bounds.cells, &in_.resources->extras, &in_.resources->table});
   };
   resident.map_distances(backend, mark, distances, params.layer.grid.blocks.w);
 }
@@ -324,17 +325,30 @@ void Frame::march_layer(const Piece& piece, language::FrameParams params) {
   DistanceMap& map = resident.distances;
   if (own.skips(choices_) && !flat && map.stamp != resources.stamp) {
     map.stamp = 0;
-    in_.device->reserve(map.distances, voxel_count(resident.blocks()) * sizeof(int));
+    in_.device->reserve(map.distances, distance_map_words(resident.blocks()) * sizeof(int));
     map_distances(layer, params, map.distances);
     map.stamp = resources.stamp;
   }
-  const gpu::Buffer& blocks = !own.skips(choices_) ? in_.placeholders->buffer
-                              : flat               ? resident.bounds(backend)
-                                                   : map.distances;
+  const gpu::Buffer* unused = &in_.placeholders->buffer;
+  const ResidentVolume::Bounds* bounds = own.skips(choices_) ? &resident.bounds(backend) : nullptr;
+  std::vector<const gpu::Resource*> slots{&targets_->rays,
+                                          &targets_->planes,
+                                          in_.counts,
+                                          &resources.extras,
+                                          &resources.table,
+                                          bounds ? &map.distances : unused,
+                                          &grid};
+  if (flat) {
+    slots = {&targets_->values,
+             &targets_->planes,
+             in_.counts,
+             &resources.extras,
+             bounds ? &bounds->cells : unused,
+             bounds ? &bounds->blocks : unused,
+             &grid};
+  }
   backend.run_whole(backend.build(march_kernel(choices_, own)),
-                    {params.area.z - params.area.x, params.area.w - params.area.y, 1}, params,
-                    {flat ? &targets_->values : &targets_->rays, &targets_->planes, in_.counts, &resources.extras,
-                     &resources.table, &blocks, &grid});
+                    {params.area.z - params.area.x, params.area.w - params.area.y, 1}, params, slots);
 }
 
 gpu::KernelSpec Frame::pool_kernel() const {
@@ -359,7 +373,7 @@ void Frame::march_pool(const language::FrameParams& params) {
     const std::vector<LayerUse>& uses = in_.volumes.uses;
     const auto marched = std::ranges::find(uses, LayerUse::Role::paint, &LayerUse::role) - uses.begin();
     const glm::ivec4 last = resources.rows[marched - 1].grid.blocks;
-    in_.device->reserve(map.distances, (last.w + voxel_count(last)) * sizeof(int));
+    in_.device->reserve(map.distances, (last.w + distance_map_words(last)) * sizeof(int));
     for (int row = 0; row < marched; ++row)
       map_distances(resources.layers[row], {.layer = resources.rows[row]}, map.distances);
     map.stamp = resources.stamp;

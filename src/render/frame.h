@@ -34,9 +34,8 @@ struct FrameInputs {
   PageDemand* demand = nullptr;
   std::shared_ptr<SceneResources> resources;
   std::shared_ptr<Solids> solids;
-  std::shared_ptr<Swarm> swarm;     // may be null
-  std::vector<glm::dvec3> repeats;  // where each copy of the first layer lies, in its voxels
-  Fetch fetch = Fetch::buffer;
+  std::shared_ptr<Swarm> swarm;         // may be null
+  std::vector<glm::dvec3> repeats;      // where each copy of the first layer lies, in its voxels
   const gpu::Buffer* counts = nullptr;  // the marches add their samples to it
   LaunchQueue* launches = nullptr;      // the passes are added to it
 };

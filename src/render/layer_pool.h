@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "render/resident_volume.h"
 
 namespace splinecast {
@@ -17,24 +15,20 @@ class LayerPool {
   static glm::ivec3 size_for(std::span<const glm::ivec3> dims);
 
   const Members& members() const { return members_; }
-  bool has_holes() const;
   // As in Grid of kernels/params/frame.h.
   glm::ivec4 place_of(const ResidentVolume& member) const;
   // Made when it is first asked for.
   const gpu::Resource& storage(gpu::Backend& backend, Fetch fetch);
-  void keep_only(Fetch fetch);
+  void keep_only(Fetch fetch) { stack_.keep_only(fetch); }
 
   // Those of all media and surfaces, one after another.
   DistanceMap distances;
 
  private:
-  gpu::Buffer filled(gpu::Backend& backend, Fetch layout) const;
-
   gpu::Device* device_;
   Members members_;
   glm::ivec3 size_{0};
-  gpu::Buffer plain_, packed_;
-  gpu::Texture texture_;
+  GridStack stack_;
 };
 
 }  // namespace splinecast

@@ -13,12 +13,12 @@ constexpr int longest_distance = 24;
 gpu::Slot reads(const char* name, const char* element) { return {name, gpu::Slot::Kind::read_buffer, element}; }
 gpu::Slot writes(const char* name, const char* element) { return {name, gpu::Slot::Kind::write_buffer, element}; }
 
-// Keeping a cell's taps takes 64 registers. That pays where reads of floats are dear: in a texture, in GLSL's buffers,
-// and on a large volume.
+// Keeping a cell's taps takes 64 registers. That pays where reads of floats are dear: one at a time from a texture,
+// in llvmpipe, and on a large volume.
 bool keeps_taps(const PassChoices& pass, const LayerChoices& layer) {
   if (layer.surfaces || pass.mode == Mode::slice || layer.filter >= Filter::linear) return false;
   if (pass.fetch == Fetch::hardware) return false;
-  return pass.fetch == Fetch::texture || pass.api == gpu::Api::gl || pass.large || pass.paged;
+  return pass.fetch == Fetch::texture || (pass.software && pass.api == gpu::Api::gl) || pass.large || pass.paged;
 }
 
 std::vector<gpu::Slot> march_slots(bool flat, bool paged) {
@@ -26,7 +26,7 @@ std::vector<gpu::Slot> march_slots(bool flat, bool paged) {
           writes("planes", "uint"),
           writes("counts", "uint"),
           reads("extras", "vec4"),
-          reads("table", "ivec4"),
+          flat ? reads("cells", "uint") : reads("table", "ivec4"),
           reads("block_map", flat || paged ? "vec2" : "int")};
 }
 
@@ -45,7 +45,6 @@ gpu::KernelSpec march_kernel(const PassChoices& pass, const LayerChoices& layer)
   const bool flat = projects(pass.mode);
   const bool medium = !flat && !layer.surfaces;
   const Shading shading = flat || layer.adds ? Shading::off : pass.shading;
-  const int group_rows = medium && pass.api == gpu::Api::gl ? 32 : 16;  // each API's fastest, as measured
   gpu::KernelSpec spec = frame_kernel(flat     ? "project"
                                       : medium ? "composite"
                                                : "iso",
@@ -62,7 +61,7 @@ gpu::KernelSpec march_kernel(const PassChoices& pass, const LayerChoices& layer)
                                        {"KNOT_TRANSFER", medium && pass.knot_transfer},
                                        {"MOST_OPAQUE", layer.most_opaque && pass.mode != Mode::slice},
                                        {"OUTLINE", layer.outline}},
-                                      {4, group_rows, 1});
+                                      layer.surfaces ? glm::ivec3(4, 32, 1) : glm::ivec3(8, 16, 1));
   add_sampler(spec, layer.filter, pass.fetch, layer.holes);
   spec.defines["FILTER"] = layer.kind();
   return spec;
@@ -115,15 +114,15 @@ gpu::KernelSpec tint_kernel(Mode mode) {
 }
 
 gpu::KernelSpec occupancy_kernel(const PassChoices& pass, const LayerChoices& layer) {
-  return frame_kernel(
-      "occupancy",
-      {writes("block_map", "int"), reads("bounds", "vec2"), reads("extras", "vec4"), reads("table", "ivec4")},
-      {{"MODE", static_cast<int>(layer.surfaces ? Mode::iso : Mode::composite)},
-       {"KNOT_TRANSFER", !layer.surfaces && pass.knot_transfer},
-       // Bounds mean the same for all filters but one.
-       {"FILTER", static_cast<int>(layer.filter == Filter::log_cubic ? layer.filter : Filter::cubic)},
-       {"LONGEST_DISTANCE", longest_distance}},
-      {16, 4, 1});
+  return frame_kernel("occupancy",
+                      {writes("marks", "int"), writes("block_map", "int"), reads("bounds", "vec2"),
+                       reads("cells", "uint"), reads("extras", "vec4"), reads("table", "ivec4")},
+                      {{"MODE", static_cast<int>(layer.surfaces ? Mode::iso : Mode::composite)},
+                       {"KNOT_TRANSFER", !layer.surfaces && pass.knot_transfer},
+                       // Bounds mean the same for all filters but one.
+                       {"FILTER", static_cast<int>(layer.filter == Filter::log_cubic ? layer.filter : Filter::cubic)},
+                       {"LONGEST_DISTANCE", longest_distance}},
+                      {16, 4, 1});
 }
 
 gpu::KernelSpec reach_kernel(const PassChoices& pass, std::span<const LayerChoices> layers, int carried) {

@@ -38,13 +38,14 @@ struct LayerChoices {
   bool skips(const PassChoices& pass) const;
 };
 
-// For one layer alone. Slots: rays (or values, in flat modes), planes, counts, extras, table, block_map, grid.
+// For one layer alone. Slots: rays, planes, counts, extras, table, block_map, grid. Flat modes have values for rays,
+// and cells for table.
 gpu::KernelSpec march_kernel(const PassChoices& pass, const LayerChoices& layer);
 // For the media and surfaces of a pool. The same slots, with layer_table before grid.
 gpu::KernelSpec layers_kernel(const PassChoices& pass, std::span<const LayerChoices> layers, bool paints, bool holes);
 // Slots: rays, planes, values, extras.
 gpu::KernelSpec tint_kernel(Mode mode);
-// Slots: block_map, bounds, extras, table.
+// Slots: marks, block_map, bounds, cells, extras, table.
 gpu::KernelSpec occupancy_kernel(const PassChoices& pass, const LayerChoices& layer);
 // Slots: rays (or values), planes, extras, block_map, layer_table, marks, reports. `carried` is the plane that says
 // what a ray has absorbed, or 0 where `rays` does.

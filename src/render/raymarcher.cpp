@@ -124,7 +124,6 @@ void Raymarcher::plan(CanvasState& canvas, Fetch fetch) {
                            .solids = cache_.solids(scene, store_.volumes(), backend, resources->step, viewport.size.y),
                            .swarm = cache_.swarm(scene, canvas.settings, first, volumes.bytes, backend),
                            .repeats = repeat_shifts(scene.repeat, first.dims),
-                           .fetch = fetch,
                            .counts = &canvas.counts,
                            .launches = &frame.launches};
 

@@ -3,31 +3,41 @@
 #include "spline/grid_params.h"
 
 namespace splinecast {
+namespace {
+
+constexpr size_t block_cells = size_t{BLOCK} * BLOCK * BLOCK;
+
+}  // namespace
 
 size_t ResidentVolume::bytes_for(glm::ivec3 dims, Fetch fetch) {
-  // A block has its bounds and its distance, with two more as scratch.
-  constexpr size_t block_bytes = sizeof(glm::vec2) + 3 * sizeof(int);
+  // A block has its bounds, a byte for each cell, and its words of the distance map, with two more as scratch.
+  constexpr size_t block_bytes = sizeof(glm::vec2) + block_cells + 5 * sizeof(int);
   return grid_bytes(dims + 2 * grid_padding, fetch) + voxel_count(blocks_of(dims)) * block_bytes;
 }
 
-const gpu::Resource& ResidentVolume::storage(gpu::Backend& backend, Fetch fetch) {
+DeviceGrid& ResidentVolume::grid(gpu::Backend& backend) {
   if (!grid_) {
     grid_.emplace(*device_, backend, SampleRows(volume().view(), volume().statistics, coding()), volume().dims,
                   filter(), edges());
   }
-  return grid_->storage(backend, fetch);
+  return *grid_;
 }
 
-const gpu::Buffer& ResidentVolume::bounds(gpu::Backend& backend) {
-  if (bounds_) return bounds_;
-  gpu::KernelSpec spec{"passes/bounds.h",  "params/grid.h",
-                       "GridParams",       {{"bounds", gpu::Slot::Kind::write_buffer, "vec2"}},
-                       {{"BLOCK", BLOCK}}, {8, 4, 2}};
+const ResidentVolume::Bounds& ResidentVolume::bounds(gpu::Backend& backend) {
+  if (bounds_.blocks) return bounds_;
+  gpu::KernelSpec spec{
+      "passes/bounds.h",
+      "params/grid.h",
+      "GridParams",
+      {{"bounds", gpu::Slot::Kind::write_buffer, "vec2"}, {"cells", gpu::Slot::Kind::write_buffer, "uint"}},
+      {{"BLOCK", BLOCK}},
+      {8, 4, 2}};
   add_sampler(spec, filter(), Fetch::buffer, has_holes());
-  const gpu::Resource& grid = storage(backend, Fetch::buffer);
-  gpu::Buffer made = device_->make_buffer(voxel_count(blocks()) * sizeof(glm::vec2));
+  const gpu::Resource& plain = storage(backend, Fetch::buffer);
+  Bounds made{device_->make_buffer(voxel_count(blocks()) * sizeof(glm::vec2)),
+              device_->make_buffer(voxel_count(blocks()) * block_cells)};
   backend.run(backend.build(spec), blocks(), language::GridParams{.size = {size(), 0}, .items = {blocks(), 0}},
-              {&made, &grid});
+              {&made.blocks, &made.cells, &plain});
   return bounds_ = std::move(made);
 }
 

@@ -11,6 +11,9 @@ inline bool is_large(glm::ivec3 dims) { return voxel_count(dims) > size_t{1} << 
 // Cells run from -1 to n - 1.
 inline glm::ivec3 blocks_of(glm::ivec3 dims) { return (dims + BLOCK) / BLOCK; }
 
+// A distance and two masks for each block: see kernels/core/skipping.h.
+inline size_t distance_map_words(glm::ivec3 blocks) { return 3 * voxel_count(blocks); }
+
 // Distances to the nearest block in which anything can be seen, and what they were made for.
 struct DistanceMap {
   gpu::Buffer distances;
@@ -29,9 +32,14 @@ class ResidentVolume : public CodedVolume {
   glm::ivec3 size() const { return volume().dims + 2 * grid_padding; }
   glm::ivec3 blocks() const { return blocks_of(volume().dims); }
 
-  const gpu::Resource& storage(gpu::Backend& backend, Fetch fetch);
-  // Each block's lowest and highest value.
-  const gpu::Buffer& bounds(gpu::Backend& backend);
+  DeviceGrid& grid(gpu::Backend& backend);
+  const gpu::Resource& storage(gpu::Backend& backend, Fetch fetch) { return grid(backend).storage(backend, fetch); }
+
+  struct Bounds {
+    gpu::Buffer blocks;  // the lowest and the highest value of each
+    gpu::Buffer cells;   // see kernels/core/cells.h
+  };
+  const Bounds& bounds(gpu::Backend& backend);
   // Calls `mark` to fill a buffer with 0 where a block is occupied. Writes each block's distance to the nearest such
   // into `into`, from `first` on.
   void map_distances(gpu::Backend& backend, const std::function<void(const gpu::Buffer&)>& mark,
@@ -44,7 +52,7 @@ class ResidentVolume : public CodedVolume {
  private:
   gpu::Device* device_;
   std::optional<DeviceGrid> grid_;
-  gpu::Buffer bounds_;
+  Bounds bounds_;
   std::array<gpu::Buffer, 2> scratch_;
 };
 

@@ -60,7 +60,7 @@ std::vector<language::LayerParams> pooled_rows(const DeviceVolumes& volumes, con
     const ResidentVolume& resident = volumes.resident(layer.use.layer);
     language::LayerParams& row = rows.emplace_back(layer.params_for({resident.volume().dims}, layer.box));
     row.grid.pool = volumes.pool->place_of(resident);
-    row.grid.blocks.w = std::exchange(blocks, blocks + static_cast<int>(voxel_count(resident.blocks())));
+    row.grid.blocks.w = std::exchange(blocks, blocks + static_cast<int>(distance_map_words(resident.blocks())));
   }
   return rows;
 }

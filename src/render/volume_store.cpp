@@ -31,8 +31,8 @@ std::vector<glm::ivec3> dims_in(const std::vector<LayerUse>& uses, const LayerVo
 size_t whole_bytes(std::span<const glm::ivec3> dims, bool pooled, Fetch fetch) {
   size_t bytes = 0;
   for (const glm::ivec3& own : dims) bytes += ResidentVolume::bytes_for(own, pooled ? Fetch::buffer : fetch);
-  const glm::ivec3 pool = LayerPool::size_for(dims);
-  if (pooled) bytes += grid_bytes(pool, fetch) - (fetch == Fetch::packed ? grid_bytes(pool, Fetch::buffer) : 0);
+  // A texture is filled from a buffer of the same size.
+  if (pooled) bytes += (is_textured(fetch) ? 2 : 1) * stack_bytes(LayerPool::size_for(dims), fetch);
   return bytes;
 }
 
@@ -75,6 +75,11 @@ bool VolumeStore::fits(const Scene& scene, const DeviceSettings& settings, Fetch
   const std::vector<glm::ivec3> dims = dims_in(uses, volumes_);
   return whole_bytes(dims, dims.size() > 1 || is_marched_together(scene, uses), fetch) <= memory(settings) &&
          (dims.empty() || within_limits(device_->backend(settings.backend).info(), LayerPool::size_for(dims), fetch));
+}
+
+bool VolumeStore::fits_with_ease(const Scene& scene, const DeviceSettings& settings, Fetch fetch) const {
+  const glm::ivec3 all = LayerPool::size_for(dims_in(layer_uses(scene, volumes_), volumes_));
+  return grid_bytes(all, fetch) <= memory(settings) / 2 && fits(scene, settings, fetch);
 }
 
 size_t VolumeStore::page_entries() const {
@@ -121,6 +126,8 @@ DeviceVolumes VolumeStore::place(const Scene& scene, const DeviceSettings& setti
   DeviceVolumes placed{
       layer_uses(scene, volumes_), {volumes_.size(), nullptr}, std::vector<bool>(volumes_.size(), false)};
   placed.together = is_marched_together(scene, placed.uses);
+  if (fetch == Fetch::texture && fits_with_ease(scene, settings, Fetch::row_texture)) fetch = Fetch::row_texture;
+  placed.fetch = fetch;
   if (fits(scene, settings, fetch)) {
     pages_.reset();
     place_whole(placed, scene, settings, fetch);

@@ -14,6 +14,7 @@ struct DeviceVolumes {
   bool together = false;                             // see is_marched_together
   std::shared_ptr<LayerPool> pool;                   // where they are whole, and marched together
   std::shared_ptr<PagePool> pages;
+  Fetch fetch = Fetch::buffer;
   size_t bytes = 0;
 
   ResidentVolume& resident(size_t layer) const { return dynamic_cast<ResidentVolume&>(*layers[layer]); }
@@ -31,6 +32,8 @@ class VolumeStore {
   size_t memory(const DeviceSettings& settings) const;
   // Whether all that are drawn can lie whole on the device, for `fetch`.
   bool fits(const Scene& scene, const DeviceSettings& settings, Fetch fetch) const;
+  // And in half of the memory, as a form must that is only faster.
+  bool fits_with_ease(const Scene& scene, const DeviceSettings& settings, Fetch fetch) const;
   // Whether pages are read faster from a texture, or have overflowed a buffer that holds far fewer.
   bool needs_texture(const DeviceSettings& settings) const;
 

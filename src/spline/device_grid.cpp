@@ -74,37 +74,8 @@ DeviceGrid::DeviceGrid(gpu::Device& device, gpu::Backend& backend, const SampleR
   }
 }
 
-gpu::Buffer DeviceGrid::packed_rows(gpu::Backend& backend) const {
-  const gpu::Kernel& kernel = backend.build(
-      {"passes/pack.h",
-       "params/grid.h",
-       "GridParams",
-       {{"grid", SlotKind::read_buffer, "float"}, {"rows", SlotKind::write_buffer, "vec4"}},
-       {{"FILTER", static_cast<int>(filter_)}, {"FETCH", static_cast<int>(Fetch::packed)}, {"HOLES", has_holes_}},
-       {8, 16, 1}});
-  const glm::ivec3 items(size_.y, packed_size(size_).x, size_.z);
-  gpu::Buffer rows = device_->make_buffer(grid_bytes(size_, Fetch::packed) - plain_.bytes());
-  backend.run(kernel, items, language::GridParams{.size = {size_, 0}, .items = {items, 0}}, {&plain_, &rows});
-  return rows;
-}
-
 const gpu::Resource& DeviceGrid::storage(gpu::Backend& backend, Fetch fetch) {
-  if (fetch == Fetch::buffer) return plain_;
-  if (fetch == Fetch::packed) {
-    if (!packed_) packed_ = packed_rows(backend);
-    return packed_;
-  }
-  if (!texture_) {
-    gpu::Texture texture = device_->make_texture({3, size_, gpu::Format::r32f});
-    backend.copy(plain_, texture);
-    texture_ = std::move(texture);
-  }
-  return texture_;
-}
-
-void DeviceGrid::keep_only(Fetch fetch) {
-  if (fetch != Fetch::packed) packed_ = {};
-  if (!is_textured(fetch)) texture_ = {};
+  return stack_.storage(*device_, backend, std::array{as_member()}, fetch);
 }
 
 void add_sampler(gpu::KernelSpec& spec, Filter filter, Fetch fetch, bool has_holes) {
@@ -126,17 +97,13 @@ void require_compatible(Filter filter, Fetch fetch) {
 }
 
 size_t grid_bytes(glm::ivec3 size, Fetch fetch) {
-  const size_t plain = voxel_count(size) * sizeof(float);
-  if (fetch == Fetch::buffer) return plain;
-  if (is_textured(fetch)) return 2 * plain;
-  return plain + voxel_count(packed_size(size)) * sizeof(glm::vec4);
+  return stack_bytes(size, Fetch::buffer) + (fetch == Fetch::buffer ? 0 : stack_bytes(size, fetch));
 }
 
+// A texture is filled from a buffer.
 bool within_limits(const gpu::DeviceInfo& info, glm::ivec3 size, Fetch fetch) {
-  const size_t plain = grid_bytes(size, Fetch::buffer);
-  if (voxel_count(size) > std::numeric_limits<int>::max() || plain > info.max_buffer) return false;
-  if (fetch == Fetch::packed) return grid_bytes(size, fetch) - plain <= info.max_buffer;
-  return fetch == Fetch::buffer || std::max({size.x, size.y, size.z}) <= info.max_texture_3d;
+  if (voxel_count(size) > std::numeric_limits<int>::max() || stack_bytes(size, fetch) > info.max_buffer) return false;
+  return !is_textured(fetch) || std::max({size.x, size.y, size.z}) <= info.max_texture_3d;
 }
 
 }  // namespace splinecast

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/device.h"
+#include "spline/grid_stack.h"
 #include "spline/spline_grid.h"
 
 namespace splinecast {
@@ -19,18 +19,16 @@ class DeviceGrid {
   // What to bind to the slot that `add_sampler` adds.
   const gpu::Resource& storage(gpu::Backend& backend, Fetch fetch);
   // Frees the storage of other fetches, but for the plain buffer.
-  void keep_only(Fetch fetch);
+  void keep_only(Fetch fetch) { stack_.keep_only(fetch); }
+  GridStack::Member as_member() const { return {&plain_, size_, filter_, has_holes_}; }
 
  private:
-  gpu::Buffer packed_rows(gpu::Backend& backend) const;
-
   gpu::Device* device_;
   glm::ivec3 size_;
   Filter filter_;
   bool has_holes_;
   gpu::Buffer plain_;
-  gpu::Buffer packed_;
-  gpu::Texture texture_;
+  GridStack stack_;
 };
 
 // Appends the slot `grid` and the defines that kernels/core/sampler.h needs. `fetch` is not `automatic`.

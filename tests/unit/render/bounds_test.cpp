@@ -6,6 +6,10 @@
 #include "spline/cpu_sampler.h"
 
 namespace splinecast {
+namespace language {
+#include "core/cells.h"
+}
+
 namespace {
 
 // Sparse spikes make the cubics overshoot the most.
@@ -29,7 +33,9 @@ TEST(Bounds, ContainTheSplineAndLittleMore) {
     ResidentVolume resident(device, volume, filter, edges);
     const glm::ivec3 blocks = resident.blocks();
     std::vector<glm::vec2> bounds(voxel_count(blocks));
-    backend.read(resident.bounds(backend), gpu::writable_bytes_of(bounds));
+    backend.read(resident.bounds(backend).blocks, gpu::writable_bytes_of(bounds));
+    std::vector<uint32_t> cells(bounds.size() * BLOCK_WORDS);
+    backend.read(resident.bounds(backend).cells, gpu::writable_bytes_of(cells));
 
     std::uniform_real_distribution<double> share;
     std::vector<glm::dvec3> points(20000);
@@ -42,7 +48,9 @@ TEST(Bounds, ContainTheSplineAndLittleMore) {
     double largest_bound = 0;
     for (size_t i = 0; i < points.size(); ++i) {
       const glm::ivec3 block((points[i] + 1.0) / double{BLOCK});
-      const glm::vec2 range = bounds[(block.z * blocks.y + block.y) * blocks.x + block.x];
+      const int index = (block.z * blocks.y + block.y) * blocks.x + block.x;
+      const int cell = language::number_in_block(glm::floor(points[i]));
+      const glm::vec2 range = language::cell_range(bounds[index], cells[index * BLOCK_WORDS + cell / 4], cell);
       outside += samples[i].value < range.x || samples[i].value > range.y;
       largest_value = std::max<double>(largest_value, std::abs(samples[i].value));
       largest_bound = std::max<double>({largest_bound, -range.x, range.y});

@@ -1,0 +1,9 @@
+// Buffers as pointers, where the driver has them. NVIDIA's checks the bounds of every read from a storage block, which
+// costs the sampler up to a quarter of its speed, and limits a block to 2 GiB.
+#extension GL_NV_shader_buffer_load : require
+#extension GL_NV_gpu_shader5 : require
+
+#undef atomic_add_to
+#undef atomic_min_to
+#define atomic_add_to(name, i, v) atomicAdd(name + (i), v)
+#define atomic_min_to(name, i, v) atomicMin(name + (i), v)

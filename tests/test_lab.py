@@ -5,6 +5,7 @@ import signal
 import subprocess
 import time
 from html.parser import HTMLParser
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -40,6 +41,22 @@ def test_every_suite_is_timed_and_checked_on_both_back_ends(quick):
     assert all(row["max_error"] > 0 for row in rows(run, suite="sampling", filter="cubic"))
     for device in run["devices"].values():
         assert device["software"] <= any("software device" in sentence for sentence in run["findings"])
+
+
+def test_the_baselines_draw_the_same_scene_and_each_row_has_its_ratio_and_error(splinecast, ch2, tmp_path):
+    scene = json.loads((Path(__file__).parent.parent / "examples/benchmark/ch2.json").read_text())
+    scene["layers"][0]["input"] = str(ch2)
+    (tmp_path / "ch2.json").write_text(json.dumps(scene))
+    run = splinecast.json("bench", "baselines", "--quick", "--input", tmp_path / "ch2.json", "--size", "48x48")
+    assert not run["skipped"] and len(run["results"]) == 12
+    plain = min(row["ms"] for row in rows(run, label="plain trilinear"))
+    assert all(row["to_plain"] == pytest.approx(row["ms"] / plain) for row in run["results"])
+    for backend in ("gl", "cl"):
+        psnr = {row["label"]: row["psnr"] for row in rows(run, backend=backend)}
+        assert 30 < psnr["plain trilinear"] < psnr["naive tricubic"] < psnr["our tricubic"]
+        assert psnr["our tricubic, shared 3D texture"] == pytest.approx(psnr["our tricubic"], abs=0.1)
+        samples = {row["label"]: row["samples"] for row in rows(run, backend=backend)}
+        assert samples["plain trilinear"] > 2 * samples["our trilinear"]
 
 
 def test_csv_has_the_same_rows(quick):

@@ -67,7 +67,8 @@ Command bench_command() {
       output_file({"csv", "OUT.csv", "Writes a row for each result."}),
       input_file({"compare", "OLD.json", "Sets an earlier run's --json beside this one."}),
       json_option(),
-      input_file({"input", "INPUT", "The volume or scene that 'render' orbits. Default: example:phantom.", "Render"}),
+      input_file({"input", "INPUT",
+                  "The volume or scene that 'render' and 'baselines' orbit. Default: example:phantom.", "Render"}),
       {"size", "WxH", "Of its pictures. Default: 1920x1080, and less on a software device.", "Render"}};
   options = with_lab_devices(options);
   for (const lab::Factor& factor : lab::sampling_factors()) {
@@ -77,7 +78,7 @@ Command bench_command() {
   return {.name = "bench",
           .summary = "Measure which API, storage and precision are fastest here",
           .positional = {Positional::Count::any, "SUITE",
-                         "classic, sampling, render, handover or forces. Default: the first four."},
+                         "classic, sampling, render, handover, baselines or forces. Default: the first four."},
           .options = options,
           .run = run_bench};
 }

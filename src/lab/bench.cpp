@@ -14,12 +14,12 @@ Run run_bench(const BenchOptions& options, const Progress& progress, const std::
   std::unique_ptr<gpu::Device> device = open_route(options.device);
   Run run = start_run(*device, options.backends);
 
-  const std::pair<Suite, double> shares[] = {
-      {Suite::classic, 1}, {Suite::sampling, 6}, {Suite::forces, 3}, {Suite::render, 3}, {Suite::handover, 0.5}};
+  const std::pair<Suite, double> shares[] = {{Suite::classic, 1}, {Suite::sampling, 6},  {Suite::forces, 3},
+                                             {Suite::render, 3},  {Suite::baselines, 2}, {Suite::handover, 0.5}};
   const auto wanted = [&](Suite suite) { return std::ranges::find(options.suites, suite) != options.suites.end(); };
   // Read first, so that a bad file does not cost a whole run.
   LoadedScene loaded;
-  if (wanted(Suite::render)) {
+  if (wanted(Suite::render) || wanted(Suite::baselines)) {
     const glm::dvec2 size = render_size(options, run);
     loaded = load_scene(options.input, {}, size.x / size.y, progress.part(0, 0));
   }
@@ -36,6 +36,7 @@ Run run_bench(const BenchOptions& options, const Progress& progress, const std::
     if (suite == Suite::sampling) run_sampling(*device, options, run, part);
     if (suite == Suite::forces) run_forces(*device, options, run, part);
     if (suite == Suite::render) run_render(*device, options, loaded, run, part);
+    if (suite == Suite::baselines) run_baselines(*device, options, loaded, run, part);
     if (suite == Suite::handover) {
       device.reset();
       run_handover(options, run, part);

@@ -14,7 +14,7 @@ struct BenchOptions {
   std::vector<gpu::Api> backends{gpu::Api::gl, gpu::Api::cl};  // those that the device has
   // With any, `sampling` runs their combinations in place of its studies. `render` follows `filter` and `fetch`.
   Choices choices;
-  std::string input = "example:phantom";  // for `render`
+  std::string input = "example:phantom";  // for `render` and `baselines`
   std::optional<glm::ivec2> size;         // of its pictures; by default, to suit the device
 
   int rounds() const { return quick ? 3 : 7; }
@@ -29,6 +29,8 @@ void run_sampling(gpu::Device& device, const BenchOptions& options, Run& run, co
 void run_forces(gpu::Device& device, const BenchOptions& options, Run& run, const Progress& progress);
 void run_render(gpu::Device& device, const BenchOptions& options, LoadedScene loaded, Run& run,
                 const Progress& progress);
+void run_baselines(gpu::Device& device, const BenchOptions& options, const LoadedScene& loaded, Run& run,
+                   const Progress& progress);
 // Opens its own devices, so no other may live on this thread.
 void run_handover(const BenchOptions& options, Run& run, const Progress& progress);
 

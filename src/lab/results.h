@@ -11,8 +11,8 @@
 
 namespace splinecast::lab {
 
-enum class Suite { classic, sampling, forces, render, handover };
-SPLINECAST_NAMES(Suite, "classic", "sampling", "forces", "render", "handover")
+enum class Suite { classic, sampling, forces, render, baselines, handover };
+SPLINECAST_NAMES(Suite, "classic", "sampling", "forces", "render", "baselines", "handover")
 
 // One case on one back end.
 struct Result {
@@ -34,7 +34,7 @@ struct Result {
 
   double samples_per_second() const { return ms > 0 ? samples / ms * 1e3 : 0; }
   // Frames are compared by their time, all else by its rate.
-  bool is_frame() const { return suite == Suite::render || suite == Suite::handover; }
+  bool is_frame() const { return suite == Suite::render || suite == Suite::baselines || suite == Suite::handover; }
   // Higher is faster.
   double speed() const { return is_frame() ? 1 / ms : samples_per_second(); }
   // Empty where the case has no such setting.

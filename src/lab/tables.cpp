@@ -28,6 +28,7 @@ std::string study_title(const Result& result) {
       {"points", "Scattered points"},
       {"particles", "Particles"},
       {"orbit", "Rendering"},
+      {"baselines", "Beside other raycasters"},
       {"edit", "From an edit to its frame"},
       {"routes", "Handing a picture to OpenGL"}};
   const auto found = titles.find(result.study);
@@ -46,6 +47,13 @@ std::string study_note(const std::vector<const Result*>& results) {
     return "Wall time of a 1920x1080 frame from a trivial kernel. With 'none', OpenGL paints it.";
   if (first.study == "edit")
     return "Wall time, with the fastest fetch. Errors are against the same frame with nothing skipped.";
+  if (first.suite == Suite::baselines) {
+    return fmt::format(
+        "Kernel time of a frame of {} at {}, and its ratio to the faster plain trilinear. The error is the PSNR "
+        "against "
+        "our tricubic with steps of 1/16 voxel; higher is better.",
+        first.setting("input"), first.setting("size"));
+  }
   if (first.suite == Suite::render) {
     return fmt::format("Kernel time of a frame of {} at {}. Errors are against exact reads; 1 is black against white.",
                        first.setting("input"), first.setting("size"));
@@ -103,10 +111,15 @@ const Result* Section::find(const std::string& label, const std::string& in_seri
 }
 
 Table Section::table(const Run* before) const {
+  const bool ratios = results.front()->extras.contains("to_plain");
+  const auto error_of = [](const Result& it) {
+    const bool as_psnr = it.suite == Suite::baselines && it.extras.contains("psnr");
+    return as_psnr ? fmt::format("{:.1f} dB", it.extras.at("psnr")) : error_text(it.max_error);
+  };
   Table made{{""}};
   for (const std::string& column : series) {
     made.header.push_back(column);
-    made.header.emplace_back(before ? "before" : "spread");
+    made.header.emplace_back(before ? "before" : ratios ? "ratio" : "spread");
     if (before) made.header.emplace_back("speed-up");
     made.header.emplace_back("error");
   }
@@ -119,10 +132,12 @@ Table Section::table(const Run* before) const {
         const Result* then = now ? before->find(*now) : nullptr;
         row.push_back(then ? speed_text(*then) : "-");
         row.push_back(then ? fmt::format("{:.2f}x", now->speed() / then->speed()) : "-");
+      } else if (ratios) {
+        row.push_back(now ? fmt::format("{:.2f}", now->extras.at("to_plain")) : "-");
       } else {
         row.push_back(now ? fmt::format("{:.0f}%", 100 * now->spread) : "-");
       }
-      row.push_back(now ? error_text(now->max_error) : "-");
+      row.push_back(now ? error_of(*now) : "-");
     }
   }
   return made;

@@ -62,6 +62,23 @@ def test_at_rest_nothing_is_drawn_and_compare_draws_both(start, ball):
     assert window.key("c")["picture"]["backend"] == "cl"
 
 
+def test_the_ratio_stays_for_as_long_as_the_work_is_the_same(start, ball):
+    window = start(ball, *QUICK, size="640x480")
+    assert "ratio" not in window.state
+    assert window.key("b")["ratio"] > 0
+    assert window.key("b", "h")["ratio"] > 0
+    assert "ratio" not in window.drag("Viewport", 30, 0)
+    assert window.key("b")["ratio"] > 0
+
+
+def test_one_click_sets_the_texture_beside_the_buffer(start, ball):
+    window = start(ball, *QUICK, "--fetch", "packed", size="900x480")
+    state = window.click("Texture vs buffer")
+    assert (state["picture"]["fetch"], state["right_picture"]["fetch"]) == ("texture", "buffer")
+    assert state["picture"]["backend"] == state["right_picture"]["backend"] and state["difference"]["max_error"] <= 1
+    assert window.click("Texture vs buffer")["picture"]["fetch"] == "packed"
+
+
 def test_main_controls_and_plots_fit_720_lines_and_have_tooltips(start, ball):
     window = start(ball, *QUICK, "--ortho", 200, size="1280x720", scale=1)
     controls = window.state["controls"]

@@ -293,12 +293,12 @@ void Application::run() {
     const bool shows_progress = work_.dialogs.task || documents_.loading() || work_.view.status.loading ||
                                 (work_.lab.sweep && work_.lab.sweep->running) || interface_.controls().tooltip_due();
     news |= shows_progress && (work_.now - last_present_ >= progress_interval || at_rest());
+    if (at_rest()) work_.lab.meter.rest();
     if (news) {
       const Setup drawn = work_.document;
       present();
       needs_frame_ |= drawn != work_.document;
     }
-    if (at_rest()) work_.lab.meter.rest();
     report(news);
   }
   window_.hide();

@@ -51,6 +51,7 @@ nlohmann::json frame_record(const LoopState& loop, const Workspace& work, const 
   for (const gpu::Api api : {gpu::Api::gl, gpu::Api::cl}) {
     record["plotted"][std::string(name(api))] = std::ranges::count(work.lab.meter.frames(), api, &FrameStats::api);
   }
+  if (const auto ratio = work.lab.meter.ratio()) record["ratio"] = *ratio;
   if (const auto& difference = work.lab.comparison.difference) {
     record["difference"] = {{"max_error", difference->max_error}, {"psnr", difference->psnr}};
   }

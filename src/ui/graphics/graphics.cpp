@@ -61,7 +61,7 @@ void Graphics::fall_back(const std::exception& error) {
   const bool may_help = kind_of(error) != Error::Kind::usage;
   std::string next_step;
   if (work_.lab.comparison.view != Comparison::View::off || work_.lab.alternate) {
-    work_.lab.comparison = {};
+    work_.lab.comparison = {.fetch_before = work_.lab.comparison.fetch_before};
     work_.lab.alternate = false;
     next_step = "The comparison is off.";
   } else if (may_help && failed.fetch != Fetch::automatic) {

@@ -40,6 +40,13 @@ void PaneViews::follow(Workspace& work) {
   validate(scene);
   work.view.panes = lay_out(scene, volumes_, work.view.rect.size());
 
+  // While the two take turns, they share the camera's way too.
+  Setup measured{without_figure(work.view.panes[0].scene), device};
+  measured.device.backend = BackendChoice::automatic;
+  if (alternating_) measured.scene.camera = measured_.first.scene.camera;
+  const std::pair present_work(measured, work.view.panes[0].size);
+  if (std::exchange(measured_, present_work) != present_work || new_volumes) work.lab.meter.change_work();
+
   while (views_.size() > work.view.panes.size()) views_.pop_back();
   while (views_.size() < work.view.panes.size()) views_.emplace_back(slow);
   for (size_t i = 0; i < views_.size(); ++i)
@@ -59,7 +66,8 @@ bool PaneViews::advance_main_view(Workspace& work, double budget_ms) {
   if (!drawn) return false;
 
   const FrameStats& stats = *work.view.status.stats;
-  work.lab.meter.record(stats, work.now);
+  work.lab.meter.record({stats, work.view.status.reduction, work.view.status.refinement}, work.now);
+  if (work.view.status.behind && !alternating_) work.lab.meter.change_work();
   if (std::exchange(notice_, stats.notice) != stats.notice && !notice_.empty()) {
     work.notices.add(Notice::Level::warning, notice_);
   }
@@ -91,7 +99,10 @@ bool PaneViews::advance(Workspace& work, double budget_ms) {
   if (right_) {
     drawn |= right_->view.advance(right_->renderer, budget_ms, work.now);
     work.lab.comparison.right_status = right_->view.status();
-    if (drawn && comparison_ == Comparison::View::difference) compare_sides(work);
+    // Reading both pictures back would slow a split view that is still changing.
+    if (drawn && comparison_ == Comparison::View::split) work.lab.comparison.difference.reset();
+    if (drawn && (comparison_ == Comparison::View::difference || (views_[0].finished() && right_->view.finished())))
+      compare_sides(work);
   }
   for (size_t i = 1; i < views_.size(); ++i) drawn |= views_[i].advance(renderer_, budget_ms / 3, work.now);
   return answer_picks(work) || drawn;

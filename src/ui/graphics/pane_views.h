@@ -49,6 +49,7 @@ class PaneViews {
   LayerVolumes volumes_;
   std::deque<View> views_;  // by pane
   std::optional<RightSide> right_;
+  std::pair<Setup, glm::ivec2> measured_;  // the work that the Meter's figures describe
   bool alternating_ = false;
   Comparison::View comparison_ = Comparison::View::off;
   std::string notice_;

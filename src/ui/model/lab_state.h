@@ -16,6 +16,7 @@ struct Comparison {
   float divider = 0.5;
   ViewStatus right_status;
   std::optional<PictureDifference> difference;
+  std::optional<Fetch> fetch_before;  // the scene's own, while its storages are compared
 };
 
 // Every back end and fetch, timed on one view.
@@ -43,6 +44,16 @@ struct LabState {
     }
     comparison.view = view;
     alternate = false;
+  }
+  // The shared texture on the left, and the buffer on the right.
+  void compare_storages(Method& left) {
+    set_comparison(Comparison::View::split, left);
+    comparison.fetch_before = std::exchange(left.fetch, Fetch::texture);
+    comparison.right = {left.api, left.filter, Fetch::buffer};
+  }
+  void restore_fetch(Method& left) {
+    if (comparison.view != Comparison::View::off || !comparison.fetch_before) return;
+    left.fetch = *std::exchange(comparison.fetch_before, std::nullopt);
   }
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <deque>
 #include <optional>
 
@@ -13,8 +14,13 @@ double throughput(const FrameStats& stats);
 // The figures of the main view's last frames.
 class Meter {
  public:
+  struct Frame : FrameStats {
+    int reduction = 1;
+    int refinement = 0;
+
+    bool is_reduced() const { return reduction > 1 || is_draft; }
+  };
   struct Medians {
-    double samples = 0;
     double throughput = 0;
     double kernel_ms = 0;
     double handover_ms = 0;
@@ -23,18 +29,24 @@ class Meter {
   };
 
   // `now` is in seconds.
-  void record(const FrameStats& stats, double now);
+  void record(const Frame& frame, double now);
+  // The frames that follow do other work than those so far.
+  void change_work() { of_this_work_ = {}; }
   // The wait until the next frame says nothing about the frame rate.
-  void rest() { last_finish_.reset(); }
+  void rest();
   void clear() { *this = {}; }
 
-  const std::deque<FrameStats>& frames() const { return frames_; }  // oldest first
-  // Of the last few frames on that API.
+  const std::deque<Frame>& frames() const { return frames_; }  // oldest first
+  // Of the last few frames that did the present work on that API, however long ago.
   std::optional<Medians> medians(gpu::Api api) const;
-  double frames_per_second() const;
+  // OpenCL's throughput over OpenGL's, where both have done the present work at one size.
+  std::optional<double> ratio() const;
+  // Empty at rest.
+  std::optional<double> frames_per_second() const;
 
  private:
-  std::deque<FrameStats> frames_;
+  std::deque<Frame> frames_;
+  std::array<std::deque<Frame>, 2> of_this_work_;  // by API, at the fullest size so far
   std::deque<double> intervals_;
   std::optional<double> last_finish_;
 };

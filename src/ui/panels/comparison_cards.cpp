@@ -26,13 +26,13 @@ void method_card(Controls& ui, Rect room, bool right, Method& method, const View
   write(fmt::format("{}{}", name(status.stats->fetch), size), colours::dim);
 }
 
-void difference_card(Rect room, const PictureDifference& difference) {
+void difference_card(Rect room, const PictureDifference& difference, bool is_shown) {
   const bool between = room.size().x > px(2 * 260 + 240);
   const Card card("difference", room.at({0.5, 0}) + glm::vec2(0, between ? 0 : px(96)), {0.5, 0}, px(220));
   if (difference.max_error == 0) return write("The pictures are the same", colours::green, Font::strong);
   write(fmt::format("PSNR {:.1f} dB", difference.psnr), colours::text, Font::strong);
   write(fmt::format("Largest error {} of 255", difference.max_error));
-  write("Black is none; white the largest", colours::dim, Font::small);
+  if (is_shown) write("Black is none; white the largest", colours::dim, Font::small);
 }
 
 }  // namespace
@@ -55,8 +55,8 @@ void comparison_cards(Controls& ui, Method& left, Comparison& comparison, const 
   const Rect room = PaneSpace(view, 0).rect().grown(-px(10));
   method_card(ui, room, false, left, view.status, hardware, volume);
   method_card(ui, room, true, comparison.right, comparison.right_status, hardware, volume);
-  if (comparison.view == Comparison::View::difference && comparison.difference)
-    difference_card(room, *comparison.difference);
+  if (comparison.difference)
+    difference_card(room, *comparison.difference, comparison.view == Comparison::View::difference);
 }
 
 }  // namespace splinecast::ui

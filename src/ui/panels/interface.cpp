@@ -48,9 +48,9 @@ void empty_view(const Workspace& work) {
 void Interface::side_panel(Context& context, Workspace& work, Rect rect) {
   Document& document = work.document;
   if (document.is_open()) {
-    const Dock dock("back end", rect, rect.size().y > px(860) ? 170 : 122);
+    const Dock dock("back end", rect, rect.size().y > px(860) ? 196 : 144);
     Method method = work.method();
-    backend_bar(controls_, method.api, work.lab, work.devices.hardware);
+    backend_bar(controls_, method, work.lab, work.devices.hardware);
     work.devices.choose(document, method);
   }
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(14), px(1)});

@@ -36,7 +36,7 @@ void lab_section(Context& context, LabState& lab, bool& skip, const Method& meth
 void speed_section(Controls& ui, double& step, Method& method, const LabState& lab, const Hardware& hardware,
                    const ViewStatus& status);
 // Under those, and always in sight. It is in speed_section.cpp.
-void backend_bar(Controls& ui, gpu::Api& api, LabState& lab, const Hardware& hardware);
+void backend_bar(Controls& ui, Method& method, LabState& lab, const Hardware& hardware);
 
 // Among a layer's controls.
 void surface_controls(Controls& ui, Document& document, size_t layer, bool& in_sigma);

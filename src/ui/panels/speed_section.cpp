@@ -26,10 +26,19 @@ Plot history_plot(const Meter& meter, const std::string& title, const Figure& fi
       curve.points.emplace_back(age, figure(frame));
     }
   }
+  plot.bands = {{"reduced", colours::red}, {"refining", colours::green}};
+  double age = -count;
+  for (const Meter::Frame& frame : meter.frames()) {
+    age += 1;
+    if (!frame.is_reduced() && frame.refinement == 0) continue;
+    std::vector<glm::dvec2>& spans = plot.bands[frame.is_reduced() ? 0 : 1].spans;
+    if (spans.empty() || spans.back().y < age - 1) spans.emplace_back(age - 0.5, age);
+    spans.back().y = age + 0.5;
+  }
   return plot;
 }
 
-void throughput_plot(Controls& ui, const Meter& meter) {
+void throughput_plot(Controls& ui, const Meter& meter, float room_below) {
   double fastest = 0;
   for (const FrameStats& frame : meter.frames()) fastest = std::max(fastest, throughput(frame));
   const RateUnit unit(fastest);
@@ -40,10 +49,11 @@ void throughput_plot(Controls& ui, const Meter& meter) {
       plot.curves[static_cast<size_t>(api)].readout = brief(medians->throughput / unit.size);
   }
   plot.x_unit.clear();
-  draw_plot(plot, from_im(ImGui::GetContentRegionAvail()));
+  draw_plot(plot, from_im(ImGui::GetContentRegionAvail()) - glm::vec2(0, room_below));
   ui.describe(
       "Throughput",
-      "Samples that the kernel counted in each of the last frames, over the time that the device's own timer gave.");
+      "Samples that the kernel counted in each of the last frames, over the time that the device's own timer gave. "
+      "Reduced frames had fewer pixels or coarser levels. Refining frames smooth a picture at rest.");
 }
 
 void frame_time_plot(Controls& ui, const Meter& meter) {
@@ -116,15 +126,15 @@ void fetch_list(Controls& ui, const std::string& label, Method& method) {
   auto fetches = Controls::choices_of(
       names_of(Fetch{}),
       {"The fastest on this device.", "The texture unit's own filtering, with its coarse weights. Not for Catmull-Rom.",
-       "Unfiltered reads of the 3D texture, with float weights.", "Reads of a plain buffer, with float weights.",
+       "Unfiltered reads of the shared 3D texture, with float weights.", "Reads of a plain buffer, with float weights.",
        "Four neighbours a read, for four times the memory."});
   for (size_t i = 0; i < fetches.size(); ++i) fetches[i].enabled = compatible(method.filter, static_cast<Fetch>(i));
   if (const auto chosen = ui.list(label, name(method.fetch), fetches, "How the device reads the volumes."))
     method.fetch = static_cast<Fetch>(*chosen);
 }
 
-void backend_bar(Controls& ui, gpu::Api& api, LabState& lab, const Hardware& hardware) {
-  backend_segments(ui, hardware, api, ImGui::GetContentRegionAvail().x - px(106));
+void backend_bar(Controls& ui, Method& method, LabState& lab, const Hardware& hardware) {
+  backend_segments(ui, hardware, method.api, ImGui::GetContentRegionAvail().x - px(106));
   ImGui::SameLine(0, px(12));
   ImGui::BeginDisabled(!hardware.has_both());
   if (bool on = lab.alternate; ui.toggle("Compare", on, "Draw with OpenGL and OpenCL in turn, and plot both. (C)")) {
@@ -132,24 +142,30 @@ void backend_bar(Controls& ui, gpu::Api& api, LabState& lab, const Hardware& har
   }
   ImGui::EndDisabled();
   if (!hardware[gpu::Api::cl].available) reason_line(ui, "OpenCL", "is off", hardware[gpu::Api::cl].description);
-  throughput_plot(ui, lab.meter);
+  throughput_plot(ui, lab.meter, ImGui::GetFrameHeightWithSpacing());
+
+  const std::optional<double> ratio = lab.meter.ratio();
+  const float button_width = px(132);
+  const float button_x = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - button_width;
+  ImGui::AlignTextToFramePadding();
+  write(ratio                 ? fmt::format("OpenCL / OpenGL = {:.2f}", *ratio)
+        : hardware.has_both() ? "Press B for the ratio"
+                              : "",
+        ratio ? colours::text : colours::faint, Font::small);
+  ui.describe("Ratio", "OpenCL's throughput over OpenGL's. It stays for as long as both describe the same picture.");
+  ImGui::SameLine(button_x);
+  const bool is_on = lab.comparison.fetch_before.has_value();
+  if (ui.button("Texture vs buffer",
+                "Set the shared 3D texture beside the buffer, with their times and their difference.", button_width,
+                is_on)) {
+    is_on ? lab.set_comparison(Comparison::View::off, method) : lab.compare_storages(method);
+  }
+  lab.restore_fetch(method);
 }
 
 void speed_section(Controls& ui, double& step, Method& method, const LabState& lab, const Hardware& hardware,
                    const ViewStatus& status) {
-  const auto gl = lab.meter.medians(gpu::Api::gl);
-  const auto cl = lab.meter.medians(gpu::Api::cl);
-  const bool same_view = gl && cl && gl->throughput > 0 && std::abs(cl->samples / gl->samples - 1) < 0.1;
-  const std::string ratio = same_view ? fmt::format("OpenCL / OpenGL = {:.2f}", cl->throughput / gl->throughput)
-                            : hardware.has_both() && !lab.alternate ? "Compare gives the ratio"
-                                                                    : "";
-  if (!ui.section("Speed",
-                  "The step, the fetch, the last frames on each back end, and the ratio of their throughputs. Turn on "
-                  "Compare to "
-                  "measure both on the same view.",
-                  false, ratio)) {
-    return;
-  }
+  if (!ui.section("Speed", "The step, the fetch, and the times of the last frames on each back end.")) return;
   ui.slider("Step", step, range_for("step", 0.1, 4, true), help_for("step"));
   fetch_list(ui, "Fetch", method);
   frame_time_plot(ui, lab.meter);

@@ -37,20 +37,20 @@ void timing_card(Controls& ui, const Scene& scene, const ViewState& view, const 
   const Hardware::Backend& backend = hardware[api];
   const std::string device =
       shortened((backend.software ? "Software: " : "") + backend.description, px(250), Font::small);
-  const std::string time = fmt::format("{:.{}f} ms", frame_ms, frame_ms < 10 ? 2 : frame_ms < 100 ? 1 : 0);
-  const double rate = lab.meter.frames_per_second();
+  const std::string time = fmt::format("{:.{}f} ms to draw", frame_ms, frame_ms < 10 ? 2 : frame_ms < 100 ? 1 : 0);
+  const std::optional<double> rate = lab.meter.frames_per_second();
+  const std::string shown = rate ? fmt::format("The window shows {:.{}f} frames a second", *rate, *rate < 10 ? 1 : 0)
+                                 : "At rest: nothing is being drawn";
 
   const glm::vec2 low = view.rect.low + px(10);
   const float width = std::max({px(214), text_size(device, Font::small).x, text_size(state, Font::small).x});
-  const Rect plate{low, low + glm::vec2(width + px(24), px(76))};
+  const Rect plate{low, low + glm::vec2(width + px(24), px(92))};
   const Rect inside{plate.low + glm::vec2(px(12), px(8)), plate.high - glm::vec2(px(12), px(9))};
   const Painter paint;
   paint.fill(plate, colours::card, 8);
   paint.text(inside.low, {0, 0}, title(api), api_colour(api), Font::large);
-  const float base = inside.low.y + px(22);
-  const Rect fps =
-      paint.text({inside.high.x, base}, {1, 1}, fmt::format("{:.{}f} fps", rate, rate < 10 ? 1 : 0), colours::dim);
-  paint.text({std::min(fps.low.x - px(8), inside.high.x - px(52)), base}, {1, 1}, time, colours::text, Font::strong);
+  paint.text({inside.high.x, inside.low.y + px(22)}, {1, 1}, time, colours::text, Font::strong);
+  paint.text({inside.low.x, inside.high.y - px(32)}, {0, 1}, shown, colours::dim, Font::small);
   paint.text({inside.low.x, inside.high.y - px(16)}, {0, 1}, device, colours::dim, Font::small);
   paint.text({inside.low.x, inside.high.y}, {0, 1}, state, colours::dim, Font::small);
   ui.place("Figures", plate);

@@ -17,7 +17,7 @@ struct Axes {
   glm::dvec2 high;
 
   glm::vec2 pixel(glm::dvec2 point) const {
-    const glm::dvec2 share = (point - low) / (high - low);
+    const glm::dvec2 share = glm::clamp((point - low) / (high - low), 0.0, 1.0);
     return area.at({share.x, 1 - share.y});
   }
 };
@@ -52,6 +52,17 @@ void draw_curve(const Painter& paint, const Axes& axes, const Curve& curve) {
     }
   }
   flush();
+}
+
+void draw_bands(const Painter& paint, const Axes& axes, const std::vector<Bands>& all) {
+  for (const Bands& bands : all) {
+    for (const glm::dvec2 span : bands.spans)
+      paint.fill({axes.pixel({span.x, axes.high.y}), axes.pixel({span.y, axes.low.y})}, faded(bands.colour, 48));
+  }
+  glm::vec2 place = axes.area.at({0, 1}) + glm::vec2(px(5), -px(1));
+  for (const Bands& bands : all) {
+    if (!bands.spans.empty()) place.x = paint.text(place, {0, 1}, bands.name, bands.colour, Font::small).high.x + px(8);
+  }
 }
 
 const glm::dvec2* nearest_point(const Curve& curve, double x) {
@@ -107,6 +118,7 @@ std::optional<double> draw_plot(const Plot& plot, glm::vec2 size) {
     if (plot.x_unit.empty() || x + text_size(label, Font::small).x / 2 + px(6) > unit.low.x) continue;
     paint.text({x, box.high.y}, {0.5, 1}, label, colours::faint, Font::small);
   }
+  draw_bands(paint, axes, plot.bands);
   for (const Curve& curve : plot.curves) draw_curve(Painter(area.grown(px(2))), axes, curve);
 
   std::optional<double> hovered;

@@ -16,6 +16,13 @@ struct Curve {
   std::string readout;             // follows the name in the legend
 };
 
+// Stretches of x that are shaded, to say that they differ in kind.
+struct Bands {
+  std::string name;
+  ImU32 colour = colours::rule;
+  std::vector<glm::dvec2> spans;  // from and to
+};
+
 struct Plot {
   std::string title;   // the quantity and its unit
   std::string x_unit;  // empty where the plot below labels the axis
@@ -23,7 +30,8 @@ struct Plot {
   double x_high = 1;
   bool from_zero = false;
   std::vector<Curve> curves;
-  double ceiling = INFINITY;  // higher values do not stretch the axis
+  double ceiling = INFINITY;  // higher values do not stretch the axis, and are drawn at its top
+  std::vector<Bands> bands;
 };
 
 // Round values that cover `low` to `high` in about `count` steps.

@@ -8,10 +8,26 @@
 #include "figure/measure.h"
 #include "spline/cpu_sampler.h"
 #include "ui/model/camera_motion.h"
+#include "ui/model/meter.h"
 #include "ui/shell/input.h"
 
 namespace splinecast::ui {
 namespace {
+
+TEST(Meter, KeepsBothBackEndsUntilTheWorkChanges) {
+  const auto frame = [](gpu::Api api, double ms, int reduction) {
+    return Meter::Frame{{.api = api, .samples = 1000, .kernel_ms = ms}, reduction};
+  };
+  Meter meter;
+  meter.record(frame(gpu::Api::gl, 3, 1), 0);
+  meter.record(frame(gpu::Api::cl, 9, 2), 0);
+  EXPECT_FALSE(meter.ratio());
+  for (int i = 0; i < 1000; ++i) meter.record(frame(gpu::Api::cl, 2, 1), i);
+  meter.record(frame(gpu::Api::gl, 9, 2), 1000);
+  EXPECT_DOUBLE_EQ(meter.ratio().value_or(0), 1.5);
+  meter.change_work();
+  EXPECT_FALSE(meter.medians(gpu::Api::gl));
+}
 
 TEST(InputQueue, EveryClickOfOneSlowFrameArrivesWhereItWasMade) {
   InputQueue queue;

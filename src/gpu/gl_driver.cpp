@@ -147,7 +147,8 @@ GlDriver::GlDriver(std::unique_ptr<GlContext> context) : context_(std::move(cont
          GLAD_VERSION_MAJOR(version), GLAD_VERSION_MINOR(version));
   }
   info_ = describe_gl_device();
-  has_pointers_ = GLAD_GL_NV_shader_buffer_load && GLAD_GL_NV_shader_buffer_store && GLAD_GL_NV_gpu_shader5;
+  // GL_NV_shader_buffer_store is never listed: the second of these implies it.
+  has_pointers_ = GLAD_GL_NV_shader_buffer_load && GLAD_GL_NV_gpu_shader5;
   // The same share as NVIDIA's OpenCL allows.
   if (has_pointers_) info_.max_buffer = std::max(info_.max_buffer, info_.memory / 4);
   support_ = {.vendor = info_.vendor, .software = info_.software, .imports = GLAD_GL_EXT_memory_object_fd != 0};

@@ -16,6 +16,10 @@ typedef int2 ivec2;
 typedef int3 ivec3;
 typedef int4 ivec4;
 typedef uint4 uvec4;
+typedef float scalar;
+typedef float3 scalar3;
+typedef float4 scalar4;
+typedef int address;
 
 // A macro with arguments expands only before a bracket, so these names still work as types.
 #define vec2(x, y) ((float2)(x, y))
@@ -25,6 +29,8 @@ typedef uint4 uvec4;
 #define ivec3(x, y, z) ((int3)(x, y, z))
 #define ivec4(x, y, z, w) ((int4)(x, y, z, w))
 #define uvec4(x, y, z, w) ((uint4)(x, y, z, w))
+#define scalar4(x, y, z, w) ((float4)(x, y, z, w))
+#define scalar(v) ((float)(v))
 #define float(v) ((float)(v))
 #define int(v) ((int)(v))
 #define uint(v) ((uint)(v))
@@ -36,6 +42,9 @@ typedef uint4 uvec4;
 #define to_vec3(v) convert_float3(v)
 #define to_ivec3(v) convert_int3(v)
 #define to_vec4(v) convert_float4(v)
+#define to_scalar3(v) convert_float3(v)
+#define scalar_constant(digits) (digits##f)
+#define scalar_bits 24
 
 #define absolute(v) fabs(v)
 #define inverse_sqrt(v) native_rsqrt(v)

@@ -4,6 +4,13 @@
 #define RESOURCES int resources
 #define PASS 0
 
+#define scalar float
+#define scalar3 vec3
+#define scalar4 vec4
+#define address int
+#define scalar_constant(digits) (digits)
+#define scalar_bits 24
+
 #define splat3(v) vec3(v)
 #define splat4(v) vec4(v)
 #define xyz(v) ((v).xyz)
@@ -11,6 +18,7 @@
 #define to_vec3(v) vec3(v)
 #define to_ivec3(v) ivec3(v)
 #define to_vec4(v) vec4(v)
+#define to_scalar3(v) vec3(v)
 
 #define absolute(v) abs(v)
 #define inverse_sqrt(v) inversesqrt(v)

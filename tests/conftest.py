@@ -1,3 +1,4 @@
+import importlib
 import json
 import os
 import signal
@@ -94,3 +95,12 @@ def saved(tmp_path):
 @pytest.fixture
 def studio(splinecast, tmp_path):
     return Studio(splinecast, tmp_path)
+
+
+@pytest.fixture(scope="module")
+def package():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(ROOT / "python")
+        patch.setenv("PYTHONPATH", str(ROOT / "python"))
+        patch.setenv("SPLINECAST_LIBRARY", str(PROGRAM.parent / "libsplinecast.so"))
+        yield importlib.import_module("splinecast")

@@ -4,12 +4,11 @@ import pytest
 import web_server
 import zarr_files
 from reference.field import sampled
-from test_python_package import package  # noqa: F401
 
 pytestmark = pytest.mark.plain_build
 
 
-def test_each_worker_reads_only_the_chunks_around_its_own_points(package, tmp_path):  # noqa: F811
+def test_each_worker_reads_only_the_chunks_around_its_own_points(package, tmp_path):
     distributed = pytest.importorskip("distributed")
     values = np.random.default_rng(0).random((192, 64, 64), np.float32)
     zarr_files.array_2(tmp_path / "a.zarr", values, (32, 32, 32))

@@ -7,9 +7,9 @@ import sys
 import grids
 import numpy as np
 import pytest
-from conftest import ROOT
 from reference.field import sampled
-from scipy import ndimage, optimize
+from reference.jets import jets
+from scipy import ndimage
 
 EDGES = "periodic,mirror,natural"
 SAMPLES = np.random.default_rng(1).random((6, 7, 9), np.float32)
@@ -151,21 +151,32 @@ def test_coefficients_are_scipys_with_two_more_on_each_side(splinecast, tmp_path
     np.testing.assert_allclose(report["voxel_to_world"], grids.SKEWED)
 
 
-def test_the_afm_example_finds_the_probes_rest(splinecast, tmp_path):
-    pytest.importorskip("pyopencl")
-    affine = np.array([[0.125, 0.0625, 0, 0], [0, 0.11, 0, 0], [0, 0, 0.1, -1], [0, 0, 0, 1]])
-    cell = 24 * affine[:2, :2]
-
-    def potential(x, y, z):
-        u, v = 2 * np.pi * np.tensordot(np.linalg.inv(cell), [x, y], 1)
-        return np.exp(-2 * z) * (1 + 0.15 * (np.cos(u) + np.cos(v) + np.cos(u + v)))
-
-    volume = grids.write_nrrd(tmp_path / "surface.nrrd", potential(*grids.grid_points((24, 24, 40), affine)), affine)
-    subprocess.run([sys.executable, ROOT / "examples/afm/scan.py", volume, "--height=0.8", "--pixels=5"], cwd=tmp_path,
-                   env={**os.environ, "SPLINECAST": str(splinecast.path)}, check=True)
-    deflections = np.load(tmp_path / "deflection.npy")
-    for pixel in np.ndindex(5, 5):
-        rest = np.array([*(cell @ pixel / 5), 0.8])
-        best = optimize.minimize(lambda d: potential(*(rest + d)) + np.dot([0.5, 0.5, 10], d * d) / 2, np.zeros(3))
-        np.testing.assert_allclose(deflections[pixel], best.x, atol=1e-3)
-    assert np.abs(deflections[..., :2]).max() > 0.05
+@pytest.mark.parametrize("filter, order", [("cubic", 3), ("quintic", 5)])
+def test_components_and_second_derivatives(splinecast, tmp_path, filter, order):
+    cl = pytest.importorskip("pyopencl")
+    parts = np.random.default_rng(2).random((6, 7, 9, 3), np.float32)
+    np.save(tmp_path / "parts.npy", parts)
+    choices = "--filter", filter, "--edge", EDGES
+    splinecast("coefficients", tmp_path / "parts.npy", "--components", "-o", tmp_path / "a.npy", *choices)
+    source = splinecast("kernel", *choices).stdout + """
+        kernel void use(global const float* grid, global const float* index, global float4* results) {
+          int i = get_global_id(0);
+          splinecast_Point point = splinecast_locate((int3)(6, 7, 9), vload3(i, index));
+          splinecast_Jet sum = splinecast_sample_weighted(grid, point, 0, 3, (float4)(2.0f, -1.0f, 0.5f, 9.0f));
+          results[5 * i] = sum.field;
+          results[5 * i + 1] = sum.hessian.by_x;
+          results[5 * i + 2] = sum.hessian.by_y;
+          results[5 * i + 3] = sum.hessian.by_z;
+          results[5 * i + 4] = splinecast_sample_component(grid, point, 2).field;
+        }"""
+    context = cl.create_some_context(interactive=False)
+    queue, results = cl.CommandQueue(context), np.zeros((len(INDEX), 5, 4), "f4")
+    buffers = [cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=array)
+               for array in (np.load(tmp_path / "a.npy"), INDEX, results)]
+    cl.Program(context, source).build("-Werror").use(queue, (len(INDEX),), None, *buffers)
+    cl.enqueue_copy(queue, results, buffers[2])
+    expected = jets(parts @ [2, -1, 0.5], INDEX[:-1], order, EDGES.split(","))
+    for got, wanted in zip([results[:-1, 0, 3], results[:-1, 0, :3], results[:-1, 1:4, :3]], expected):
+        np.testing.assert_allclose(got, wanted, atol=1e-4)
+    np.testing.assert_allclose(results[:-1, 4, 3], jets(parts[..., 2], INDEX[:-1], order, EDGES.split(","))[0], atol=1e-5)
+    assert np.isnan(results[-1]).all()

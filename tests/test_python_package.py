@@ -1,5 +1,4 @@
 """The Python package, on the built library."""
-import importlib
 import io
 import os
 import pickle
@@ -25,15 +24,6 @@ EDGES = "periodic", "natural", "mirror"
 SAMPLES = np.random.default_rng(1).integers(0, 100, (6, 7, 9))
 INDEX = grids.points_to_the_walls(SAMPLES.shape, 100)
 POINTS = grids.world(INDEX, grids.SKEWED)
-
-
-@pytest.fixture(scope="module")
-def package():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.syspath_prepend(ROOT / "python")
-        patch.setenv("PYTHONPATH", str(ROOT / "python"))
-        patch.setenv("SPLINECAST_LIBRARY", str(PROGRAM.parent / "libsplinecast.so"))
-        yield importlib.import_module("splinecast")
 
 
 def check_against_scipy(field, samples=SAMPLES):

@@ -1,65 +1,80 @@
 #!/usr/bin/env python3
-"""Scans a surface as an atomic force microscope does: a probe on a spring relaxes in the surface's potential.
+"""Simulates an atomic force microscope whose tip ends in a CO molecule, by the probe-particle model (Hapala et al.,
+Phys. Rev. B 90, 085421). It writes the frequency shift at four heights to afm.png, and all numbers to afm.npz.
 
-Of Splinecast it uses only the commands `kernel` and `coefficients`. It needs NumPy and PyOpenCL.
-The result, an array [x, y, 3], is the probe's deflection; times the stiffness, that is the force on the tip.
+Lengths are in angstrom and energies in eV. The sample lies flat, and the tip comes from above in z.
 """
 import argparse
-import json
-import os
-import subprocess
-import tempfile
-from pathlib import Path
+from typing import Any
 
 import numpy as np
-import pyopencl as cl  # type: ignore
+from PIL import Image  # type: ignore
 
-SURFACE = ["--edge", "periodic,periodic,natural"]
+import splinecast
+
+# Half the distance of the minimum and its depth, from OPLS, by atomic number. The probe is an oxygen atom.
+LENNARD_JONES = {1: (1.487, 0.00068), 6: (1.908, 0.00373), 7: (1.78, 0.00737), 8: (1.661, 0.00911), 16: (2.0, 0.01084)}
+SPRINGS = 0.0156, 0.0156, 0  # 0.25 N/m sideways
+BOND = 1.87, 3  # 30 N/m, and its length
+CANTILEVER, FREQUENCY = 112.3, 30300  # 1800 N/m, and Hz
+STEP, HEIGHTS, SWING = 0.1, 30, 10  # the cantilever swings over this many steps of height
 
 
-def splinecast(*arguments: str) -> str:
-    return subprocess.check_output([os.environ.get("SPLINECAST", "splinecast"), *arguments], text=True)
+def potentials(atoms: splinecast.Atoms, low: Any, high: Any, hartree: Any, backend: str) -> splinecast.Field:
+    """The components are Pauli repulsion, London attraction, and an electron's energy."""
+    points = np.stack(np.meshgrid(*map(np.arange, low, high, [0.1] * 3), indexing="ij"), -1)
+    grids = np.zeros(points.shape)
+    for number, position in zip(atoms.numbers, atoms.positions):
+        if number not in LENNARD_JONES:
+            raise SystemExit(f"add the element {number} to LENNARD_JONES")
+        (radius, depth), (probe_radius, probe_depth) = LENNARD_JONES[number], LENNARD_JONES[8]
+        sixth = ((radius + probe_radius) ** 2 / ((points - position) ** 2).sum(-1)) ** 3
+        grids[..., 0] += np.sqrt(depth * probe_depth) * sixth ** 2
+        grids[..., 1] -= np.sqrt(depth * probe_depth) * sixth * 2
+    if hartree:
+        grids[..., 2] = hartree.sample(points)[0]
+    return splinecast.Field(grids, spacing=0.1, origin=low, components=True, backend=backend)
+
+
+def frequency_shifts(forces: Any) -> Any:
+    """In Hz, from upward forces at falling heights. The force's slope is weighted by a semicircle over the swing."""
+    ends = np.linspace(-1, 1, SWING + 1)
+    weights = np.diff(np.arcsin(ends) + ends * np.sqrt(1 - ends ** 2)) / np.pi
+    slopes = np.lib.stride_tricks.sliding_window_view(np.diff(forces) / -STEP, SWING, axis=-1) @ weights
+    return -FREQUENCY / (2 * CANTILEVER) * slopes
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("potential", help="the probe's energy; the grid's first two axes lie in the surface")
-    parser.add_argument("--height", type=float, required=True, help="of the relaxed spring's end, in world z")
-    parser.add_argument("--stiffness", type=float, nargs=2, default=[0.5, 10], metavar=("LATERAL", "VERTICAL"))
-    parser.add_argument("--pixels", type=int, default=64, help="along each side of the cell")
-    parser.add_argument("-o", "--output", default="deflection.npy")
+    parser.add_argument("input", help="atoms, as XYZ or PDB; or a LOCPOT, XSF or cube with an electron's energy")
+    parser.add_argument("--charge", type=float, default=-0.05, help="of the probe, in e; it needs a potential")
+    parser.add_argument("--pixels", type=int, default=128)
+    parser.add_argument("--backend", default="cpu", help="cpu, cl or gl")
     options = parser.parse_args()
 
-    with tempfile.TemporaryDirectory() as folder:
-        about = json.loads(splinecast("coefficients", options.potential, *SURFACE, "-o", f"{folder}/grid.npy",
-                                      "--json"))
-        grid = np.load(f"{folder}/grid.npy")
-    source = splinecast("kernel", "--language", "opencl", *SURFACE) + Path(__file__).with_name("relax.cl").read_text()
+    atoms, hartree, volts = splinecast.read_atoms(options.input), None, 1.0
+    if not options.input.lower().endswith((".xyz", ".pdb", ".cif")):
+        file = splinecast.Field.open(options.input, filter="cubic")
+        length, volts = (0.529177, 27.2114) if file.unit == "bohr" else (1, 1)
+        atoms = splinecast.Atoms(atoms.numbers, atoms.positions * length)
+        hartree = splinecast.Field(file.array, file.affine[:3] * length, edge="periodic")
+    if not len(atoms):
+        raise SystemExit(f"{options.input} has no atoms")
 
-    # One tip for each pixel, over one cell of the surface.
-    affine = np.array(about["voxel_to_world"])
-    shares = np.moveaxis(np.indices((options.pixels, options.pixels)), 0, -1) / options.pixels
-    rests = np.zeros((options.pixels, options.pixels, 4), np.float32)
-    rests[..., :2] = shares * about["dims"][:2] @ affine[:2, :2].T
-    rests[..., 2] = options.height - affine[2, 3]
+    centre, top = (atoms.positions.min(0) + atoms.positions.max(0)) / 2, atoms.positions[:, 2].max()
+    across = np.linspace(-1, 1, options.pixels) * (np.ptp(atoms.positions[:, :2], axis=0).max() / 2 + 2.5)
+    heights = top + 8.9 - STEP * np.arange(HEIGHTS)
+    tips = np.stack(np.meshgrid(centre[0] + across, centre[1] + across, heights, indexing="ij"), -1)
+    field = potentials(atoms, tips.min((0, 1, 2)) - [2.5, 2.5, 4], tips.max((0, 1, 2)) + [2.5, 2.5, -2], hartree,
+                       options.backend)
 
-    context = cl.create_some_context(interactive=False)
-    queue = cl.CommandQueue(context)
-    grid_buffer, rest_buffer, result_buffer = (cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=array)
-                                               for array in (grid, rests, rests))
-    to_voxel = [np.array([*column, 0], np.float32) for column in np.linalg.inv(affine[:3, :3]).T]
-    lateral, vertical = options.stiffness
-    cl.Program(context, source).build().relax(
-        queue, (options.pixels ** 2,), None, grid_buffer, np.array([*about["dims"], 0], np.int32), *to_voxel,
-        np.array([lateral, lateral, vertical, 0], np.float32), rest_buffer, result_buffer)
-    results = np.empty_like(rests)
-    cl.enqueue_copy(queue, results, result_buffer)
-
-    if np.isnan(results).any():
-        raise SystemExit("a probe left the grid: choose a --height inside it")
-    np.save(options.output, results[..., :3])
-    force = vertical * results[..., 2]
-    print(f"vertical force from {force.min():.4g} to {force.max():.4g}; unbalanced: {results[..., 3].max():.1g}")
+    end = field.relax(tips[:, :, 0] - [0, 0, BOND[1]], anchors=tips, stiffness=SPRINGS, bond=BOND,
+                      weights=[1, 1, -options.charge * volts])
+    shifts = frequency_shifts(end.forces[..., 2])
+    np.savez("afm.npz", tips=tips, forces=end.forces[..., 2], shifts=shifts, converged=end.converged)
+    panels = [np.rot90(shifts[..., level] - shifts[..., level].min()) for level in (-9, -6, -4, -2)]
+    Image.fromarray(np.hstack([(255 * each / each.max()).round().astype(np.uint8) for each in panels])).save("afm.png")
+    print(f"{end.converged.sum()} of {end.converged.size} relaxations converged, in {end.kernel_ms:.3g} ms")
 
 
 if __name__ == "__main__":

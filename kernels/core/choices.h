@@ -5,10 +5,11 @@
 #define FILTER_LOG_CUBIC 2
 #define FILTER_CATMULL_ROM 3
 #define FILTER_BSPLINE 4
-#define FILTER_LINEAR 5
-#define FILTER_NEAREST 6
+#define FILTER_QUINTIC 5
+#define FILTER_LINEAR 6
+#define FILTER_NEAREST 7
 // Only in pictures, on a grid that was made for FILTER_NEAREST.
-#define FILTER_SMOOTH_LABELS 7
+#define FILTER_SMOOTH_LABELS 8
 
 #define FETCH_HARDWARE 1
 #define FETCH_TEXTURE 2
@@ -21,5 +22,5 @@
 #define EDGE_MIRROR 2
 #define EDGE_REFLECT 3
 
-// Coefficients beyond each wall.
+// Coefficients beyond each wall. FILTER_QUINTIC has one more.
 #define PADDING 2

@@ -1,7 +1,5 @@
-// Velocity Verlet, with the drag integrated exactly within each half kick. It needs `load_taps` and `sample_taps`, or
-// for the hardware fetch `sample_as`, as core/sampler.h has them.
-#pragma once
-
+// Velocity Verlet, with the drag integrated exactly within each half kick. It needs `held_taps` and `potential_at`, as
+// core/potential.h has them.
 #include "core/extremes.h"
 #include "core/taps.h"
 #include "params/particles.h"
@@ -50,7 +48,8 @@ FUNCTION ParticleState enter_cell(Motion motion, ParticleState p, vec3 t) {
 }
 
 // The field is evaluated in one place, so the result does not depend on how a run is cut into calls.
-FUNCTION ParticleState advance_particle(RESOURCES, int kind, Motion motion, ParticleState p, int steps) {
+FUNCTION ParticleState advance_particle(RESOURCES, int kind, Motion motion, ParticleState p, address particle,
+                                        int steps) {
   if (p.cell.w != PARTICLE_MOVING) return p;
   real drag = motion.walls.w;
   vec3 t = to_vec3(p.t);
@@ -60,23 +59,15 @@ FUNCTION ParticleState advance_particle(RESOURCES, int kind, Motion motion, Part
   bool entered = true;
   vec3 low = splat3(0.0f);
   vec3 high = splat3(1.0f);
-#if FETCH != FETCH_HARDWARE
   Taps taps;
-#endif
 
   for (int taken = 0; taken <= steps; ++taken) {
     if (entered) {
       low = max(low_wall(motion, xyz(p.cell)), splat3(0.0f));
       high = min(high_wall(motion, xyz(p.cell)), splat3(1.0f));
-#if FETCH != FETCH_HARDWARE
-      taps = load_taps(PASS, xyz(motion.size), xyz(p.cell));
-#endif
+      taps = held_taps(PASS, xyz(motion.size), xyz(p.cell));
     }
-#if FETCH == FETCH_HARDWARE
-    vec4 field = field_of(kind, sample_as(PASS, kind, xyz(motion.size), xyz(p.cell), t));
-#else
-    vec4 field = field_of(kind, sample_taps(PASS, kind, taps, t));
-#endif
+    vec4 field = potential_at(PASS, kind, xyz(motion.size), taps, xyz(p.cell), t, particle);
     p.value = field.w;
     vec3 push = xyz(motion.metric_x * field.x + motion.metric_y * field.y + motion.metric_z * field.z) * p.pull;
     float squared = dot(push, push);

@@ -7,7 +7,8 @@
 #define WALL_TOLERANCE 1e-6f
 
 STRUCT(Location) {
-  vec3 t;
+  real3 fraction;
+  vec3 t;  // the same, rounded
   ivec3 cell;
   bool inside;  // if not, `cell` must not be read from
 };
@@ -22,7 +23,8 @@ FUNCTION Location locate(Placement place, real x, real y, real z) {
   float squared = dot(beyond, beyond);
 
   Location at;
-  at.t = to_vec3(kept - whole);
+  at.fraction = kept - whole;
+  at.t = to_vec3(at.fraction);
   at.cell = to_ivec3(whole);
   at.inside = !is_nan(squared) && squared <= WALL_TOLERANCE * WALL_TOLERANCE;
   return at;

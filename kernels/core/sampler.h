@@ -96,9 +96,7 @@ FUNCTION vec4 sample_scattered(RESOURCES, ivec3 size, ivec3 cell, vec3 t) {
 #if FETCH == FETCH_HARDWARE
   return sample_field(PASS, size, cell, t);
 #else
-#define ZERO_ROW(j, k) splat4(0.0f)
-  Taps taps;
-  LOAD_TAPS(taps, ZERO_ROW);
+  Taps taps = zero_taps();
   if (cell.x < size.x) taps = load_taps(PASS, size, cell);
   return field_of(FILTER, sample_taps(PASS, FILTER, taps, t));
 #endif

@@ -137,3 +137,10 @@ FUNCTION vec4 interpolate_packed(int kind, Taps taps, vec3 t) {
   LOAD_PLANE((taps).p1, ROW, 1); \
   LOAD_PLANE((taps).p2, ROW, 2); \
   LOAD_PLANE((taps).p3, ROW, 3)
+
+FUNCTION Taps zero_taps() {
+#define ZERO_ROW(j, k) splat4(0.0f)
+  Taps taps;
+  LOAD_TAPS(taps, ZERO_ROW);
+  return taps;
+}

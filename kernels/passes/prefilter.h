@@ -13,6 +13,6 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   line.stride = axis == 0 ? 1 : axis == 1 ? size.x : size.x * size.y;
   line.count = (axis == 0 ? size.x : axis == 1 ? size.y : size.z) - 2 * PADDING;
   line.edge = params.edge;
-  if (PREFILTER != 0) prefilter(PASS, line);
-  pad(PASS, line);
+  if (PREFILTER != 0) prefilter(PASS, FILTER_CUBIC, line);
+  pad(PASS, line, PADDING);
 }

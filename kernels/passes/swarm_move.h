@@ -1,6 +1,6 @@
 // One item for each particle. Sphere k * count + i is particle i's position k marks ago.
-#include "core/sampler.h"
-// This needs the sampler.
+#include "core/potential.h"
+// This needs the potential.
 #include "core/integrator.h"
 
 // A particle's cell runs to n - 1, and the box that is drawn only to n - 0.5.
@@ -19,7 +19,7 @@ void run(RESOURCES, ivec3 id) {
 
   Motion motion = params.motion;
   ParticleState p = particles[i];
-  p = advance_particle(PASS, FILTER, motion, p, params.steps);
+  p = advance_particle(PASS, FILTER, motion, p, i, params.steps);
   particles[i] = p;
   vec3 index = to_vec3(xyz(p.cell)) + to_vec3(p.t);
   spheres[i] = vec4(into_box(index.x, motion.size.x, motion.walls.x), into_box(index.y, motion.size.y, motion.walls.y),

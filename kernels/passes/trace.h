@@ -1,6 +1,6 @@
 // One item for each particle.
-#include "core/sampler.h"
-// This needs the sampler.
+#include "core/potential.h"
+// This needs the potential.
 #include "core/integrator.h"
 
 void run(RESOURCES, ivec3 id) {
@@ -8,5 +8,5 @@ void run(RESOURCES, ivec3 id) {
   if (i >= params.end) return;
   // NVIDIA's GLSL compiler does not pass a buffer's struct straight to a function.
   ParticleState p = particles[i];
-  particles[i] = advance_particle(PASS, FILTER, params.motion, p, params.steps);
+  particles[i] = advance_particle(PASS, FILTER, params.motion, p, i, params.steps);
 }

@@ -3,13 +3,18 @@
     field = splinecast.Field(array)          # array[i, j, k] lies at x = i, y = j, z = k
     value, gradient = field.sample(points)   # (N,), (N, 3)
 
-Keyword options are the program's, with `_` for `-`.
+Keyword options are the program's, with `_` for `-`. `splinecast.ndimage` has SciPy's resampling functions, and
+`splinecast.torch`, which you import by itself, a sampler that PyTorch can differentiate.
 """
-from ._field import Fate, Field, Trace
+from . import ndimage
+from ._atoms import Atoms, read_atoms
+from ._field import Field
 from ._library import ArgumentError, Error, OutOfMemoryError
 from ._library import version as _version
+from ._particles import Fate, Relaxed, Trace
 from ._picture import Picture
 from ._pictures import render, view
 
-__all__ = ["ArgumentError", "Error", "Fate", "Field", "OutOfMemoryError", "Picture", "Trace", "render", "view"]
+__all__ = ["ArgumentError", "Atoms", "Error", "Fate", "Field", "OutOfMemoryError", "Picture", "Relaxed", "Trace",
+           "ndimage", "read_atoms", "render", "view"]
 __version__ = _version()

@@ -1,26 +1,25 @@
-"""Fields: sampling, tracing, and their way into other processes."""
+"""Fields: making and sampling them, and their way into other processes."""
 from __future__ import annotations
 
 import ctypes
-import enum
 import functools
 import json
-import operator
 import threading
 import uuid
-import warnings
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from typing import Any, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _library, _pictures
+from . import _library, _particles, _pictures
+from ._atoms import Atoms, atoms_of
+from ._device_points import CudaGrid, sample_on_queue
 from ._layers import Layer, layers_of
 from ._library import ArgumentError
+from ._particles import Relaxed, Trace, check_vectors
 from ._picture import Picture
-from ._source import PathLike, Source, real_array
+from ._places import callers_stream, cupy, is_on_cuda, is_on_opencl, is_tensor, like, on_cuda
+from ._source import PathLike, Source, placing, real_array, spread
 
 # What a renderer is made with; all other options can change from picture to picture.
 _READ_OPTIONS = ("frame channel time level quantity missing format series spacing origin unit dims type endian "
@@ -36,66 +35,85 @@ _unpickled: dict[str, Field] = {}
 _unpickling = threading.Lock()
 
 
-class Fate(enum.IntEnum):
-    """What became of a particle."""
-
-    MOVING = 0
-    LEFT = 1  # stopped at a wall, with the velocity that it had there
-    LOST = 2  # stopped where the field is not finite, or flung too far to follow
-    OUTSIDE = 3  # never was in the box
-
-
-@dataclass(frozen=True, eq=False)
-class Trace:
-    """Particles at the end of a run. Later versions may add members."""
-
-    positions: NDArray[np.float64]  # not wrapped
-    velocities: NDArray[np.float64]
-    energies: NDArray[np.float64]
-    fates: NDArray[np.int32]  # of Fate
-    energy_drift: float  # the largest change of any particle's energy
-    longest_step_voxels: float  # above 0.5, dt is too long for the grid
-
-
 class Field:
     """A smooth function through the samples of a grid. Several threads may use one at the same time.
 
-    `array[i, j, k]` lies at x = i, y = j, z = k, or where the 4 x 4 `affine` takes that. It may have any real dtype and
-    any strides. `filter` is cubic, catmull-rom, bspline, linear or nearest. The default, auto, is cubic unless
-    `quantity` says that the values are labels or an electron density. `missing` is a value that stands for no data.
-    `edge` is natural, periodic, mirror or reflect, or one of them for each axis. `backend` is cpu, cl or gl; the CPU
-    needs no driver, and uses at most `threads` threads. The other options are the program's field options.
+    `array[i, j, k]` lies at x = i, y = j, z = k, or where `spacing` and `origin`, or the 4 x 4 `affine`, take that. It
+    may have any real dtype and any strides. With two axes, all points and vectors have two components. With
+    `components`, one more axis comes last: a vector's parts, or several potentials.
 
-    The array is not copied. Sampling no longer needs it; pickling and pictures do, and refuse if it has changed.
+    `filter` is cubic, quintic, catmull-rom, bspline, linear or nearest. The default, auto, is cubic unless `quantity`
+    says that the values are labels or an electron density. `precision` is float or double. `missing` is a value that
+    stands for no data. `edge` is natural, periodic, mirror or reflect, or one of them for each axis. `backend` is cpu, cl
+    or gl; the CPU needs no driver, and uses at most `threads` threads. The other options are the program's field options.
+
+    The array is not copied. Sampling on the host no longer needs it; all else does, and refuses if it has changed.
     """
 
-    def __init__(self, array: ArrayLike, affine: ArrayLike | None = None, *, filter: str | None = None,
-                 edge: str | Sequence[str] | None = None, backend: str | None = None, threads: int | None = None,
-                 **options: Any) -> None:
-        chosen = {"filter": filter, "edge": edge, "backend": backend, "threads": threads, **options}
-        self._build(Source.of_array(array, affine), chosen, uuid.uuid4().hex)
+    def __init__(self, array: ArrayLike, affine: ArrayLike | None = None, *, spacing: ArrayLike | None = None,
+                 origin: ArrayLike | None = None, components: bool = False, filter: str | None = None,
+                 precision: str | None = None, edge: str | Sequence[str] | None = None, backend: str | None = None,
+                 threads: int | None = None, **options: Any) -> None:
+        if "mode" in options:
+            raise ArgumentError('a Field has no `mode`: give edge="natural", "periodic", "mirror" or "reflect"')
+        samples: Any = array if is_on_cuda(array) else real_array(array, "the array")
+        shape, axes = tuple(samples.shape), samples.ndim - bool(components)
+        if axes not in (2, 3) or 0 in shape[axes:]:
+            raise ArgumentError(f"the array must have two or three axes{' and then the components' * bool(components)}, "
+                                f"not the shape {shape}" + "; for vectors, give components=True" * (axes == 4))
+        if axes == 2:
+            samples = samples[:, :, None]
+            edge = edge if edge is None or isinstance(edge, str) or len(edge) != 2 else [*edge, "natural"]
+        chosen = {"filter": filter, "precision": precision, "edge": edge, "backend": backend, "threads": threads,
+                  **options}
+        matrix = placing(axes, affine, spacing, origin)
+        if not is_on_cuda(samples):
+            self._build(Source.of_array(samples, matrix, bool(components)), chosen, uuid.uuid4().hex, axes)
+            return
+        # One voxel stands in for the array, so that the library reads the options.
+        self._build(Source.of_array(np.ones((1, 1, 1)), matrix), chosen, uuid.uuid4().hex, axes)
+        self._about.update(dims=list(samples.shape[:3]), components=shape[-1] if components else 1, backend="cuda",
+                           device="CUDA")
+        self._has_components, self._on_gpu, self._matrix = bool(components), samples, matrix
+        del self._source, self._handle, self._checksum
+        with callers_stream(samples):
+            self._cuda_grid(on_cuda(samples))
 
     @classmethod
-    def open(cls, path: PathLike, **options: Any) -> Field:
+    def open(cls, path: PathLike, *, components: bool = False, **options: Any) -> Field:
         """From any input that the program reads. It takes the input options too, such as `channel` and `time`.
 
-        A volume that is too large for `host_memory`, such as "2G", stays in its file, and is read as points need it.
+        With `components`, it has all the file's channels, or all its times if there are no channels. Without, a volume
+        that is too large for `host_memory`, such as "2G", stays in its file, and is read as points need it.
         """
         field = cls.__new__(cls)
-        field._build(Source.of_path(path), options, uuid.uuid4().hex)
+        field._build(Source.of_path(path, bool(components)), options, uuid.uuid4().hex, 3)
         return field
 
-    def _build(self, source: Source, options: dict[str, Any], token: str, first: dict[str, Any] | None = None) -> None:
+    def _build(self, source: Source, options: dict[str, Any], token: str, axes: int,
+               first: dict[str, Any] | None = None) -> None:
         """`first` describes the field that this one is a copy of."""
         self._source, self._options, self._token, self._checksum = source, options, token, source.checksum()
+        self._axes, self._has_components = axes, source.components
         self._renderer: tuple[list[Any], _library.Handle] | None = None
+        self._cuda_grids: dict[int, CudaGrid] = {}  # by device
+        self._on_queue: tuple[Any, _library.Handle] | None = None
         self._about = first or {}
         self._handle = self._open()
         self._about = json.loads(_library.field_json(self._handle))
 
     @functools.cached_property
+    def _source(self) -> Source:
+        """Called only for an array on a GPU, when something needs a copy on the host."""
+        return Source.of_array(self._on_gpu, self._matrix, self._has_components)
+
+    @functools.cached_property
+    def _checksum(self) -> int:
+        return self._source.checksum()
+
+    @functools.cached_property
     def _handle(self) -> _library.Handle:
-        """Called only where unpickling could not open it."""
+        """Called only for an array on a GPU, and where unpickling could not open it."""
         return self._open()
 
     def _open(self) -> _library.Handle:
@@ -113,12 +131,36 @@ class Field:
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return tuple(self._about["dims"])
+        return tuple(self._about["dims"][:self._axes])
 
     @property
     def affine(self) -> NDArray[np.float64]:
-        """4 x 4, from voxel indices to the world."""
-        return np.array(self._about["voxel_to_world"])
+        """4 x 4, or 3 x 3 for two axes, from voxel indices to the world."""
+        kept = [*range(self._axes), 3]
+        return np.array(np.array(self._about["voxel_to_world"])[np.ix_(kept, kept)])
+
+    @property
+    def components(self) -> int:
+        return int(self._about["components"])
+
+    @property
+    def array(self) -> Any:
+        """The samples: the array that was given, or a file's values as float64, read anew, with NaN where missing."""
+        samples = vars(self).get("_on_gpu", vars(self).get("_source", Source()).array)
+        if samples is None:
+            samples = np.empty((*self.shape, self.components), order="F")
+            _library.read_values(self._source.struct(self._options), samples.size, samples.ctypes.data)
+            return samples if self._has_components else samples[..., 0]
+        return samples[:, :, 0] if self._axes == 2 else samples
+
+    @property
+    def atoms(self) -> Atoms:
+        """Those in the field's file, if any."""
+        return atoms_of(vars(self).get("_source", Source()), self._options)
+
+    @property
+    def precision(self) -> str:
+        return str(self._about["precision"])
 
     @property
     def unit(self) -> str:
@@ -130,7 +172,7 @@ class Field:
 
     @property
     def edge(self) -> tuple[str, ...]:
-        return tuple(self._about["edge"])
+        return tuple(self._about["edge"][:self._axes])
 
     @property
     def backend(self) -> str:
@@ -139,45 +181,97 @@ class Field:
     def __repr__(self) -> str:
         return f"<splinecast.Field {self.shape}, {self.filter}, {'/'.join(self.edge)}, on {self._about['device']}>"
 
-    def sample(self, points: ArrayLike, *, index: bool = False) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    def sample(self, points: ArrayLike, *, index: bool = False, weights: ArrayLike | None = None,
+               hessian: bool = False) -> tuple[Any, ...]:
         """Values (...) and gradients (..., 3) at points (..., 3); NaN outside a box that is not periodic.
 
-        With `index`, the points are voxel indices; gradients stay per world unit. Points of float32 or float64 in C
-        order are not copied.
+        With `hessian`, second derivatives (..., 3, 3) follow. Components add an axis after the points', unless
+        `weights` (..., C) ask for their weighted sum. With `index`, the points are voxel indices; derivatives stay per
+        world unit. Results have the field's precision, and lie where the points do: with NumPy, CuPy, PyTorch or
+        pyopencl. Points of float32 or float64 in C order are not copied.
         """
-        array = _triples(points, "points")
-        single = array.dtype == np.float32
-        array = np.require(array, np.float32 if single else np.float64, ["C", "A"])
-        values, gradients = np.empty(array.shape[:-1], np.float32), np.empty(array.shape, np.float32)
-        (_library.sample_float if single else _library.sample)(
-            self._handle, values.size, array.ctypes.data, _library.INDEX if index else 0, values.ctypes.data,
-            gradients.ctypes.data)
-        return values, gradients
+        if is_on_opencl(points):
+            if self._has_components or weights is not None or hessian or self._axes == 2:
+                raise NotImplementedError("points from pyopencl get one value and one gradient, on a grid of three axes")
+            check_vectors(points, 3, "points")
+            return sample_on_queue(self._handle_on(getattr(points, "queue")), points, bool(index))
+        on_gpu = is_on_cuda(points) or self.backend == "cuda"
+        with callers_stream(points, vars(self).get("_on_gpu")):
+            xp = cupy() if on_gpu else np
+            array = on_cuda(points) if is_on_cuda(points) else xp.asarray(real_array(points, "points"))
+            shape = check_vectors(array, self._axes, "points").shape[:-1]
+            array = array.reshape(-1, self._axes)
+            array = xp.pad(array, [(0, 0), (0, 1)]) if self._axes == 2 else array
+            if weights is not None:
+                weights = self._checked_weights(weights, shape, xp).reshape(-1, self.components)
+            results = (self._cuda_grid().sample if on_gpu else self._sample_on_host)(array, bool(index), weights,
+                                                                                     bool(hessian))
+            shape += (self.components,) if self._has_components and weights is None else ()
+            results = [each.reshape(shape + (3,) * rank)[(..., *[slice(self._axes)] * rank)]
+                       for rank, each in enumerate(results)]
+            return tuple(like(points, each) if on_gpu or is_tensor(points) else each for each in results)
+
+    def _checked_weights(self, weights: Any, shape: tuple[int, ...], xp: Any) -> Any:
+        wanted = (*shape, self.components)
+        if not is_on_cuda(weights) or xp is np:
+            return xp.asarray(spread(weights, wanted, "weights"))
+        spread(np.broadcast_to(0.0, tuple(weights.shape)[-1:]), wanted[-1:], "weights")
+        return xp.broadcast_to(on_cuda(weights), wanted)
+
+    def _sample_on_host(self, points: Any, index: bool, weights: Any, hessian: bool) -> list[Any]:
+        single, narrow = points.dtype == np.float32, self.precision == "float"
+        points = np.require(points, np.float32 if single else np.float64, ["C", "A"])
+        shape = len(points), self.components if weights is None else 1
+        results = [np.empty(shape + (3,) * rank, np.float32 if narrow else np.float64) for rank in range(2 + hessian)]
+        flags = _library.INDEX * index | _library.FLOAT_POINTS * single | _library.FLOAT_RESULTS * narrow
+        _library.evaluate(self._handle, _library.QueryStruct(
+            ctypes.sizeof(_library.QueryStruct), flags, len(points), points.ctypes.data,
+            None if weights is None else weights.ctypes.data, *(each.ctypes.data for each in results)))
+        return results
+
+    def _cuda_grid(self, samples: Any = None) -> CudaGrid:
+        """On CuPy's current device."""
+        device = cupy().cuda.Device().id
+        if device not in self._cuda_grids:
+            if self._options.get("missing") not in (None, "none"):
+                raise ArgumentError("missing data are for points and arrays on the CPU")
+            if samples is None:
+                self._unchanged_source()
+                samples = on_cuda(self.array if self._source.array is None else self._source.array)
+            self._cuda_grids[device] = CudaGrid(samples.reshape(*self._about["dims"], -1), self._about)
+        return self._cuda_grids[device]
+
+    def _handle_on(self, queue: Any) -> _library.Handle:
+        if queue is None:
+            raise ArgumentError("points from pyopencl need a queue")
+        kept = self._on_queue
+        if kept is None or kept[0] != queue:
+            options = {key: value for key, value in self._options.items() if key not in ("backend", "device")}
+            kept = self._on_queue = queue, _library.Handle(_library.field_create_cl, _library.field_destroy,
+                                                           self._unchanged_source().struct(options), queue.int_ptr)
+        return kept[1]
 
     def trace(self, positions: ArrayLike, velocities: ArrayLike = 0, *, dt: float, steps: int, charge: ArrayLike = 1,
-              mass: ArrayLike = 1, damping: float = 0) -> Trace:
-        """Moves particles (..., 3) by velocity Verlet, with m a = -q grad V - damping m v. The arguments are kept."""
-        end = np.array(_triples(positions, "positions"), np.float64, order="C")
-        speeds = _spread(velocities, end.shape, "velocities")
-        charges, masses = _spread(charge, end.shape[:-1], "charge"), _spread(mass, end.shape[:-1], "mass")
-        energies, fates = np.empty_like(masses), np.empty(masses.shape, np.int32)
-        arrays: list[NDArray[Any]] = [end, speeds, charges, masses, energies, fates]
-        if abs(operator.index(steps)) >= 2 ** 63:
-            raise ArgumentError(f"{steps} steps are too many")
-        stop = threading.Event()
-        run = _library.RunStruct(
-            ctypes.sizeof(_library.RunStruct), dt, steps, damping, masses.size,
-            *(array.ctypes.data for array in arrays), _library.Progress(lambda _share, _context: stop.is_set()))
-        # This thread only waits, so that it can take Ctrl+C.
-        with ThreadPoolExecutor(1) as worker:
-            try:
-                worker.submit(_library.trace, self._handle, run).result()
-            finally:
-                stop.set()
-        if run.longest_step_voxels > 0.5:
-            warnings.warn(f"dt is too long for the grid: a particle crossed {run.longest_step_voxels:.3g} voxels in "
-                          "one step", RuntimeWarning, stacklevel=2)
-        return Trace(end, speeds, energies, fates, run.energy_drift, run.longest_step_voxels)
+              mass: ArrayLike = 1, damping: float = 0, weights: ArrayLike | None = None) -> Trace:
+        """Moves particles (..., 3) by velocity Verlet, with m a = -q grad V - damping m v. The arguments are kept.
+
+        V is the sum of the components, each times the particle's weight for it in `weights` (..., C), which default to 1.
+        """
+        return _particles.trace(self._handle, self._axes, self.components, positions, velocities, dt, steps, charge,
+                                mass, damping, weights)
+
+    def relax(self, positions: ArrayLike, *, anchors: ArrayLike | None = None, stiffness: ArrayLike = 0,
+              bond: ArrayLike | None = None, weights: ArrayLike | None = None, charge: ArrayLike = 1,
+              tolerance: float = 1e-4, steps: int = 1000) -> Relaxed:
+        """Takes particles (N, 3) to the nearest minimum of q V + sum(stiffness d^2) / 2 + k (|d| - length)^2 / 2.
+
+        V is as in `trace`, and `bond` is (k, length). d is the offset from the particle's anchor, which by default is
+        where it starts. With anchors (N, H, 3), each particle follows its H anchors in turn, starting from its last
+        offset, and the results are (N, H, ...). A particle has converged once no component of its force passes
+        `tolerance`, within `steps` steps of FIRE.
+        """
+        return _particles.relax(self._handle, self._axes, self.components, positions, anchors, stiffness, bond, weights,
+                                charge, tolerance, steps)
 
     def render(self, size: tuple[int, int] = (512, 512), *, overlay: Any = None, **options: Any) -> Picture:
         """As `splinecast.render`. The volumes stay on the device for the next picture with the same overlays."""
@@ -195,7 +289,9 @@ class Field:
     def _as_layer(self, first: bool) -> Layer:
         """Only the first layer's field can choose the device."""
         unwanted = _DEVICE_OPTIONS if not first else ("threads", "backend") if self.backend == "cpu" else ("threads",)
-        options = {key: value for key, value in self._options.items() if key not in unwanted}
+        options = {key: value for key, value in self._options.items() if key not in (*unwanted, "precision")}
+        if self.filter == "quintic":
+            options["filter"] = "cubic"
         return Layer(self._unchanged_source(), options)
 
     def _unchanged_source(self) -> Source:
@@ -204,19 +300,20 @@ class Field:
         return self._source
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (type(self), self._unchanged_source(), self._options, self._token, self._about)
+        return _unpickle, (type(self), self._unchanged_source(), self._options, self._token, self._axes, self._about)
 
     def __dask_tokenize__(self) -> str:
         return self._token
 
 
-def _unpickle(kind: type[Field], source: Source, options: dict[str, Any], token: str, about: dict[str, Any]) -> Field:
+def _unpickle(kind: type[Field], source: Source, options: dict[str, Any], token: str, axes: int,
+              about: dict[str, Any]) -> Field:
     with _unpickling:
         field = _unpickled.pop(token, None)
         if field is None:
             field = kind.__new__(kind)
             try:
-                field._build(source, options, token, about)
+                field._build(source, options, token, axes, about)
             except _library.Error as error:
                 # A forked Pool would lose the task and wait for ever. The first use raises this again, in the task.
                 if "`spawn`" not in str(error):
@@ -225,18 +322,3 @@ def _unpickle(kind: type[Field], source: Source, options: dict[str, Any], token:
         if len(_unpickled) > _KEPT_FIELDS:
             del _unpickled[next(iter(_unpickled))]
         return field
-
-
-def _triples(numbers: ArrayLike, name: str) -> NDArray[Any]:
-    array = real_array(numbers, name)
-    if array.shape[-1:] != (3,):
-        raise ArgumentError(f"{name} must have the shape (N, 3), not {array.shape}")
-    return array
-
-
-def _spread(numbers: ArrayLike, shape: tuple[int, ...], name: str) -> NDArray[np.float64]:
-    array = real_array(numbers, name)
-    try:
-        return np.array(np.broadcast_to(array, shape), np.float64, order="C")
-    except ValueError:
-        raise ArgumentError(f"{name} has the shape {array.shape}, which does not fit {shape}") from None

@@ -5,7 +5,7 @@ import os
 import traceback
 import warnings
 import weakref
-from ctypes import POINTER, c_char_p, c_double, c_int32, c_int64, c_size_t, c_uint32, c_void_p
+from ctypes import POINTER, c_char_p, c_double, c_int32, c_int64, c_size_t, c_uint32, c_uint64, c_void_p
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -31,7 +31,7 @@ def companion(name: str, variable: str) -> str:
 
 
 Progress = ctypes.CFUNCTYPE(c_int32, c_double, c_void_p)
-INDEX = 1
+INDEX, DOUBLE_POINTS, FLOAT_POINTS, FLOAT_RESULTS = 1, 2, 4, 8
 # By NumPy's kind and size.
 TYPES = {code: number for number, code in enumerate("f4 f8 f2 i1 u1 i2 u2 i4 u4 i8 u8".split(), 1)}
 
@@ -39,14 +39,28 @@ TYPES = {code: number for number, code in enumerate("f4 f8 f2 i1 u1 i2 u2 i4 u4 
 class SourceStruct(ctypes.Structure):
     _fields_ = [("struct_size", c_size_t), ("options", c_char_p), ("path", c_char_p), ("data", c_void_p),
                 ("type", c_int64), ("dims", c_int64 * 3), ("strides", POINTER(c_int64)),
-                ("voxel_to_world", POINTER(c_double))]
+                ("voxel_to_world", POINTER(c_double)), ("components", c_int64)]
+
+
+class QueryStruct(ctypes.Structure):
+    _fields_ = [("struct_size", c_size_t), ("flags", c_uint64), ("count", c_size_t), ("points", c_void_p),
+                ("weights", c_void_p), ("values", c_void_p), ("gradients", c_void_p), ("hessians", c_void_p)]
 
 
 class RunStruct(ctypes.Structure):
     _fields_ = [("struct_size", c_size_t), ("dt", c_double), ("steps", c_int64), ("damping", c_double),
                 ("count", c_size_t), ("positions", c_void_p), ("velocities", c_void_p), ("charges", c_void_p),
                 ("masses", c_void_p), ("energies", c_void_p), ("fates", c_void_p), ("progress", Progress),
-                ("context", c_void_p), ("energy_drift", c_double), ("longest_step_voxels", c_double)]
+                ("context", c_void_p), ("energy_drift", c_double), ("longest_step_voxels", c_double),
+                ("weights", c_void_p)]
+
+
+class RelaxationStruct(ctypes.Structure):
+    _fields_ = [("struct_size", c_size_t), ("stiffness", c_double * 3), ("bond_stiffness", c_double),
+                ("bond_length", c_double), ("tolerance", c_double), ("steps", c_int64), ("count", c_size_t),
+                ("starts", c_void_p), ("weights", c_void_p), ("anchors_each", c_size_t), ("anchors", c_void_p),
+                ("positions", c_void_p), ("energies", c_void_p), ("forces", c_void_p), ("converged", c_void_p),
+                ("progress", Progress), ("context", c_void_p), ("kernel_ms", c_double)]
 
 
 try:
@@ -74,8 +88,14 @@ last_warnings = _declare("last_warnings", c_char_p)
 field_create = _declare("field_create", c_int32, POINTER(SourceStruct), POINTER(c_void_p))
 field_destroy = _declare("field_destroy", None, c_void_p)
 field_json = _declare("field_json", c_char_p, c_void_p)
-sample = _declare("sample", c_int32, c_void_p, c_size_t, c_void_p, c_uint32, c_void_p, c_void_p)
-sample_float = _declare("sample_float", c_int32, *sample.argtypes)
+field_create_cl = _declare("field_create_cl", c_int32, POINTER(SourceStruct), c_void_p, POINTER(c_void_p))
+read_values = _declare("read_values", c_int32, POINTER(SourceStruct), c_size_t, c_void_p)
+read_atoms = _declare("read_atoms", c_int32, POINTER(SourceStruct), POINTER(c_size_t), c_void_p, c_void_p)
+evaluate = _declare("evaluate", c_int32, c_void_p, POINTER(QueryStruct))
+sample_cl = _declare("sample_cl", c_int32, c_void_p, c_size_t, c_void_p, c_uint32, c_void_p)
+relax = _declare("relax", c_int32, c_void_p, POINTER(RelaxationStruct))
+run_array_job = _declare("private_run", c_int32, c_char_p, c_void_p, c_int32)
+cuda_source = _declare("private_cuda_source", c_int32, c_char_p, c_char_p, POINTER(c_char_p))
 trace = _declare("trace", c_int32, c_void_p, POINTER(RunStruct))
 renderer_create = _declare("renderer_create_layers", c_int32, POINTER(SourceStruct), c_size_t,
                            POINTER(POINTER(SourceStruct)), POINTER(c_void_p))

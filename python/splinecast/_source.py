@@ -13,8 +13,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _library
 from ._library import ArgumentError
+from ._places import on_host
 
 PathLike = Union[str, "os.PathLike[str]"]
+# For what users of SciPy try.
+HINTS = {"order": 'give filter="nearest", "linear", "cubic" or "quintic"',
+         "cval": "points outside the box get NaN; splinecast.ndimage has SciPy's modes",
+         "prefilter": 'filter="cubic" has the prefilter, and "bspline" has none'}
 
 
 def option_value(value: Any) -> str:
@@ -30,6 +35,12 @@ def option_value(value: Any) -> str:
 
 
 def typed_options(options: Mapping[str, Any]) -> dict[str, str]:
+    for key, value in options.items():
+        if key in HINTS:
+            raise ArgumentError(f"there is no option `{key}`: {HINTS[key]}")
+        # Only a transfer function is a long list of numbers.
+        if isinstance(value, np.ndarray) and (value.ndim > 2 or value.size > 64 and not key.endswith("transfer")):
+            raise ArgumentError(f"{key} cannot be an array of the shape {value.shape} here")
     return {key.replace("_", "-"): option_value(value) for key, value in options.items() if value is not None}
 
 
@@ -46,7 +57,10 @@ def option_text(options: Mapping[str, Any]) -> bytes:
 
 def real_array(numbers: ArrayLike, name: str) -> NDArray[Any]:
     """With NaN for what is masked."""
-    array = np.asarray(numbers)
+    try:
+        array = np.asarray(on_host(numbers))
+    except ValueError:
+        raise ArgumentError(f"the rows of {name} differ in length") from None
     if array.dtype.kind not in "biuf":
         raise TypeError(f"{name} must hold real numbers, not {array.dtype}")
     mask = numbers.mask if isinstance(numbers, np.ma.MaskedArray) else False
@@ -60,6 +74,38 @@ def affine_rows(affine: ArrayLike) -> NDArray[np.float64]:
     return matrix[:3]
 
 
+def placing(axes: int, affine: ArrayLike | None, spacing: ArrayLike | None,
+            origin: ArrayLike | None) -> NDArray[np.float64] | None:
+    """The affine's three rows, for a grid of two or three axes."""
+    if affine is None and spacing is None and origin is None:
+        return None
+    matrix = np.eye(3, 4)
+    if affine is None:
+        matrix[range(axes), range(axes)] = spread(1 if spacing is None else spacing, (axes,), "spacing")
+        matrix[:axes, 3] = spread(0 if origin is None else origin, (axes,), "origin")
+    elif spacing is not None or origin is not None:
+        raise ArgumentError("give either affine, or spacing and origin")
+    elif axes == 3:
+        return affine_rows(affine)
+    else:
+        flat = np.array(affine, np.float64)
+        if flat.shape not in ((2, 3), (3, 3)) or (flat[2:] != [0, 0, 1]).any():
+            raise ArgumentError("the affine of two axes must be 2 x 3, or 3 x 3 with the last row 0, 0, 1")
+        matrix[:2, [0, 1, 3]] = flat[:2]
+    if axes == 2:
+        matrix[2, 2] = np.abs(matrix[:2, :2]).max()
+    return matrix
+
+
+def spread(numbers: ArrayLike, shape: tuple[int, ...], name: str) -> NDArray[np.float64]:
+    """In C order. It may be the caller's own array."""
+    array = real_array(numbers, name)
+    try:
+        return np.require(np.broadcast_to(array, shape), np.float64, ["C", "A"])
+    except ValueError:
+        raise ArgumentError(f"{name} has the shape {array.shape}, which does not fit {shape}") from None
+
+
 @dataclass(frozen=True, eq=False)
 class Source:
     """A path, or an array with its affine, if it was given one."""
@@ -67,34 +113,38 @@ class Source:
     path: str | None = None
     array: NDArray[Any] | None = None
     affine: NDArray[np.float64] | None = None
+    components: bool = False  # an array has them on a fourth axis
 
     @staticmethod
-    def of_path(path: PathLike) -> Source:
+    def of_path(path: PathLike, components: bool = False) -> Source:
         name = os.fsdecode(path)
         # Absolute, so that it means the same after a change of folder and in another process.
         is_no_file = name.startswith("example:") or name.lower().startswith(("http://", "https://"))
-        return Source(path=name if is_no_file else str(Path(name).absolute()))
+        return Source(path=name if is_no_file else str(Path(name).absolute()), components=components)
 
     @staticmethod
-    def of_array(samples: ArrayLike, affine: ArrayLike | None) -> Source:
+    def of_array(samples: ArrayLike, affine: ArrayLike | None, components: bool = False) -> Source:
         array = real_array(samples, "the array")
-        if array.ndim != 3:
-            raise ArgumentError(f"the array must have three axes, not the shape {array.shape}")
+        if array.ndim == 2 and not components:
+            array = array[:, :, None]
+        if array.ndim != 3 + components:
+            raise ArgumentError(f"the array must have two or three axes, not the shape {array.shape}")
         # The library has no booleans and no long doubles.
         code = "u1" if array.dtype.kind == "b" else array.dtype.str[1:]
         array = array.astype(code if code in _library.TYPES else "f8", copy=False)
-        return Source(array=array, affine=None if affine is None else affine_rows(affine))
+        return Source(array=array, affine=None if affine is None else affine_rows(affine), components=components)
 
     def struct(self, options: Mapping[str, Any]) -> _library.SourceStruct:
         """Valid while this lives."""
         struct = _library.SourceStruct(ctypes.sizeof(_library.SourceStruct), option_text(options))
         if self.array is None:
-            struct.path = c_text(str(self.path))
+            struct.path, struct.components = c_text(str(self.path)), self.components
             return struct
         struct.data = self.array.ctypes.data
         struct.type = _library.TYPES[self.array.dtype.str[1:]]
-        struct.dims[:] = self.array.shape
-        struct.strides = (ctypes.c_int64 * 3)(*self.array.strides)
+        struct.dims[:] = self.array.shape[:3]
+        struct.components = self.array.shape[3] if self.components else 0
+        struct.strides = (ctypes.c_int64 * 4)(*self.array.strides)
         if self.affine is not None:
             struct.voxel_to_world = (ctypes.c_double * 12)(*self.affine.ravel().tolist())
         return struct

@@ -36,13 +36,18 @@ T& required(T* pointer, std::string_view name) {
   return *pointer;
 }
 
-// The size that each struct had in the first release. Members are only ever added after these bytes, with no padding.
+// The size that each struct had when it was first released. Members are only ever added after these bytes, with no
+// padding.
 template <typename Struct>
 constexpr size_t first_size = 0;
 template <>
 inline constexpr size_t first_size<splinecast_source> = offsetof(splinecast_source, voxel_to_world) + sizeof(double*);
 template <>
 inline constexpr size_t first_size<splinecast_run> = offsetof(splinecast_run, longest_step_voxels) + sizeof(double);
+template <>
+inline constexpr size_t first_size<splinecast_query> = offsetof(splinecast_query, hessians) + sizeof(void*);
+template <>
+inline constexpr size_t first_size<splinecast_relaxation> = offsetof(splinecast_relaxation, kernel_ms) + sizeof(double);
 
 // A caller's struct. Members that its version lacks are 0; those that this version lacks must be.
 template <typename Struct>

@@ -42,6 +42,12 @@ CallerArray::CallerArray(const splinecast_source& source)
     voxels.strides[axis] = source.strides != nullptr ? source.strides[axis] : dense_stride;
     if (axis < 2) dense_stride *= count;
   }
+  if (source.components < 0 || source.components > io::max_axis_samples)
+    fail_usage("the array has {} components, and may have up to {}", source.components, io::max_axis_samples);
+  if (source.components > 0) {
+    components = static_cast<int>(source.components);
+    component_stride = source.strides != nullptr ? source.strides[3] : dense_stride * info.dims.z;
+  }
   for (int i = 0; i < 12 && source.voxel_to_world != nullptr; ++i)
     info.world_from_voxel[i % 4][i / 4] = source.voxel_to_world[i];
 
@@ -57,6 +63,7 @@ std::array<int, 3> CallerArray::memory_order() const {
 }
 
 Volume CallerArray::to_volume(const ReadOptions& options) const {
+  if (components > 1) fail_usage("a picture takes one component for each layer");
   Block copy(info.dims, info.type);
   const size_t width = width_of(info.type);
   parallel_for(voxels.rows(), 1 + (1 << 16) / info.dims.x, [&](size_t begin, size_t end) {

@@ -14,7 +14,9 @@ bool is_file(const splinecast_source& source);
 // The array of a splinecast_source, in the caller's memory.
 struct CallerArray {
   GridInfo info;
-  VoxelView voxels;
+  VoxelView voxels;  // of the first component
+  int components = 1;
+  int64_t component_stride = 0;  // bytes
 
   // Fails as wrong usage where the description makes no sense.
   explicit CallerArray(const splinecast_source& source);

@@ -1,5 +1,6 @@
-// Sampling and tracing.
+// Sampling, tracing and relaxing.
 #include "api/field_handle.h"
+#include "dynamics/relaxation.h"
 #include "dynamics/tracer.h"
 
 namespace splinecast::api {
@@ -8,24 +9,41 @@ namespace {
 static_assert(static_cast<int>(Fate::left) == SPLINECAST_LEFT && static_cast<int>(Fate::lost) == SPLINECAST_LOST &&
               static_cast<int>(Fate::outside) == SPLINECAST_OUTSIDE);
 
-Coordinates coordinates_of(uint32_t flags, uint32_t other_known_flags = 0) {
+Coordinates coordinates_of(uint64_t flags, uint64_t other_known_flags = 0) {
   if ((flags & ~(SPLINECAST_INDEX | other_known_flags)) != 0)
     fail_usage("`flags` is {}, which this call does not know", flags);
   return (flags & SPLINECAST_INDEX) != 0 ? Coordinates::index : Coordinates::world;
 }
 
-splinecast_status sample_on_host(splinecast_field* field, size_t count, const double* doubles, const float* floats,
-                                 uint32_t flags, float* values, float* gradients) {
+template <typename T>
+ResultArrays<T> arrays_of(const splinecast_query& query) {
+  return {static_cast<T*>(query.values), static_cast<glm::vec<3, T>*>(query.gradients),
+          static_cast<glm::mat<3, 3, T>*>(query.hessians)};
+}
+
+void evaluate(splinecast_field& handle, const splinecast_query& query) {
+  if (query.count > 0 && query.points == nullptr) fail_usage("`points` is NULL");
+  Points points;
+  points.coordinates = coordinates_of(query.flags, SPLINECAST_FLOAT_POINTS | SPLINECAST_FLOAT_RESULTS);
+  if ((query.flags & SPLINECAST_FLOAT_POINTS) != 0) {
+    points.floats = static_cast<const float*>(query.points);
+  } else {
+    points.doubles = static_cast<const double*>(query.points);
+  }
+  points.count = query.count;
+  points.weights = query.weights;
+  const SampleSink sink = (query.flags & SPLINECAST_FLOAT_RESULTS) != 0
+                              ? SampleSink{.floats = arrays_of<float>(query)}
+                              : SampleSink{.doubles = arrays_of<double>(query)};
+  handle.use([&] { handle.field->sample(points, sink, handle.threads); });
+}
+
+splinecast_status sample_floats(splinecast_field* field, size_t count, const void* points, uint32_t flags,
+                                uint32_t point_type, float* values, float* gradients) {
   return guarded([&] {
-    splinecast_field& handle = required(field, "field");
-    if (count > 0 && doubles == nullptr) required(floats, "points");
-    Points points;
-    points.doubles = doubles;
-    points.floats = floats;
-    points.count = count;
-    points.coordinates = coordinates_of(flags);
-    const SampleSink sink{.values = values, .gradients = reinterpret_cast<glm::vec3*>(gradients)};
-    handle.use([&] { handle.field->sample(points, sink, handle.threads); });
+    coordinates_of(flags);
+    evaluate(required(field, "field"),
+             {0, flags | point_type | SPLINECAST_FLOAT_RESULTS, count, points, nullptr, values, gradients});
   });
 }
 
@@ -42,7 +60,7 @@ void sample_on_queue(splinecast_field& handle, size_t count, _cl_mem* points, ui
   });
 }
 
-std::vector<Particle> particles_of(const splinecast_run& run) {
+std::vector<Particle> particles_of(const splinecast_run& run, size_t components) {
   std::vector<Particle> particles(run.count);
   for (size_t i = 0; i < run.count; ++i) {
     for (int axis = 0; axis < 3; ++axis) {
@@ -51,6 +69,8 @@ std::vector<Particle> particles_of(const splinecast_run& run) {
     }
     if (run.charges != nullptr) particles[i].charge = run.charges[i];
     if (run.masses != nullptr) particles[i].mass = run.masses[i];
+    if (run.weights != nullptr)
+      particles[i].weights.assign(run.weights + i * components, run.weights + (i + 1) * components);
   }
   return particles;
 }
@@ -66,16 +86,48 @@ void hand_back(std::span<const TracedParticle> particles, const splinecast_run& 
   }
 }
 
+template <typename Struct>
+Progress progress_of(const Struct& call) {
+  return Progress([&call](double share) {
+    if (call.progress != nullptr && call.progress(share, call.context) != 0)
+      throw Error("cancelled", Error::Kind::cancelled);
+  });
+}
+
+void relax_particles(splinecast_field& handle, splinecast_relaxation* given) {
+  const splinecast_relaxation call = known_members(given, "relaxation");
+  if (call.count > 0) required(call.starts, "starts");
+  if (call.anchors != nullptr && call.anchors_each == 0) fail_usage("`anchors_each` is 0");
+  const std::vector<Particle> particles =
+      particles_of({.count = call.count, .positions = const_cast<double*>(call.starts), .weights = call.weights},
+                   handle.field->geometry().components());
+  const std::span anchors(reinterpret_cast<const glm::dvec3*>(call.anchors),
+                          call.anchors != nullptr ? call.count * call.anchors_each : 0);
+  const Relaxation relaxation{{call.stiffness[0], call.stiffness[1], call.stiffness[2]},
+                              call.bond_stiffness,
+                              call.bond_length,
+                              call.tolerance,
+                              call.steps};
+  RelaxedProbes end;
+  handle.use([&] { end = relax(*handle.field, particles, anchors, relaxation, handle.threads, progress_of(call)); });
+  for (size_t i = 0; i < end.probes.size(); ++i) {
+    const RelaxedProbe& probe = end.probes[i];
+    if (call.positions != nullptr) std::copy_n(&probe.position.x, 3, call.positions + 3 * i);
+    if (call.energies != nullptr) call.energies[i] = probe.energy;
+    if (call.forces != nullptr) std::copy_n(&probe.force.x, 3, call.forces + 3 * i);
+    if (call.converged != nullptr) call.converged[i] = probe.converged;
+  }
+  given->kernel_ms = end.kernel_ms;
+}
+
 void trace_run(splinecast_field& handle, splinecast_run* given) {
   const splinecast_run run = known_members(given, "run");
   if (run.count > 0) required(run.positions, "positions");
   if (run.steps < 0) fail_usage("`steps` is negative; to go back in time, make dt negative");
-  const Progress progress([&](double share) {
-    if (run.progress != nullptr && run.progress(share, run.context) != 0)
-      throw Error("cancelled", Error::Kind::cancelled);
-  });
+  const Progress progress = progress_of(run);
   handle.use([&] {
-    Tracer tracer = Tracer::on(*handle.field, particles_of(run), {run.dt, run.damping}, handle.threads);
+    Tracer tracer = Tracer::on(*handle.field, particles_of(run, handle.field->geometry().components()),
+                               {run.dt, run.damping}, handle.threads);
     const std::vector<TracedParticle> start = tracer.particles();
     tracer.advance(run.steps, progress);
     const std::vector<TracedParticle> end = tracer.particles();
@@ -91,12 +143,12 @@ void trace_run(splinecast_field& handle, splinecast_run* given) {
 
 splinecast_status splinecast_sample(splinecast_field* field, size_t count, const double* points, uint32_t flags,
                                     float* values, float* gradients) {
-  return splinecast::api::sample_on_host(field, count, points, nullptr, flags, values, gradients);
+  return splinecast::api::sample_floats(field, count, points, flags, 0, values, gradients);
 }
 
 splinecast_status splinecast_sample_float(splinecast_field* field, size_t count, const float* points, uint32_t flags,
                                           float* values, float* gradients) {
-  return splinecast::api::sample_on_host(field, count, nullptr, points, flags, values, gradients);
+  return splinecast::api::sample_floats(field, count, points, flags, SPLINECAST_FLOAT_POINTS, values, gradients);
 }
 
 splinecast_status splinecast_sample_cl(splinecast_field* field, size_t count, _cl_mem* points, uint32_t flags,
@@ -108,4 +160,14 @@ splinecast_status splinecast_sample_cl(splinecast_field* field, size_t count, _c
 splinecast_status splinecast_trace(splinecast_field* field, splinecast_run* run) {
   using namespace splinecast::api;
   return guarded([&] { trace_run(required(field, "field"), run); });
+}
+
+splinecast_status splinecast_evaluate(splinecast_field* field, const splinecast_query* query) {
+  using namespace splinecast::api;
+  return guarded([&] { evaluate(required(field, "field"), known_members(query, "query")); });
+}
+
+splinecast_status splinecast_relax(splinecast_field* field, splinecast_relaxation* relaxation) {
+  using namespace splinecast::api;
+  return guarded([&] { relax_particles(required(field, "field"), relaxation); });
 }

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/words.h"
 #include "cli/console.h"
+#include "cli/field_results.h"
 #include "cli/scene_options.h"
 #include "io/npy.h"
 #include "platform/atomic_file.h"
@@ -27,9 +28,11 @@ void write_exported_grid(const std::string& path, const CoefficientArray& grid) 
 void run_coefficients(const Arguments& arguments) {
   const std::string output = *arguments.text("output");
   if (!lowercase(output).ends_with(".npy")) fail_usage("--output: {} must end in .npy", output);
-  const auto [volume, options] = load_field(arguments, Use::simulation);
+  const auto [components, options] = load_field(arguments, {.use = Use::simulation});
+  const Volume& volume = components[0];
   const Fetch fetch = options.device.fetch == Fetch::automatic ? Fetch::buffer : options.device.fetch;
-  const CoefficientArray grid(volume, options.filter, fetch, options.edges);
+  CoefficientArray grid(components, options.filter, fetch, options.edges);
+  if (arguments.has("components")) grid.shape.insert(grid.shape.begin(), std::ssize(components));
   write_exported_grid(output, grid);
 
   const std::array edges = edge_names(options.edges);
@@ -41,7 +44,7 @@ void run_coefficients(const Arguments& arguments) {
   print_json(nlohmann::ordered_json{{"output", output},
                                     {"shape", grid.shape},
                                     {"dims", {volume.dims.x, volume.dims.y, volume.dims.z}},
-                                    {"padding", grid_padding},
+                                    {"padding", padding_of(options.filter)},
                                     {"filter", name(options.filter)},
                                     {"fetch", name(fetch)},
                                     {"edge", edges},
@@ -54,7 +57,8 @@ void run_coefficients(const Arguments& arguments) {
 Command coefficients_command() {
   return {"coefficients", "Write the padded grid that the header from `kernel` reads", input_positional(),
           with_input_options({output_option("FILE.npy", "Where the float32 array goes.", true), json_option(),
-                              setting_option("filter"), setting_option("fetch"), setting_option("edge")}),
+                              components_option(), setting_option("filter"), setting_option("fetch"),
+                              setting_option("edge")}),
           run_coefficients};
 }
 

@@ -68,6 +68,7 @@ Command info_command();
 Command convert_command();
 Command sample_command();
 Command trace_command();
+Command relax_command();
 Command kernel_command();
 Command coefficients_command();
 Command bench_command();

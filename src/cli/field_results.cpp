@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "base/words.h"
 #include "cli/console.h"
 #include "cli/scene_options.h"
 
@@ -23,7 +24,17 @@ io::PointWriter::Form table_form(const std::string& path, bool json) {
 
 }  // namespace
 
+Option components_option() {
+  return {"components", "",
+          "Takes all channels of INPUT together, such as a vector's parts or several potentials; or all its times, if "
+          "it has no channels."};
+}
+
 std::vector<Option> with_table_options(std::vector<Option> own) {
+  own.push_back(components_option());
+  own.push_back({"weights", "W0,W1,...",
+                 "Sums the components with these weights. Columns w0, w1 and so on give each row its own."});
+  own.push_back({"precision", "float|double", "Of the spline. Doubles are for the cpu back end. Default: float."});
   own.push_back(output_option("OUT", "A .npy array, or else CSV. Default: CSV on standard output."));
   own.push_back({"threads", "N", "The most threads that the cpu back end uses. Default: one for each core."});
   own.push_back(json_option());
@@ -40,6 +51,25 @@ void check_table_output(const Arguments& arguments) {
 
 int given_threads(const Arguments& arguments) {
   return static_cast<int>(arguments.integer("threads", 1, 4096).value_or(0));
+}
+
+GivenWeights::GivenWeights(const Arguments& arguments, size_t components) {
+  for (size_t c = 0; c < components && arguments.has("components"); ++c) columns_.push_back(fmt::format("w{}", c));
+  const std::optional<std::string> text = arguments.text("weights");
+  if (!text) return;
+  for (const std::string_view piece : split_at(*text, text->find(';') != std::string::npos ? ";" : ","))
+    common_.push_back(about("--weights", [&] { return number_within(piece, -HUGE_VAL, HUGE_VAL); }));
+  if (common_.size() != components) {
+    fail_usage("--weights: there are {}, and the field has {} component{}{}", common_.size(), components,
+               components == 1 ? "" : "s", arguments.has("components") ? "" : "; add --components");
+  }
+}
+
+std::span<const double> GivenWeights::of_row(const io::PointBatch& batch, io::TableKind kind, size_t row) const {
+  const size_t width = batch.fields.size(), own = io::row_width(kind);
+  if (width == own) return common_;
+  if (!common_.empty()) fail_usage("the table has its own weights, so leave out --weights");
+  return std::span(batch.numbers).subspan(row * width + own, width - own);
 }
 
 ResultTable::ResultTable(const Arguments& arguments, const std::vector<io::OutputColumn>& columns)

@@ -38,9 +38,9 @@ void run_kernel(const Arguments& arguments) {
 
 Command kernel_command() {
   return {"kernel",
-          "Print the sampler as a header for your own OpenCL or GLSL kernels",
+          "Print the sampler as a header for your own OpenCL, GLSL or CUDA kernels",
           {},
-          {{"language", "opencl|glsl", "Default: opencl."},
+          {{"language", "opencl|glsl|cuda", "Default: opencl."},
            {"prefix", "NAME",
             "Names the functions NAME_sample and so on, so that two headers fit in one kernel. Default: splinecast."},
            {"binding", "N", "GLSL only: the grid's storage binding or texture unit. Default: 0."},

@@ -29,22 +29,24 @@ bool holds_energies(const ParticleTable& table, const Field& field, const Dynami
 
 }  // namespace
 
-ParticleTable read_particles(const std::string& path, const GridInfo& grid) {
+ParticleTable read_particles(const std::string& path, const GridInfo& grid, const GivenWeights& weights) {
   ParticleTable table{.name = io::table_name(path)};
   const auto add_batch = [&](const io::PointBatch& batch) {
     table.has_charge_or_mass = batch.fields[io::charge_column] || batch.fields[io::mass_column];
-    const double* row = batch.numbers.data();
-    for (const size_t place : batch.places) {
-      table.particles.push_back({{row[0], row[1], row[2]}, {row[3], row[4], row[5]}, row[6], row[7]});
+    if (batch.fields.size() > io::row_width(io::TableKind::particles)) table.weight_columns = weights.columns();
+    for (size_t i = 0; i < batch.places.size(); ++i) {
+      const double* row = &batch.numbers[i * batch.fields.size()];
+      const std::span own = weights.of_row(batch, io::TableKind::particles, i);
+      table.particles.push_back(
+          {{row[0], row[1], row[2]}, {row[3], row[4], row[5]}, row[6], row[7], {own.begin(), own.end()}});
       if (const char* fault = fault_of(table.particles.back()))
-        fail("{}: {} {}: {}", table.name, batch.place_name, place, fault);
+        fail("{}: {} {}: {}", table.name, batch.place_name, batch.places[i], fault);
       if (batch.fields[io::energy_column]) table.seventh_column.push_back(row[io::energy_column]);
-      row += io::row_width(io::TableKind::particles);
     }
   };
   ProgressBar bar("Reading particles");
   for (const std::string& warning :
-       io::read_point_table(path, io::TableKind::particles, grid, add_batch, bar.progress()))
+       io::read_point_table(path, io::TableKind::particles, grid, add_batch, bar.progress(), weights.columns()))
     warn(warning);
   return table;
 }
@@ -74,6 +76,7 @@ void identify_seventh_column(ParticleTable& table, const Field& field, const Dyn
 std::vector<io::OutputColumn> traced_columns(const ParticleTable& given) {
   std::vector<io::OutputColumn> columns{{"x"}, {"y"}, {"z"}, {"vx"}, {"vy"}, {"vz"}, {"energy"}};
   if (given.has_charge_or_mass) columns.insert(columns.end(), {{"charge"}, {"mass"}});
+  for (const std::string& name : given.weight_columns) columns.push_back({name});
   return columns;
 }
 
@@ -87,6 +90,8 @@ void write_particles(ResultTable& results, const ParticleTable& given, std::span
       rows.insert(rows.end(),
                   {p.position.x, p.position.y, p.position.z, p.velocity.x, p.velocity.y, p.velocity.z, p.energy});
       if (given.has_charge_or_mass) rows.insert(rows.end(), {given.particles[i].charge, given.particles[i].mass});
+      const std::vector<double>& weights = given.particles[i].weights;
+      if (!given.weight_columns.empty()) rows.insert(rows.end(), weights.begin(), weights.end());
     }
     results.write(rows);
     progress(static_cast<double>(first) / static_cast<double>(traced.size()));

@@ -15,7 +15,7 @@ void run_precision(const Arguments& arguments) {
   if (!arguments.positionals.empty()) field = load_field(arguments);
   const lab::Precision precision = [&] {
     ProgressBar bar("Probing");
-    return measure_precision(options, field ? &field->volume : nullptr, field ? field->options.edges : Edges{},
+    return measure_precision(options, field ? &field->volume() : nullptr, field ? field->options.edges : Edges{},
                              bar.progress());
   }();
   arguments.has("json") ? print_json(to_json(precision)) : print_line(precision_text(precision));

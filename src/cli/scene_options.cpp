@@ -87,14 +87,14 @@ Source input_source(const Arguments& arguments) {
   return source_of(gather_settings(arguments.positionals.at(0), given_settings(arguments)).layers[0]);
 }
 
-LoadedField load_field(const Arguments& arguments, Use use, bool may_stream) {
+LoadedField load_field(const Arguments& arguments, FieldRequest request) {
+  request.components = arguments.has("components");
+  request.precision = parse_name<Precision>(arguments.text("precision").value_or("float"), "--precision");
   ProgressBar bar("Reading");
-  const std::string& input = arguments.positionals.at(0);
-  const Settings given = given_settings(arguments);
-  LoadedField loaded = may_stream ? load_or_stream_field(input, given, bar.progress(), use)
-                                  : splinecast::load_field(input, given, bar.progress(), use);
+  LoadedField loaded =
+      splinecast::load_field(arguments.positionals.at(0), given_settings(arguments), request, bar.progress());
   bar.progress()(1);
-  print_warnings_of(loaded.volume);
+  print_warnings_of(loaded.volume());
   return loaded;
 }
 

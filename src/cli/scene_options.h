@@ -26,7 +26,8 @@ Source input_source(const Arguments& arguments);
 void print_warnings_of(const GridInfo& grid);
 
 // These read INPUT, which may be a saved scene, with a progress bar, and print the readers' warnings.
-LoadedField load_field(const Arguments& arguments, Use use = Use::sampling, bool may_stream = false);
+// It also heeds --components and --precision.
+LoadedField load_field(const Arguments& arguments, FieldRequest request = {});
 // `aspect` is the picture's width over its height. --save-scene is left to the caller.
 LoadedScene load_scene(const Arguments& arguments, double aspect);
 

@@ -69,14 +69,15 @@ void run_trace(const Arguments& arguments) {
   const TracePlan plan = given_plan(arguments);
   const int threads = given_threads(arguments);
   check_table_output(arguments);
-  LoadedField loaded = load_field(arguments, Use::simulation, true);
-  ParticleTable given = read_particles(*arguments.text("particles"), loaded.volume);
+  LoadedField loaded = load_field(arguments, {.use = Use::simulation, .may_stream = true});
+  ParticleTable given =
+      read_particles(*arguments.text("particles"), loaded.volume(), GivenWeights(arguments, loaded.components.size()));
   const size_t count = given.particles.size();
-  const Field field = loaded.volume.is_streamed()
-                          ? Field(std::move(loaded.volume), loaded.options)
-                          : field_for_tracing(view_of(loaded.volume, loaded.options.edges, loaded.options.filter),
+  const Field field = loaded.volume().is_streamed()
+                          ? Field(std::move(loaded.volume()), loaded.options)
+                          : field_for_tracing(view_of(loaded.components, loaded.options.edges, loaded.options.filter),
                                               loaded.options, given.particles, plan.dynamics, plan.steps, threads);
-  loaded.volume = {};
+  loaded.components = {};
   if (!field.notice().empty()) warn(field.notice());
   identify_seventh_column(given, field, plan.dynamics);
 

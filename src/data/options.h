@@ -10,9 +10,15 @@ namespace splinecast {
 
 // The values of Filter, Fetch and Edge are those of kernels/core/choices.h.
 // `automatic` is resolved when a volume is opened.
-enum class Filter { automatic, cubic, log_cubic, catmull_rom, bspline, linear, nearest };
-SPLINECAST_NAMES(Filter, "auto", "cubic", "log-cubic", "catmull-rom", "bspline", "linear", "nearest")
-inline bool is_prefiltered(Filter filter) { return filter == Filter::cubic || filter == Filter::log_cubic; }
+enum class Filter { automatic, cubic, log_cubic, catmull_rom, bspline, quintic, linear, nearest };
+SPLINECAST_NAMES(Filter, "auto", "cubic", "log-cubic", "catmull-rom", "bspline", "quintic", "linear", "nearest")
+inline bool is_prefiltered(Filter filter) {
+  return filter == Filter::cubic || filter == Filter::log_cubic || filter == Filter::quintic;
+}
+
+// Of a field's coefficients and arithmetic.
+enum class Precision { float32, float64 };
+SPLINECAST_NAMES(Precision, "float", "double")
 
 // `row_texture` has no name: it is how pictures store `texture` where there is room, with four neighbours to a texel.
 enum class Fetch { automatic, hardware, texture, buffer, packed, row_texture };
@@ -60,6 +66,7 @@ struct FieldOptions {
   Filter filter = Filter::cubic;
   Edges edges{};
   DeviceSettings device;
+  Precision precision = Precision::float32;
 };
 
 // Whether the options leave the CPU no part.

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "base/words.h"
+#include "data/frame_choice.h"
 #include "data/meaning.h"
 #include "document/layer_defaults.h"
 #include "document/scene_file.h"
@@ -13,15 +14,49 @@
 namespace splinecast {
 namespace {
 
-Volume load_whole(const std::shared_ptr<VolumeSource>& file, int frame, const Progress& progress) {
-  return load_frame(*file, frame, progress);
+Volume load_one_frame(const Settings& settings, const FieldRequest& request, const Progress& progress) {
+  const auto load = [&](const std::shared_ptr<VolumeSource>& file, int frame, const Progress& part) {
+    const GridInfo& grid = file->info;
+    const size_t coefficient = request.precision == Precision::float64 ? sizeof(double) : sizeof(float);
+    const size_t with_spline = voxel_count(grid.dims) * (width_of(grid.type) + coefficient);
+    if (!request.may_stream || needs_device(applied(settings).field()) ||
+        (with_spline <= host_memory_bytes() && !is_too_large_to_hold(grid)))
+      return load_frame(*file, frame, part);
+    // Once the quantity is named, only logarithms need to know of the values.
+    const std::optional<Quantity> named = source_of(settings.layers[0]).options.quantity;
+    const bool needs_estimates =
+        !named || named_filter(settings.layers[0]).value_or(filter_for(named)) == Filter::log_cubic;
+    return needs_estimates ? stream_frame(file, frame, part) : stream_unread_frame(file, frame);
+  };
+  return read_source(source_of(settings.layers[0]), progress, load);
 }
 
-LoadedField field_of(const Settings& settings, const Progress& progress, Use use, const FrameLoader& load) {
-  LoadedField loaded{read_source(source_of(settings.layers[0]), progress, load)};
-  require_voxels(loaded.volume);
-  loaded.options = field_options(settings, loaded.volume, use);
-  return loaded;
+std::vector<Volume> load_components(const Source& source, const Progress& progress) {
+  std::shared_ptr<VolumeSource> file = open_source(source, progress.part(0, 0.3));
+  const GridInfo first = file->info;
+  ReadOptions choice = source.options;
+  if (choice.frame == 0 && choice.channel.empty() && channel_names(first).size() > 1)
+    choice.time = choice.time.value_or(0);
+  const std::vector<int> frames = about(printable(source.input), [&] { return chosen_frames(first, choice); });
+  const auto count = static_cast<double>(frames.size());
+  if (count * static_cast<double>(voxel_count(first.dims) * width_of(first.type)) > host_memory_bytes()) {
+    throw Error(fmt::format("{}: its {} components must all be in memory: raise --host-memory", first.name, count),
+                Error::Kind::out_of_memory);
+  }
+  std::vector<Volume> components;
+  for (const int frame : frames) {
+    const auto done = static_cast<double>(components.size());
+    const Progress part = progress.part(0.3 + 0.7 * done / count, 0.3 + 0.7 * (done + 1) / count);
+    if (first.frames_differ && done > 0) {
+      Source one = whole_file(source);
+      one.options.frame = frame;
+      file = open_source(one, part.part(0, 0));
+    }
+    const Volume& volume = components.emplace_back(load_frame(*file, frame, part));
+    if (volume.dims != first.dims || volume.world_from_voxel != first.world_from_voxel)
+      fail("{}: frame {} lies on another grid than the first, so they cannot be components", first.name, frame);
+  }
+  return components;
 }
 
 }  // namespace
@@ -83,24 +118,21 @@ void require_voxels(const GridInfo& grid) {
     fail("{} holds atoms alone, and no grid of values. It can be drawn, or described by `info`", grid.name);
 }
 
-LoadedField load_field(const std::string& input, const Settings& given, const Progress& progress, Use use) {
-  return field_of(gather_settings(input, given), progress, use, load_whole);
-}
-
-LoadedField load_or_stream_field(const std::string& input, const Settings& given, const Progress& progress, Use use) {
+LoadedField load_field(const std::string& input, const Settings& given, const FieldRequest& request,
+                       const Progress& progress) {
   const Settings settings = gather_settings(input, given);
-  const auto load = [&](const std::shared_ptr<VolumeSource>& file, int frame, const Progress& part) {
-    const GridInfo& grid = file->info;
-    const size_t with_spline = voxel_count(grid.dims) * (width_of(grid.type) + sizeof(float));
-    if (needs_device(applied(settings).field()) || (with_spline <= host_memory_bytes() && !is_too_large_to_hold(grid)))
-      return load_whole(file, frame, part);
-    // Once the quantity is named, only logarithms need to know of the values.
-    const std::optional<Quantity> named = source_of(settings.layers[0]).options.quantity;
-    const bool needs_estimates =
-        !named || named_filter(settings.layers[0]).value_or(filter_for(named)) == Filter::log_cubic;
-    return needs_estimates ? stream_frame(file, frame, part) : stream_unread_frame(file, frame);
-  };
-  return field_of(settings, progress, use, load);
+  LoadedField loaded;
+  if (request.components) {
+    loaded.components = load_components(source_of(settings.layers[0]), progress);
+  } else {
+    loaded.components.push_back(load_one_frame(settings, request, progress));
+  }
+  require_voxels(loaded.volume());
+  loaded.options = field_options(settings, loaded.volume(), request.use);
+  if (loaded.components.size() > 1 && loaded.options.filter == Filter::log_cubic && !named_filter(settings.layers[0]))
+    loaded.options.filter = Filter::cubic;
+  loaded.options.precision = request.precision;
+  return loaded;
 }
 
 }  // namespace splinecast

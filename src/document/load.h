@@ -8,9 +8,20 @@
 
 namespace splinecast {
 
+struct FieldRequest {
+  Use use = Use::sampling;
+  // For work on the CPU, a volume whose spline is too large to hold is then streamed.
+  bool may_stream = false;
+  // All channels of one time; or in a file with no channels, all times.
+  bool components = false;
+  Precision precision = Precision::float32;
+};
+
 struct LoadedField {
-  Volume volume;
+  std::vector<Volume> components;  // on one grid
   FieldOptions options;
+
+  Volume& volume() { return components[0]; }
 };
 
 struct LoadedScene {
@@ -24,11 +35,8 @@ struct LoadedScene {
 LoadedScene load_scene(const std::string& input, const Settings& given, double aspect, const Progress& progress = {});
 // For sampling: no look is chosen, and only the first layer is read. Warnings are in the volume. Refuses a file of
 // atoms alone.
-LoadedField load_field(const std::string& input, const Settings& given, const Progress& progress = {},
-                       Use use = Use::sampling);
-// The same, but for work on the CPU, a volume whose spline is too large to hold is streamed.
-LoadedField load_or_stream_field(const std::string& input, const Settings& given, const Progress& progress = {},
-                                 Use use = Use::sampling);
+LoadedField load_field(const std::string& input, const Settings& given, const FieldRequest& request = {},
+                       const Progress& progress = {});
 void require_voxels(const GridInfo& grid);
 
 // The three steps of load_scene, for a caller that keeps the volumes or asks questions on the way.

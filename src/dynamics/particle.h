@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glm/vec3.hpp>
+#include <vector>
 
 namespace splinecast {
 
@@ -10,6 +11,7 @@ struct Particle {
   glm::dvec3 velocity{0};
   double charge = 1;
   double mass = 1;
+  std::vector<double> weights;  // its potential is the weighted sum of the components; empty for 1 each
 };
 
 // mass * acceleration = -charge * gradient - damping * mass * velocity

@@ -11,8 +11,27 @@ const char* fault_of(const Particle& particle) {
   if (!finite(particle.position)) return "the position is not finite";
   if (!finite(particle.velocity)) return "the velocity is not finite";
   if (!std::isfinite(particle.charge)) return "the charge is not finite";
+  if (!std::ranges::all_of(particle.weights, [](double weight) { return std::isfinite(weight); }))
+    return "a weight is not finite";
   if (!(particle.mass > 0) || !std::isfinite(particle.mass)) return "the mass must be finite and above 0";
   return nullptr;
+}
+
+Coding coding_of(const GridGeometry& geometry, const Particle& particle, double* shares) {
+  thread_local std::vector<double> ones, unwanted;
+  ones.resize(geometry.components(), 1);
+  unwanted.resize(geometry.components());
+  return mixed(geometry.codings, particle.weights.empty() ? ones.data() : particle.weights.data(),
+               shares != nullptr ? shares : unwanted.data());
+}
+
+std::vector<double> checked_shares(const GridGeometry& geometry, std::span<const Particle> particles) {
+  std::vector<double> shares(particles.size() * geometry.components());
+  for (size_t i = 0; i < particles.size(); ++i) {
+    if (const char* fault = fault_of(particles[i])) fail_usage("particle {}: {}", i, fault);
+    coding_of(geometry, particles[i], &shares[i * geometry.components()]);
+  }
+  return shares;
 }
 
 ParticleUnits::ParticleUnits(const GridGeometry& geometry, const Dynamics& dynamics)
@@ -31,7 +50,7 @@ ParticleUnits::ParticleUnits(const GridGeometry& geometry, const Dynamics& dynam
   glm::dmat3 metric = geometry.voxel_from_world * glm::transpose(geometry.voxel_from_world);
   const double scale = std::max({metric[0][0], metric[1][1], metric[2][2]});
   metric /= scale;
-  pull_per_charge_over_mass_ = -geometry.coding.scale * scale * dt_ * dt_ / 2 * (decay > 0 ? lost / decay : 1);
+  pull_per_charge_over_mass_ = -scale * dt_ * dt_ / 2 * (decay > 0 ? lost / decay : 1);
 
   using host_kernels::as_vec4;
   motion_ = {as_vec4(metric[0]), as_vec4(metric[1]), as_vec4(metric[2]),
@@ -50,7 +69,8 @@ host_kernels::ParticleState ParticleUnits::state_of(const Particle& particle) co
           .cell = {at.cell, !at.inside ? PARTICLE_OUTSIDE
                             : runaway  ? PARTICLE_LOST
                                        : PARTICLE_MOVING},
-          .pull = static_cast<float>(pull_per_charge_over_mass_ * (particle.charge / particle.mass)),
+          .pull = static_cast<float>(pull_per_charge_over_mass_ * coding_of(geometry_, particle).scale *
+                                     (particle.charge / particle.mass)),
           .value = std::numeric_limits<float>::quiet_NaN(),
           .longest_stride = at.inside && runaway ? RUNAWAY_STRIDE : 0};
 }
@@ -68,7 +88,7 @@ TracedParticle ParticleUnits::traced(const Particle& start, const host_kernels::
   return {.position = start.position + geometry_.world_from_voxel * (cells + as_dvec3(state.t - first.t)),
           .velocity = velocity,
           .energy = start.mass * glm::dot(velocity, velocity) / 2 +
-                    start.charge * static_cast<double>(geometry_.coding.value(state.value)),
+                    start.charge * static_cast<double>(coding_of(geometry_, start).value(state.value)),
           .longest_stride = state.longest_stride,
           .fate = fate};
 }

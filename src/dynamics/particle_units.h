@@ -5,6 +5,11 @@
 
 namespace splinecast {
 
+// Of the potential that a particle feels, before its charge. See `mixed` for the shares.
+Coding coding_of(const GridGeometry& geometry, const Particle& particle, double* shares = nullptr);
+// Those of one particle after another. Fails as wrong usage on a particle with a fault.
+std::vector<double> checked_shares(const GridGeometry& geometry, std::span<const Particle> particles);
+
 // Converts between a user's units and the integrator's voxels and steps. This is done in double, so that SI units,
 // whose products leave the range of a float, work as well as any.
 class ParticleUnits {

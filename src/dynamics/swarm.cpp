@@ -126,7 +126,7 @@ SwarmEnergy Swarm::energy(gpu::Backend& backend) {
   glm::dvec4 sum(0);
   for (const glm::vec4& tally : tallies) sum += tally;
   if (sum.z == 0) return {};
-  const Coding& coding = state.field.geometry().coding;
+  const Coding& coding = state.field.geometry().coding();
   return {sum.x / sum.z / 2, state.charge * (coding.offset + coding.scale * sum.y / sum.z), static_cast<int>(sum.w)};
 }
 

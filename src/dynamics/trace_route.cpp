@@ -29,7 +29,7 @@ double projected_ms(const Field& field, std::span<const Particle> particles, con
 
 Field field_for_tracing(const GridView& grid, const FieldOptions& options, std::span<const Particle> particles,
                         const Dynamics& dynamics, long long steps, int threads) {
-  Field field(grid, options, {particles.size(), static_cast<double>(steps), threads});
+  Field field(grid, options, {particles.size(), static_cast<double>(steps), false, threads});
   if (field.cpu() || needs_device(options)) return field;
   const double gpu_ms = projected_ms(field, particles, dynamics, steps, threads);
   if (gpu_ms < not_worth_comparing_ms) return field;

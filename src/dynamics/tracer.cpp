@@ -16,14 +16,13 @@ namespace {
 // and long enough to hide the wait at its end.
 constexpr double sweep_ms = 50;
 constexpr double first_sweep_particle_steps = 1 << 18;
-// Far below the 65,535 iterations at which llvmpipe ends a loop.
-constexpr int most_launch_steps = 1 << 13;
 
 }  // namespace
 
 struct Tracer::State {
   ParticleUnits units;
   std::vector<Particle> start;
+  std::vector<double> shares;
   std::vector<host_kernels::ParticleState> states;
 
   const CpuSampler* cpu = nullptr;
@@ -31,7 +30,7 @@ struct Tracer::State {
   int threads = 0;
   DeviceSampler* on_device = nullptr;
   const gpu::Kernel* kernel = nullptr;
-  gpu::Buffer buffer;
+  gpu::Buffer buffer, device_shares;
 
   double sweep_steps;
   double kernel_ms = 0;
@@ -39,24 +38,28 @@ struct Tracer::State {
   State(const GridGeometry& geometry, std::vector<Particle> particles, const Dynamics& dynamics)
       : units(geometry, dynamics),
         start(std::move(particles)),
+        shares(checked_shares(geometry, start)),
         sweep_steps(first_sweep_particle_steps / static_cast<double>(start.size() + 1)) {
     states.reserve(start.size());
-    for (const Particle& particle : start) {
-      if (const char* fault = fault_of(particle)) fail_usage("particle {}: {}", states.size(), fault);
-      states.push_back(units.state_of(particle));
-    }
+    for (const Particle& particle : start) states.push_back(units.state_of(particle));
   }
 
   // Each returns the time taken. With no steps, they find the field's value at each particle.
   double sweep_on_cpu(int steps) {
     const Stopwatch clock;
     const auto move_range = [&](size_t begin, size_t end) {
+      const auto move_through = [&]<typename Source>(const Source& source) {
+        host_kernels::run_specialised(cpu ? cpu->filter() : blocks->filter(), [&](int kind) {
+          host_kernels::Integrator<Source> integrator{source};
+          const host_kernels::Motion motion = units.motion();
+          for (size_t i = begin; i < end; ++i)
+            states[i] = integrator.advance_particle(0, kind, motion, states[i], i, steps);
+        });
+      };
       BlockSpline::Cursor cursor(blocks.get());
-      host_kernels::run_specialised(cpu ? cpu->filter() : blocks->filter(), [&](int kind) {
-        const auto grid = cpu ? host_kernels::Coefficients(cpu->grid()) : host_kernels::Coefficients(cursor);
-        const host_kernels::Motion motion = units.motion();
-        for (size_t i = begin; i < end; ++i) states[i] = advance_particle(grid, kind, motion, states[i], steps);
-      });
+      if (cpu == nullptr || !cpu->needs_jets())
+        return move_through(cpu ? host_kernels::Coefficients(cpu->grid()) : host_kernels::Coefficients(cursor));
+      std::visit([&](const auto& grid) { move_through(host_kernels::jets_of(grid, shares.data())); }, cpu->any_grid());
     };
     constexpr size_t steps_per_task = 1 << 14;
     parallel_for(states.size(), steps_per_task / (steps + 1), move_range, threads);
@@ -65,9 +68,11 @@ struct Tracer::State {
 
   double sweep_on_device(int steps) {
     gpu::Backend& backend = on_device->backend();
+    std::vector<const gpu::Resource*> resources{&on_device->storage(backend), &buffer};
+    if (device_shares) resources.insert(resources.begin() + 1, &device_shares);
     run_items(backend, on_device->doubles(), *kernel,
               host_kernels::TraceParams{.motion = units.motion(), .steps = steps}, 0, static_cast<int>(states.size()),
-              {&on_device->storage(backend), &buffer}, steps + 1);
+              resources, steps + 1);
     return backend.finish().kernel_ms;
   }
 };
@@ -99,7 +104,10 @@ Tracer::Tracer(DeviceSampler& field, std::vector<Particle> particles, const Dyna
                             state.states.size(), mebibytes_of(bytes), mebibytes_of(field.spare_bytes())),
                 Error::Kind::out_of_memory);
   }
-  gpu::KernelSpec spec = field.kernel_spec("passes/trace.h", "params/particles.h", "TraceParams");
+  gpu::KernelSpec spec = field.needs_jets()
+                             ? field.jets_spec("passes/trace.h", "params/particles.h", "TraceParams", true)
+                             : field.kernel_spec("passes/trace.h", "params/particles.h", "TraceParams");
+  if (field.needs_jets()) state.device_shares = field.upload_shares(state.shares);
   spec.slots.push_back({"particles", gpu::Slot::Kind::write_buffer, "ParticleState"});
   state.kernel = &field.backend().build(spec);
   state.buffer = field.device().make_buffer(bytes);
@@ -120,8 +128,8 @@ void Tracer::advance(long long steps, const Progress& progress) {
   State& state = *state_;
   if (state.states.empty()) return;
   // Each sweep evaluates the field once more than it steps, and loads every particle's taps afresh.
-  const double fewest = state.on_device == nullptr ? 16 : 4;
-  const double most = state.on_device == nullptr ? INT_MAX / 2 : most_launch_steps;
+  const double most = state.on_device == nullptr ? INT_MAX / 2 : most_evaluations(state.on_device->geometry());
+  const double fewest = state.on_device == nullptr ? 16 : std::min(most, 4.0);
   for (long long done = 0; done < steps;) {
     const auto planned = static_cast<int>(std::clamp(state.sweep_steps, fewest, most));
     const auto now = static_cast<int>(std::min<long long>(planned, steps - done));

@@ -10,5 +10,5 @@ target_compile_definitions(splinecast_gpu PRIVATE EGL_NO_X11 VK_NO_PROTOTYPES CL
                            CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120)
 
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*.h ${PROJECT_SOURCE_DIR}/kernels/*.cl
-     ${PROJECT_SOURCE_DIR}/shaders/*.glsl)
+     ${PROJECT_SOURCE_DIR}/kernels/*.cu ${PROJECT_SOURCE_DIR}/shaders/*.glsl)
 splinecast_embed(splinecast_gpu kernel_files ${PROJECT_SOURCE_DIR} ${kernels})

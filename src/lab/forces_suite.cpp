@@ -56,13 +56,13 @@ struct ScatteredPoints {
       : samples(unit_noise(voxel_count(glm::ivec3(side)))),
         geometry(glm::ivec3(side), glm::dmat4(1), {}),
         points(unit_noise(3 * count, 2)),
-        cpu(samples, geometry, Filter::cubic) {
+        cpu({{samples}, geometry}, Filter::cubic) {
     for (float& coordinate : points) coordinate *= static_cast<float>(side - 1);
   }
 
   Result measure(const ForcesJob& job, Binning binning) const {
     gpu::Backend& backend = job.device.backend(job.api);
-    DeviceSampler field(job.device, backend, {samples, geometry}, {.fetch = job.fetch});
+    DeviceSampler field(job.device, backend, {{samples}, geometry}, {.fetch = job.fetch});
     std::vector<Sample> results(points.size() / 3);
     const gpu::Buffer in = job.device.make_buffer(gpu::bytes_of(points).size());
     const gpu::Buffer out = job.device.make_buffer(gpu::bytes_of(results).size());
@@ -110,12 +110,12 @@ struct DriftingParticles {
   }
 
   Result measure(const ForcesJob& job) const {
-    DeviceSampler field(job.device, job.device.backend(job.api), {samples, geometry}, {.fetch = job.fetch});
+    DeviceSampler field(job.device, job.device.backend(job.api), {{samples}, geometry}, {.fetch = job.fetch});
     Tracer tracer(field, particles, {.dt = 1});
     Result result = job.result("particles", std::string(name(job.fetch)), geometry, particles.size());
     result.samples = static_cast<double>(particles.size()) * steps;
 
-    const CpuSampler cpu(samples, geometry, Filter::cubic);
+    const CpuSampler cpu({{samples}, geometry}, Filter::cubic);
     Tracer check(cpu, {particles.begin(), particles.begin() + checked_items}, {.dt = 1});
     check.advance(steps);
     tracer.advance(steps);

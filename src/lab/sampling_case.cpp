@@ -53,7 +53,7 @@ const std::vector<Factor>& sampling_factors() {
       {"filter", "NAME", std::string(measured_filters) + ".",
        [](Case& it, std::string_view text) {
          it.filter = parse_name<Filter>(text, "--filter");
-         if (it.filter == Filter::automatic || it.filter == Filter::log_cubic)
+         if (it.filter == Filter::automatic || it.filter == Filter::log_cubic || it.filter == Filter::quintic)
            fail_usage("--filter: a benchmark takes {}", measured_filters);
        },
        [](const Case& it) { return std::string(name(it.filter)); }},

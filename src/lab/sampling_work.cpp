@@ -81,7 +81,7 @@ void SamplingWork::make_field(const SamplingCase& settings) {
   if (field_ && key == field_key_) return;
   field_.reset();
   const GridInfo shape{.dims = {settings.grid, settings.grid, settings.dimensions == 2 ? 1 : settings.grid}};
-  field_.emplace(unit_noise(voxel_count(shape.dims)), GridGeometry(shape, {}), settings.filter);
+  field_.emplace(GridView{{unit_noise(voxel_count(shape.dims))}, GridGeometry(shape, {})}, settings.filter);
   field_key_ = key;
 }
 

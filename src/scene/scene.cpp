@@ -17,6 +17,7 @@ void validate(const Scene& scene) {
   if (!has_usable_up(camera)) fail_usage("up lies along the view, from the eye to the target; give another up");
   check_layer_count(scene.layers.size());
   for (const Layer& layer : scene.layers) {
+    if (layer.filter == Filter::quintic) fail_usage("filter: quintic is for sampling and particles; draw with cubic");
     about("transfer", [&] { check_knots(layer.transfer.knots); });
     if (layer.colour_by && *layer.colour_by >= std::ssize(scene.layers))
       fail_usage("colour-by: there is no layer {}", *layer.colour_by);

@@ -14,7 +14,8 @@ void add_field_settings(TableBuilder& table) {
       "filter", choices<Filter>(), LAYER_FIELD(filter),
       "auto, the default, is cubic, but nearest for labels and log-cubic for all-electron densities. cubic "
       "passes through the samples and is C2. log-cubic does so for their logarithm, and stays positive. "
-      "catmull-rom passes through them, is C1 and stays local. bspline smooths and never overshoots.");
+      "catmull-rom passes through them, is C1 and stays local. bspline smooths and never overshoots. quintic "
+      "passes through them and is C4, but is not for pictures.");
   table.add("fetch", choices<Fetch>(), DEVICE_FIELD(fetch),
             "How the device reads the grid. auto, the default, is the fastest here. hardware uses the texture unit's "
             "coarse weights. The others are exact. packed takes four times the memory.");

@@ -59,7 +59,9 @@ const Setting& setting(std::string_view name) {
     if (each.per_layer) names.push_back(overlay_option(each.key));
   }
   const std::vector<std::string_view> views(names.begin(), names.end());
-  fail_usage("unknown key {}; the nearest known one is \"{}\"", excerpt(name), nearest_name(views, name));
+  const std::string_view nearest = nearest_name(views, name, true);
+  fail_usage("unknown key {}{}", excerpt(name),
+             nearest.empty() ? "" : fmt::format("; the nearest known one is \"{}\"", nearest));
 }
 
 std::string text_of(const SettingMap& settings, std::string_view key) {

@@ -6,23 +6,29 @@
 #include "platform/host_memory.h"
 #include "platform/parallel.h"
 #include "spline/cpu_sampler.h"
+#include "spline/line_bundles.h"
 
 namespace splinecast {
 namespace {
 
 constexpr int sampled_block_side = 64;
-// The prefilter's reach falls by 0.27 a voxel, so what lies beyond 14 is lost in a float's rounding.
-constexpr int prefilter_halo = 14 + grid_padding;
-// A block with its halo, as doubles and as a spline.
-constexpr size_t bytes_for_a_block = 12 << 20;
+
+// Beyond this many voxels, what the prefilter carries is lost in rounding.
+int halo_of(Filter filter, Precision precision) {
+  const auto kind = static_cast<int>(filter);
+  const int reach = precision == Precision::float64 ? line_bundles::Prefilter<double>().pole_of(kind, 0).reach
+                                                    : line_bundles::Prefilter<float>().pole_of(kind, 0).reach;
+  return reach + padding_of(filter);
+}
 
 }  // namespace
 
-BlockSampler::BlockSampler(const Volume& volume, Filter filter, Edges edges)
+BlockSampler::BlockSampler(const Volume& volume, Filter filter, Edges edges, Precision precision)
     : volume_(volume),
       filter_(filter),
+      precision_(precision),
       geometry_(volume, edges),
-      halo_(is_prefiltered(filter) || may_have_holes(volume) ? prefilter_halo : 2 * grid_padding) {
+      halo_(is_prefiltered(filter) || may_have_holes(volume) ? halo_of(filter, precision) : 2 * grid_padding) {
   // What stands in for 0 must not change from one block to the next.
   if (filter == Filter::log_cubic && volume.preview) coding_ = coding_for(volume, filter);
 }
@@ -84,14 +90,20 @@ size_t BlockSampler::sample_near(const Points& points, std::span<Place> places, 
     return outside;
   }
   const Volume part = part_of(region);
-  const GridView view = view_of(part, geometry_.edges, coding_ ? *coding_ : coding_for(part, filter_));
-  const CpuSampler sampler(view.samples, view.geometry, filter_);
+  const CpuSampler sampler(view_of(part, geometry_.edges, coding_ ? *coding_ : coding_for(part, filter_)), filter_,
+                           precision_);
   std::vector<glm::dvec3> voxels;
   voxels.reserve(places.size());
   for (const Place& place : places) voxels.push_back(voxel_of(points, place.point) - glm::dvec3(region.low));
   std::vector<WideSample> samples(places.size());
-  const size_t outside = sampler.sample(Points(voxels, Coordinates::index), {.wide = samples.data()}, 1);
-  for (size_t i = 0; i < places.size(); ++i) sink.put(places[i].point, samples[i]);
+  std::vector<glm::dmat3> hessians(sink.wants_hessians() ? places.size() : 0);
+  const SampleSink near{.doubles = {.hessians = hessians.empty() ? nullptr : hessians.data()}, .wide = samples.data()};
+  const size_t outside = sampler.sample(Points(voxels, Coordinates::index), near, 1);
+  for (size_t i = 0; i < places.size(); ++i) {
+    const double weight = points.weights != nullptr ? points.weights[places[i].point] : 1;
+    sink.put(places[i].point, {samples[i].gradient * weight, samples[i].value * weight});
+    if (!hessians.empty()) sink.put_hessian(places[i].point, hessians[i] * weight);
+  }
   return outside;
 }
 
@@ -106,7 +118,7 @@ size_t BlockSampler::sample(const Points& points, const SampleSink& sink, int th
       const glm::u64vec3 block = glm::ivec3(voxel) / sampled_block_side;
       places.push_back({(block.z * blocks.y + block.y) * blocks.x + block.x, i});
     } else {
-      sink.put(i, {glm::dvec3(NAN), NAN});
+      sink.put_missing(i);
     }
   }
   std::ranges::sort(places, {}, &Place::block);
@@ -115,6 +127,8 @@ size_t BlockSampler::sample(const Points& points, const SampleSink& sink, int th
     groups.emplace_back(first, std::ranges::upper_bound(first, places.end(), first->block, {}, &Place::block));
 
   std::atomic<size_t> outside = points.count - places.size();
+  // A block with its halo, as doubles and as a spline.
+  const size_t bytes_for_a_block = 16 * voxel_count(glm::ivec3(sampled_block_side + 2 * halo_));
   const size_t room = std::max<size_t>(host_memory_bytes() / 4 / bytes_for_a_block, 1);
   parallel_parts(
       groups.size(), progress,

@@ -10,13 +10,14 @@ namespace splinecast {
 // points. Several threads may sample at once. The volume must outlive it.
 class BlockSampler {
  public:
-  BlockSampler(const Volume& volume, Filter filter, Edges edges);
+  BlockSampler(const Volume& volume, Filter filter, Edges edges, Precision precision = Precision::float32);
 
   // Returns how many points lay outside the box. `threads` is a limit; 0 for one per core.
   size_t sample(const Points& points, const SampleSink& sink, int threads = 0, const Progress& progress = {}) const;
 
   const GridGeometry& geometry() const { return geometry_; }
   Filter filter() const { return filter_; }
+  Precision precision() const { return precision_; }
   const std::shared_ptr<BlockCache>& cache() const { return cache_; }
 
   // The samples that the spline in these cells depends on. They end at walls, and go on past a periodic grid's faces.
@@ -36,6 +37,7 @@ class BlockSampler {
 
   const Volume& volume_;
   Filter filter_;
+  Precision precision_;
   GridGeometry geometry_;
   int halo_;
   std::optional<Coding> coding_;                              // where all parts must share one

@@ -6,7 +6,9 @@ namespace splinecast {
 
 BlockSpline::BlockSpline(const BlockSampler& sampler)
     : sampler_(&sampler), geometry_(sampler.geometry()), cache_(sampler.cache()) {
-  geometry_.coding = sampler.shared_coding();
+  if (sampler.filter() == Filter::quintic || sampler.precision() != Precision::float32)
+    fail("with quintic splines or doubles, particles need the whole volume in memory: raise --host-memory");
+  geometry_.codings = {sampler.shared_coding()};
 }
 
 Block BlockSpline::make_block(glm::ivec3 place) const {
@@ -14,7 +16,7 @@ Block BlockSpline::make_block(glm::ivec3 place) const {
   const Region region = sampler_->surroundings({first_cell, glm::min(first_cell + block_cells, geometry_.dims)});
   const Volume part = sampler_->part_of(region);
   const SplineGrid grid =
-      make_spline_grid({part.view(), part.statistics, geometry_.coding}, part.dims, filter(), geometry_.edges);
+      make_spline_grid({part.view(), part.statistics, geometry_.coding()}, part.dims, filter(), geometry_.edges);
   const uint32_t kept_bits = grid.has_holes ? ~0U : ~1U;
   return block_from(glm::ivec3(block_taps), [&](glm::ivec3 tap) {
     const glm::ivec3 at = glm::min(first_cell - 1 + tap - region.low + grid_padding, grid.size - 1);

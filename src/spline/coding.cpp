@@ -16,13 +16,13 @@ double Coding::code(Exact value) const {
   return next == labels->begin() ? -1 : index - static_cast<double>((*next - value) / (*next - next[-1]));
 }
 
-Exact Coding::value(float code) const {
+Exact Coding::value(double code) const {
   return labels && !std::isnan(code) ? (*labels)[std::lround(code)] : Exact{offset + scale * code};
 }
 
-float Coding::sample(double value) const {
+double Coding::sample(double value) const {
   const double linear = labels && !std::isnan(value) ? code(value) : (value - offset) / scale;
-  return static_cast<float>(least > 0 && !std::isnan(value) ? std::log2(std::max(linear, least)) : linear);
+  return least > 0 && !std::isnan(value) ? std::log2(std::max(linear, least)) : linear;
 }
 
 Coding linear_coding(const VoxelView& voxels, const Statistics& statistics, Filter filter) {
@@ -66,16 +66,16 @@ SampleRows::SampleRows(const VoxelView& voxels, const Statistics& statistics, co
   if (holes) fill_range = Interval{coding.sample(statistics.min), coding.sample(statistics.max)};
   const bool as_stored = voxels.type == ScalarType::float32 && voxels.strides.x == sizeof(float) &&
                          voxels.scale == Scale() && !holes && coding.is_plain() && coding.least == 0;
-  read = [=](size_t row, std::span<float> samples) {
+  const auto read_row = [=]<typename T>(size_t row, std::span<T> samples) {
     glm::ivec3 voxel = voxels.start_of(row);
-    if (as_stored) {
+    if (as_stored && std::is_same_v<T, float>) {
       std::memcpy(samples.data(), voxels.address(voxel), samples.size_bytes());
     } else if (coding.labels) {
       for (Exact last = NAN; voxel.x < voxels.dims.x; ++voxel.x) {
         const Exact label = voxels.exact_at(voxel);
         samples[voxel.x] = label == last       ? samples[voxel.x - 1]
                            : std::isnan(label) ? NAN
-                                               : static_cast<float>(coding.code(label));
+                                               : static_cast<T>(coding.code(label));
         last = label;
       }
     } else {
@@ -89,6 +89,8 @@ SampleRows::SampleRows(const VoxelView& voxels, const Statistics& statistics, co
       }
     }
   };
+  read = read_row;
+  read_doubles = read_row;
 }
 
 }  // namespace splinecast

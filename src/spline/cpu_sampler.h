@@ -1,5 +1,6 @@
 #pragma once
 
+#include <variant>
 #include <vector>
 
 #include "spline/grid_geometry.h"
@@ -12,27 +13,30 @@ namespace splinecast {
 // sampled from several threads at once.
 class CpuSampler {
  public:
-  CpuSampler(const Volume& volume, Filter filter, Edges edges);
-  CpuSampler(const SampleRows& samples, const GridGeometry& geometry, Filter filter);
+  using AnyGrid = std::variant<SplineGridOf<float>, SplineGridOf<double>>;
 
-  // Batches are several times faster for each point.
+  CpuSampler(const GridView& grid, Filter filter, Precision precision = Precision::float32);
+  CpuSampler(const Volume& volume, Filter filter, Edges edges) : CpuSampler(view_of(volume, edges, filter), filter) {}
+
+  // These two are for one component. Batches are several times faster for each point.
   Sample at(glm::dvec3 point, Coordinates coordinates = Coordinates::world) const;
-  // `threads` is a limit; 0 for one per core.
   std::vector<Sample> sample(std::span<const glm::dvec3> points, Coordinates coordinates = Coordinates::world,
                              int threads = 0) const;
-  // Returns how many points lay outside the box.
+  // Returns how many points lay outside the box. `threads` is a limit; 0 for one per core.
   size_t sample(const Points& points, const SampleSink& sink, int threads = 0) const;
 
   const GridGeometry& geometry() const { return geometry_; }
-  const SplineGrid& grid() const { return grid_; }
+  const AnyGrid& any_grid() const { return grid_; }
+  // Only of floats.
+  const SplineGrid& grid() const { return std::get<SplineGrid>(grid_); }
   Filter filter() const { return filter_; }
+  // Whether particles need core/jet.h, because a cell's taps are not 64 floats.
+  bool needs_jets() const { return filter_ == Filter::quintic || geometry_.components() > 1 || grid_.index() != 0; }
 
  private:
-  CpuSampler(const GridView& grid, Filter filter) : CpuSampler(grid.samples, grid.geometry, filter) {}
-
   GridGeometry geometry_;
   Filter filter_;
-  SplineGrid grid_;
+  AnyGrid grid_;
 };
 
 }  // namespace splinecast

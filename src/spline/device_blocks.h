@@ -20,6 +20,14 @@ template <>
 inline constexpr size_t leading_reals<host_kernels::ParticleState> = offsetof(host_kernels::ParticleState, cell) /
                                                                      sizeof(double);
 
+template <>
+inline constexpr size_t leading_reals<host_kernels::Jets<float>::RelaxParams> =
+    leading_reals<host_kernels::PointParams>;
+template <>
+inline constexpr size_t leading_reals<host_kernels::Jets<float>::Probe> = 4;
+template <>
+inline constexpr size_t leading_reals<host_kernels::Jets<float>::Stop> = 4;
+
 template <typename Block>
 constexpr size_t device_bytes(bool doubles) {
   return sizeof(Block) - (doubles ? 0 : leading_reals<Block> * (sizeof(double) - sizeof(float)));
@@ -69,6 +77,11 @@ inline double mebibytes_of(size_t bytes) { return static_cast<double>(bytes) / (
 // Items in one launch: brief on any GPU, and within OpenGL's 65,535 work-groups.
 constexpr int launch_items = 1 << 22;
 constexpr int force_group_items = 128;
+
+// Of the field, by one item in one launch: below the 65,535 iterations at which llvmpipe ends all loops.
+inline int most_evaluations(const GridGeometry& geometry) {
+  return std::max(static_cast<int>((1 << 13) / (geometry.components() + 1)), 1);
+}
 
 // Runs the items from `first` to `end`, which the kernel finds in the members of `params` with those names.
 // `cost` is as in Backend::run.

@@ -74,6 +74,15 @@ DeviceGrid::DeviceGrid(gpu::Device& device, gpu::Backend& backend, const SampleR
   }
 }
 
+DeviceGrid::DeviceGrid(gpu::Device& device, gpu::Backend& backend, const SplineGrid& grid, Filter filter)
+    : device_(&device),
+      size_(grid.size),
+      filter_(filter),
+      has_holes_(grid.has_holes),
+      plain_(device.make_buffer(gpu::bytes_of(grid.coefficients).size())) {
+  backend.write(plain_, gpu::bytes_of(grid.coefficients));
+}
+
 const gpu::Resource& DeviceGrid::storage(gpu::Backend& backend, Fetch fetch) {
   return stack_.storage(*device_, backend, std::array{as_member()}, fetch);
 }
@@ -87,10 +96,14 @@ void add_sampler(gpu::KernelSpec& spec, Filter filter, Fetch fetch, bool has_hol
   spec.defines["HOLES"] = has_holes;
 }
 
-bool compatible(Filter filter, Fetch fetch) { return filter != Filter::catmull_rom || fetch != Fetch::hardware; }
+bool compatible(Filter filter, Fetch fetch) {
+  if (filter == Filter::quintic) return fetch == Fetch::automatic || fetch == Fetch::buffer;
+  return filter != Filter::catmull_rom || fetch != Fetch::hardware;
+}
 
 void require_compatible(Filter filter, Fetch fetch) {
   if (compatible(filter, fetch)) return;
+  if (filter == Filter::quintic) fail_usage("--filter quintic needs --fetch buffer");
   fail_usage(
       "--fetch hardware cannot serve --filter catmull-rom, whose weights change sign; "
       "use --fetch texture, buffer or packed");

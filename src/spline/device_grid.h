@@ -11,6 +11,8 @@ class DeviceGrid {
   // Pads and prefilters on the device.
   DeviceGrid(gpu::Device& device, gpu::Backend& backend, const SampleRows& samples, glm::ivec3 dims, Filter filter,
              Edges edges);
+  // Coefficients that the host has made. Of several components or of a quintic, only the plain buffer can be had.
+  DeviceGrid(gpu::Device& device, gpu::Backend& backend, const SplineGrid& grid, Filter filter);
 
   glm::ivec3 size() const { return size_; }  // padded
   Filter filter() const { return filter_; }
@@ -20,6 +22,7 @@ class DeviceGrid {
   const gpu::Resource& storage(gpu::Backend& backend, Fetch fetch);
   // Frees the storage of other fetches, but for the plain buffer.
   void keep_only(Fetch fetch) { stack_.keep_only(fetch); }
+  const gpu::Buffer& plain() const { return plain_; }
   GridStack::Member as_member() const { return {&plain_, size_, filter_, has_holes_}; }
 
  private:

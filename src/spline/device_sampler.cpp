@@ -9,7 +9,6 @@ namespace splinecast {
 namespace {
 
 constexpr size_t most_batch_points = 1 << 20;
-constexpr size_t batch_bytes_per_point = sizeof(glm::dvec3) + sizeof(Sample);
 // Points that are binned together. The more, the more often each tap is used while it is in the cache.
 constexpr size_t most_binned_points = 1 << 24;
 
@@ -18,8 +17,9 @@ host_kernels::Location locate_on_host(const host_kernels::Placement& placement, 
 }
 
 host_kernels::PointParams point_params(const GridGeometry& geometry, Coordinates coordinates, const Coding& coding) {
+  const auto to_world = host_kernels::world_gradient_of<float>(geometry);
   return {.placement = host_kernels::placement_of(geometry, coordinates),
-          .world_gradient = host_kernels::world_gradient_of(geometry),
+          .world_gradient = {to_world.by_x, to_world.by_y, to_world.by_z},
           .size = {geometry.padded_size(), 0},
           .value_scale = static_cast<float>(coding.scale),
           .value_offset = static_cast<float>(coding.offset)};
@@ -72,7 +72,11 @@ DeviceSampler::DeviceSampler(gpu::Device& device, gpu::Backend& backend, const G
       backend_(&backend),
       geometry_(grid.geometry),
       options_(options),
-      grid_(device, backend, grid.samples, geometry_.dims, options.filter, geometry_.edges) {
+      grid_(needs_jets()
+                ? DeviceGrid(device, backend,
+                             make_spline_grid<float>(grid.components, geometry_.dims, options.filter, geometry_.edges),
+                             options.filter)
+                : DeviceGrid(device, backend, grid.components[0], geometry_.dims, options.filter, geometry_.edges)) {
   options_.use_doubles = options.use_doubles && backend.info().doubles;
   storage(backend);
 }
@@ -81,12 +85,31 @@ gpu::KernelSpec DeviceSampler::kernel_spec(std::string file, std::string header,
   gpu::KernelSpec spec{.file = std::move(file),
                        .header = std::move(header),
                        .params_type = std::move(params_type),
-                       .defines = {{"DOUBLES", doubles()}},
+                       .defines = {{"DOUBLES", doubles()}, {"JETS", 0}},
                        .group = {force_group_items, 1, 1}};
   // The two differ only in their coefficients, so they share their kernels.
   add_sampler(spec, options_.filter == Filter::bspline ? Filter::cubic : options_.filter, options_.fetch,
               grid_.has_holes());
   return spec;
+}
+
+gpu::KernelSpec DeviceSampler::jets_spec(std::string file, std::string header, std::string params_type,
+                                         bool mixes) const {
+  gpu::KernelSpec spec = kernel_spec(std::move(file), std::move(header), std::move(params_type));
+  spec.slots = {reading("grid", "float")};
+  if (mixes) spec.slots.push_back(reading("shares", "float"));
+  spec.defines["FETCH"] = FETCH_BUFFER;
+  spec.defines["JETS"] = mixes;
+  spec.defines["COMPONENTS"] = static_cast<int>(geometry_.components());
+  return spec;
+}
+
+gpu::Buffer DeviceSampler::upload_shares(std::span<const double> shares) const {
+  if (shares.size() > INT_MAX) fail("{} weights are too many for a device", shares.size());
+  const std::vector<float> narrow(shares.begin(), shares.end());
+  gpu::Buffer buffer = device_->make_buffer(gpu::bytes_of(narrow).size());
+  backend_->write(buffer, gpu::bytes_of(narrow));
+  return buffer;
 }
 
 void DeviceSampler::upload(const Points& points) {
@@ -107,26 +130,60 @@ void DeviceSampler::upload(const Points& points) {
 }
 
 size_t DeviceSampler::sample(const Points& points, const SampleSink& sink) {
-  const size_t batch = std::clamp<size_t>(options_.spare_bytes / batch_bytes_per_point, 1, most_batch_points);
+  const size_t components = geometry_.components();
+  const bool mixes = points.weights != nullptr;
+  const size_t each = mixes ? 1 : components;            // results for a point
+  const size_t columns = sink.wants_hessians() ? 4 : 1;  // in a result
+  const size_t point_bytes = sizeof(glm::dvec3) + each * columns * sizeof(Sample) + components * sizeof(float);
+  const size_t batch = std::clamp<size_t>(options_.spare_bytes / point_bytes, 1, most_batch_points / components + 1);
   const int form = !doubles() ? POINTS_LOCATED : points.doubles != nullptr ? POINTS_DOUBLE : POINTS_FLOAT;
   const host_kernels::Placement placement = host_kernels::placement_of(geometry_, points.coordinates);
-  const Coding* coding = sink.decoder(geometry_.coding);
   std::vector<Sample> results;
   size_t outside = 0;
   for (size_t first = 0; first < points.count; first += batch) {
     const Points some = points.part(first, std::min(batch, points.count - first));
     upload(some);
-    device_->reserve(results_, some.count * sizeof(Sample));
-    // Crossing the bus takes longer than sampling in any order does.
-    queue({&points_, some.count, form == POINTS_DOUBLE, some.coordinates}, form, results_, Binning::never, {});
-    results.resize(some.count);
+    std::vector<Coding> sums(mixes ? some.count : 0);
+    std::vector<double> shares(sums.size() * components);
+    for (size_t i = 0; i < sums.size(); ++i)
+      sums[i] = mixed(geometry_.codings, points.weights + (first + i) * components, &shares[i * components]);
+    const gpu::Buffer device_shares = mixes ? upload_shares(shares) : gpu::Buffer();
+
+    results.resize(some.count * each * columns);
+    device_->reserve(results_, gpu::bytes_of(results).size());
+    const DevicePoints uploaded{&points_, some.count, form == POINTS_DOUBLE, some.coordinates};
+    if (mixes || columns > 1) {
+      queue_jets(uploaded, form, results_, device_shares, columns > 1, {});
+    } else {
+      // Crossing the bus takes longer than sampling in any order does.
+      queue(uploaded, form, results_, Binning::never, {});
+    }
     backend_->read(results_, gpu::writable_bytes_of(results));
-    for (size_t i = 0; i < some.count; ++i) {
-      sink.put(first + i, results[i], coding);
-      if (std::isnan(results[i].value) && !locate_on_host(placement, some[i]).inside) ++outside;
+
+    for (size_t i = 0; i < some.count * each; ++i) {
+      const Sample* result = &results[i * columns];
+      const Coding& coding = mixes ? sums[i] : geometry_.codings[i % each];
+      sink.put(first * each + i, result->gradient, result->value, coding);
+      if (columns > 1) {
+        sink.put_hessian(first * each + i,
+                         glm::dmat3(result[1].gradient, result[2].gradient, result[3].gradient) * coding.scale);
+      }
+      if (std::isnan(result->value) && i % each == 0 && !locate_on_host(placement, some[i / each]).inside) ++outside;
     }
   }
   return outside;
+}
+
+void DeviceSampler::queue_jets(const DevicePoints& points, int form, const gpu::Buffer& results,
+                               const gpu::Buffer& shares, bool hessians, const Coding& coding) {
+  gpu::KernelSpec spec = jets_spec("passes/sample_jets.h", "params/points.h", "PointParams", static_cast<bool>(shares));
+  add_point_input(spec, form);
+  spec.slots.push_back(writing("results", "vec4"));
+  spec.defines["HESSIAN"] = hessians;
+  std::vector<const gpu::Resource*> resources{&plain(), points.buffer, &results};
+  if (shares) resources.insert(resources.begin() + 1, &shares);
+  run_items(*backend_, doubles(), backend_->build(spec), point_params(geometry_, points.coordinates, coding), 0,
+            static_cast<int>(points.count), resources);
 }
 
 void DeviceSampler::sample(const DevicePoints& points, const gpu::Buffer& results, Binning binning) {
@@ -134,6 +191,7 @@ void DeviceSampler::sample(const DevicePoints& points, const gpu::Buffer& result
     fail_usage("{} points are too many for one call; the limit is {}", points.count, INT_MAX / 3);
   if (points.doubles && !doubles())
     fail_usage("{} has no double precision: give the points as floats", backend_->info().name);
+  if (geometry_.components() > 1) fail_usage("points in your own buffers need a field of one component");
   if (points.count == 0) return;
   if (points.buffer->bytes() < points.count * (points.doubles ? sizeof(glm::dvec3) : sizeof(glm::vec3))) {
     fail_usage("a buffer of {} bytes is too small for {} points", points.buffer->bytes(), points.count);
@@ -141,7 +199,7 @@ void DeviceSampler::sample(const DevicePoints& points, const gpu::Buffer& result
   if (results.bytes() < points.count * sizeof(Sample)) {
     fail_usage("a buffer of {} bytes is too small for {} results", results.bytes(), points.count);
   }
-  queue(points, points.doubles ? POINTS_DOUBLE : POINTS_FLOAT, results, binning, geometry_.coding);
+  queue(points, points.doubles ? POINTS_DOUBLE : POINTS_FLOAT, results, binning, geometry_.coding());
 }
 
 std::optional<DeviceSampler::Bins> DeviceSampler::plan_bins(size_t points, Binning binning) const {
@@ -168,6 +226,7 @@ std::optional<DeviceSampler::Bins> DeviceSampler::plan_bins(size_t points, Binni
 
 void DeviceSampler::queue(const DevicePoints& points, int form, const gpu::Buffer& results, Binning binning,
                           const Coding& coding) {
+  if (needs_jets()) return queue_jets(points, form, results, {}, false, coding);
   if (const std::optional<Bins> bins = plan_bins(std::min(points.count, most_binned_points), binning)) {
     return queue_binned(points, form, results, *bins, coding);
   }

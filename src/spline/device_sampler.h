@@ -31,12 +31,19 @@ class DeviceSampler {
 
   // Through the device, a batch at a time. Returns how many points lay outside the box.
   size_t sample(const Points& points, const SampleSink& sink);
-  // Queues work that writes a Sample for each point. Without doubles, positions reach their cells in float.
+  // Queues work that writes a Sample for each point of one component. Without doubles, positions reach their cells in
+  // float.
   void sample(const DevicePoints& points, const gpu::Buffer& results, Binning binning = Binning::automatic);
 
   // For other kernels on this field. The spec has the slot `grid`, which takes `storage`.
   gpu::KernelSpec kernel_spec(std::string file, std::string header, std::string params_type) const;
   const gpu::Resource& storage(gpu::Backend& backend) { return grid_.storage(backend, options_.fetch); }
+  // The same for kernels that use core/jet.h. Their `grid` takes `plain`, and if they mix, `shares` follows it.
+  gpu::KernelSpec jets_spec(std::string file, std::string header, std::string params_type, bool mixes) const;
+  const gpu::Buffer& plain() const { return grid_.plain(); }
+  gpu::Buffer upload_shares(std::span<const double> shares) const;
+  // Whether only those kernels can read this field.
+  bool needs_jets() const { return options_.filter == Filter::quintic || geometry_.components() > 1; }
 
   gpu::Device& device() const { return *device_; }
   gpu::Backend& backend() const { return *backend_; }
@@ -54,6 +61,9 @@ class DeviceSampler {
   void upload(const Points& points);
   // `coding` is undone by the kernel.
   void queue(const DevicePoints& points, int form, const gpu::Buffer& results, Binning binning, const Coding& coding);
+  // `shares` is empty for a result for each component.
+  void queue_jets(const DevicePoints& points, int form, const gpu::Buffer& results, const gpu::Buffer& shares,
+                  bool hessians, const Coding& coding);
   std::optional<Bins> plan_bins(size_t points, Binning binning) const;
   void queue_binned(const DevicePoints& points, int form, const gpu::Buffer& results, const Bins& bins,
                     const Coding& coding);

@@ -9,23 +9,27 @@
 
 namespace splinecast {
 
-CoefficientArray::CoefficientArray(const Volume& volume, Filter filter, Fetch fetch, Edges edges) {
+CoefficientArray::CoefficientArray(std::span<const Volume> components, Filter filter, Fetch fetch, Edges edges) {
   require_compatible(filter, fetch);
+  if (components.size() > 1 && fetch != Fetch::buffer) fail_usage("several components need --fetch buffer");
   // The sampler's fastest axis is the volume's z: see kernels/core/exported.h.
-  const VoxelView turned = volume.view().transposed({2, 1, 0});
-  const glm::ivec3 size = turned.dims + 2 * grid_padding;
-  if (voxel_count(fetch == Fetch::packed ? packed_size(size) : size) > INT_MAX) {
-    fail("{}: the grid is too large for the exported sampler, whose indices have 32 bits", volume.name);
+  const glm::ivec3 dims(components[0].dims.z, components[0].dims.y, components[0].dims.x);
+  const glm::ivec3 size = dims + 2 * padding_of(filter);
+  if (voxel_count(fetch == Fetch::packed ? packed_size(size) : size) * components.size() > INT_MAX) {
+    fail("{}: the grid is too large for the exported sampler, whose indices have 32 bits", components[0].name);
   }
-  const double largest = std::max(-volume.statistics.min, volume.statistics.max);
-  if (largest > 1e36 || (largest > 0 && largest < 1e-30)) {
-    fail("{}: the exported sampler has floats, which do not hold values of the size {:g}", volume.name, largest);
+  GridView view{{}, {dims, glm::dmat4(1), {edges[2], edges[1], edges[0]}}};
+  for (const Volume& volume : components) {
+    const double largest = std::max(-volume.statistics.min, volume.statistics.max);
+    if (largest > 1e36 || (largest > 0 && largest < 1e-30)) {
+      fail("{}: the exported sampler has floats, which do not hold values of the size {:g}", volume.name, largest);
+    }
+    // The header knows of no offset or scale.
+    const VoxelView turned = volume.view().transposed({2, 1, 0});
+    const Coding fitted = linear_coding(turned, volume.statistics, filter);
+    view.add(turned, volume.statistics, {.least = fitted.least * fitted.scale});
   }
-  // The header knows of no offset or scale.
-  const Coding fitted = linear_coding(turned, volume.statistics, filter);
-  const Coding plain_coding{.least = fitted.least * fitted.scale};
-  SplineGrid grid =
-      make_spline_grid({turned, volume.statistics, plain_coding}, turned.dims, filter, {edges[2], edges[1], edges[0]});
+  SplineGrid grid = make_spline_grid<float>(view.components, dims, filter, view.geometry.edges);
   if (std::exchange(grid.has_holes, false)) {
     for (float& coefficient : grid.coefficients) {
       if (host_kernels::has_mark(coefficient)) coefficient = NAN;

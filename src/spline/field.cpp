@@ -8,12 +8,12 @@ namespace splinecast {
 namespace {
 
 // By rough rates, in seconds. Points that the host holds never qualify: the bus is no faster than the CPU's sampler.
-bool worth_starting_a_driver(const Workload& work) {
+bool worth_starting_a_driver(const Workload& work, const FieldOptions& options) {
   constexpr double driver_start = 1;
   constexpr double cpu_step = 8e-8;
   constexpr double gpu_step = 5e-10;
   constexpr double gpu_lone_step = 4e-7;  // one item on its own is slow
-  if (work.particles == 0) return false;
+  if (work.particles == 0 || options.precision == Precision::float64) return false;
   const auto particles = static_cast<double>(work.particles);
   const int cores = work.threads > 0 ? std::min(work.threads, usable_cores()) : usable_cores();
   const double on_cpu = work.steps * cpu_step * std::ceil(particles / cores);
@@ -42,15 +42,20 @@ std::unique_ptr<gpu::Device> open_best_api(const FieldOptions& options, bool gpu
   return software;
 }
 
-void require_a_route(const FieldOptions& options) {
+void require_a_route(const FieldOptions& options, size_t components, bool on_device) {
   require_compatible(options.filter, options.device.fetch);
+  if (on_device && options.precision == Precision::float64)
+    fail_usage("precision double is for the back end `cpu`; OpenGL and OpenCL sample floats");
+  if (components > 1 && options.device.fetch != Fetch::automatic && options.device.fetch != Fetch::buffer)
+    fail_usage("a field of several components needs the fetch `buffer`");
   if (options.device.backend == BackendChoice::cpu && options.device.fetch == Fetch::hardware) {
     fail_usage("the fetch `hardware` needs a texture unit, and the back end `cpu` has none: choose `gl` or `cl`");
   }
 }
 
-std::vector<Fetch> fetches_to_try(const FieldOptions& options, const gpu::DeviceInfo& info) {
+std::vector<Fetch> fetches_to_try(const FieldOptions& options, const gpu::DeviceInfo& info, bool needs_jets) {
   if (options.device.fetch != Fetch::automatic) return {options.device.fetch};
+  if (needs_jets) return {Fetch::buffer};
   if (info.software || options.filter >= Filter::linear) return {Fetch::buffer, Fetch::texture};
   return {Fetch::packed, Fetch::buffer, Fetch::texture};
 }
@@ -58,11 +63,11 @@ std::vector<Fetch> fetches_to_try(const FieldOptions& options, const gpu::Device
 }  // namespace
 
 Field::Field(const GridView& grid, const FieldOptions& options, const Workload& work) {
-  require_a_route(options);
+  require_a_route(options, grid.components.size(), needs_device(options));
   if (needs_device(options)) {
     device_ = open_best_api(options, false);
     place_on(device_->backend(options.device.backend), grid, options, work);
-  } else if (options.device.backend == BackendChoice::automatic && worth_starting_a_driver(work)) {
+  } else if (options.device.backend == BackendChoice::automatic && worth_starting_a_driver(work, options)) {
     try {
       device_ = open_best_api(options, true);
       if (device_) place_on(device_->backend(options.device.backend), grid, options, work);
@@ -71,30 +76,32 @@ Field::Field(const GridView& grid, const FieldOptions& options, const Workload& 
       notice_ = fmt::format("running on the CPU: {}", error.what());
     }
   }
-  if (!on_device_) cpu_ = std::make_unique<CpuSampler>(grid.samples, grid.geometry, options.filter);
+  if (!on_device_) cpu_ = std::make_unique<CpuSampler>(grid, options.filter, options.precision);
 }
 
 Field::Field(const GridView& grid, const FieldOptions& options, std::unique_ptr<gpu::Device> device)
     : device_(std::move(device)) {
-  require_compatible(options.filter, options.device.fetch);
+  require_a_route(options, grid.components.size(), true);
   place_on(device_->backend(BackendChoice::automatic), grid, options, {});
 }
 
 Field::Field(Volume streamed, const FieldOptions& options)
     : streamed_(std::make_unique<const Volume>(std::move(streamed))),
-      by_blocks_(std::make_unique<BlockSampler>(*streamed_, options.filter, options.edges)) {
-  require_a_route(options);
+      by_blocks_(std::make_unique<BlockSampler>(*streamed_, options.filter, options.edges, options.precision)) {
+  require_a_route(options, 1, false);
 }
 
 void Field::place_on(gpu::Backend& backend, const GridView& grid, const FieldOptions& options, const Workload& work) {
   const gpu::DeviceInfo& info = backend.info();
-  const glm::ivec3 size = grid.geometry.padded_size();
+  const auto components = static_cast<int>(grid.components.size());
+  const glm::ivec3 size = (grid.geometry.dims + 2 * padding_of(options.filter)) * glm::ivec3(1, 1, components);
   const size_t room = std::min(options.device.max_memory > 0 ? options.device.max_memory : SIZE_MAX,
                                info.memory > 0 ? info.memory : SIZE_MAX);
   const size_t particle_bytes = work.particles * device_bytes<host_kernels::ParticleState>(info.doubles);
 
   std::string obstacle;
-  for (const Fetch fetch : fetches_to_try(options, info)) {
+  for (const Fetch fetch :
+       fetches_to_try(options, info, work.needs_jets || components > 1 || options.filter == Filter::quintic)) {
     const size_t needed = grid_bytes(size, fetch) + std::max(particle_bytes, DeviceSampler::least_spare_bytes);
     std::string cause;
     if (particle_bytes > info.max_buffer) {

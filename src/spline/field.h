@@ -12,7 +12,8 @@ namespace splinecast {
 struct Workload {
   size_t particles = 0;
   double steps = 0;
-  int threads = 0;  // the most that the CPU would use; 0 for one per core
+  bool needs_jets = false;  // as relaxation does, which reads only the plain buffer
+  int threads = 0;          // the most that the CPU would use; 0 for one per core
 };
 
 // A field at full resolution, on the route that its options name or that suits the work.

@@ -15,7 +15,7 @@ struct GridGeometry {
   glm::dmat3 voxel_from_world;
   // Where the grid is stored with its axes in another order than the one in which its user counts them.
   glm::dmat3 voxel_from_index{1};
-  Coding coding;
+  std::vector<Coding> codings{Coding{}};  // one for each component
 
   GridGeometry(glm::ivec3 its_dims, const glm::dmat4& affine, Edges its_edges)
       : dims(its_dims),
@@ -26,6 +26,8 @@ struct GridGeometry {
   GridGeometry(const GridInfo& volume, Edges its_edges)
       : GridGeometry(volume.dims, volume.world_from_voxel, its_edges) {}
 
+  size_t components() const { return codings.size(); }
+  const Coding& coding() const { return codings[0]; }
   glm::ivec3 padded_size() const { return dims + 2 * grid_padding; }
   // 1 on an axis with walls, 0 on a periodic one.
   glm::dvec3 walls() const {
@@ -35,18 +37,17 @@ struct GridGeometry {
 
 // What a sampler is made from. The samples stay in memory that the caller owns.
 struct GridView {
-  SampleRows samples;
+  std::vector<SampleRows> components;
   GridGeometry geometry;
+
+  // Adds a component, which has the same grid. `geometry` may have begun with a default coding.
+  void add(const VoxelView& voxels, const Statistics& statistics, const Coding& coding);
 };
 
-inline GridView view_of(const Volume& volume, Edges edges, const Coding& coding) {
-  GridView view{{volume.view(), volume.statistics, coding}, {volume, edges}};
-  view.geometry.coding = coding;
-  return view;
-}
-
-inline GridView view_of(const Volume& volume, Edges edges, Filter filter) {
-  return view_of(volume, edges, coding_for(volume, filter));
-}
+// Labels that floats cannot tell apart stay exact, so results must be decoded on the host.
+GridView view_of(const Volume& volume, Edges edges, Filter filter);
+// With linear codings.
+GridView view_of(std::span<const Volume> components, Edges edges, Filter filter);
+GridView view_of(const Volume& volume, Edges edges, const Coding& coding);
 
 }  // namespace splinecast

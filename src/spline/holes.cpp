@@ -14,23 +14,27 @@ namespace {
 constexpr int filled_layers = 12;
 constexpr uint8_t deep = 255;
 
-size_t padded_index(glm::ivec3 size, glm::ivec3 sample) {
-  const glm::ivec3 at = sample + grid_padding;
-  return (static_cast<size_t>(at.z) * size.y + at.y) * size.x + at.x;
-}
-
 // The one nearest 0, or 0 where they differ in sign. It keeps a ramp's slope, and gives a step none.
-float gentlest(float a, float b, float c) {
-  return std::max(std::min({a, b, c}), 0.0f) + std::min(std::max({a, b, c}), 0.0f);
+template <typename T>
+T gentlest(T a, T b, T c) {
+  return std::max(std::min({a, b, c}), T{0}) + std::min(std::max({a, b, c}), T{0});
 }
 
 }  // namespace
 
-glm::ivec3 Holes::sample_at(size_t index) const {
-  return glm::ivec3(index % size_.x, index / size_.x % size_.y, index / size_.x / size_.y) - grid_padding;
+template <typename T>
+size_t Holes<T>::padded_index(glm::ivec3 sample) const {
+  const glm::ivec3 at = sample + padding_;
+  return (static_cast<size_t>(at.z) * size_.y + at.y) * size_.x + at.x;
 }
 
-std::optional<size_t> Holes::neighbour(glm::ivec3 sample, int side, int distance) const {
+template <typename T>
+glm::ivec3 Holes<T>::sample_at(size_t index) const {
+  return glm::ivec3(index % size_.x, index / size_.x % size_.y, index / size_.x / size_.y) - padding_;
+}
+
+template <typename T>
+std::optional<size_t> Holes<T>::neighbour(glm::ivec3 sample, int side, int distance) const {
   const int axis = side / 2;
   int& place = sample[axis];
   place += side % 2 == 0 ? -distance : distance;
@@ -38,15 +42,16 @@ std::optional<size_t> Holes::neighbour(glm::ivec3 sample, int side, int distance
     if (edges_[axis] != Edge::periodic) return std::nullopt;
     place = (place % dims_[axis] + dims_[axis]) % dims_[axis];
   }
-  return padded_index(size_, sample);
+  return padded_index(sample);
 }
 
 // The mean of the best guesses: lines that go on from four known samples, or else the known neighbours themselves.
-float Holes::estimate(const SplineGrid& grid, size_t index, int layer) const {
+template <typename T>
+T Holes<T>::estimate(const SplineGridOf<T>& grid, size_t index, int layer) const {
   const glm::ivec3 sample = sample_at(index);
   glm::dvec2 from_lines(0), from_neighbours(0);  // sum and count
   for (int side = 0; side < 6; ++side) {
-    std::array<float, 4> line{};
+    std::array<T, 4> line{};
     int known = 0;
     for (; known < 4; ++known) {
       const auto next = neighbour(sample, side, known + 1);
@@ -58,18 +63,23 @@ float Holes::estimate(const SplineGrid& grid, size_t index, int layer) const {
       from_lines += glm::dvec2(line[0] + gentlest(line[0] - line[1], line[1] - line[2], line[2] - line[3]), 1);
   }
   const glm::dvec2 best = from_lines.y > 0 ? from_lines : from_neighbours;
-  return static_cast<float>(best.x / best.y);
+  return static_cast<T>(best.x / best.y);
 }
 
-Holes::Holes(SplineGrid& grid, Edges edges, Interval range)
-    : size_(grid.size), dims_(grid.size - 2 * grid_padding), edges_(edges), layers_(voxel_count(size_)) {
+template <typename T>
+Holes<T>::Holes(SplineGridOf<T>& grid, Edges edges, Interval range)
+    : size_(grid.size),
+      padding_(grid.padding),
+      dims_(grid.size - 2 * padding_),
+      edges_(edges),
+      layers_(voxel_count(size_)) {
   // The rim of the data is extrapolated only where its walls are.
   const bool extrapolates = std::ranges::count(edges, Edge::natural) > 0;
-  const float low = extrapolates ? -INFINITY : static_cast<float>(range.low);
-  const float high = extrapolates ? INFINITY : static_cast<float>(range.high);
+  const T low = extrapolates ? -INFINITY : static_cast<T>(range.low);
+  const T high = extrapolates ? INFINITY : static_cast<T>(range.high);
   const auto each_sample = [&](size_t z, const auto& work) {
     for (int y = 0; y < dims_.y; ++y) {
-      size_t index = padded_index(size_, {0, y, z});
+      size_t index = padded_index({0, y, z});
       for (int x = 0; x < dims_.x; ++x) work(glm::ivec3(x, y, z), index++);
     }
   };
@@ -77,7 +87,7 @@ Holes::Holes(SplineGrid& grid, Edges edges, Interval range)
     each_sample(z, [&](glm::ivec3 /*sample*/, size_t index) {
       if (!std::isnan(grid.coefficients[index])) return;
       layers_[index] = deep;
-      grid.coefficients[index] = static_cast<float>(std::clamp(0.0, range.low, range.high));
+      grid.coefficients[index] = static_cast<T>(std::clamp(0.0, range.low, range.high));
     });
   });
 
@@ -113,18 +123,19 @@ Holes::Holes(SplineGrid& grid, Edges edges, Interval range)
   }
 }
 
-void Holes::mark(SplineGrid& grid) const {
+template <typename T>
+void Holes<T>::mark(SplineGridOf<T>& grid) const {
   // A coefficient in the padding takes the mark of the sample across the cell, or of the one at the wall.
   const auto source = [&](int axis, int padded) {
-    const int place = padded - grid_padding, count = dims_[axis];
+    const int place = padded - padding_, count = dims_[axis];
     return edges_[axis] == Edge::periodic ? (place % count + count) % count : std::clamp(place, 0, count - 1);
   };
   std::vector<int> columns(size_.x);
   for (int x = 0; x < size_.x; ++x) columns[x] = source(0, x);
   parallel_for(size_.z, 1, [&](size_t z, size_t /*end*/) {
-    float* next = &grid.coefficients[z * size_.y * size_.x];
+    T* next = &grid.coefficients[z * size_.y * size_.x];
     for (int y = 0; y < size_.y; ++y) {
-      const uint8_t* layers = &layers_[padded_index(size_, {0, source(1, y), source(2, static_cast<int>(z))})];
+      const uint8_t* layers = &layers_[padded_index({0, source(1, y), source(2, static_cast<int>(z))})];
       for (const int x : columns) {
         *next = host_kernels::with_mark(*next, layers[x] > 0);
         ++next;
@@ -133,5 +144,8 @@ void Holes::mark(SplineGrid& grid) const {
   });
   grid.has_holes = true;
 }
+
+template class Holes<float>;
+template class Holes<double>;
 
 }  // namespace splinecast

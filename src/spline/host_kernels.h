@@ -1,4 +1,4 @@
-// The kernels' source as C++, and their parameter blocks. Only this folder's .cpp files include it.
+// The kernels' source as C++, and their parameter blocks. Only .cpp files that do the maths include it.
 #pragma once
 
 #include "prelude_simd.h"
@@ -9,10 +9,47 @@ namespace splinecast::host_kernels {
 
 using namespace simd_language;
 
+#include "core/extremes.h"
 #include "core/locate.h"
 #include "core/marks.h"
+#include "params/particles.h"
 
-// Unlike a device's, these indices have 64 bits.
+inline bool has_mark(double coefficient) { return (std::bit_cast<uint64_t>(coefficient) & 1) != 0; }
+inline double with_mark(double coefficient, bool missing) {
+  return std::bit_cast<double>((std::bit_cast<uint64_t>(coefficient) & ~uint64_t{1}) | (missing ? 1 : 0));
+}
+
+// The slots and defines of a kernel are members here.
+#define RESOURCES int /*resources*/
+#define PASS 0
+#define FETCH FETCH_BUFFER
+#define JETS 1
+
+template <typename T>
+struct Jets {
+  SCALAR_IS(T)
+  const T* grid = nullptr;
+  int HOLES = 0;
+  int COMPONENTS = 1;
+  const double* shares = nullptr;
+
+#include "core/jet.h"
+#include "core/mixture.h"
+#include "params/relaxation.h"
+
+  Stop* stops = nullptr;
+  RelaxParams params{};
+
+#include "core/relaxation.h"
+};
+
+template <typename T>
+Jets<T> jets_of(const SplineGridOf<T>& spline, const double* shares = nullptr) {
+  const auto components = static_cast<int>(spline.coefficients.size() / voxel_count(spline.size));
+  return {spline.coefficients.data(), spline.has_holes, components, shares};
+}
+
+// The taps of one component's cells. Unlike a device's, these indices have 64 bits.
 struct Coefficients {
   const float* cell_zero;  // the first tap of cell (0, 0, 0)
   ptrdiff_t row;
@@ -26,43 +63,61 @@ struct Coefficients {
       : row(grid.size.x), plane(row * grid.size.y), has_holes(grid.has_holes) {
     cell_zero = grid.coefficients.data() + (PADDING - 1) * (plane + row + 1);
   }
-  const float* first_tap(ivec3 cell) const { return cell_zero + cell.z * plane + cell.y * row + cell.x; }
+
+  Taps held_taps(ivec3 cell) const {
+    const float* first = blocks ? blocks->first_tap(cell) : cell_zero + cell.z * plane + cell.y * row + cell.x;
+#define HOST_ROW(j, k) load4(first + (k)*plane, (j)*row)
+    Taps taps;
+    LOAD_TAPS(taps, HOST_ROW);
+#undef HOST_ROW
+    return taps;
+  }
 };
 
-inline Taps load_taps_from(const Coefficients& grid, const float* first) {
-#define HOST_ROW(j, k) load4(first + (k)*grid.plane, (j)*grid.row)
-  Taps taps;
-  LOAD_TAPS(taps, HOST_ROW);
-#undef HOST_ROW
-  return taps;
-}
+// `Source` is Coefficients or Jets, as core/potential.h chooses on a device.
+template <typename Source>
+struct Integrator {
+  static constexpr bool holds_taps = std::is_same_v<Source, Coefficients>;
+  Source source;
 
-inline Taps load_taps(const Coefficients& grid, ivec3 /*size*/, ivec3 cell) {
-  return load_taps_from(grid, grid.blocks ? grid.blocks->first_tap({cell.x, cell.y, cell.z}) : grid.first_tap(cell));
-}
-inline vec4 sample_taps(const Coefficients& grid, int kind, const Taps& taps, vec3 t) {
-  return grid.has_holes && is_missing(taps, t) ? no_field() : interpolate(kind, taps, t);
-}
+  Taps held_taps(RESOURCES, ivec3 /*size*/, ivec3 cell) {
+    if constexpr (holds_taps) return source.held_taps(cell);
+    return zero_taps();
+  }
 
-#define RESOURCES const Coefficients& grid
-#define PASS grid
-#define FETCH FETCH_BUFFER
+  vec4 potential_at(RESOURCES, int kind, ivec3 size, const Taps& held, ivec3 cell, vec3 t, address particle) {
+    if constexpr (holds_taps) {
+      return source.has_holes && is_missing(held, t) ? no_field() : field_of(kind, interpolate(kind, held, t));
+    } else {
+      const auto stencil = source.stencil_at(kind, size, cell, converted<typename Source::scalar>(t));
+      return converted<float>(source.mixed_jet(PASS, kind, stencil, particle).field);
+    }
+  }
+
 #include "core/integrator.h"
+};
+
+#undef JETS
 #undef FETCH
 #undef PASS
 #undef RESOURCES
 
 inline real3 as_real3(glm::dvec3 v) { return {v.x, v.y, v.z}; }
 inline vec4 as_vec4(glm::vec3 v, float w = 0) { return {v.x, v.y, v.z, w}; }
-inline glm::dvec3 as_dvec3(const real3& v) { return {v.x, v.y, v.z}; }
+template <typename T, int components>
+glm::dvec3 as_dvec3(const Vector<T, components>& v) {
+  return {v.x, v.y, v.z};
+}
 
-inline Placement placement_of(const GridGeometry& geometry, Coordinates coordinates) {
+// For fractions of the type T.
+template <typename T = float>
+Placement placement_of(const GridGeometry& geometry, Coordinates coordinates) {
   const bool world = coordinates == Coordinates::world;
   const glm::dmat3 axes = world ? geometry.voxel_from_world : geometry.voxel_from_index;
   const glm::dvec3 walls = geometry.walls();
   const glm::dvec3 dims = geometry.dims;
   // The box ends just short, so that `nearest` never rounds up to the padding, nor a period to the cell past the last.
-  const glm::dvec3 high = dims - 0.5 * walls - 6e-8;
+  const glm::dvec3 high = dims - 0.5 * walls - (std::is_same_v<T, float> ? glm::dvec3(6e-8) : dims * 0x1p-52);
   return {.origin = as_real3(world ? geometry.origin : glm::dvec3(0)),
           .by_x = as_real3(axes[0]),
           .by_y = as_real3(axes[1]),
@@ -74,9 +129,11 @@ inline Placement placement_of(const GridGeometry& geometry, Coordinates coordina
           .walls = as_real3(walls)};
 }
 
-inline Covector world_gradient_of(const GridGeometry& geometry) {
-  const glm::dmat3 columns = glm::transpose(geometry.voxel_from_world);
-  return {as_vec4(columns[0]), as_vec4(columns[1]), as_vec4(columns[2])};
+// Takes a gradient per voxel to one per `length` world units.
+template <typename T>
+typename Jets<T>::Matrix world_gradient_of(const GridGeometry& geometry, double length = 1) {
+  const glm::mat<3, 3, T> m = glm::transpose(geometry.voxel_from_world) * length;
+  return {{m[0].x, m[0].y, m[0].z}, {m[1].x, m[1].y, m[1].z}, {m[2].x, m[2].y, m[2].z}};
 }
 
 // `work` and all that it calls are compiled into each of these.
@@ -106,6 +163,8 @@ void run_specialised(Filter filter, const Work& work) {
   switch (filter) {
     case Filter::catmull_rom:
       return run_on_best_instructions([&] { work(FILTER_CATMULL_ROM); });
+    case Filter::quintic:
+      return run_on_best_instructions([&] { work(FILTER_QUINTIC); });
     case Filter::linear:
       return run_on_best_instructions([&] { work(FILTER_LINEAR); });
     case Filter::nearest:

@@ -112,10 +112,12 @@ GridAccess grid_access(const KernelExport& options) {
   const bool image = is_textured(options.fetch);
   const bool packed = options.fetch == Fetch::packed;
   constexpr std::string_view as_image = "one float channel, whose width is the array's last axis";
-  if (options.language == Language::opencl) {
-    const std::string_view type = image    ? "read_only image3d_t"
-                                  : packed ? "global const float4*"
-                                           : "global const float*";
+  if (options.language == Language::cuda && image) fail_usage("--language cuda takes --fetch buffer or packed");
+  if (options.language != Language::glsl) {
+    const std::string type =
+        image
+            ? "read_only image3d_t"
+            : fmt::format("{}const float{}*", options.language == Language::opencl ? "global " : "", packed ? "4" : "");
     return {fmt::format(
                 "#define RESOURCES {} grid\n#define PASS grid\n#define USER_GRID RESOURCES,\n#define USER_PASS PASS,\n",
                 type),
@@ -135,9 +137,23 @@ GridAccess grid_access(const KernelExport& options) {
 }
 
 std::string usage_comment(const KernelExport& options, const GridAccess& access, std::string_view prefix) {
-  const bool opencl = options.language == Language::opencl;
+  const bool glsl = options.language == Language::glsl;
+  constexpr std::string_view titles[] = {"OpenCL C 1.2", "GLSL 4.30", "CUDA C++"};
+  constexpr std::string_view jets = R"(//
+// For second derivatives, and for the components that `coefficients --components` writes:
+//
+//   {prefix}Point {prefix}locate({ivec}3 dims, {vec}3 index)
+//   {prefix}Point {prefix}locate_cell({ivec}3 dims, {ivec}3 cell, {vec}3 fraction)
+//   {prefix}Jet {prefix}sample_component({grid}{prefix}Point point, int component)
+//   {prefix}Jet {prefix}sample_weighted({grid}{prefix}Point point, int first, int count, {vec}4 weights)
+//
+// A Jet has `field`, as above, and the columns `hessian.by_x`, `hessian.by_y` and `hessian.by_z`, per voxel. A weighted
+// sum takes up to four components. What you do not use of a Jet is not computed.
+)";
   return fmt::format(
-      R"(// Splinecast {version}'s sampler for {language}. MIT licence. It reads the array that this writes:
+      fmt::runtime(
+          std::string(
+              R"(// Splinecast {version}'s sampler for {language}. MIT licence. It reads the array that this writes:
 //
 //   splinecast coefficients INPUT -o grid.npy --filter {filter} --fetch {fetch} --edge {edge0},{edge1},{edge2}
 //
@@ -149,14 +165,15 @@ std::string usage_comment(const KernelExport& options, const GridAccess& access,
 // `dims` counts the volume's samples along x, y and z, without padding. Sample i sits at index i. The second form
 // samples cell + fraction, and keeps its digits far from the origin. Both return the gradient per voxel in xyz and the
 // value in w, or NaN outside the box, which runs from -0.5 to dims - 0.5 on an axis that is not periodic.
-
-)",
+)")
+              .append(options.fetch == Fetch::buffer ? jets : "")
+              .append("\n")),
       fmt::arg("prefix", prefix), fmt::arg("version", SPLINECAST_VERSION),
-      fmt::arg("language", opencl ? "OpenCL C 1.2" : "GLSL 4.30"), fmt::arg("filter", name(options.filter)),
+      fmt::arg("language", titles[static_cast<size_t>(options.language)]), fmt::arg("filter", name(options.filter)),
       fmt::arg("fetch", name(options.fetch)), fmt::arg("edge0", name(options.edges[0])),
       fmt::arg("edge1", name(options.edges[1])), fmt::arg("edge2", name(options.edges[2])),
-      fmt::arg("where", access.description), fmt::arg("vec", opencl ? "float" : "vec"),
-      fmt::arg("ivec", opencl ? "int" : "ivec"), fmt::arg("grid", opencl ? "grid, " : ""));
+      fmt::arg("where", access.description), fmt::arg("vec", glsl ? "vec" : "float"),
+      fmt::arg("ivec", glsl ? "ivec" : "int"), fmt::arg("grid", glsl ? "" : "grid, "));
 }
 
 }  // namespace
@@ -170,8 +187,9 @@ std::string exported_kernel(const KernelExport& options) {
     spec.defines[fmt::format("PERIODIC_{}", "XYZ"[axis])] = options.edges[axis] == Edge::periodic;
 
   const GridAccess access = grid_access(options);
-  std::string source =
-      gpu::expand_includes(api == gpu::Api::cl ? "kernels/prelude.cl" : "shaders/prelude.glsl", api, false);
+  constexpr const char* preludes[] = {"kernels/prelude.cl", "shaders/prelude.glsl", "kernels/prelude.cu"};
+  std::string source = gpu::expand_includes(preludes[static_cast<size_t>(options.language)], api, false);
+  if (options.language == Language::cuda) source += "typedef float scalar;\n";
   for (const auto& [macro, value] : spec.defines) source += fmt::format("#define {} {}\n", macro, value);
   source += access.declaration + gpu::expand_includes("kernels/core/exported.h", api, false);
   const std::string prefix = checked_prefix(options.prefix);

@@ -7,8 +7,8 @@
 
 namespace splinecast {
 
-enum class Language { opencl, glsl };
-SPLINECAST_NAMES(Language, "opencl", "glsl")
+enum class Language { opencl, glsl, cuda };
+SPLINECAST_NAMES(Language, "opencl", "glsl", "cuda")
 
 struct KernelExport {
   Language language = Language::opencl;

@@ -1,7 +1,7 @@
 // What goes into a sampler and what comes out, as views of the caller's memory.
 #pragma once
 
-#include <glm/vec3.hpp>
+#include <glm/mat3x3.hpp>
 #include <span>
 
 #include "spline/coding.h"
@@ -28,16 +28,20 @@ struct Points {
   const float* floats = nullptr;
   size_t count = 0;
   Coordinates coordinates = Coordinates::world;
+  // One for each component of each point in turn, for their weighted sum. Without them, each component has a result.
+  const double* weights = nullptr;
 
   Points() = default;
   Points(std::span<const glm::dvec3> points, Coordinates kind = Coordinates::world)
       : doubles(reinterpret_cast<const double*>(points.data())), count(points.size()), coordinates(kind) {}
 
+  // Without weights.
   Points part(size_t first, size_t length) const {
     Points some = *this;
     some.doubles = doubles != nullptr ? doubles + 3 * first : nullptr;
     some.floats = floats != nullptr ? floats + 3 * first : nullptr;
     some.count = length;
+    some.weights = nullptr;
     return some;
   }
 
@@ -47,28 +51,54 @@ struct Points {
   }
 };
 
-// Room for a result per point, in any of these forms that is not null.
+template <typename T>
+struct ResultArrays {
+  T* values = nullptr;
+  glm::vec<3, T>* gradients = nullptr;
+  glm::mat<3, 3, T>* hessians = nullptr;
+};
+
+// Room for the results, in any of these forms that is not null. Those of a point's components follow one another.
 struct SampleSink {
+  ResultArrays<float> floats;
+  ResultArrays<double> doubles;
   Sample* samples = nullptr;
-  float* values = nullptr;
-  glm::vec3* gradients = nullptr;
   WideSample* wide = nullptr;
 
-  // What `put` needs for results in that coding: null where they can be stored as they are.
-  const Coding* decoder(const Coding& coding) const { return wide == nullptr && coding.is_plain() ? nullptr : &coding; }
+  bool wants_hessians() const { return floats.hessians != nullptr || doubles.hessians != nullptr; }
 
+  void put(size_t i, glm::dvec3 gradient, double value) const {
+    if (floats.values != nullptr) floats.values[i] = static_cast<float>(value);
+    if (floats.gradients != nullptr) floats.gradients[i] = gradient;
+    if (doubles.values != nullptr) doubles.values[i] = value;
+    if (doubles.gradients != nullptr) doubles.gradients[i] = gradient;
+    if (samples != nullptr) samples[i] = {gradient, static_cast<float>(value)};
+    if (wide != nullptr) wide[i] = {gradient, value};
+  }
   void put(size_t i, const WideSample& sample) const {
+    put(i, sample.gradient, static_cast<double>(sample.value));
     if (wide != nullptr) wide[i] = sample;
-    put_narrow(i, {sample.gradient, static_cast<float>(sample.value)});
   }
-  void put(size_t i, Sample sample, const Coding* coding) const {
-    if (coding == nullptr) return put_narrow(i, sample);
-    put(i, {glm::dvec3(sample.gradient) * coding->scale, coding->value(sample.value)});
+  // From codes.
+  void put(size_t i, glm::dvec3 gradient, double code, const Coding& coding) const {
+    if (coding.labels) return put(i, {gradient, coding.value(code)});
+    put(i, gradient * coding.scale, coding.offset + coding.scale * code);
   }
-  void put_narrow(size_t i, Sample sample) const {
-    if (samples != nullptr) samples[i] = sample;
-    if (values != nullptr) values[i] = sample.value;
-    if (gradients != nullptr) gradients[i] = sample.gradient;
+  // Rounding may have made the two triangles differ, so one stands for both.
+  template <typename T>
+  void put_hessian(size_t i, const glm::mat<3, 3, T>& m, double scale = 1) const {
+    if (scale != 1) return put_scaled_hessian(i, glm::dmat3(m) * scale);
+    put_scaled_hessian(i, m);
+  }
+  template <typename T>
+  void put_scaled_hessian(size_t i, const glm::mat<3, 3, T>& m) const {
+    const glm::mat<3, 3, T> symmetric(m[0], {m[0].y, m[1].y, m[1].z}, {m[0].z, m[1].z, m[2].z});
+    if (floats.hessians != nullptr) floats.hessians[i] = symmetric;
+    if (doubles.hessians != nullptr) doubles.hessians[i] = symmetric;
+  }
+  void put_missing(size_t i) const {
+    put(i, glm::dvec3(NAN), NAN);
+    put_hessian(i, glm::dmat3(1) * double{NAN});
   }
 };
 

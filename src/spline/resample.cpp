@@ -71,16 +71,13 @@ std::optional<Block> nearest_voxels(const Volume& volume, const Regridding& grid
 Block interpolated_voxels(const CpuSampler& sampler, const Regridding& grid, bool floats, const Progress& progress) {
   Block voxels(grid.dims, floats ? ScalarType::float32 : ScalarType::float64);
   std::vector<glm::dvec3> points;
-  std::vector<WideSample> wide;
   in_batches(grid, progress, [&](size_t begin, size_t end) {
     points.clear();
     for (size_t i = begin; i < end; ++i) points.push_back(old_index(grid, i));
     if (floats) {
-      sampler.sample({points, Coordinates::index}, SampleSink{.values = &voxels.as<float>()[begin]});
+      sampler.sample({points, Coordinates::index}, SampleSink{.floats = {&voxels.as<float>()[begin]}});
     } else {
-      wide.resize(points.size());
-      sampler.sample({points, Coordinates::index}, SampleSink{.wide = wide.data()});
-      std::ranges::transform(wide, &voxels.as<double>()[begin], &WideSample::value);
+      sampler.sample({points, Coordinates::index}, SampleSink{.doubles = {&voxels.as<double>()[begin]}});
     }
   });
   return voxels;
@@ -109,7 +106,7 @@ Volume resampled(Volume volume, const Regridding& grid, Filter filter, Edges edg
     const CpuSampler sampler(volume, filter, edges);
     volume.voxels = {};
     const bool doubles =
-        volume.stored_type_name() == name(ScalarType::float64) || !sampler.geometry().coding.is_plain();
+        volume.stored_type_name() == name(ScalarType::float64) || !sampler.geometry().coding().is_plain();
     voxels = interpolated_voxels(sampler, grid, !doubles, progress);
     volume.stored_type.clear();
     volume.missing.clear();

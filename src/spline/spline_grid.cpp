@@ -1,104 +1,38 @@
 #include "spline/spline_grid.h"
 
-#include <algorithm>
-#include <cstring>
-
 #include "platform/parallel.h"
 #include "spline/holes.h"
 #include "spline/host_kernels.h"
+#include "spline/line_bundles.h"
 
 namespace splinecast {
-namespace grid_maths {
-using namespace language;
-
-// A sample of each of several lines. One line alone would wait for each step of its recursion.
-struct Lanes {
-  using Four [[gnu::vector_size(16)]] = float;
-  static constexpr size_t count = 16;
-  Four a, b, c, d;
-
-  Lanes(float all = 0) : Lanes(Four{} + all, Four{} + all, Four{} + all, Four{} + all) {}
-  Lanes(Four its_a, Four its_b, Four its_c, Four its_d) : a(its_a), b(its_b), c(its_c), d(its_d) {}
-  Lanes operator+(const Lanes& other) const { return {a + other.a, b + other.b, c + other.c, d + other.d}; }
-  Lanes operator-(const Lanes& other) const { return {a - other.a, b - other.b, c - other.c, d - other.d}; }
-  friend Lanes operator*(float factor, const Lanes& it) {
-    return {factor * it.a, factor * it.b, factor * it.c, factor * it.d};
-  }
-};
-
-#define SAMPLE Lanes
-#define RESOURCES Lanes* grid
-#define PASS grid
-#include "core/prefilter.h"
-#undef SAMPLE
-#undef RESOURCES
-#undef PASS
-static_assert(PADDING == grid_padding);
-}  // namespace grid_maths
-
 namespace {
 
-using grid_maths::Lanes;
-using Pair = glm::vec<2, size_t>;  // for the lines of a bundle, and along them
-
-// Four floats of each of four rows become four of each column.
-void transpose_square(const float* from, size_t from_stride, float* to, size_t to_stride) {
-  std::array<Lanes::Four, 4> rows;
-  for (size_t i = 0; i < 4; ++i) std::memcpy(&rows[i], from + i * from_stride, sizeof rows[i]);
-  for (int round = 0; round < 2; ++round) {
-    rows = {
-        __builtin_shufflevector(rows[0], rows[2], 0, 4, 1, 5), __builtin_shufflevector(rows[0], rows[2], 2, 6, 3, 7),
-        __builtin_shufflevector(rows[1], rows[3], 0, 4, 1, 5), __builtin_shufflevector(rows[1], rows[3], 2, 6, 3, 7)};
-  }
-  for (size_t i = 0; i < 4; ++i) std::memcpy(to + i * to_stride, &rows[i], sizeof rows[i]);
-}
-
-// One of each pair of strides is 1.
-[[gnu::always_inline, gnu::flatten]] inline void copy_bundle(const float* from, Pair from_stride, float* to,
-                                                             Pair to_stride, Pair count) {
-  size_t i = 0;
-  for (; count.x == Lanes::count && from_stride.x == to_stride.x && i < count.y; ++i) {
-    __builtin_prefetch(from + i * from_stride.y + 2 * Lanes::count);
-    std::memcpy(to + i * to_stride.y, from + i * from_stride.y, sizeof(Lanes));
-  }
-  for (; count.x == Lanes::count && i + 4 <= count.y; i += 4) {
-    for (size_t j = 0; j < Lanes::count; j += 4) {
-      transpose_square(from + j * from_stride.x + i * from_stride.y, from_stride.x * from_stride.y,
-                       to + j * to_stride.x + i * to_stride.y, to_stride.x * to_stride.y);
-    }
-  }
-  for (; i < count.y; ++i) {
-    for (size_t j = 0; j < count.x; ++j)
-      to[j * to_stride.x + i * to_stride.y] = from[j * from_stride.x + i * from_stride.y];
-  }
-}
+static_assert(PADDING == grid_padding);
 
 // The lines along `axis` in one sheet of the padded grid: a plane of constant z, or for z's own lines of constant y.
-// Axes before `axis` are already padded. Lines go through a scratch block in bundles.
-void extend_sheet(SplineGrid& grid, int axis, size_t sheet, Filter filter, Edge edge) {
+// Axes before `axis` are already padded.
+template <typename T>
+void extend_sheet(SplineGridOf<T>& grid, int axis, size_t sheet, Filter filter, Edge edge) {
   const glm::vec<3, size_t> size(grid.size);
   const glm::vec<3, size_t> stride(1, size.x, size.x * size.y);
   const int inner = axis == 0 ? 1 : 0;
-  const size_t margin = axis == 0 ? grid_padding : 0;
-  const int count = grid.size[axis] - 2 * grid_padding;
-  const grid_maths::Line line{grid_padding, 1, count, static_cast<int>(edge)};
-  std::vector<Lanes> scratch(size[axis]);
-  auto* const bundle = reinterpret_cast<float*>(scratch.data());
-  for (size_t at = margin; at < size[inner] - margin; at += Lanes::count) {
-    float* first = &grid.coefficients[sheet * stride[axis == 2 ? 1 : 2] + at * stride[inner]];
-    const Pair taken(std::min(Lanes::count, size[inner] - margin - at), count);
-    const Pair in_grid(stride[inner], stride[axis]), in_bundle(1, Lanes::count);
-    copy_bundle(first + grid_padding * stride[axis], in_grid, bundle + grid_padding * Lanes::count, in_bundle, taken);
-    if (is_prefiltered(filter)) grid_maths::prefilter(scratch.data(), line);
-    grid_maths::pad(scratch.data(), line);
-    copy_bundle(bundle, in_bundle, first, in_grid, {taken.x, size[axis]});
-  }
+  const size_t margin = axis == 0 ? grid.padding : 0;
+  const int count = grid.size[axis] - 2 * grid.padding;
+  const size_t first = sheet * stride[axis == 2 ? 1 : 2] + margin * stride[inner] + grid.padding * stride[axis];
+  line_bundles::Prefilter<T> maths;
+  line_bundles::in_bundles(&grid.coefficients[first], {stride[inner], stride[axis]}, {size[inner] - 2 * margin, count},
+                           grid.padding, [&](line_bundles::Lanes<T>* bundle) {
+                             const typename decltype(maths)::Line line{0, 1, count, static_cast<int>(edge)};
+                             if (is_prefiltered(filter)) maths.prefilter(bundle, static_cast<int>(filter), line);
+                             maths.pad(bundle, line, grid.padding);
+                           });
 }
 
-}  // namespace
-
-SplineGrid make_spline_grid(const SampleRows& samples, glm::ivec3 dims, Filter filter, Edges edges) {
-  SplineGrid grid{dims + 2 * grid_padding};
+template <typename T>
+SplineGridOf<T> make_component(const SampleRows& samples, glm::ivec3 dims, Filter filter, Edges edges) {
+  const int padding = padding_of(filter);
+  SplineGridOf<T> grid{.size = dims + 2 * padding, .padding = padding};
   grid.coefficients.resize(voxel_count(grid.size));
   const auto each_sheet = [&](int axis, int count, const auto& work) {
     parallel_for(count, 1 + 65536 / (voxel_count(grid.size) / grid.size[axis]), [&](size_t begin, size_t end) {
@@ -107,11 +41,16 @@ SplineGrid make_spline_grid(const SampleRows& samples, glm::ivec3 dims, Filter f
   };
   const auto read_plane = [&](size_t z) {
     for (int y = 0; y < dims.y; ++y) {
-      const size_t row = (z + grid_padding) * grid.size.y + y + grid_padding;
-      samples.read(z * dims.y + y, {&grid.coefficients[row * grid.size.x + grid_padding], static_cast<size_t>(dims.x)});
+      const size_t row = (z + padding) * grid.size.y + y + padding;
+      const std::span<T> room(&grid.coefficients[row * grid.size.x + padding], dims.x);
+      if constexpr (std::is_same_v<T, float>) {
+        samples.read(z * dims.y + y, room);
+      } else {
+        samples.read_doubles(z * dims.y + y, room);
+      }
     }
   };
-  std::optional<Holes> holes;
+  std::optional<Holes<T>> holes;
   if (samples.fill_range) {
     each_sheet(2, dims.z, read_plane);
     holes.emplace(grid, edges, *samples.fill_range);
@@ -119,12 +58,26 @@ SplineGrid make_spline_grid(const SampleRows& samples, glm::ivec3 dims, Filter f
   // All that can be done to a plane is done while it is in the cache.
   each_sheet(2, dims.z, [&](size_t z) {
     if (!holes) read_plane(z);
-    for (int axis = 0; axis < 2; ++axis) extend_sheet(grid, axis, z + grid_padding, filter, edges[axis]);
+    for (int axis = 0; axis < 2; ++axis) extend_sheet(grid, axis, z + padding, filter, edges[axis]);
   });
   each_sheet(1, grid.size.y, [&](size_t y) { extend_sheet(grid, 2, y, filter, edges[2]); });
   if (holes) holes->mark(grid);
   return grid;
 }
+
+}  // namespace
+
+template <typename T>
+SplineGridOf<T> make_spline_grid(std::span<const SampleRows> components, glm::ivec3 dims, Filter filter, Edges edges) {
+  SplineGridOf<T> all = make_component<T>(components[0], dims, filter, edges);
+  const size_t each = all.coefficients.size();
+  all.coefficients.resize(each * components.size());
+  for (size_t c = 1; c < components.size(); ++c)
+    std::ranges::copy(make_component<T>(components[c], dims, filter, edges).coefficients, &all.coefficients[c * each]);
+  return all;
+}
+template SplineGridOf<float> make_spline_grid(std::span<const SampleRows>, glm::ivec3, Filter, Edges);
+template SplineGridOf<double> make_spline_grid(std::span<const SampleRows>, glm::ivec3, Filter, Edges);
 
 glm::ivec3 packed_size(glm::ivec3 size) { return host_kernels::packed_size(size); }
 

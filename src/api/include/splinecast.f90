@@ -9,7 +9,7 @@ module splinecast
   integer(c_int64_t), parameter :: splinecast_float32 = 1, splinecast_float64 = 2, splinecast_float16 = 3, &
     splinecast_int8 = 4, splinecast_uint8 = 5, splinecast_int16 = 6, splinecast_uint16 = 7, splinecast_int32 = 8, &
     splinecast_uint32 = 9, splinecast_int64 = 10, splinecast_uint64 = 11
-  integer(c_int32_t), parameter :: splinecast_index = 1
+  integer(c_int32_t), parameter :: splinecast_index = 1, splinecast_float_points = 4, splinecast_float_results = 8
   integer(c_int32_t), parameter :: splinecast_moving = 0, splinecast_left = 1, splinecast_lost = 2, splinecast_outside = 3
 
   ! Set struct_size with c_sizeof.
@@ -18,6 +18,15 @@ module splinecast
     type(c_ptr) :: options = c_null_ptr, path = c_null_ptr, data = c_null_ptr
     integer(c_int64_t) :: type = 0, dims(3) = 0
     type(c_ptr) :: strides = c_null_ptr, voxel_to_world = c_null_ptr
+    integer(c_int64_t) :: components = 0
+  end type
+
+  type, bind(c) :: splinecast_query
+    integer(c_size_t) :: struct_size = 0
+    integer(c_int64_t) :: flags = 0
+    integer(c_size_t) :: count = 0
+    type(c_ptr) :: points = c_null_ptr, weights = c_null_ptr
+    type(c_ptr) :: values = c_null_ptr, gradients = c_null_ptr, hessians = c_null_ptr
   end type
 
   type, bind(c) :: splinecast_run
@@ -31,6 +40,21 @@ module splinecast
     type(c_funptr) :: progress = c_null_funptr
     type(c_ptr) :: context = c_null_ptr
     real(c_double) :: energy_drift = 0, longest_step_voxels = 0
+    type(c_ptr) :: weights = c_null_ptr
+  end type
+
+  type, bind(c) :: splinecast_relaxation
+    integer(c_size_t) :: struct_size = 0
+    real(c_double) :: stiffness(3) = 0, bond_stiffness = 0, bond_length = 0, tolerance = 1e-4_c_double
+    integer(c_int64_t) :: steps = 1000
+    integer(c_size_t) :: count = 0
+    type(c_ptr) :: starts = c_null_ptr, weights = c_null_ptr
+    integer(c_size_t) :: anchors_each = 1
+    type(c_ptr) :: anchors = c_null_ptr
+    type(c_ptr) :: positions = c_null_ptr, energies = c_null_ptr, forces = c_null_ptr, converged = c_null_ptr
+    type(c_funptr) :: progress = c_null_funptr
+    type(c_ptr) :: context = c_null_ptr
+    real(c_double) :: kernel_ms = 0
   end type
 
   interface
@@ -75,6 +99,38 @@ module splinecast
       real(c_float), intent(in) :: points(3, *)
       integer(c_int32_t), value :: flags
       real(c_float), intent(out) :: values(*), gradients(3, *)
+    end function
+
+    integer(c_int32_t) function splinecast_evaluate(field, query) bind(c)
+      import
+      type(c_ptr), value :: field
+      type(splinecast_query), intent(in) :: query
+    end function
+
+    integer(c_int32_t) function splinecast_relax(field, relaxation) bind(c)
+      import
+      type(c_ptr), value :: field
+      type(splinecast_relaxation), intent(inout) :: relaxation
+    end function
+
+    integer(c_int64_t) function splinecast_field_components(field) bind(c)
+      import
+      type(c_ptr), value :: field
+    end function
+
+    integer(c_int32_t) function splinecast_read_values(source, count, values) bind(c)
+      import
+      type(splinecast_source), intent(in) :: source
+      integer(c_size_t), value :: count
+      real(c_double), intent(out) :: values(*)
+    end function
+
+    integer(c_int32_t) function splinecast_read_atoms(source, count, atomic_numbers, positions) bind(c)
+      import
+      type(splinecast_source), intent(in) :: source
+      integer(c_size_t), intent(inout) :: count
+      integer(c_int32_t), intent(out) :: atomic_numbers(*)
+      real(c_double), intent(out) :: positions(3, *)
     end function
 
     integer(c_int32_t) function splinecast_trace(field, run) bind(c)

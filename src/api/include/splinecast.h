@@ -68,37 +68,68 @@ typedef struct splinecast_source {
   int64_t dims[3];
   const int64_t* strides;       /* 3, in bytes, of either sign; NULL for a dense array with x fastest */
   const double* voxel_to_world; /* 3 rows of 4, row by row; NULL for the identity */
+  /* Above 0, a field has components. An array has this many, on a fourth axis that has a stride too and is otherwise
+   * the slowest. For a file, any number takes all its channels, or all its times if it has no channels. */
+  int64_t components;
 } splinecast_source;
+
+/* The file's values after scaling, with NaN where they are missing: x fastest, then y, z and the components. `count` is
+ * the room in `values`, and must be just enough; a field's JSON tells. */
+splinecast_status splinecast_read_values(const splinecast_source* source, size_t count, double* values);
+/* The file's atoms, also where it has no grid. `count` is the room in both arrays, and becomes the number of atoms;
+ * begin with 0 to learn it. Positions are 3 each, in world coordinates. */
+splinecast_status splinecast_read_atoms(const splinecast_source* source, size_t* count, int32_t* atomic_numbers,
+                                        double* positions);
 
 /* Fields. Any number of threads may use one at the same time; on a device they take turns. */
 
 typedef struct splinecast_field splinecast_field;
 
-/* These take the input and field options, and `threads`, the most that one call uses. Of the input options, an array
- * takes only `quantity` and `missing`. Unless the options name a back end, a device or a fetch, the field is on the CPU
- * and needs no display and no driver. There, a file that is too large for `host-memory` is read as points need it. */
+/* These take the input and field options; `precision`, float or double; and `threads`, the most that one call uses. Of
+ * the input options, an array takes only `quantity` and `missing`. Unless the options name a back end, a device or a
+ * fetch, the field is on the CPU and needs no display and no driver. There, a file that is too large for `host-memory`
+ * is read as points need it. */
 splinecast_status splinecast_field_create(const splinecast_source* source, splinecast_field** field);
 splinecast_status splinecast_field_open(const char* path, const char* options, splinecast_field** field);
 void splinecast_field_destroy(splinecast_field* field);
 
 /* Either array may be NULL. */
 splinecast_status splinecast_field_grid(const splinecast_field* field, int64_t dims[3], double voxel_to_world[12]);
-/* JSON that lives as long as the field: dims, voxel_to_world, unit, frames, quantity, filter, edge, backend, device,
- * fetch and, for a file, a checksum of its data. */
+/* At least 1. */
+int64_t splinecast_field_components(const splinecast_field* field);
+/* JSON that lives as long as the field: dims, voxel_to_world, unit, frames, components, quantity, filter, precision,
+ * edge, backend, device, fetch and, for a file, a checksum of its data. */
 const char* splinecast_field_json(const splinecast_field* field);
 
 /* Flags for sampling. */
 enum {
-  SPLINECAST_INDEX = 1,        /* the points are voxel indices; gradients stay per world unit */
-  SPLINECAST_DOUBLE_POINTS = 2 /* for splinecast_sample_cl only: its points are doubles */
+  SPLINECAST_INDEX = 1,         /* the points are voxel indices; gradients stay per world unit */
+  SPLINECAST_DOUBLE_POINTS = 2, /* for splinecast_sample_cl only: its points are doubles */
+  SPLINECAST_FLOAT_POINTS = 4,  /* for splinecast_evaluate only, as is the next */
+  SPLINECAST_FLOAT_RESULTS = 8
 };
 
 /* `points` and `gradients` hold x, y, z of one point after another. `values` or `gradients` may be NULL. A point
- * outside a box that is not periodic gets NaN. */
+ * outside a box that is not periodic gets NaN. Each point has a result for each component. */
 splinecast_status splinecast_sample(splinecast_field* field, size_t count, const double* points, uint32_t flags,
                                     float* values, float* gradients);
 splinecast_status splinecast_sample_float(splinecast_field* field, size_t count, const float* points, uint32_t flags,
                                           float* values, float* gradients);
+
+/* Sampling with all its choices. The arrays hold doubles unless the flags say otherwise. */
+typedef struct splinecast_query {
+  size_t struct_size;
+  uint64_t flags;
+  size_t count;
+  const void* points;
+  /* One for each component of each point, which then has one result: their weighted sum. Or NULL. */
+  const double* weights;
+  void* values;    /* out, or NULL */
+  void* gradients; /* out, or NULL; 3 for each result */
+  void* hessians;  /* out, or NULL; 9 for each result, per world unit squared */
+} splinecast_query;
+
+splinecast_status splinecast_evaluate(splinecast_field* field, const splinecast_query* query);
 
 /* What became of a particle. All but SPLINECAST_MOVING, and any that are added, mean that it has stopped. */
 enum {
@@ -129,9 +160,39 @@ typedef struct splinecast_run {
 
   double energy_drift;        /* out: the largest change of any particle's energy */
   double longest_step_voxels; /* out: above 0.5, dt is too long for the grid */
+
+  const double* weights; /* V is the sum of the components, each times the particle's weight for it; NULL for 1 */
 } splinecast_run;
 
 splinecast_status splinecast_trace(splinecast_field* field, splinecast_run* run);
+
+/* FIRE takes each particle to a minimum of V + sum(stiffness d^2) / 2 + bond_stiffness (|d| - bond_length)^2 / 2, where
+ * d is its offset from its anchor. It follows its anchors in turn, and starts each from its last offset. */
+typedef struct splinecast_relaxation {
+  size_t struct_size;
+  double stiffness[3];
+  double bond_stiffness, bond_length;
+  double tolerance; /* above 0: the most force that may be left along any axis */
+  int64_t steps;    /* the most at one anchor */
+
+  size_t count;
+  const double* starts;  /* 3 each */
+  const double* weights; /* as in a run; for one component, these are the charges */
+  size_t anchors_each;
+  const double* anchors; /* 3 each, one particle's after another's; NULL for one each, at its start */
+
+  /* Out, for each anchor, or NULL. The energy and the force are NaN where the field has no value at the start. */
+  double* positions; /* 3 each; not wrapped */
+  double* energies;
+  double* forces; /* 3 each: the field's part alone */
+  int32_t* converged;
+
+  int32_t (*progress)(double share, void* context); /* as in a run */
+  void* context;
+  double kernel_ms; /* out: by the device's timer, or on the CPU by the wall clock */
+} splinecast_relaxation;
+
+splinecast_status splinecast_relax(splinecast_field* field, splinecast_relaxation* relaxation);
 
 /* Your own OpenCL objects: a cl_command_queue and cl_mem buffers. */
 

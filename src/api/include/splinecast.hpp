@@ -40,6 +40,13 @@ class Source {
   Source(const T* data, const Dims& dims, const Affine& voxel_to_world = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0})
       : data_(data), type_(type_of<T>()), dims_(dims), voxel_to_world_(voxel_to_world) {}
 
+  // For an array, `count` grids that follow one another. For a file, all its channels.
+  Source components(int64_t count = 1) const {
+    Source several = *this;
+    several.components_ = count;
+    return several;
+  }
+
   // Valid while this and `options` live.
   splinecast_source with(const std::string& options) const {
     splinecast_source source{};
@@ -50,6 +57,7 @@ class Source {
     source.type = type_;
     for (size_t axis = 0; axis < 3; ++axis) source.dims[axis] = dims_[axis];
     source.voxel_to_world = data_ == nullptr ? nullptr : voxel_to_world_.data();
+    source.components = components_;
     return source;
   }
 
@@ -70,6 +78,7 @@ class Source {
   int64_t type_ = 0;
   Dims dims_{};
   Affine voxel_to_world_{};
+  int64_t components_ = 0;
 };
 
 // It keeps these two members, so it may be unpacked. The other structs may gain more at their ends.
@@ -78,12 +87,37 @@ struct Samples {
   std::vector<Gradient> gradients;
 };
 
+// One entry for each component of each point, or with weights for each point.
+struct Derivatives {
+  std::vector<double> values;
+  std::vector<Point> gradients;
+  std::vector<std::array<double, 9>> hessians;
+};
+
+struct Relaxation {
+  std::vector<Point> anchors;   // the same number for each particle; empty for one each, at its start
+  std::vector<double> weights;  // empty, or one for each component of each particle
+  Point stiffness{};
+  double bond_stiffness = 0, bond_length = 0;
+  double tolerance = 1e-4;
+  int64_t steps = 1000;
+};
+
+// One entry for each anchor.
+struct RelaxReport {
+  std::vector<Point> positions;
+  std::vector<double> energies;
+  std::vector<Point> forces;
+  std::vector<int32_t> converged;
+};
+
 struct Particles {
   std::vector<Point> positions;
   // Each is empty, or has one entry for each particle.
   std::vector<Point> velocities;
   std::vector<double> charges;
   std::vector<double> masses;
+  std::vector<double> weights = {};  // empty, or one for each component of each particle
 };
 
 struct TraceReport {
@@ -104,10 +138,57 @@ class Field {
   }
 
   Samples sample(const std::vector<Point>& points, uint32_t flags = 0) const {
-    Samples samples{std::vector<float>(points.size()), std::vector<Gradient>(points.size())};
+    const size_t results = points.size() * components();
+    Samples samples{std::vector<float>(results), std::vector<Gradient>(results)};
     check(splinecast_sample(get(), points.size(), numbers(points), flags, samples.values.data(),
                             numbers(samples.gradients)));
     return samples;
+  }
+
+  Derivatives evaluate(const std::vector<Point>& points, const std::vector<double>& weights = {}, bool hessians = false,
+                       uint32_t flags = 0) const {
+    const size_t results = points.size() * (weights.empty() ? components() : 1);
+    Derivatives found{std::vector<double>(results), std::vector<Point>(results), {}};
+    found.hessians.resize(hessians ? results : 0);
+    if ((flags & ~uint32_t{SPLINECAST_INDEX}) != 0)
+      throw Error(SPLINECAST_BAD_ARGUMENT, "the only flag is SPLINECAST_INDEX");
+    const splinecast_query query{sizeof query,
+                                 flags,
+                                 points.size(),
+                                 numbers(points),
+                                 checked(weights, points.size()),
+                                 found.values.data(),
+                                 numbers(found.gradients),
+                                 numbers(found.hessians)};
+    check(splinecast_evaluate(get(), &query));
+    return found;
+  }
+
+  RelaxReport relax(const std::vector<Point>& starts, const Relaxation& how = {}) const {
+    const size_t each = how.anchors.empty() || starts.empty() ? 1 : how.anchors.size() / starts.size();
+    const size_t results = each * starts.size();
+    if (!how.anchors.empty() && how.anchors.size() != results)
+      throw Error(SPLINECAST_BAD_ARGUMENT, "each particle needs the same number of anchors");
+    RelaxReport report{std::vector<Point>(results), std::vector<double>(results), std::vector<Point>(results),
+                       std::vector<int32_t>(results)};
+    splinecast_relaxation call{};
+    call.struct_size = sizeof call;
+    for (size_t axis = 0; axis < 3; ++axis) call.stiffness[axis] = how.stiffness[axis];
+    call.bond_stiffness = how.bond_stiffness;
+    call.bond_length = how.bond_length;
+    call.tolerance = how.tolerance;
+    call.steps = how.steps;
+    call.count = starts.size();
+    call.starts = numbers(starts);
+    call.weights = checked(how.weights, starts.size());
+    call.anchors_each = each;
+    call.anchors = numbers(how.anchors);
+    call.positions = numbers(report.positions);
+    call.energies = report.energies.data();
+    call.forces = numbers(report.forces);
+    call.converged = report.converged.data();
+    check(splinecast_relax(get(), &call));
+    return report;
   }
 
   void sample(size_t count, _cl_mem* points, _cl_mem* results, uint32_t flags = 0) const {
@@ -132,6 +213,7 @@ class Field {
     run.velocities = numbers(particles.velocities);
     run.charges = particles.charges.empty() ? nullptr : particles.charges.data();
     run.masses = particles.masses.empty() ? nullptr : particles.masses.data();
+    run.weights = checked(particles.weights, count);
     run.energies = report.energies.data();
     run.fates = report.fates.data();
     check(splinecast_trace(get(), &run));
@@ -152,10 +234,17 @@ class Field {
     return matrix;
   }
 
+  size_t components() const { return static_cast<size_t>(splinecast_field_components(get())); }
   std::string json() const { return splinecast_field_json(get()); }
   splinecast_field* get() const { return handle_.get(); }
 
  private:
+  const double* checked(const std::vector<double>& weights, size_t count) const {
+    if (!weights.empty() && weights.size() != count * components())
+      throw Error(SPLINECAST_BAD_ARGUMENT, "each point needs one weight for each component");
+    return weights.empty() ? nullptr : weights.data();
+  }
+
   template <typename Triples>
   static auto numbers(Triples& triples) -> decltype(triples[0].data()) {
     return triples.empty() ? nullptr : triples[0].data();

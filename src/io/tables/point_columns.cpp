@@ -129,7 +129,7 @@ bool names_positions(std::span<const std::string_view> names) {
   return std::ranges::count_if(bare, is_position) >= 2 || axes_among(bare) != nullptr;
 }
 
-TableColumns columns_by_name(TableKind kind, std::span<const std::string_view> names) {
+TableColumns columns_by_name(TableKind kind, std::span<const std::string_view> names, ExtraColumns extra) {
   const std::vector<std::string> bare = bare_names(names);
   TableColumns columns{.fields = ColumnMap(row_width(kind))};
   for (size_t column = 0; column < std::min(row_width(kind), energy_column); ++column) {
@@ -147,6 +147,13 @@ TableColumns columns_by_name(TableKind kind, std::span<const std::string_view> n
   for (size_t column = 0; column < std::min(row_width(kind), columns.units.size()); ++column) {
     const std::optional<size_t> field = columns.fields[column];
     if (field && columns.units[column].empty()) columns.units[column] = unit_in_name(names[*field]);
+  }
+  if (std::ranges::any_of(extra, [&](const std::string& name) { return field_named(bare, name).has_value(); })) {
+    for (const std::string& name : extra) {
+      if (!columns.fields.emplace_back(field_named(bare, name)))
+        fail("the column {} is missing: give all from {} to {}, or none", name, extra.front(), extra.back());
+    }
+    columns.extra_names.assign(extra.begin(), extra.end());
   }
   if (kind == TableKind::particles) check_unused_fields(columns, names);
   return columns;

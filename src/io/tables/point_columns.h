@@ -32,12 +32,16 @@ std::string_view column_name(size_t column);
 // What a column holds when the table lacks it.
 double column_default(size_t column);
 
+// Their names, in lower case. Only a header can give them.
+using ExtraColumns = std::span<const std::string>;
+
 // For each column of a row, which of the table's fields holds it.
 using ColumnMap = std::vector<std::optional<size_t>>;
 
 // What a table says about its columns.
 struct TableColumns {
   ColumnMap fields;
+  std::vector<std::string> extra_names;          // of the last of them; empty if the table has none of those
   std::array<std::string, charge_column> units;  // of the position and the velocity, as spelt; empty where not stated
   Space space = Space::none;
   std::vector<std::string> warnings;
@@ -48,7 +52,8 @@ std::string unit_in_name(std::string_view name);
 // Whether two or more of `names` are those of coordinates.
 bool names_positions(std::span<const std::string_view> names);
 // Fails where the names leave a doubt.
-TableColumns columns_by_name(TableKind kind, std::span<const std::string_view> names);
+// A table has all of the `extra` columns or none. They follow the kind's own in a row.
+TableColumns columns_by_name(TableKind kind, std::span<const std::string_view> names, ExtraColumns extra = {});
 // For a table with no names, whose numbers are the `count` fields from `first` on. Fails where that is ambiguous.
 TableColumns columns_by_position(TableKind kind, size_t first, size_t count);
 // Whether what would be read as x looks like the rows' ids. `rows` have three numbers or more, and are `width` apart.

@@ -83,7 +83,8 @@ std::optional<TableHeader> header_on(std::span<const TableLine> lines, size_t li
 // Reads the first lines on the supposition that `separator` stands between fields.
 class StartFinder {
  public:
-  StartFinder(TableKind kind, std::span<const TableLine> lines, char separator) : kind_(kind), lines_(lines) {
+  StartFinder(TableKind kind, std::span<const TableLine> lines, char separator, ExtraColumns extra = {})
+      : kind_(kind), lines_(lines), extra_(extra) {
     start_.layout.separator = separator;
   }
 
@@ -134,7 +135,7 @@ class StartFinder {
     start_.header = line.text;
     start_.layout.fields = header.names.size();
     start_.layout.open_ended = header.declared;  // Slicer 5 writes two more fields than it names
-    start_.layout.columns = at_line(line, [&] { return columns_by_name(kind_, header.names); });
+    start_.layout.columns = at_line(line, [&] { return columns_by_name(kind_, header.names, extra_); });
     for (size_t column = 0; column < position_columns; ++column) {
       if (!start_.layout.columns.fields[column]) {
         fail("line {}: the header {} has no column {}", line.number, excerpt(line.text), column_name(column));
@@ -210,6 +211,7 @@ class StartFinder {
 
   TableKind kind_;
   std::span<const TableLine> lines_;
+  ExtraColumns extra_;
   TableStart start_;
 };
 
@@ -288,7 +290,7 @@ void use_comments(std::span<const TableLine> lines, TableColumns& columns) {
 
 }  // namespace
 
-TableStart find_table_start(TableKind kind, std::span<const TableLine> lines) {
+TableStart find_table_start(TableKind kind, std::span<const TableLine> lines, ExtraColumns extra) {
   char best = table_separators[0];
   std::pair<size_t, size_t> best_fit;
   for (const char separator : table_separators) {
@@ -297,7 +299,7 @@ TableStart find_table_start(TableKind kind, std::span<const TableLine> lines) {
     const bool only_more_numbers = fit.first > 0 && fit.first == best_fit.first;
     if (fit > best_fit && !only_more_numbers) std::tie(best, best_fit) = std::pair(separator, fit);
   }
-  TableStart start = StartFinder(kind, lines, best).find();
+  TableStart start = StartFinder(kind, lines, best, extra).find();
   if (start.header.empty()) refuse_ambiguous_numbers(kind, lines, start);
   use_comments(lines.first(start.first_row), start.layout.columns);
   return start;

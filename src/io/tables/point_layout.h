@@ -17,6 +17,6 @@ struct TableStart {
 };
 
 // `lines` have content, and include the comments. Errors name the line.
-TableStart find_table_start(TableKind kind, std::span<const TableLine> lines);
+TableStart find_table_start(TableKind kind, std::span<const TableLine> lines, ExtraColumns extra);
 
 }  // namespace splinecast::io

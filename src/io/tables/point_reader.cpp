@@ -44,13 +44,13 @@ Stream table_stream(const std::string& path, const Progress& progress) {
 std::string table_name(const std::string& path) { return path == "-" ? "standard input" : path; }
 
 std::vector<std::string> read_point_table(const std::string& path, TableKind kind, const GridInfo& grid,
-                                          const BatchReceiver& receive, const Progress& progress) {
+                                          const BatchReceiver& receive, const Progress& progress, ExtraColumns extra) {
   const auto named = [&](const auto& step) { return about(table_name(path), step); };
   Stream stream = named([&] { return table_stream(path, progress); });
   std::optional<PointArray> array;
   std::optional<PointText> text;
   named([&] {
-    has_npy_signature(stream.peek(8)) ? void(array.emplace(stream, kind)) : void(text.emplace(stream, kind));
+    has_npy_signature(stream.peek(8)) ? void(array.emplace(stream, kind)) : void(text.emplace(stream, kind, extra));
   });
 
   const TableColumns& columns = array ? array->columns() : text->columns();
@@ -61,7 +61,7 @@ std::vector<std::string> read_point_table(const std::string& path, TableKind kin
   for (PointBatch batch{.fields = columns.fields};; any = true) {
     named([&] { array ? array->read(batch, batch_rows) : text->read(batch, batch_rows); });
     if (batch.places.empty()) break;
-    transform_rows(kind, matrix, batch.numbers);
+    transform_rows(kind, matrix, batch.numbers, batch.fields.size());
     receive(batch);
   }
   warnings.insert(warnings.begin(), columns.warnings.begin(), columns.warnings.end());

@@ -87,9 +87,14 @@ void RowParser::parse(std::string_view line, double* row) {
       row[column] = column_default(column);
       continue;
     }
-    if (*place >= fields_.size() || fields_[*place].empty()) fail("{} is missing", column_name(column));
+    const auto name = [&]() -> std::string_view {
+      const std::vector<std::string>& extra = layout_.columns.extra_names;
+      const size_t own = layout_.columns.fields.size() - extra.size();
+      return column < own ? column_name(column) : extra[column - own];
+    };
+    if (*place >= fields_.size() || fields_[*place].empty()) fail("{} is missing", name());
     const std::optional<double> value = field_number(fields_[*place]);
-    if (!value) fail("{} is {}, which is not a number", column_name(column), excerpt(fields_[*place]));
+    if (!value) fail("{} is {}, which is not a number", name(), excerpt(fields_[*place]));
     check_decimal_mark(fields_[*place]);
     row[column] = *value;
   }

@@ -80,13 +80,13 @@ glm::dmat4 world_from_table(TableKind kind, const TableColumns& columns, const G
   return world_from_other_world(grid, table);
 }
 
-void transform_rows(TableKind kind, const glm::dmat4& matrix, std::span<double> rows) {
+void transform_rows(TableKind kind, const glm::dmat4& matrix, std::span<double> rows, size_t width) {
   if (matrix == glm::dmat4(1)) return;
   const auto transform = [&](double* vector, double w) {
     const glm::dvec4 moved = matrix * glm::dvec4(glm::make_vec3(vector), w);
     std::copy_n(glm::value_ptr(moved), 3, vector);
   };
-  for (size_t at = 0; at < rows.size(); at += row_width(kind)) {
+  for (size_t at = 0; at < rows.size(); at += width) {
     transform(&rows[at], 1);
     if (kind == TableKind::particles) transform(&rows[at + velocity_column], 0);
   }

@@ -10,6 +10,6 @@ glm::dmat4 world_from_table(TableKind kind, const TableColumns& columns, const G
                             std::vector<std::string>& warnings);
 
 // Moves the positions of whole rows, and turns their velocities.
-void transform_rows(TableKind kind, const glm::dmat4& matrix, std::span<double> rows);
+void transform_rows(TableKind kind, const glm::dmat4& matrix, std::span<double> rows, size_t width);
 
 }  // namespace splinecast::io

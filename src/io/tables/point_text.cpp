@@ -7,10 +7,10 @@
 
 namespace splinecast::io {
 
-PointText::PointText(Stream& stream, TableKind kind)
+PointText::PointText(Stream& stream, TableKind kind, ExtraColumns extra)
     : text_(stream),
       first_lines_(read_first_lines()),
-      start_(find_table_start(kind, first_lines_)),
+      start_(find_table_start(kind, first_lines_, extra)),
       parser_(start_.layout),
       next_first_line_(start_.first_row) {}
 

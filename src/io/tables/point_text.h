@@ -10,7 +10,7 @@ namespace splinecast::io {
 class PointText {
  public:
   // `stream` must outlive this.
-  PointText(Stream& stream, TableKind kind);
+  PointText(Stream& stream, TableKind kind, ExtraColumns extra);
 
   // Leaves `batch` empty at the end.
   void read(PointBatch& batch, size_t most_rows);

@@ -20,7 +20,7 @@ static_assert(std::numeric_limits<TableNumber>::digits >= 64);
 enum class Digits { float32, float64, integer };
 
 struct OutputColumn {
-  std::string_view name;
+  std::string name;
   Digits digits = Digits::float64;
 };
 

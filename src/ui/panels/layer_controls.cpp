@@ -167,8 +167,9 @@ void filter_list(Controls& ui, const std::string& label, Filter& filter, const V
       {"", "Prefiltered cubic B-spline: through the samples, with a smooth gradient.",
        "The same for the values' logarithm. It stays positive beside the sharp peaks of a density.",
        "Through the samples, and local: it rings less near sharp peaks.", "Smooths, and never overshoots.",
-       "Trilinear, as in most viewers.", "The nearest voxel, for labels."});
+       "Only for sampling and particles.", "Trilinear, as in most viewers.", "The nearest voxel, for labels."});
   const Filter automatic = picture_filter(volume);
+  filters[static_cast<size_t>(Filter::quintic)].enabled = false;
   filters[0].tip = fmt::format("The one that suits this volume: {}.", name(automatic));
   if (const auto chosen = ui.list(label, name(filter), filters, "How values between the samples are found.", width)) {
     filter = *chosen == 0 ? automatic : static_cast<Filter>(*chosen);

@@ -1,0 +1,40 @@
+// What only the Python package calls. These are in no header, and may change with any version.
+#include "api/boundary.h"
+#include "api/option_text.h"
+#include "scene/settings.h"
+#include "spline/array_jobs.h"
+#include "spline/kernel_export.h"
+
+using splinecast::api::guarded;
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+// `operation` is the name of a function in spline/array_jobs.h.
+splinecast_status splinecast_private_run(const char* operation, const ArrayJob* job, int32_t threads) {
+  return guarded([&] {
+    const std::string_view name = operation;
+    if (name == "filter_lines") return splinecast::filter_lines(*job, threads);
+    if (name == "interpolate_points") return splinecast::interpolate_points(*job, threads);
+    if (name == "splat_points") return splinecast::splat_points(*job);
+    splinecast::resample_axis(*job, threads);
+  });
+}
+
+// A file of kernels/arrays with all that it includes. With `field_options`, the header of `kernel` for those comes
+// first. The text is valid until this thread's next call.
+splinecast_status splinecast_private_cuda_source(const char* file, const char* field_options, const char** text) {
+  using namespace splinecast;
+  return guarded([&] {
+    thread_local std::string source;
+    source.clear();
+    if (field_options != nullptr) {
+      const FieldOptions field = applied(settings_from(api::parse_options(field_options), "")).field();
+      source = exported_kernel({.language = Language::cuda, .filter = field.filter, .edges = field.edges});
+    }
+    source += gpu::expand_includes(fmt::format("kernels/arrays/{}", file), gpu::Api::cl, false);
+    *text = source.c_str();
+  });
+}
+}
+#pragma GCC visibility pop

@@ -17,12 +17,12 @@ def same(package, name, array, *arguments, **options):
 
 
 @pytest.mark.parametrize("mode", "constant grid-constant nearest mirror reflect wrap grid-wrap".split())
-@pytest.mark.parametrize("order, dtype, shape", [(0, "i2", (9, 5)), (1, "u1", (7, 8)), (3, "f8", (3, 9, 34)),
-                                                 (5, "f4", (45, 6, 70))])
+@pytest.mark.parametrize("order, dtype, shape", [(0, "i2", (9, 5)), (1, "u1", (7, 8)), (3, "f8", (19, 20, 34)),
+                                                 (5, "f4", (45, 18, 70))])
 def test_small_arrays(package, mode, order, dtype, shape):
     random = np.random.default_rng(1)
     array = (random.random(shape) * (100 if order < 2 else 1)).astype(dtype)
-    points = np.round(random.uniform(-2, 3, (len(shape), 500)) * np.array(shape)[:, None], 1)
+    points = np.round(random.uniform(-2, 3, (len(shape), 500)) * np.array(shape)[:, None] * 8) / 8
     same(package, "map_coordinates", array, points, order=order, mode=mode, cval=2)
     if mode == "reflect":
         same(package, "zoom", array, 1.5, order=order, mode=mode, grid_mode=True)

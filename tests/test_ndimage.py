@@ -4,6 +4,7 @@ import warnings
 
 import numpy as np
 import pytest
+from reference.jets import jets
 from scipy import ndimage as scipys
 
 pytestmark = pytest.mark.plain_build
@@ -14,6 +15,11 @@ ORDERS = 0, 1, 3, 5
 @pytest.fixture
 def ours(package):
     return package.ndimage
+
+
+def is_exact(shape, order, mode):
+    """Older versions of SciPy only approximate the prefilter of a short axis that is reflected."""
+    return order < 2 or mode not in ("reflect", "grid-mirror") or not any(1 < count < 18 for count in shape)
 
 
 def same(ours, name, *arguments, tolerance=1e-11, **options):
@@ -29,20 +35,31 @@ def same(ours, name, *arguments, tolerance=1e-11, **options):
 @pytest.mark.parametrize("order", ORDERS)
 def test_points_far_outside_and_on_ties(ours, order, mode):
     random = np.random.default_rng(order)
-    for shape, prefilter in itertools.product([(1,), (2,), (3,), (9,), (40,), (5, 1), (4, 19), (2, 7, 35)], (1, 0)):
+    for shape, prefilter in itertools.product([(1,), (2,), (3,), (9,), (40,), (5, 1), (19, 20), (2, 7, 35)], (1, 0)):
         points = random.uniform(-3, 4, (len(shape), 900)) * np.array(shape)[:, None]
         points[:, :300] = np.round(points[:, :300] * 2) / 2
         points[:, 300:600] = random.uniform(-0.1, 1, (len(shape), 300)) * np.array(shape)[:, None]
         points[0, -3:] = 1e9 + 0.25, -1e9 - 0.25, -1e-17
-        same(ours, "map_coordinates", random.normal(size=shape), points, order=order, mode=mode, cval=2.5,
-             prefilter=prefilter)
+        if not prefilter or is_exact(shape, order, mode):
+            same(ours, "map_coordinates", random.normal(size=shape), points, order=order, mode=mode, cval=2.5,
+                 prefilter=prefilter)
+
+
+@pytest.mark.parametrize("order", [3, 5])
+def test_short_reflected_axes(ours, order):
+    random = np.random.default_rng(order)
+    array, points = random.normal(size=(2, 3, 5)), random.uniform(-0.5, 1.5, (3, 50))
+    np.testing.assert_allclose(ours.map_coordinates(array, points, order=order, mode="reflect"),
+                               jets(array, points.T, order, ["reflect"] * 3)[0], atol=1e-12)
 
 
 @pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize("order", ORDERS)
 def test_zoom_and_affine(ours, order, mode):
     random = np.random.default_rng(order)
-    for shape in (7,), (1, 6), (11, 4), (5, 6, 13):
+    for shape in (7,), (1, 6), (21, 18), (5, 6, 13):
+        if not is_exact(shape, order, mode):
+            continue
         array, axes = random.normal(size=shape), len(shape)
         choices = {"order": order, "mode": mode, "cval": -1.5}
         for factor, grid_mode in itertools.product([2, 0.6, (3, 0.5, 1.7)[:axes]], (False, True)):
@@ -62,7 +79,7 @@ def test_types_and_their_rounding(ours, dtype):
         array = array * (1 + 2j)
     tolerance = 1e-5 if dtype in ("f4", "c8") else 1e-11
     points = random.uniform(-1, 6, (2, 5, 7)).astype("f4")
-    for order, mode in itertools.product(ORDERS, ("grid-constant", "reflect")):
+    for order, mode in itertools.product(ORDERS, ("grid-constant", "mirror")):
         same(ours, "map_coordinates", array, points, order=order, mode=mode, cval=1.5, tolerance=tolerance)
     same(ours, "zoom", array, (11 / 6, 7 / 4), order=1, tolerance=tolerance)
     if array.dtype.kind != "c":

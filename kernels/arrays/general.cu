@@ -8,8 +8,6 @@
 #define PASS grid
 #include "arrays/interpolate.h"
 #include "core/prefilter.h"
-// This needs the prefilter.
-#include "arrays/filter_line.h"
 
 FUNCTION address item() { return static_cast<address>(blockIdx.x) * blockDim.x + threadIdx.x; }
 
@@ -22,7 +20,7 @@ extern "C" __global__ void filter_lines(const ArrayJob job) {
   const address i = item(), outer = i / job.dims[2];
   if (outer >= job.dims[0]) return;
   const Line line{outer * job.dims[1] * job.dims[2] + i % job.dims[2], job.dims[2], int(job.dims[1]), job.edge};
-  filter_line(static_cast<scalar*>(job.array), ORDER, line, job.like_scipy);
+  prefilter(static_cast<scalar*>(job.array), ORDER == 5 ? FILTER_QUINTIC : FILTER_CUBIC, line);
 }
 
 extern "C" __global__ void interpolate_points(const ArrayJob job) {

@@ -39,11 +39,11 @@ def _run(operation: str, job: Job) -> None:
     _library.run_array_job(operation.encode(), ctypes.addressof(job), 0)
 
 
-def prefiltered(array: Any, order: int, edges: Sequence[str], dtype: Any, like_scipy: bool = False) -> Any:
+def prefiltered(array: Any, order: int, edges: Sequence[str], dtype: Any) -> Any:
     """New coefficients in C order, along the last len(edges) axes. On the CPU, `dtype` must be float64."""
     coefficients = module_of(array).asarray(array, dtype, order="C")
     for axis, edge in enumerate(edges, array.ndim - len(edges)):
-        job = Job(dims=_around(array.shape, axis), order=order, axes=3, edge=EDGES.index(edge), like_scipy=like_scipy)
+        job = Job(dims=_around(array.shape, axis), order=order, axes=3, edge=EDGES.index(edge))
         if module_of(array) is not np and _cuda.suits_segments(job, coefficients):
             coefficients = _cuda.filter_segments(job, coefficients)
             continue

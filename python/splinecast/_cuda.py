@@ -16,7 +16,7 @@ C_TYPES = {"f4": "float", "f8": "double", "i1": "signed char", "u1": "unsigned c
            "u2": "unsigned short", "i4": "int", "u4": "unsigned", "i8": "long long", "u8": "unsigned long long"}
 GROUP = 128
 SEGMENT = 32
-POINTS_IN_A_BIN = 64
+POINTS_IN_A_BIN = 256
 
 
 @functools.lru_cache(maxsize=None)

@@ -11,4 +11,4 @@ class Job(ctypes.Structure):
     _fields_ = [("array", c_void_p), ("results", c_void_p), ("positions", c_void_p), ("dims", c_longlong * 3),
                 ("strides", c_longlong * 3), ("result_dims", c_longlong * 3), ("count", c_longlong),
                 ("matrix", c_double * 12), ("shift", c_double), ("cval", c_double), ("derivatives", c_int * 3),
-                *((name, c_int) for name in "axes order mode source type result_type edge like_scipy unused".split())]
+                *((name, c_int) for name in "axes order mode source type result_type edge".split())]

@@ -145,7 +145,7 @@ def _transformed(input: Any, array: Any, output: Any, shape: tuple[int, ...], sp
                        else xp.pad(samples, margin, constant_values=cval))
         if prefilter and spline.order > 1:
             edges = [EDGE_OF_MODE.get(spline.mode, "mirror")] * samples.ndim
-            samples = prefiltered(samples, spline.order, edges, np.float64 if xp is np else result_type, True)
+            samples = prefiltered(samples, spline.order, edges, np.float64 if xp is np else result_type)
         return interpolate(dataclasses.replace(spline, cval=cval, shift=margin), samples, result_type)
 
     if min(shape) < 0 or (array.size == 0 and min(shape) > 0):

@@ -8,22 +8,15 @@ namespace array_kernels {
 namespace {
 
 using namespace line_bundles;
-using std::floor, std::fmax, std::fmod, std::pow;
+using std::floor, std::fmax, std::fmod;
 
 constexpr int float_type = 1, double_type = 2;  // as in splinecast_source
 
-struct Maths : Prefilter<double> {
+struct Maths {
   SCALAR_IS(double)
 #define UNROLLED _Pragma("GCC unroll 6")
 #define ADD_TO(place, value) (*(place) += (value))
-#define SAMPLE Lanes<double>
-#define RESOURCES Lanes<double>* grid
-#define PASS grid
-#include "arrays/filter_line.h"
 #include "arrays/interpolate.h"
-#undef PASS
-#undef RESOURCES
-#undef SAMPLE
 };
 
 // So that a few points in a large array of another type need no copy of it.
@@ -127,7 +120,7 @@ void filter_lines(const ArrayJob& job, int threads) {
       const size_t line = part % parts * lines_in_a_part;
       double* first = static_cast<double*>(job.array) + part / parts * count * inner + line * stride.x;
       in_bundles(first, stride, {std::min(lines_in_a_part, lines - line), count}, 0, [&](Lanes<double>* bundle) {
-        Maths().filter_line(bundle, job.order, {0, 1, static_cast<int>(count), job.edge}, job.like_scipy != 0);
+        Prefilter<double>().prefilter(bundle, job.order == 5 ? FILTER_QUINTIC : FILTER_CUBIC, {0, 1, static_cast<int>(count), job.edge});
       });
     }
   };

@@ -59,6 +59,7 @@ constant sampler_t nearest_sampler = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_C
 constant sampler_t linear_sampler = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
 constant sampler_t repeat_sampler = CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_REPEAT | CLK_FILTER_LINEAR;
 
+#define load_near(name, i, offset) name[(i) + (offset)]
 #define load4(name, i) vload4(0, name + (i))
 #define atomic_add_to(name, i, v) atomic_add(name + (i), v)
 #define atomic_min_to(name, i, v) atomic_min(name + (i), v)

@@ -48,4 +48,5 @@ STRUCT(Lanes) {
 #define bits_of(v) __float_as_uint(v)
 #define from_bits(v) __uint_as_float(v)
 #define is_nan(v) ((bits_of(v) & 0x7fffffffu) > 0x7f800000u)
+#define load_near(name, i, offset) name[(i) + (offset)]
 #define load4(name, i) scalar4::read(name + (i))

@@ -3,6 +3,10 @@
 #extension GL_NV_shader_buffer_load : require
 #extension GL_NV_gpu_shader5 : require
 
+// With the small offset apart, neighbouring reads share one 64-bit address.
+#undef load_near
+#define load_near(name, i, offset) (name + (i))[offset]
+
 #undef atomic_add_to
 #undef atomic_min_to
 #define atomic_add_to(name, i, v) atomicAdd(name + (i), v)

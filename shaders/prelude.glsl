@@ -29,7 +29,8 @@
 #define from_bits(v) uintBitsToFloat(v)
 #define is_nan(v) ((bits_of(v) & 0x7fffffffu) > 0x7f800000u)
 
-#define load4(name, i) vec4(name[i], name[(i) + 1], name[(i) + 2], name[(i) + 3])
+#define load_near(name, i, offset) name[(i) + (offset)]
+#define load4(name, i) vec4(name[i], load_near(name, i, 1), load_near(name, i, 2), load_near(name, i, 3))
 #define atomic_add_to(name, i, v) atomicAdd(name[i], v)
 #define atomic_min_to(name, i, v) atomicMin(name[i], v)
 #define texel_3d(name, at) texelFetch(name, at, 0)

@@ -75,6 +75,30 @@ def test_cpp_takes_an_array_as_an_overlay(build, tmp_path):
     build("c++", "c++17", "layers.cpp")(status=255)
 
 
+def test_cpp_has_components_and_relaxation(build, tmp_path):
+    (tmp_path / "parts.cpp").write_text("""#include <splinecast.hpp>
+        #include <cstdio>
+        int main() {
+          std::vector<double> parts(2 * 64);
+          for (int i = 0; i < 64; ++i) parts[i] = i % 4, parts[64 + i] = i / 4 % 4 * (i / 16);
+          const splinecast::Field field(splinecast::Source(parts.data(), {4, 4, 4}).components(2));
+          const auto sum = field.evaluate({{1, 2, 1.5}}, {2, 3}, true);
+          splinecast::Relaxation how;
+          how.weights = {1, 0};
+          how.stiffness = {2, 2, 2};
+          how.anchors = {{2, 1, 1}, {3, 1, 1}};
+          const auto end = field.relax({{2, 1, 1}}, how);
+          printf("%f %f %f %f %d", field.sample({{1, 2, 1.5}}).values[1], sum.values[0], sum.hessians[0][5],
+                 end.positions[1][0], end.converged[1]);
+        }""")
+    np.testing.assert_allclose(numbers_in(build("c++", "c++17", "parts.cpp")()), [3, 11, 3, 2.5, 1], atol=1e-4)
+
+
+def test_fortran_has_components(build):
+    done = build("gfortran", "f2008", HEADERS / "splinecast.f90", ROOT / "tests/library/components.f90")()
+    np.testing.assert_allclose(numbers_in(done), [2, 8, 6, 28 + 2 * np.cos(6 ** 0.5 / 2), 2.25], atol=1e-4)
+
+
 def test_fortran_example(build):
     done = build("gfortran", "f2008", HEADERS / "splinecast.f90", ROOT / "examples/fortran/relax.f90")(env=NO_DRIVERS)
     np.testing.assert_allclose(numbers_in(done), [np.pi / 16] * 3 + [16, 24, 8], atol=1e-3)

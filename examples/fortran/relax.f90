@@ -5,11 +5,12 @@ program relax
 
   integer, parameter :: n = 32
   real(c_double), parameter :: wave = 2 * acos(-1d0) / n
-  real(c_double), target :: potential(0:n - 1, 0:n - 1, 0:n - 1), position(3, 1)
+  real(c_double), target :: potential(0:n - 1, 0:n - 1, 0:n - 1), position(3, 1), minimum(3, 1)
+  integer(c_int32_t), target :: converged(1)
   character(32, c_char), target :: options = "edge=periodic" // c_null_char
   real(c_float) :: value(1), gradient(3, 1)
   type(splinecast_source) :: source
-  type(splinecast_run) :: run
+  type(splinecast_relaxation) :: relaxation
   type(c_ptr) :: field
   integer :: i, j, k
 
@@ -24,9 +25,11 @@ program relax
   call check(splinecast_sample(field, 1_c_size_t, position, 0, value, gradient))
   print "(a, 3f9.4)", "force", -gradient
 
-  run = splinecast_run(struct_size=c_sizeof(run), dt=0.1d0, steps=2000, damping=0.3d0, count=1, positions=c_loc(position))
-  call check(splinecast_trace(field, run))
-  print "(a, 3f9.3)", "minimum", position
+  relaxation = splinecast_relaxation(struct_size=c_sizeof(relaxation), tolerance=1d-5, count=1, starts=c_loc(position), &
+                                     positions=c_loc(minimum), converged=c_loc(converged))
+  call check(splinecast_relax(field, relaxation))
+  if (converged(1) == 0) error stop "the particle did not converge"
+  print "(a, 3f9.3)", "minimum", minimum
   call splinecast_field_destroy(field)
 
 contains

@@ -1,4 +1,4 @@
-// What only the Python package calls. These are in no header, and may change with any version.
+// What only the Python package calls.
 #include "api/boundary.h"
 #include "api/option_text.h"
 #include "scene/settings.h"
@@ -7,17 +7,15 @@
 
 using splinecast::api::guarded;
 
-#pragma GCC visibility push(default)
-extern "C" {
-
 // `operation` is the name of a function in spline/array_jobs.h.
-splinecast_status splinecast_private_run(const char* operation, const ArrayJob* job, int32_t threads) {
+splinecast_status splinecast_private_run(const char* operation, const void* job, int32_t threads) {
   return guarded([&] {
+    const ArrayJob& given = *static_cast<const ArrayJob*>(job);
     const std::string_view name = operation;
-    if (name == "filter_lines") return splinecast::filter_lines(*job, threads);
-    if (name == "interpolate_points") return splinecast::interpolate_points(*job, threads);
-    if (name == "splat_points") return splinecast::splat_points(*job);
-    splinecast::resample_axis(*job, threads);
+    if (name == "filter_lines") return splinecast::filter_lines(given, threads);
+    if (name == "interpolate_points") return splinecast::interpolate_points(given, threads);
+    if (name == "splat_points") return splinecast::splat_points(given);
+    splinecast::resample_axis(given, threads);
   });
 }
 
@@ -36,5 +34,3 @@ splinecast_status splinecast_private_cuda_source(const char* file, const char* f
     *text = source.c_str();
   });
 }
-}
-#pragma GCC visibility pop

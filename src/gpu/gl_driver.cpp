@@ -244,7 +244,7 @@ void GlDriver::bind(const Kernel& kernel, std::span<Memory* const> memories) con
   for (size_t i = 0; i < memories.size(); ++i) {
     const Memory& memory = *memories[i];
     const Slot::Kind kind = kernel.spec.slots[i].kind;
-    if (!memory.shape.texture && has_pointers_) {
+    if (!memory.shape.texture && has_pointers_ && !kernel.spec.slots[i].is_table) {
       glUniformui64NV(static_cast<const GlKernel&>(kernel).locations[i], address_of(memory));
     } else if (!memory.shape.texture) {
       glBindBufferRange(GL_SHADER_STORAGE_BUFFER, buffers++, name_of(memory), 0,

@@ -12,13 +12,15 @@ constexpr int longest_distance = 24;
 
 gpu::Slot reads(const char* name, const char* element) { return {name, gpu::Slot::Kind::read_buffer, element}; }
 gpu::Slot writes(const char* name, const char* element) { return {name, gpu::Slot::Kind::write_buffer, element}; }
+gpu::Slot layer_table_slot() { return {"layer_table", gpu::Slot::Kind::read_buffer, "LayerParams", true}; }
 
 // Keeping a cell's taps takes 64 registers. That pays where reads of floats are dear: one at a time from a texture,
-// in llvmpipe, and on a large volume.
-bool keeps_taps(const PassChoices& pass, const LayerChoices& layer) {
+// in llvmpipe, in OpenGL's kernel for several layers, and on a large volume.
+bool keeps_taps(const PassChoices& pass, const LayerChoices& layer, bool pooled = false) {
   if (layer.surfaces || pass.mode == Mode::slice || layer.filter >= Filter::linear) return false;
   if (pass.fetch == Fetch::hardware) return false;
-  return pass.fetch == Fetch::texture || (pass.software && pass.api == gpu::Api::gl) || pass.large || pass.paged;
+  return pass.fetch == Fetch::texture || ((pass.software || pooled) && pass.api == gpu::Api::gl) || pass.large ||
+         pass.paged;
 }
 
 std::vector<gpu::Slot> march_slots(bool flat, bool paged) {
@@ -81,7 +83,7 @@ gpu::KernelSpec layers_kernel(const PassChoices& pass, std::span<const LayerChoi
   const bool short_runs = pass.api == gpu::Api::gl && mixing > 0;
   const bool unlit = count(&LayerChoices::adds) == std::ssize(layers);
   std::vector<gpu::Slot> slots = march_slots(false, pass.paged);
-  slots.push_back(reads("layer_table", "LayerParams"));
+  slots.push_back(layer_table_slot());
   gpu::KernelSpec spec =
       frame_kernel("layers", slots,
                    {{"MODE", static_cast<int>(pass.mode == Mode::samples ? pass.mode : Mode::composite)},
@@ -96,7 +98,7 @@ gpu::KernelSpec layers_kernel(const PassChoices& pass, std::span<const LayerChoi
                     {"PAINTS", paints},
                     {"WRAPS", count(&LayerChoices::wraps) > 0 || paints},
                     {"SKIP", pass.skip},
-                    {"KEEP_TAPS", one_filter && !short_runs && keeps_taps(pass, layers[0])},
+                    {"KEEP_TAPS", one_filter && !short_runs && keeps_taps(pass, layers[0], true)},
                     {"CUTS", pass.cuts},
                     {"GRADIENT_OPACITY", count(&LayerChoices::gradient_opacity) > 0},
                     {"KNOT_TRANSFER", pass.knot_transfer}},
@@ -130,7 +132,7 @@ gpu::KernelSpec reach_kernel(const PassChoices& pass, std::span<const LayerChoic
   return frame_kernel(
       "reach",
       {reads("rays", "vec4"), writes("planes", "uint"), reads("extras", "vec4"), reads("block_map", "vec2"),
-       reads("layer_table", "LayerParams"), writes("marks", "uint"), writes("reports", "uint")},
+       layer_table_slot(), writes("marks", "uint"), writes("reports", "uint")},
       {{"MODE", static_cast<int>(mode)},
        {"PAGED", 1},
        {"FETCH", static_cast<int>(Fetch::buffer)},

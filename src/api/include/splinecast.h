@@ -225,6 +225,10 @@ void splinecast_renderer_destroy(splinecast_renderer* renderer);
 splinecast_status splinecast_render(splinecast_renderer* renderer, const char* options, int32_t width, int32_t height,
                                     uint8_t* pixels);
 
+/* Only for the Python package of the same version. These two may change or go. */
+splinecast_status splinecast_private_run(const char* operation, const void* job, int32_t threads);
+splinecast_status splinecast_private_cuda_source(const char* file, const char* field_options, const char** text);
+
 #ifdef __GNUC__
 #pragma GCC visibility pop
 #endif

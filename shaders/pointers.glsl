@@ -1,5 +1,6 @@
 // Buffers as pointers, where the driver has them. NVIDIA's checks the bounds of every read from a storage block, which
-// costs the sampler up to a quarter of its speed, and limits a block to 2 GiB.
+// costs the sampler up to a quarter of its speed, and limits a block to 2 GiB. Buffers of structs stay blocks, since
+// behind a pointer a struct does not have the layout std430.
 #extension GL_NV_shader_buffer_load : require
 #extension GL_NV_gpu_shader5 : require
 

@@ -66,5 +66,6 @@ def test_the_exported_header(splinecast, saved, tmp_path):
           results[threadIdx.x] = b_sample(grid, make_int3(6, 7, 9), index[threadIdx.x]);
         }"""
     results = cupy.empty((60, 4), "f4")
-    cupy.RawKernel(source, "use")((1,), (60,), (cupy.asarray(np.load(tmp_path / "grid.npy")), cupy.asarray(INDEX, "f4"), results))
+    grid = cupy.asarray(np.load(tmp_path / "grid.npy"))
+    cupy.RawKernel(source, "use")((1,), (60,), (grid, cupy.asarray(INDEX, "f4"), results))
     np.testing.assert_allclose(results.get()[:, 3], expected_parts("cubic")[0][:, 0], atol=1e-5)

@@ -46,7 +46,8 @@ def test_components_weights_and_hessians_on_a_skewed_grid(package, filter, backe
     check(field.sample(POINTS, weights=WEIGHTS, hessian=True), weighted(expected), 3 * tolerance)
     one = package.Field(PARTS[..., 0], grids.SKEWED, **options).sample(POINTS, hessian=True)
     check(one, [each[:, 0] for each in expected], tolerance)
-    assert np.array_equal(one[2], one[2].transpose(0, 2, 1)) and one[0].dtype == {"float": "f4", "double": "f8"}[precision]
+    assert np.array_equal(one[2], one[2].transpose(0, 2, 1))
+    assert one[0].dtype == {"float": "f4", "double": "f8"}[precision]
     assert all(np.isnan(each).all() for each in field.sample([[np.nan, 0, 0], [1e9, 0, np.inf]], hessian=True))
 
 
@@ -167,7 +168,8 @@ def test_points_from_pyopencl(package):
 def test_the_example_finds_a_densitys_critical_points(package, tmp_path):
     affine = np.array([[0.1, 0.02, 0, -3.5], [0, 0.1, 0, -2], [0, 0.01, 0.1, -2.2], [0, 0, 0, 1]])
     x, y, z = grids.grid_points((64, 41, 41), affine)
-    volume = grids.write_nrrd(tmp_path / "pair.nrrd", sum(np.exp(-2 * ((x - at) ** 2 + y * y + z * z)) for at in (-1, 1)), affine)
+    density = sum(np.exp(-2 * ((x - at) ** 2 + y * y + z * z)) for at in (-1, 1))
+    volume = grids.write_nrrd(tmp_path / "pair.nrrd", density, affine)
     lines = subprocess.check_output([sys.executable, ROOT / "examples/python/critical_points.py", volume], text=True)
     rows = [line.split() for line in lines.splitlines()[1:]]
     assert sorted(row[0] for row in rows) == ["bond", "peak", "peak"]

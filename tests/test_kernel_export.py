@@ -1,8 +1,5 @@
 """`kernel` and `coefficients`, in programs that know nothing else of Splinecast."""
-import os
 import re
-import subprocess
-import sys
 
 import grids
 import numpy as np
@@ -178,5 +175,6 @@ def test_components_and_second_derivatives(splinecast, tmp_path, filter, order):
     expected = jets(parts @ [2, -1, 0.5], INDEX[:-1], order, EDGES.split(","))
     for got, wanted in zip([results[:-1, 0, 3], results[:-1, 0, :3], results[:-1, 1:4, :3]], expected):
         np.testing.assert_allclose(got, wanted, atol=1e-4)
-    np.testing.assert_allclose(results[:-1, 4, 3], jets(parts[..., 2], INDEX[:-1], order, EDGES.split(","))[0], atol=1e-5)
+    last = jets(parts[..., 2], INDEX[:-1], order, EDGES.split(","))[0]
+    np.testing.assert_allclose(results[:-1, 4, 3], last, atol=1e-5)
     assert np.isnan(results[-1]).all()

@@ -13,7 +13,7 @@ import grids
 import numpy as np
 import pytest
 import volume_files
-from conftest import PROGRAM, ROOT
+from conftest import ROOT
 from PIL import Image
 from reference.field import sampled
 from scipy import ndimage

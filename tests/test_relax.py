@@ -41,8 +41,8 @@ def test_probes_follow_their_anchors_over_a_surface(package, backend, filter):
         def springs_energy(d):
             return springs @ (d * d) / 2 + 10 * (np.linalg.norm(d) - 2) ** 2
 
-        best = optimize.minimize(lambda d: surface(*(anchors[i, turn] + d)) @ weights[i] + springs_energy(d), [0, 0, -2],
-                                 tol=1e-8)
+        best = optimize.minimize(lambda d: surface(*(anchors[i, turn] + d)) @ weights[i] + springs_energy(d),
+                                 [0, 0, -2], tol=1e-8)
         np.testing.assert_allclose(end.positions[i, turn] - anchors[i, turn], best.x, atol=1e-3)
         np.testing.assert_allclose(end.energies[i, turn], best.fun, atol=1e-5)
         np.testing.assert_allclose(end.forces[i, turn], optimize.approx_fprime(best.x, springs_energy), atol=5e-4)
@@ -61,7 +61,8 @@ def test_any_units_a_narrow_valley_and_flags(package, backend):
     assert not field.relax(starts[:1], steps=3, tolerance=1e-4 * energy / length).converged.any()
     # More steps than one launch takes.
     anchors = np.linspace([10, 20, 20], [30, 20, 20], 700)[None] * length
-    dragged = field.relax(anchors[:, 0], anchors=anchors, stiffness=energy / length ** 2, tolerance=1e-4 * energy / length)
+    dragged = field.relax(anchors[:, 0], anchors=anchors, stiffness=energy / length ** 2,
+                          tolerance=1e-4 * energy / length)
     np.testing.assert_allclose(dragged.positions / length, (anchors / length + 20) / 2, atol=1e-3)
 
 
@@ -111,14 +112,16 @@ def test_the_command_line(splinecast, tmp_path, saved):
     np.testing.assert_allclose([row[:8] for row in report["rows"][:3]],
                                [[22, 22, 9, 16, -2, -4, 0, 1], [24, 22, 9, 28, -4, -4, 0, 1],
                                 [20.5, 22, 22, 1.5, -1.5, 0, 0, 1]], atol=1e-3)
-    traced = splinecast("trace", volume, "--components", "--particles=-", "--dt=0.001", "--steps=1000", input=table).stdout
+    traced = splinecast("trace", volume, "--components", "--particles=-", "--dt=0.001", "--steps=1000",
+                        input=table).stdout
     assert traced.startswith("x,y,z,vx,vy,vz,energy,w0,w1\n")
     np.testing.assert_allclose(grids.read_table(traced)[:, 0], 20 + [4, 2] * np.cos(np.sqrt([1, 3])), atol=1e-3)
 
 
 def test_the_afm_example_agrees_with_the_analytic_potential(package, tmp_path):
     script = ROOT / "examples/afm/scan.py"
-    subprocess.run([sys.executable, script, script.with_name("naphthalene.xyz"), "--pixels=32"], cwd=tmp_path, check=True)
+    subprocess.run([sys.executable, script, script.with_name("naphthalene.xyz"), "--pixels=32"],
+                   cwd=tmp_path, check=True)
     assert np.ptp(np.array(Image.open(tmp_path / "afm.png"))) == 255
     scan, afm = np.load(tmp_path / "afm.npz"), runpy.run_path(str(script))
     atoms = package.read_atoms(script.with_name("naphthalene.xyz"))

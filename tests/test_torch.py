@@ -42,7 +42,8 @@ def test_values_are_scipys(package, sample, device):
     tensors = torch.tensor(grid, device=device), torch.tensor(points, device=device)
     for mode in "mirror", "nearest":
         expected = ndimage.map_coordinates(grid, points.T, mode=mode).T
-        for got in sample(*tensors, mode=mode), package.ndimage.map_coordinates(tensors[0], tensors[1].permute(2, 0, 1), mode=mode):
+        mapped = package.ndimage.map_coordinates(tensors[0], tensors[1].permute(2, 0, 1), mode=mode)
+        for got in sample(*tensors, mode=mode), mapped:
             assert got.dtype == torch.float32 and got.device.type == device
             np.testing.assert_allclose(got.cpu(), expected, atol=1e-5)
     assert sample(tensors[0], [[1, np.inf, 1], [1, 1, np.nan]]).isnan().all()

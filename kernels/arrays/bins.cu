@@ -39,6 +39,7 @@ extern "C" __global__ void file_points(const ArrayJob job, Record* records, int*
 extern "C" __global__ void sample_bins(const ArrayJob job, const Record* records, const int* sizes, int capacity) {
   for (int rank = threadIdx.x; rank < min(sizes[blockIdx.x], capacity); rank += blockDim.x) {
     const Record record = records[static_cast<address>(blockIdx.x) * capacity + rank];
-    static_cast<scalar*>(job.results)[record.point] = result_at(job, {{record.along[0], record.along[1], record.along[2]}});
+    static_cast<scalar*>(job.results)[record.point] =
+        result_at(job, {{record.along[0], record.along[1], record.along[2]}});
   }
 }

@@ -1,16 +1,16 @@
-// Samples a Field whose points lie on the GPU. It follows the header from `kernel --language cuda`, and the caller defines
-// the type `Coordinate`, COMPONENTS, WEIGHTED and HESSIAN. Results are per world unit.
+// Samples a Field whose points lie on the GPU. It follows the header from `kernel --language cuda`, and the caller
+// defines the type `Coordinate`, COMPONENTS, WEIGHTED and HESSIAN. Results are per world unit.
 
 struct Placement {
   double to_index[3][4];
-  double periods[3];     // 0 on an axis with walls
-  double to_world[3][3];  // by columns: takes a gradient per voxel to one per world unit
+  double periods[3];           // 0 on an axis with walls
+  double to_world[3][3];       // by columns: takes a gradient per voxel to one per world unit
   double offsets[COMPONENTS];  // that were taken out of the values
 };
 
-extern "C" __global__ void sample_points(const float* grid, int nx, int ny, int nz, const Placement* place, long long count,
-                                         const Coordinate* points, const float* weights, float* values, float* gradients,
-                                         float* hessians) {
+extern "C" __global__ void sample_points(const float* grid, int nx, int ny, int nz, const Placement* place,
+                                         long long count, const Coordinate* points, const float* weights, float* values,
+                                         float* gradients, float* hessians) {
   const long long i = static_cast<long long>(blockIdx.x) * blockDim.x + threadIdx.x;
   if (i >= count) return;
   const int dims[3] = {nx, ny, nz};
@@ -26,8 +26,8 @@ extern "C" __global__ void sample_points(const float* grid, int nx, int ny, int 
     cell[axis] = inside ? int(floor(kept)) : 0;
     t[axis] = inside ? float(kept - cell[axis]) : __int_as_float(0x7fc00000);
   }
-  const splinecast_Point point =
-      splinecast_locate_cell(make_int3(nx, ny, nz), make_int3(cell[0], cell[1], cell[2]), make_float3(t[0], t[1], t[2]));
+  const splinecast_Point point = splinecast_locate_cell(make_int3(nx, ny, nz), make_int3(cell[0], cell[1], cell[2]),
+                                                        make_float3(t[0], t[1], t[2]));
   const auto column = [&](int axis) {
     const double* own = place->to_world[axis];
     return make_float3(own[0], own[1], own[2]);

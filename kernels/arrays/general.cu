@@ -30,5 +30,6 @@ extern "C" __global__ void interpolate_points(const ArrayJob job) {
 
 extern "C" __global__ void splat_points(const ArrayJob job) {
   const address i = item();
-  if (i < job.count) splat_at<ORDER, AXES>(job, position_of<AXES>(job, SOURCE, i), static_cast<scalar*>(job.results)[i]);
+  if (i < job.count)
+    splat_at<ORDER, AXES>(job, position_of<AXES>(job, SOURCE, i), static_cast<scalar*>(job.results)[i]);
 }

@@ -18,10 +18,12 @@ extern "C" __global__ void pack_rows(const ArrayJob job, vec4* rows) {
   const ivec3 size = padded_size(job);
   const int y = int(item()), z = blockIdx.y, first = 8 * blockIdx.z;
   if (y >= size.y) return;
-  const float* line = static_cast<const float*>(job.array) + sample_at(MODE, z - PADDING, int(job.dims[1])) * job.strides[1] +
+  const float* line = static_cast<const float*>(job.array) +
+                      sample_at(MODE, z - PADDING, int(job.dims[1])) * job.strides[1] +
                       sample_at(MODE, y - PADDING, int(job.dims[2])) * job.strides[2];
   float taps[8 + 3];
-  UNROLLED for (int i = 0; i < 8 + 3; ++i) taps[i] = line[sample_at(MODE, first + i - PADDING, int(job.dims[0])) * job.strides[0]];
+  UNROLLED for (int i = 0; i < 8 + 3; ++i) taps[i] =
+      line[sample_at(MODE, first + i - PADDING, int(job.dims[0])) * job.strides[0]];
   UNROLLED for (int i = 0; i < 8; ++i) {
     if (first + i < size.x - 3) rows[packed_index(size, first + i, y, z)] = pack_row(FILTER, vec4::read(taps + i));
   }

@@ -1,5 +1,5 @@
-// One pole of the prefilter along the middle axis, from `array` to `results`, for long lines of floats. Whole lines would
-// be too few to fill a GPU. So each item takes a segment, and reads as far beyond it as the pole reaches.
+// One pole of the prefilter along the middle axis, from `array` to `results`, for long lines of floats. Whole lines
+// would be too few to fill a GPU. So each item takes a segment, and reads as far beyond it as the pole reaches.
 #include "arrays/general.cu"
 
 #define SEGMENT 32
@@ -17,7 +17,9 @@ FUNCTION void filter_segment(const ArrayJob& job) {
   if (first_line >= lines) return;
   const int first = int(warp % segments) * SEGMENT;
   const address own = min(first_line + lane, lines - 1), start = own / inner * count * inner + own % inner;
-  const int mode = job.edge == EDGE_PERIODIC ? BEYOND_GRID_WRAP : job.edge == EDGE_REFLECT ? BEYOND_REFLECT : BEYOND_MIRROR;
+  const int mode = job.edge == EDGE_PERIODIC  ? BEYOND_GRID_WRAP
+                   : job.edge == EDGE_REFLECT ? BEYOND_REFLECT
+                                              : BEYOND_MIRROR;
   const float* from = static_cast<const float*>(job.array);
   float* to = static_cast<float*>(job.results);
 
@@ -25,7 +27,8 @@ FUNCTION void filter_segment(const ArrayJob& job) {
   if (inner == 1) {
     for (int i = lane; i < span; i += 32) {
       const int place = sample_at(mode, first - reach + i, count);
-      UNROLLED for (int line = 0; line < 32; ++line) tile[line][i] = from[min(first_line + line, lines - 1) * count + place];
+      UNROLLED for (int line = 0; line < 32; ++line) tile[line][i] =
+          from[min(first_line + line, lines - 1) * count + place];
     }
     __syncwarp();
     UNROLLED for (int i = 0; i < span; ++i) samples[i] = tile[lane][i];

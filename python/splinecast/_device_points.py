@@ -62,8 +62,9 @@ class CudaGrid:
         if len(points):
             _cuda.compiled("field.cu", preamble, options).get_function("sample_points")(
                 (_cuda.groups_for(len(points)),), (_cuda.GROUP,),
-                (self._grid, *map(np.int32, self._about["dims"]), self._placements[index], np.int64(len(points)), points,
-                 points if weights is None else xp.ascontiguousarray(weights, np.float32), *results[:2], results[-1]))
+                (self._grid, *map(np.int32, self._about["dims"]), self._placements[index], np.int64(len(points)),
+                 points, points if weights is None else xp.ascontiguousarray(weights, np.float32),
+                 *results[:2], results[-1]))
         return results
 
 

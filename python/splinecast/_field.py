@@ -44,8 +44,9 @@ class Field:
 
     `filter` is cubic, quintic, catmull-rom, bspline, linear or nearest. The default, auto, is cubic unless `quantity`
     says that the values are labels or an electron density. `precision` is float or double. `missing` is a value that
-    stands for no data. `edge` is natural, periodic, mirror or reflect, or one of them for each axis. `backend` is cpu, cl
-    or gl; the CPU needs no driver, and uses at most `threads` threads. The other options are the program's field options.
+    stands for no data. `edge` is natural, periodic, mirror or reflect, or one of them for each axis. `backend` is cpu,
+    cl or gl; the CPU needs no driver, and uses at most `threads` threads. The other options are the program's field
+    options.
 
     The array is not copied. Sampling on the host no longer needs it; all else does, and refuses if it has changed.
     """
@@ -59,8 +60,8 @@ class Field:
         samples: Any = array if is_on_cuda(array) else real_array(array, "the array")
         shape, axes = tuple(samples.shape), samples.ndim - bool(components)
         if axes not in (2, 3) or 0 in shape[axes:]:
-            raise ArgumentError(f"the array must have two or three axes{' and then the components' * bool(components)}, "
-                                f"not the shape {shape}" + "; for vectors, give components=True" * (axes == 4))
+            hint = ", and then the components" if components else "; for vectors, give components=True" * (axes == 4)
+            raise ArgumentError(f"the array has the shape {shape}, and must have two or three axes{hint}")
         if axes == 2:
             samples = samples[:, :, None]
             edge = edge if edge is None or isinstance(edge, str) or len(edge) != 2 else [*edge, "natural"]
@@ -98,7 +99,7 @@ class Field:
         self._renderer: tuple[list[Any], _library.Handle] | None = None
         self._cuda_grids: dict[int, CudaGrid] = {}  # by device
         self._on_queue: tuple[Any, _library.Handle] | None = None
-        self._about = first or {}
+        self._about: dict[str, Any] = first or {}
         self._handle = self._open()
         self._about = json.loads(_library.field_json(self._handle))
 
@@ -182,7 +183,7 @@ class Field:
         return f"<splinecast.Field {self.shape}, {self.filter}, {'/'.join(self.edge)}, on {self._about['device']}>"
 
     def sample(self, points: ArrayLike, *, index: bool = False, weights: ArrayLike | None = None,
-               hessian: bool = False) -> tuple[Any, ...]:
+               hessian: bool = False) -> tuple[NDArray[Any], ...]:
         """Values (...) and gradients (..., 3) at points (..., 3); NaN outside a box that is not periodic.
 
         With `hessian`, second derivatives (..., 3, 3) follow. Components add an axis after the points', unless
@@ -192,7 +193,7 @@ class Field:
         """
         if is_on_opencl(points):
             if self._has_components or weights is not None or hessian or self._axes == 2:
-                raise NotImplementedError("points from pyopencl get one value and one gradient, on a grid of three axes")
+                raise NotImplementedError("points from pyopencl get one value and gradient, on a grid of three axes")
             check_vectors(points, 3, "points")
             return sample_on_queue(self._handle_on(getattr(points, "queue")), points, bool(index))
         on_gpu = is_on_cuda(points) or self.backend == "cuda"
@@ -255,7 +256,7 @@ class Field:
               mass: ArrayLike = 1, damping: float = 0, weights: ArrayLike | None = None) -> Trace:
         """Moves particles (..., 3) by velocity Verlet, with m a = -q grad V - damping m v. The arguments are kept.
 
-        V is the sum of the components, each times the particle's weight for it in `weights` (..., C), which default to 1.
+        V is the sum of the components, each times the particle's number for it in `weights` (..., C), or 1.
         """
         return _particles.trace(self._handle, self._axes, self.components, positions, velocities, dt, steps, charge,
                                 mass, damping, weights)

@@ -104,12 +104,14 @@ def relax(handle: _library.Handle, axes: int, components: int, positions: ArrayL
           steps: int) -> Relaxed:
     start = check_vectors(real_array(positions, "positions"), axes, "positions")
     shape = start.shape[:-1]
-    anchors = check_vectors(real_array(start if anchors is None else anchors, "anchors"), axes, "anchors")
-    turns = anchors.shape[-2:-1] if anchors.ndim == start.ndim + 1 else ()
-    if turns == (0,) or np.shape(bond) not in ((2,), ()) or (bond is not None and np.ndim(bond) == 0):
-        raise ArgumentError("anchors is empty" if turns == (0,) else "bond must be (stiffness, length)")
-    anchors = spread(anchors, (*shape, *turns, axes), "anchors")
-    given = {"starts": _in_space(start), "anchors": anchors if axes == 3 else _in_space(anchors),
+    places = check_vectors(real_array(start if anchors is None else anchors, "anchors"), axes, "anchors")
+    turns = places.shape[-2:-1] if places.ndim == start.ndim + 1 else ()
+    if turns == (0,):
+        raise ArgumentError("anchors is empty")
+    if bond is not None and np.shape(bond) != (2,):
+        raise ArgumentError("bond must be (stiffness, length)")
+    places = spread(places, (*shape, *turns, axes), "anchors")
+    given = {"starts": _in_space(start), "anchors": places if axes == 3 else _in_space(places),
              "weights": spread(1 if weights is None else weights, (*shape, components), "weights")
              * spread(charge, shape, "charge")[..., None]}
     end, forces = np.empty((2, *shape, *turns, 3))

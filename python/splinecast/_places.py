@@ -70,7 +70,8 @@ def callers_stream(*arrays: Any) -> Iterator[None]:
             cuda, stream = cupy().cuda, sys.modules["torch"].cuda.current_stream(first.device)
             stack.enter_context(cuda.Device(first.device.index))
             modern = hasattr(cuda.Stream, "from_external") and hasattr(stream, "__cuda_stream__")
-            stack.enter_context(cuda.Stream.from_external(stream) if modern else cuda.ExternalStream(stream.cuda_stream))
+            stack.enter_context(cuda.Stream.from_external(stream) if modern
+                                else cuda.ExternalStream(stream.cuda_stream))
         elif first is not None:
             stack.enter_context(cupy().asarray(first).device)
         yield

@@ -37,7 +37,7 @@ def map_coordinates(input: Any, coordinates: Any, output: Any = None, order: int
 def affine_transform(input: Any, matrix: Any, offset: Any = 0.0, output_shape: Sequence[int] | None = None,
                      output: Any = None, order: int = 3, mode: str = "constant", cval: Any = 0.0,
                      prefilter: bool = True) -> Any:
-    """result[o] is the value at matrix @ o + offset. `matrix` may be a diagonal, or have the offset as a last column."""
+    """result[o] is the value at matrix @ o + offset. `matrix` may be a diagonal, or end in the offset's column."""
     spline = Spline.checked(order, mode, cval)
     with callers_stream(input):
         array = _samples(input)

@@ -67,7 +67,7 @@ def _by_points(array: Any, points: Any, spline: Spline, derivatives: tuple[int, 
     return torch.stack([_Interpolate.apply(array, points, spline, each) * factors for each in further]).to(points.dtype)
 
 
-class _Prefilter(torch.autograd.Function):
+class _Prefilter(torch.autograd.Function):  # type: ignore[misc]
     @staticmethod
     def forward(context: Any, grid: Any, axes: int, order: int, edge: str, transposed: bool) -> Any:
         context.choices = axes, order, edge, not transposed
@@ -86,12 +86,13 @@ class _Prefilter(torch.autograd.Function):
         return _Prefilter.apply(outer, *context.choices), None, None, None, None
 
 
-class _Interpolate(torch.autograd.Function):
+class _Interpolate(torch.autograd.Function):  # type: ignore[misc]
     @staticmethod
     def forward(context: Any, array: Any, points: Any, spline: Spline, derivatives: tuple[int, ...]) -> Any:
         context.save_for_backward(array, points)
         context.choices = spline, derivatives
-        return _on_arrays(lambda array, points: spline.at_points(array, points, array.dtype, derivatives), array, points)
+        return _on_arrays(lambda array, points: spline.at_points(array, points, array.dtype, derivatives),
+                          array, points)
 
     @staticmethod
     def backward(context: Any, outer: Any) -> Any:
@@ -101,9 +102,10 @@ class _Interpolate(torch.autograd.Function):
                 _by_points(array, points, spline, derivatives, outer) if wanted[1] else None, None, None)
 
 
-class _Splat(torch.autograd.Function):
+class _Splat(torch.autograd.Function):  # type: ignore[misc]
     @staticmethod
-    def forward(context: Any, values: Any, points: Any, shape: Any, spline: Spline, derivatives: tuple[int, ...]) -> Any:
+    def forward(context: Any, values: Any, points: Any, shape: Any, spline: Spline,
+                derivatives: tuple[int, ...]) -> Any:
         context.save_for_backward(values, points)
         context.choices = dataclasses.replace(spline, cval=0), derivatives
         return _on_arrays(lambda values, points: spline.splatted(values, points, tuple(shape), derivatives),

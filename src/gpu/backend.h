@@ -13,13 +13,14 @@ struct DeviceInfo {
   std::string name;
   std::string vendor;
   std::string driver;
-  bool software = false;    // runs on the CPU
-  bool doubles = false;     // kernels may use double
-  int max_texture_2d = 0;   // texels a side
-  int max_texture_3d = 0;   // texels a side
-  size_t max_buffer = 0;    // bytes
-  size_t memory = 0;        // bytes of its own; 0 where the driver does not say
-  int max_group_items = 0;  // in one work-group
+  bool software = false;                // runs on the CPU
+  bool doubles = false;                 // kernels may use double
+  int max_texture_2d = 0;               // texels a side
+  int max_texture_3d = 0;               // texels a side
+  size_t max_buffer = 0;                // bytes
+  size_t max_struct_buffer = SIZE_MAX;  // bytes, where a buffer of structs has a lower limit
+  size_t memory = 0;                    // bytes of its own; 0 where the driver does not say
+  int max_group_items = 0;              // in one work-group
 };
 
 // Of the work between two calls of `finish`.

@@ -149,6 +149,7 @@ GlDriver::GlDriver(std::unique_ptr<GlContext> context) : context_(std::move(cont
   info_ = describe_gl_device();
   // GL_NV_shader_buffer_store is never listed: the second of these implies it.
   has_pointers_ = GLAD_GL_NV_shader_buffer_load && GLAD_GL_NV_gpu_shader5;
+  info_.max_struct_buffer = info_.max_buffer;
   // The same share as NVIDIA's OpenCL allows.
   if (has_pointers_) info_.max_buffer = std::max(info_.max_buffer, info_.memory / 4);
   support_ = {.vendor = info_.vendor, .software = info_.software, .imports = GLAD_GL_EXT_memory_object_fd != 0};
@@ -244,9 +245,14 @@ void GlDriver::bind(const Kernel& kernel, std::span<Memory* const> memories) con
   for (size_t i = 0; i < memories.size(); ++i) {
     const Memory& memory = *memories[i];
     const Slot::Kind kind = kernel.spec.slots[i].kind;
-    if (!memory.shape.texture && has_pointers_ && !kernel.spec.slots[i].is_table) {
+    if (!memory.shape.texture && has_pointers_ && !kernel.spec.slots[i].holds_structs()) {
       glUniformui64NV(static_cast<const GlKernel&>(kernel).locations[i], address_of(memory));
     } else if (!memory.shape.texture) {
+      if (memory.shape.bytes > info_.max_struct_buffer) {
+        throw Error(fmt::format("the {} need {} MiB, and OpenGL holds {} in one block", kernel.spec.slots[i].name,
+                                memory.shape.bytes >> 20, info_.max_struct_buffer >> 20),
+                    Error::Kind::out_of_memory);
+      }
       glBindBufferRange(GL_SHADER_STORAGE_BUFFER, buffers++, name_of(memory), 0,
                         static_cast<GLsizeiptr>(memory.shape.word_bytes()));
     } else if (kind == Slot::Kind::picture) {

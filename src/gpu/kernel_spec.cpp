@@ -86,7 +86,7 @@ std::string glsl_declarations(const KernelSpec& spec, bool pointers) {
     switch (slot.kind) {
       case Slot::Kind::read_buffer:
       case Slot::Kind::write_buffer:
-        text += pointers && !slot.is_table
+        text += pointers && !slot.holds_structs()
                     ? fmt::format("uniform {}* {};\n", slot.element, slot.name)
                     : fmt::format("layout(std430, binding = {0}) {1}restrict buffer {2}_block {{ {3} {2}[]; }};\n",
                                   buffers++, slot.kind == Slot::Kind::read_buffer ? "readonly " : "", slot.name,

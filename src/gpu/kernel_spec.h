@@ -26,8 +26,9 @@ struct Slot {
   };
   std::string name;
   Kind kind = Kind::read_buffer;
-  std::string element;    // of a buffer: float, int, uint, vec2, vec4, ivec4, uvec4, double or a struct of the header
-  bool is_table = false;  // a small buffer of structs, which OpenGL reads faster as a block than through a pointer
+  std::string element;  // of a buffer: float, int, uint, vec2, vec4, ivec4, uvec4, double or a struct of the header
+
+  bool holds_structs() const { return element[0] >= 'A' && element[0] <= 'Z'; }
 };
 
 // One kernel, for either API. Its text is: the API's prelude, the defines, `header`, the declarations of `params` and

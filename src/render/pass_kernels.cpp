@@ -12,7 +12,6 @@ constexpr int longest_distance = 24;
 
 gpu::Slot reads(const char* name, const char* element) { return {name, gpu::Slot::Kind::read_buffer, element}; }
 gpu::Slot writes(const char* name, const char* element) { return {name, gpu::Slot::Kind::write_buffer, element}; }
-gpu::Slot layer_table_slot() { return {"layer_table", gpu::Slot::Kind::read_buffer, "LayerParams", true}; }
 
 // Keeping a cell's taps takes 64 registers. That pays where reads of floats are dear: one at a time from a texture,
 // in llvmpipe, in OpenGL's kernel for several layers, and on a large volume.
@@ -83,7 +82,7 @@ gpu::KernelSpec layers_kernel(const PassChoices& pass, std::span<const LayerChoi
   const bool short_runs = pass.api == gpu::Api::gl && mixing > 0;
   const bool unlit = count(&LayerChoices::adds) == std::ssize(layers);
   std::vector<gpu::Slot> slots = march_slots(false, pass.paged);
-  slots.push_back(layer_table_slot());
+  slots.push_back(reads("layer_table", "LayerParams"));
   gpu::KernelSpec spec =
       frame_kernel("layers", slots,
                    {{"MODE", static_cast<int>(pass.mode == Mode::samples ? pass.mode : Mode::composite)},
@@ -132,7 +131,7 @@ gpu::KernelSpec reach_kernel(const PassChoices& pass, std::span<const LayerChoic
   return frame_kernel(
       "reach",
       {reads("rays", "vec4"), writes("planes", "uint"), reads("extras", "vec4"), reads("block_map", "vec2"),
-       layer_table_slot(), writes("marks", "uint"), writes("reports", "uint")},
+       reads("layer_table", "LayerParams"), writes("marks", "uint"), writes("reports", "uint")},
       {{"MODE", static_cast<int>(mode)},
        {"PAGED", 1},
        {"FETCH", static_cast<int>(Fetch::buffer)},

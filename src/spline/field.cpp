@@ -104,7 +104,7 @@ void Field::place_on(gpu::Backend& backend, const GridView& grid, const FieldOpt
        fetches_to_try(options, info, work.needs_jets || components > 1 || options.filter == Filter::quintic)) {
     const size_t needed = grid_bytes(size, fetch) + std::max(particle_bytes, DeviceSampler::least_spare_bytes);
     std::string cause;
-    if (particle_bytes > info.max_buffer) {
+    if (particle_bytes > std::min(info.max_buffer, info.max_struct_buffer)) {
       cause = fmt::format("{} particles are more than one buffer holds", work.particles);
     } else if (!within_limits(info, size, fetch)) {
       cause = fmt::format("the grid is too large for the fetch `{}`", name(fetch));

@@ -19,7 +19,8 @@ def cardinal(count, places, order, edge):
 
 def jets(samples, index, order, edges, affine=np.eye(4)):
     """Values, gradients and Hessians per world unit."""
-    lines = [cardinal(count, places, order, edge) for count, places, edge in zip(samples.shape, index.T.astype(float), edges)]
+    lines = [cardinal(count, places, order, edge)
+             for count, places, edge in zip(samples.shape, index.T.astype(float), edges)]
 
     def derivative(*axes):
         x, y, z = (line[axes.count(axis)] for axis, line in enumerate(lines))

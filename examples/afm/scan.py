@@ -2,7 +2,8 @@
 """Simulates an atomic force microscope whose tip ends in a CO molecule, by the probe-particle model (Hapala et al.,
 Phys. Rev. B 90, 085421). It writes the frequency shift at four heights to afm.png, and all numbers to afm.npz.
 
-Lengths are in angstrom and energies in eV. The sample lies flat, and the tip comes from above in z.
+Lengths are in angstrom and energies in eV. The sample lies flat, and the tip comes from above in z. Only the
+file's own atoms repel and attract it, so give a crystal's surface as a cell that is larger than what you look at.
 """
 import argparse
 from typing import Any
@@ -14,6 +15,7 @@ import splinecast
 
 # Half the distance of the minimum and its depth, from OPLS, by atomic number. The probe is an oxygen atom.
 LENNARD_JONES = {1: (1.487, 0.00068), 6: (1.908, 0.00373), 7: (1.78, 0.00737), 8: (1.661, 0.00911), 16: (2.0, 0.01084)}
+ROUGH_GUESS = 2.0, 0.01  # for other elements
 SPRINGS = 0.0156, 0.0156, 0  # 0.25 N/m sideways
 BOND = 1.87, 3  # 30 N/m, and its length
 CANTILEVER, FREQUENCY = 112.3, 30300  # 1800 N/m, and Hz
@@ -25,9 +27,7 @@ def potentials(atoms: splinecast.Atoms, low: Any, high: Any, hartree: Any, backe
     points = np.stack(np.meshgrid(*map(np.arange, low, high, [0.1] * 3), indexing="ij"), -1)
     grids = np.zeros(points.shape)
     for number, position in zip(atoms.numbers, atoms.positions):
-        if number not in LENNARD_JONES:
-            raise SystemExit(f"add the element {number} to LENNARD_JONES")
-        (radius, depth), (probe_radius, probe_depth) = LENNARD_JONES[number], LENNARD_JONES[8]
+        (radius, depth), (probe_radius, probe_depth) = LENNARD_JONES.get(number, ROUGH_GUESS), LENNARD_JONES[8]
         sixth = ((radius + probe_radius) ** 2 / ((points - position) ** 2).sum(-1)) ** 3
         grids[..., 0] += np.sqrt(depth * probe_depth) * sixth ** 2
         grids[..., 1] -= np.sqrt(depth * probe_depth) * sixth * 2
@@ -60,6 +60,8 @@ def main() -> None:
         hartree = splinecast.Field(file.array, file.affine[:3] * length, edge="periodic")
     if not len(atoms):
         raise SystemExit(f"{options.input} has no atoms")
+    if unknown := set(atoms.numbers.tolist()) - set(LENNARD_JONES):
+        print(f"LENNARD_JONES lacks the elements {sorted(unknown)}, so their sizes are a rough guess")
 
     centre, top = (atoms.positions.min(0) + atoms.positions.max(0)) / 2, atoms.positions[:, 2].max()
     across = np.linspace(-1, 1, options.pixels) * (np.ptp(atoms.positions[:, :2], axis=0).max() / 2 + 2.5)

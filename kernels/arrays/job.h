@@ -31,5 +31,5 @@ struct ArrayJob {
   int derivatives[3];  // along each axis: 0, 1 or 2
   int axes, order, mode, source;
   int type, result_type;  // as in splinecast_source
-  int edge;  // for the prefilter
+  int edge;               // for the prefilter
 };

@@ -289,6 +289,8 @@ class Field:
 
     def _as_layer(self, first: bool) -> Layer:
         """Only the first layer's field can choose the device."""
+        if self._has_components and not self._source.path:
+            raise ArgumentError("a picture takes one component for each layer, such as field.array[..., 0]")
         unwanted = _DEVICE_OPTIONS if not first else ("threads", "backend") if self.backend == "cpu" else ("threads",)
         options = {key: value for key, value in self._options.items() if key not in (*unwanted, "precision")}
         if self.filter == "quintic":

@@ -120,7 +120,8 @@ void filter_lines(const ArrayJob& job, int threads) {
       const size_t line = part % parts * lines_in_a_part;
       double* first = static_cast<double*>(job.array) + part / parts * count * inner + line * stride.x;
       in_bundles(first, stride, {std::min(lines_in_a_part, lines - line), count}, 0, [&](Lanes<double>* bundle) {
-        Prefilter<double>().prefilter(bundle, job.order == 5 ? FILTER_QUINTIC : FILTER_CUBIC, {0, 1, static_cast<int>(count), job.edge});
+        Prefilter<double>().prefilter(bundle, job.order == 5 ? FILTER_QUINTIC : FILTER_CUBIC,
+                                      {0, 1, static_cast<int>(count), job.edge});
       });
     }
   };

@@ -50,7 +50,8 @@ void run_relax(const Arguments& arguments) {
   const std::vector<glm::dvec3> anchors = given_anchors(arguments, loaded.volume());
   const size_t count = given.particles.size();
   constexpr double usual_steps = 20;
-  const double steps = usual_steps * static_cast<double>(std::max(anchors.size(), count) / std::max<size_t>(count, 1));
+  const size_t anchors_each = std::max(anchors.size(), count) / std::max<size_t>(count, 1);
+  const double steps = usual_steps * static_cast<double>(anchors_each);
   const Field field(view_of(loaded.components, loaded.options.edges, loaded.options.filter), loaded.options,
                     {.particles = count, .steps = steps, .needs_jets = true, .threads = threads});
   loaded.components = {};

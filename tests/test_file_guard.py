@@ -140,7 +140,7 @@ def test_a_read_only_file_is_kept(refusal, folder, command, name):
 
 def test_every_option_that_names_a_file_to_write_is_checked_before_the_work(splinecast, refusal):
     """The volume does not exist, so only a check that comes before reading it can name the output."""
-    needs = {"sample": "--points p.csv", "trace": "--particles p.csv --dt 1 --steps 1"}
+    needs = {"sample": "--points p.csv", "trace": "--particles p.csv --dt 1 --steps 1", "relax": "--particles p.csv"}
     checked = 0
     for command in re.findall(r"^  ([a-z]+)  ", splinecast("--help").stdout, re.M):
         text = splinecast(command, "--help").stdout

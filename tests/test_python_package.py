@@ -123,12 +123,12 @@ def test_open_reads_what_the_program_reads(package, tmp_path):
 
 @pytest.mark.parametrize("call, kind, cause", [
     (lambda s: s.Field.open("missing.nrrd"), RuntimeError, "missing.nrrd"),
-    (lambda s: s.Field(SAMPLES[0]), ValueError, "three axes"),
+    (lambda s: s.Field(SAMPLES[0, 0]), ValueError, "three axes"),
     (lambda s: s.Field(SAMPLES[:0]), ValueError, "0 samples"),
     (lambda s: s.Field(SAMPLES * 1j), TypeError, "real numbers"),
     (lambda s: s.Field(SAMPLES, np.zeros((3, 4))), ValueError, "singular"),
     (lambda s: s.Field(SAMPLES, grids.SKEWED.T), ValueError, "last row"),
-    (lambda s: s.Field(SAMPLES, filter="quintic"), ValueError, "catmull-rom"),
+    (lambda s: s.Field(SAMPLES, filter="sinc"), ValueError, "catmull-rom"),
     (lambda s: s.Field(SAMPLES, egde="mirror"), ValueError, "edge"),
     (lambda s: s.Field(SAMPLES).sample(POINTS.T), ValueError, "shape"),
     (lambda s: s.Field(SAMPLES).trace(INDEX, dt=1, steps=1, mass=0), ValueError, "mass"),
@@ -292,7 +292,7 @@ def test_view_hands_the_array_to_the_window(package, splinecast, tmp_path, monke
     expected = sampled(SAMPLES, INDEX, "cubic", EDGES, grids.SKEWED)
     np.testing.assert_allclose(np.load(tmp_path / "a.npy")[:, 3:], expected, atol=3e-3)
     with pytest.raises(ValueError, match="filter"):
-        package.Field(SAMPLES).view(filter="quintic")
+        package.Field(SAMPLES).view(filter="sinc")
 
 
 def test_a_scene_saved_from_an_array_opens_later(package, splinecast, tmp_path, monkeypatch):

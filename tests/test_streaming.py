@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 import volume_files
 from reference.field import sampled
-from test_python_package import package  # noqa: F401
 
 SMALL = "--host-memory", "256K"
 SHAPE = 90, 70, 81
@@ -156,7 +155,7 @@ def test_what_needs_the_whole_volume_says_so(splinecast, saved, tmp_path, comman
 
 
 @pytest.mark.plain_build
-def test_a_streamed_field_samples_and_traces(package, saved):  # noqa: F811
+def test_a_streamed_field_samples_and_traces(package, saved):
     values = noise()
     field = package.Field.open(saved(values), host_memory="1M")
     index = grids.points_to_the_walls(SHAPE, 100)

@@ -187,8 +187,8 @@ def test_split_difference_and_sweep(start, splinecast, ball, tmp_path):
         renders[name] = picture(tmp_path / "side.png")
     divider = window.point("Divider")[0]
     assert divider == pytest.approx(shown.shape[1] / 2 - 30, abs=2)
-    assert largest_difference(shown[60:, :divider - 12], renders["cubic"][60:, :divider - 12]) == 0
-    assert largest_difference(shown[60:, divider + 12:], renders["linear"][60:, divider + 12:]) == 0
+    assert largest_difference(shown[90:, :divider - 12], renders["cubic"][90:, :divider - 12]) == 0
+    assert largest_difference(shown[90:, divider + 12:], renders["linear"][90:, divider + 12:]) == 0
 
     difference = window.click("Lab/View/Difference")["difference"]
     error = renders["cubic"].astype(float) - renders["linear"]

@@ -28,6 +28,14 @@ def test_small_arrays(package, mode, order, dtype, shape):
         same(package, "zoom", array, 1.5, order=order, mode=mode, grid_mode=True)
 
 
+@pytest.mark.parametrize("order, value", [(3, np.nan), (5, np.nan), (3, np.inf)])
+@pytest.mark.parametrize("shape", [(400,), (150, 3, 130)])
+def test_one_value_that_is_not_finite_spoils_all_as_in_scipy(package, shape, order, value):
+    array = np.ones(shape, np.float32)
+    array.flat[array.size // 5] = value
+    same(package, "zoom", array, 0.7, order=order, mode="mirror")
+
+
 @pytest.mark.parametrize("mode", ["constant", "mirror", "reflect", "grid-wrap"])
 def test_a_large_turned_grid(package, mode):
     array = np.random.default_rng(2).random((61, 67, 70), np.float32)

@@ -176,3 +176,15 @@ def test_the_example_finds_a_densitys_critical_points(package, tmp_path):
     # Each Gaussian's Laplacian is (16 r^2 - 12) exp(-2 r^2).
     bond = next([float(word) for word in row[1:]] for row in rows if row[0] == "bond")
     np.testing.assert_allclose(bond, [0, 0, 0, 2 * np.exp(-2), 8 * np.exp(-2)], atol=2e-3)
+
+
+@pytest.mark.parametrize("backend", ["cpu", "gl", "cl"])
+def test_components_keep_labels_that_floats_cannot_hold(splinecast, tmp_path, backend):
+    labels = np.zeros((2, 2, 2, 2), np.int64)
+    labels[1, 1, 1] = 1099511627777, 7
+    pytest.importorskip("nibabel").Nifti1Image(labels, np.eye(4), dtype="i8").to_filename(tmp_path / "labels.nii")
+    (tmp_path / "points.csv").write_text("1,1,1\n")
+    header, row = splinecast("sample", tmp_path / "labels.nii", "--components", "--filter=nearest", "--backend",
+                             backend, "--points", tmp_path / "points.csv").stdout.split()
+    values = dict(zip(header.split(","), row.split(",")))
+    assert (values["value0"], values["value1"]) == ("1099511627777", "7")

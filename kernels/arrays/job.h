@@ -30,6 +30,6 @@ struct ArrayJob {
   double cval;
   int derivatives[3];  // along each axis: 0, 1 or 2
   int axes, order, mode, source;
-  int type, result_type;  // as in splinecast_source
+  int type, result_type;  // as in ScalarType
   int edge;               // for the prefilter
 };

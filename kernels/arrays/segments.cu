@@ -58,3 +58,14 @@ FUNCTION void filter_segment(const ArrayJob& job) {
 // The reaches are those of `pole_of`. A group has 128 items.
 extern "C" __global__ void first_pole(const ArrayJob job) { filter_segment<0, ORDER == 5 ? 22 : 14>(job); }
 extern "C" __global__ void second_pole(const ArrayJob job) { filter_segment<1, 6>(job); }
+
+// The exact filter carries a NaN or an infinity along its whole line, and the segments only as far as they reach. It
+// spoils all of a segment, so one result of each tells. One item for each line of `results`.
+extern "C" __global__ void spoil_lines(const ArrayJob job) {
+  const address line = item(), inner = job.dims[2];
+  if (line >= job.dims[0] * inner) return;
+  float* results = static_cast<float*>(job.results) + line / inner * job.dims[1] * inner + line % inner;
+  float sum = 0.0f;
+  for (address i = 0; i < job.dims[1]; i += SEGMENT) sum += 0.0f * results[i * inner];
+  for (address i = 0; sum != 0.0f && i < job.dims[1]; ++i) results[i * inner] = sum;
+}

@@ -8,7 +8,7 @@
 
 FUNCTION void run(RESOURCES, ivec3 id) {
   int x = params.area.x + id.x;
-  int y = row_of(params.area, id.y);
+  int y = pixel_row(params.area, id.y);
   if (!in_area(params.area, x, y)) return;
   int pixel = y * params.tile.z + x;
   Stretch stretch = before_solid(PASS, within_grid(stretch_of(PASS, x, y), params.layer.grid), pixel);

@@ -9,7 +9,7 @@ from typing import Any, Sequence
 import numpy as np
 
 from . import _cuda, _library
-from ._job import EDGES, FROM_AXES, FROM_DOUBLES, FROM_FLOATS, FROM_MATRIX, MODES, Job
+from ._job import EDGES, FROM_AXES, FROM_DOUBLES, FROM_FLOATS, FROM_MATRIX, MODES, TYPES, Job
 from ._library import ArgumentError
 from ._places import cupy
 
@@ -33,6 +33,11 @@ def _three(numbers: Sequence[int], filler: int) -> tuple[int, ...]:
 
 def _around(shape: Sequence[int], axis: int) -> tuple[int, int, int]:
     return math.prod(shape[:axis]), shape[axis], math.prod(shape[axis + 1:])
+
+
+def _job_at(points: Any, derivatives: Sequence[int]) -> Job:
+    source = FROM_FLOATS if points.dtype == np.float32 else FROM_DOUBLES
+    return Job(positions=_address(points), source=source, derivatives=_three(derivatives, 0))
 
 
 def _run(operation: str, job: Job) -> None:
@@ -77,8 +82,7 @@ class Spline:
     def at_points(self, array: Any, points: Any, dtype: Any, derivatives: Sequence[int] = ()) -> Any:
         """`points` has a row for each axis."""
         points = self._dense(points)
-        source = FROM_FLOATS if points.dtype == np.float32 else FROM_DOUBLES
-        job = Job(positions=_address(points), source=source, derivatives=_three(derivatives, 0))
+        job = _job_at(points, derivatives)
         return self._interpolated(job, array, (points[0].size,), dtype).reshape(points.shape[1:])
 
     def at_matrix(self, array: Any, matrix: Any, offset: Any, shape: Sequence[int], dtype: Any) -> Any:
@@ -98,8 +102,7 @@ class Spline:
         """The transpose of `at_points`. On the CPU, `values` must be float64."""
         points, values = self._dense(points), self._dense(values)
         array = module_of(values).zeros(shape, values.dtype)
-        job = Job(positions=_address(points), source=FROM_FLOATS if points.dtype == np.float32 else FROM_DOUBLES,
-                  derivatives=_three(derivatives, 0))
+        job = _job_at(points, derivatives)
         self._describe(job, array, values.reshape(-1))
         _run("splat_points", job) if module_of(array) is np else _cuda.splat_points(job, array)
         return array
@@ -112,7 +115,7 @@ class Spline:
         job.array, job.results, job.count, job.axes = _address(array), _address(results), results.size, array.ndim
         job.dims[:], job.result_dims[:] = _three(array.shape, 1), _three(results.shape, 1)
         job.strides[:] = _three([stride // array.itemsize for stride in array.strides], 0)
-        job.type, job.result_type = _library.TYPES[array.dtype.str[1:]], _library.TYPES[results.dtype.str[1:]]
+        job.type, job.result_type = TYPES.index(array.dtype.str[1:]), TYPES.index(results.dtype.str[1:])
         job.order, job.mode, job.cval, job.shift = self.order, MODES.index(self.mode), self.cval, self.shift
 
     def _interpolated(self, job: Job, array: Any, shape: Sequence[int], dtype: Any) -> Any:

@@ -54,6 +54,7 @@ def filter_segments(job: Job, array: Any) -> Any:
         job.array, job.results = array.data.ptr, filtered.data.ptr
         _launch("segments.cu", name, job, (array.dtype,) * 2, (groups_for(32 * warps),))
         array = filtered
+    _launch("segments.cu", "spoil_lines", job, (array.dtype,) * 2, (groups_for(job.dims[0] * job.dims[2]),))
     return array
 
 

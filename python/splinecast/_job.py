@@ -4,6 +4,7 @@ from ctypes import c_double, c_int, c_longlong, c_void_p
 
 MODES = ("constant", "grid-constant", "nearest", "mirror", "reflect", "wrap", "grid-wrap")
 FROM_DOUBLES, FROM_FLOATS, FROM_MATRIX, FROM_AXES = range(4)
+TYPES = "u1 i1 u2 i2 u4 i4 u8 i8 f2 f4 f8".split()
 EDGES = ("natural", "periodic", "mirror", "reflect")
 
 

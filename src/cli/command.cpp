@@ -27,6 +27,15 @@ std::optional<long long> Arguments::integer(const std::string& name, long long l
                [&] { return integer_within(*text(name), static_cast<double>(low), static_cast<double>(high)); });
 }
 
+std::vector<double> Arguments::numbers(const std::string& name, double low, double high) const {
+  std::vector<double> list;
+  const std::optional<std::string> given = text(name);
+  if (!given) return list;
+  for (const std::string_view piece : split_at(*given, given->find(';') != std::string::npos ? ";" : ","))
+    list.push_back(about("--" + name, [&] { return number_within(piece, low, high); }));
+  return list;
+}
+
 Positional input_positional() {
   return {Positional::Count::one, "INPUT",
           fmt::format("A volume file, a folder of DICOM or image slices, a Zarr store or its URL, atoms, a saved scene "

@@ -37,6 +37,8 @@ struct Arguments {
   // These fail as wrong usage outside [low, high].
   std::optional<double> number(const std::string& name, double low, double high) const;
   std::optional<long long> integer(const std::string& name, long long low, long long high) const;
+  // With commas between them, or semicolons, which allow decimal commas. Empty where the option is not given.
+  std::vector<double> numbers(const std::string& name, double low, double high) const;
 };
 
 struct Positional {

@@ -53,13 +53,10 @@ int given_threads(const Arguments& arguments) {
   return static_cast<int>(arguments.integer("threads", 1, 4096).value_or(0));
 }
 
-GivenWeights::GivenWeights(const Arguments& arguments, size_t components) {
+GivenWeights::GivenWeights(const Arguments& arguments, size_t components)
+    : common_(arguments.numbers("weights", -HUGE_VAL, HUGE_VAL)) {
   for (size_t c = 0; c < components && arguments.has("components"); ++c) columns_.push_back(fmt::format("w{}", c));
-  const std::optional<std::string> text = arguments.text("weights");
-  if (!text) return;
-  for (const std::string_view piece : split_at(*text, text->find(';') != std::string::npos ? ";" : ","))
-    common_.push_back(about("--weights", [&] { return number_within(piece, -HUGE_VAL, HUGE_VAL); }));
-  if (common_.size() != components) {
+  if (arguments.has("weights") && common_.size() != components) {
     fail_usage("--weights: there are {}, and the field has {} component{}{}", common_.size(), components,
                components == 1 ? "" : "s", arguments.has("components") ? "" : "; add --components");
   }

@@ -9,16 +9,10 @@
 namespace splinecast::cli {
 namespace {
 
-std::vector<double> given_sizes(const Arguments& arguments, const std::string& option, const std::string& otherwise) {
-  const std::string text = arguments.text(option).value_or(otherwise);
-  std::vector<double> numbers;
-  for (const std::string_view piece : split_at(text, text.find(';') != std::string::npos ? ";" : ","))
-    numbers.push_back(about("--" + option, [&] { return number_within(piece, 0, HUGE_VAL); }));
-  return numbers;
-}
-
 Relaxation given_relaxation(const Arguments& arguments) {
-  const std::vector<double> k = given_sizes(arguments, "stiffness", "0"), bond = given_sizes(arguments, "bond", "0,0");
+  std::vector<double> k = arguments.numbers("stiffness", 0, HUGE_VAL), bond = arguments.numbers("bond", 0, HUGE_VAL);
+  if (!arguments.has("stiffness")) k = {0};
+  if (!arguments.has("bond")) bond = {0, 0};
   if (k.size() != 1 && k.size() != 3) fail_usage("--stiffness: give one number, or three for x, y and z");
   if (bond.size() != 2) fail_usage("--bond: give its stiffness and its length");
   Relaxation relaxation{k.size() == 1 ? glm::dvec3(k[0]) : glm::dvec3(k[0], k[1], k[2]), bond[0], bond[1]};

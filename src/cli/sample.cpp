@@ -13,12 +13,12 @@ namespace splinecast::cli {
 namespace {
 
 io::Digits value_digits(const GridInfo& grid, Filter filter, const Field& field) {
-  const Coding& coding = field.geometry().coding();
-  if (coding.labels || (filter == Filter::nearest && is_categorical(grid.quantity))) return io::Digits::integer;
+  const std::vector<Coding>& codings = field.geometry().codings;
+  const bool has_labels = std::ranges::any_of(codings, [](const Coding& it) { return it.labels != nullptr; });
+  if (has_labels || (filter == Filter::nearest && is_categorical(grid.quantity))) return io::Digits::integer;
   // Each block of a streamed volume has its own coding.
   const bool may_be_wide = field.is_streamed() && width_of(grid.type) > 2 && grid.type != ScalarType::float32;
-  const bool has_offsets =
-      std::ranges::any_of(field.geometry().codings, [](const Coding& it) { return it.offset != 0; });
+  const bool has_offsets = std::ranges::any_of(codings, [](const Coding& it) { return it.offset != 0; });
   return has_offsets || may_be_wide ? io::Digits::float64 : io::Digits::float32;
 }
 
@@ -76,23 +76,27 @@ void run_sample(const Arguments& arguments) {
   const GridInfo grid = loaded.volume();
   const GivenWeights given_weights(arguments, loaded.components.size());
   const bool is_streamed = loaded.volume().is_streamed();
-  const bool is_linear = arguments.has("components") || arguments.has("weights");
-  Field field = is_streamed ? Field(std::move(loaded.volume()), options)
-                : is_linear ? Field(view_of(loaded.components, options.edges, options.filter), options)
-                            : Field(view_of(loaded.volume(), options.edges, options.filter), options);
-  loaded.components = {};
-  form.value = value_digits(grid, options.filter, field);
-  if (options.precision == Precision::float64) {
-    form.derivative = io::Digits::float64;
-    form.value = std::max(form.value, form.derivative);
-  }
 
   // Only the table's header tells whether there are weights.
+  std::optional<Field> field;
   std::optional<ResultTable> table;
   const auto begin_table = [&](bool has_weights) {
+    if (table) return;
+    if (is_streamed) {
+      field.emplace(std::move(loaded.volume()), options);
+    } else {
+      const Labels labels = has_weights ? Labels::rounded : Labels::exact;
+      field.emplace(view_of(loaded.components, options.edges, options.filter, labels), options);
+    }
+    loaded.components = {};
+    form.value = value_digits(grid, options.filter, *field);
+    if (options.precision == Precision::float64) {
+      form.derivative = io::Digits::float64;
+      form.value = std::max(form.value, form.derivative);
+    }
     form.numbered = arguments.has("components") && !has_weights;
-    form.results = form.numbered ? field.geometry().components() : 1;
-    if (!table) table.emplace(arguments, form.columns());
+    form.results = form.numbered ? field->geometry().components() : 1;
+    table.emplace(arguments, form.columns());
   };
   size_t count = 0;
   size_t outside = 0;
@@ -110,7 +114,7 @@ void run_sample(const Arguments& arguments) {
     std::vector<glm::dmat3> hessians(form.hessian ? samples.size() : 0);
     const SampleSink sink{.doubles = {.hessians = form.hessian ? hessians.data() : nullptr}, .wide = samples.data()};
     const Stopwatch clock;
-    outside += field.sample(points, sink, threads, progress.part(share_read, share_read));
+    outside += field->sample(points, sink, threads, progress.part(share_read, share_read));
     sample_ms += clock.ms();
     count += points.count;
     for (auto first = samples.begin(); first != samples.end(); first += form.results)
@@ -132,11 +136,11 @@ void run_sample(const Arguments& arguments) {
   const std::vector<std::string> warnings =
       io::read_point_table(*arguments.text("points"), kind, grid, sample_batch, progress, given_weights.columns());
   if (!waiting.empty()) sample_waiting();
-  if (!table) begin_table(arguments.has("weights"));
+  begin_table(arguments.has("weights"));
   bar.reset();
 
   table->commit(
-      field, options.filter,
+      *field, options.filter,
       {{"points", count}, {"outside", outside}, {"non_finite", not_finite - outside}, {"sample_ms", sample_ms}});
   for (const std::string& warning : warnings) warn(warning);
   if (outside > 0) {

@@ -58,8 +58,7 @@ ParticleUnits::ParticleUnits(const GridGeometry& geometry, const Dynamics& dynam
 }
 
 host_kernels::ParticleState ParticleUnits::state_of(const Particle& particle) const {
-  const glm::dvec3& point = particle.position;
-  const host_kernels::Location at = host_kernels::locate(placement_, point.x, point.y, point.z);
+  const host_kernels::Location at = host_kernels::locate(placement_, particle.position);
   const glm::dvec3 stride = geometry_.voxel_from_world * particle.velocity * dt_;
   const double longest = std::max({std::abs(stride.x), std::abs(stride.y), std::abs(stride.z)});
   const bool runaway = !(longest <= RUNAWAY_STRIDE);

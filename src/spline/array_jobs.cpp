@@ -1,5 +1,6 @@
 #include "spline/array_jobs.h"
 
+#include "data/scalar_type.h"
 #include "platform/parallel.h"
 #include "spline/line_bundles.h"
 
@@ -10,7 +11,7 @@ namespace {
 using namespace line_bundles;
 using std::floor, std::fmax, std::fmod;
 
-constexpr int float_type = 1, double_type = 2;  // as in splinecast_source
+bool has_float_results(const ArrayJob& job) { return ScalarType{job.result_type} == ScalarType::float32; }
 
 struct Maths {
   SCALAR_IS(double)
@@ -22,26 +23,26 @@ struct Maths {
 // So that a few points in a large array of another type need no copy of it.
 struct AnyArray {
   const void* data;
-  int type;
+  ScalarType type;
 
   double operator[](ptrdiff_t i) const {
     const auto as = [&](auto number) { return static_cast<double>(static_cast<const decltype(number)*>(data)[i]); };
     switch (type) {
-      case float_type:
+      case ScalarType::float32:
         return as(float{});
-      case 4:
+      case ScalarType::int8:
         return as(int8_t{});
-      case 5:
+      case ScalarType::uint8:
         return as(uint8_t{});
-      case 6:
+      case ScalarType::int16:
         return as(int16_t{});
-      case 7:
+      case ScalarType::uint16:
         return as(uint16_t{});
-      case 8:
+      case ScalarType::int32:
         return as(int32_t{});
-      case 9:
+      case ScalarType::uint32:
         return as(uint32_t{});
-      case 10:
+      case ScalarType::int64:
         return as(int64_t{});
       default:
         return as(uint64_t{});
@@ -68,7 +69,7 @@ template <int order, int axes, typename Array>
   for (size_t i = begin; i < end; ++i) {
     const double value =
         maths.interpolate_at<order, axes>(job, job.mode, derives, array, maths.position_of<axes>(job, job.source, i));
-    if (job.result_type == float_type) {
+    if (has_float_results(job)) {
       static_cast<float*>(job.results)[i] = static_cast<float>(value);
     } else {
       static_cast<double*>(job.results)[i] = value;
@@ -132,9 +133,9 @@ void interpolate_points(const ArrayJob& job, int threads) {
   using namespace array_kernels;
   with_order_and_axes(job, [&](auto order, auto axes) {
     const auto interpolate = [&](size_t begin, size_t end) {
-      job.type == double_type
+      ScalarType{job.type} == ScalarType::float64
           ? interpolate_range<order(), axes()>(job, static_cast<const double*>(job.array), begin, end)
-          : interpolate_range<order(), axes()>(job, AnyArray{job.array, job.type}, begin, end);
+          : interpolate_range<order(), axes()>(job, AnyArray{job.array, ScalarType{job.type}}, begin, end);
     };
     parallel_for(job.count, 1 << 13, interpolate, threads);
   });
@@ -153,8 +154,7 @@ void splat_points(const ArrayJob& job) {
 void resample_axis(const ArrayJob& job, int threads) {
   using namespace array_kernels;
   as_constant<3, 5>(job.order, [&](auto order) {
-    job.result_type == float_type ? resample_rows<order(), float>(job, threads)
-                                  : resample_rows<order(), double>(job, threads);
+    has_float_results(job) ? resample_rows<order(), float>(job, threads) : resample_rows<order(), double>(job, threads);
   });
 }
 

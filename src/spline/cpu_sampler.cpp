@@ -25,11 +25,6 @@ struct Batch {
   size_t point(size_t i) const { return begin + (order.empty() ? i : order[i]); }
 };
 
-Location locate_point(const Placement& placement, const Points& points, size_t i) {
-  const glm::dvec3 point = points[i];
-  return locate(placement, point.x, point.y, point.z);
-}
-
 // Whether the points jump about in a grid that is too large for the cache.
 bool is_scattered(const CpuSampler& sampler, const Points& points) {
   constexpr size_t trials = 64;
@@ -39,7 +34,7 @@ bool is_scattered(const CpuSampler& sampler, const Points& points) {
   const Placement placement = placement_of(geometry, points.coordinates);
   size_t jumps = 0;
   for (size_t i = 1; i < points.count; i += points.count / trials) {
-    const Location a = locate_point(placement, points, i - 1), b = locate_point(placement, points, i);
+    const Location a = locate(placement, points[i - 1]), b = locate(placement, points[i]);
     jumps += a.inside && b.inside && std::abs(a.cell.y - b.cell.y) + std::abs(a.cell.z - b.cell.z) > 8;
   }
   return jumps > trials / 4;
@@ -53,7 +48,7 @@ void sort_by_place(Batch& batch) {
   std::vector<uint32_t> bins(batch.end - batch.begin), starts(across * (geometry.dims.z / 4 + 1) + 1);
   run_on_best_instructions([&] {
     for (size_t i = 0; i < bins.size(); ++i) {
-      const Location at = locate_point(placement, batch.points, batch.begin + i);
+      const Location at = locate(placement, batch.points[batch.begin + i]);
       bins[i] = at.inside ? at.cell.z / 4 * across + at.cell.y / 8 : 0;
       ++starts[bins[i] + 1];
     }
@@ -112,7 +107,7 @@ class BlockSampling {
     const Placement placement = placement_of<T>(geometry_, points.coordinates);
     for (size_t i = 0; i < count; ++i) {
       if (!batch_.order.empty()) prefetch_arrays(numbers_[i]);
-      places_[i] = locate_point(placement, points, numbers_[i]);
+      places_[i] = locate(placement, points[numbers_[i]]);
     }
     for (size_t i = 0; i < count && mixes(); ++i)
       sums_[i] = mixed(geometry_.codings, points.weights + numbers_[i] * components(), &shares_[i * components()]);

@@ -16,7 +16,8 @@ class CpuSampler {
   using AnyGrid = std::variant<SplineGridOf<float>, SplineGridOf<double>>;
 
   CpuSampler(const GridView& grid, Filter filter, Precision precision = Precision::float32);
-  CpuSampler(const Volume& volume, Filter filter, Edges edges) : CpuSampler(view_of(volume, edges, filter), filter) {}
+  CpuSampler(const Volume& volume, Filter filter, Edges edges)
+      : CpuSampler(view_of(volume, edges, coding_for(volume, filter)), filter) {}
 
   // These two are for one component. Batches are several times faster for each point.
   Sample at(glm::dvec3 point, Coordinates coordinates = Coordinates::world) const;
@@ -30,8 +31,8 @@ class CpuSampler {
   // Only of floats.
   const SplineGrid& grid() const { return std::get<SplineGrid>(grid_); }
   Filter filter() const { return filter_; }
-  // Whether particles need core/jet.h, because a cell's taps are not 64 floats.
-  bool needs_jets() const { return filter_ == Filter::quintic || geometry_.components() > 1 || grid_.index() != 0; }
+  // Doubles do too.
+  bool needs_jets() const { return geometry_.needs_jets(filter_) || grid_.index() != 0; }
 
  private:
   GridGeometry geometry_;

@@ -12,10 +12,6 @@ constexpr size_t most_batch_points = 1 << 20;
 // Points that are binned together. The more, the more often each tap is used while it is in the cache.
 constexpr size_t most_binned_points = 1 << 24;
 
-host_kernels::Location locate_on_host(const host_kernels::Placement& placement, glm::dvec3 point) {
-  return host_kernels::locate(placement, point.x, point.y, point.z);
-}
-
 host_kernels::PointParams point_params(const GridGeometry& geometry, Coordinates coordinates, const Coding& coding) {
   const auto to_world = host_kernels::world_gradient_of<float>(geometry);
   return {.placement = host_kernels::placement_of(geometry, coordinates),
@@ -122,7 +118,7 @@ void DeviceSampler::upload(const Points& points) {
   const host_kernels::Placement placement = host_kernels::placement_of(geometry_, points.coordinates);
   std::vector<glm::vec3> located(2 * points.count);
   for (size_t i = 0; i < points.count; ++i) {
-    const host_kernels::Location at = locate_on_host(placement, points[i]);
+    const host_kernels::Location at = host_kernels::locate(placement, points[i]);
     located[2 * i] = at.cell;
     located[2 * i + 1] = at.inside ? glm::vec3(at.t.x, at.t.y, at.t.z) : glm::vec3(-1);
   }
@@ -168,7 +164,8 @@ size_t DeviceSampler::sample(const Points& points, const SampleSink& sink) {
         sink.put_hessian(first * each + i,
                          glm::dmat3(result[1].gradient, result[2].gradient, result[3].gradient) * coding.scale);
       }
-      if (std::isnan(result->value) && i % each == 0 && !locate_on_host(placement, some[i / each]).inside) ++outside;
+      if (std::isnan(result->value) && i % each == 0 && !host_kernels::locate(placement, some[i / each]).inside)
+        ++outside;
     }
   }
   return outside;

@@ -43,7 +43,7 @@ class DeviceSampler {
   const gpu::Buffer& plain() const { return grid_.plain(); }
   gpu::Buffer upload_shares(std::span<const double> shares) const;
   // Whether only those kernels can read this field.
-  bool needs_jets() const { return options_.filter == Filter::quintic || geometry_.components() > 1; }
+  bool needs_jets() const { return geometry_.needs_jets(options_.filter); }
 
   gpu::Device& device() const { return *device_; }
   gpu::Backend& backend() const { return *backend_; }

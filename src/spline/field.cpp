@@ -100,8 +100,7 @@ void Field::place_on(gpu::Backend& backend, const GridView& grid, const FieldOpt
   const size_t particle_bytes = work.particles * device_bytes<host_kernels::ParticleState>(info.doubles);
 
   std::string obstacle;
-  for (const Fetch fetch :
-       fetches_to_try(options, info, work.needs_jets || components > 1 || options.filter == Filter::quintic)) {
+  for (const Fetch fetch : fetches_to_try(options, info, work.needs_jets || grid.geometry.needs_jets(options.filter))) {
     const size_t needed = grid_bytes(size, fetch) + std::max(particle_bytes, DeviceSampler::least_spare_bytes);
     std::string cause;
     if (particle_bytes > std::min(info.max_buffer, info.max_struct_buffer)) {

@@ -21,14 +21,11 @@ GridView view_of(const Volume& volume, Edges edges, const Coding& coding) {
   return view;
 }
 
-GridView view_of(const Volume& volume, Edges edges, Filter filter) {
-  return view_of(volume, edges, coding_for(volume, filter));
-}
-
-GridView view_of(std::span<const Volume> components, Edges edges, Filter filter) {
+GridView view_of(std::span<const Volume> components, Edges edges, Filter filter, Labels labels) {
   GridView view{{}, {components[0], edges}};
   for (const Volume& each : components)
-    view.add(each.view(), each.statistics, linear_coding(each.view(), each.statistics, filter));
+    view.add(each.view(), each.statistics,
+             labels == Labels::exact ? coding_for(each, filter) : linear_coding(each.view(), each.statistics, filter));
   return view;
 }
 

@@ -28,6 +28,8 @@ struct GridGeometry {
 
   size_t components() const { return codings.size(); }
   const Coding& coding() const { return codings[0]; }
+  // Whether it needs core/jet.h, because a cell's taps are not those of one cubic.
+  bool needs_jets(Filter filter) const { return filter == Filter::quintic || components() > 1; }
   glm::ivec3 padded_size() const { return dims + 2 * grid_padding; }
   // 1 on an axis with walls, 0 on a periodic one.
   glm::dvec3 walls() const {
@@ -44,10 +46,9 @@ struct GridView {
   void add(const VoxelView& voxels, const Statistics& statistics, const Coding& coding);
 };
 
-// Labels that floats cannot tell apart stay exact, so results must be decoded on the host.
-GridView view_of(const Volume& volume, Edges edges, Filter filter);
-// With linear codings.
-GridView view_of(std::span<const Volume> components, Edges edges, Filter filter);
+// Whether labels that floats cannot tell apart stay exact. Then they take no weights, and the host must decode results.
+enum class Labels { rounded, exact };
+GridView view_of(std::span<const Volume> components, Edges edges, Filter filter, Labels labels = Labels::rounded);
 GridView view_of(const Volume& volume, Edges edges, const Coding& coding);
 
 }  // namespace splinecast

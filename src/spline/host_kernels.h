@@ -103,6 +103,7 @@ struct Integrator {
 #undef RESOURCES
 
 inline real3 as_real3(glm::dvec3 v) { return {v.x, v.y, v.z}; }
+inline Location locate(const Placement& placement, glm::dvec3 p) { return locate(placement, p.x, p.y, p.z); }
 inline vec4 as_vec4(glm::vec3 v, float w = 0) { return {v.x, v.y, v.z, w}; }
 template <typename T, int components>
 glm::dvec3 as_dvec3(const Vector<T, components>& v) {

@@ -55,7 +55,7 @@ std::optional<Block> nearest_voxels(const Volume& volume, const Regridding& grid
   in_batches(grid, progress, [&](size_t begin, size_t end) {
     for (size_t i = begin; i < end && (whole || has_background); ++i) {
       const glm::dvec3 point = old_index(grid, i);
-      const host_kernels::Location at = host_kernels::locate(placement, point.x, point.y, point.z);
+      const host_kernels::Location at = host_kernels::locate(placement, point);
       whole &= at.inside;
       if (!at.inside) {
         std::memset(voxels.at(i), 0, width);

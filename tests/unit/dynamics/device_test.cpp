@@ -57,7 +57,7 @@ TEST_P(Forces, BinsKeepEveryPointWhetherScatteredCrowdedOrInOrder) {
   }
   for (int i = 0; i < 500; ++i) points.emplace_back(0.1 * i, 5, 5);
 
-  DeviceSampler sampler(device_, backend(), view_of(volume, surface, Filter::cubic), {});
+  DeviceSampler sampler(device_, backend(), view_of({&volume, 1}, surface, Filter::cubic), {});
   if (!sampler.doubles()) GTEST_SKIP() << "no double precision";
   std::vector<Sample> got(points.size());
   const gpu::Buffer in = device_.make_buffer(gpu::bytes_of(points).size());
@@ -78,7 +78,7 @@ TEST_P(Forces, WithNoDoublesAFarOriginStillLosesNothing) {
   std::vector<glm::dvec3> points(500);
   for (glm::dvec3& point : points) point = volume.world({1e6 * share(), 70 * share(), 10 * share() - 1});
 
-  DeviceSampler sampler(device_, backend(), view_of(volume, surface, Filter::cubic),
+  DeviceSampler sampler(device_, backend(), view_of({&volume, 1}, surface, Filter::cubic),
                         {.spare_bytes = 8000, .use_doubles = false});
   std::vector<Sample> got(points.size());
   const size_t outside = sampler.sample(Points(points), {.samples = got.data()});
@@ -94,7 +94,8 @@ Volume harmonic_well() {
 }
 
 TEST_P(Forces, WithNoDoublesParticlesStillFollowTheWell) {
-  DeviceSampler sampler(device_, backend(), view_of(harmonic_well(), {}, Filter::cubic), {.use_doubles = false});
+  DeviceSampler sampler(device_, backend(), view_of(std::array{harmonic_well()}, {}, Filter::cubic),
+                        {.use_doubles = false});
   Tracer tracer(sampler, {{.position = {1, 0, 0}, .velocity = {0, 1, 0}}, {.position = {0, 0, 2}}}, {.dt = 0.01});
   tracer.advance(200);
   EXPECT_LT(glm::distance(tracer.particles()[0].position, glm::dvec3(std::cos(2), std::sin(2), 0)), 1e-3);

@@ -24,7 +24,7 @@ include(cmake/Embed.cmake)
 include(third_party/Dependencies.cmake)
 
 # Each folder links only to those before it.
-foreach(layer base platform data io gpu spline scene dynamics document render figure lab api ui cli)
+foreach(layer base platform data io gpu spline scene dynamics document analysis render figure lab api ui cli)
   add_subdirectory(src/${layer})
 endforeach()
 

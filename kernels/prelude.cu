@@ -26,7 +26,8 @@ STRUCT(Lanes) {
   __device__ Lanes with_w(T last) const { return Lanes(x, y, z, last); }
   __device__ Lanes<int> truncated() const { return Lanes<int>(int(x), int(y), int(z)); }
   __device__ static Lanes all(T v) { return Lanes(v, v, v, v); }
-  __device__ static Lanes read(const T* from) { return Lanes(from[0], from[1], from[2], from[3]); }
+  template <typename Array>
+  __device__ static Lanes read(Array from) { return Lanes(from[0], from[1], from[2], from[3]); }
 };
 
 #define vec2 Lanes<float>

@@ -1,5 +1,5 @@
-// Samples a Field whose points lie on the GPU. It follows the header from `kernel --language cuda`, and the caller
-// defines the type `Coordinate`, COMPONENTS, WEIGHTED and HESSIAN. Results are per world unit.
+// Samples a Field whose points lie on the GPU. It follows field_grid.cu and the exported header, and the caller
+// defines the type `Coordinate`, COMPONENTS, LANES, WEIGHTED and HESSIAN. Results are per world unit.
 
 struct Placement {
   double to_index[3][4];
@@ -8,7 +8,7 @@ struct Placement {
   double offsets[COMPONENTS];  // that were taken out of the values
 };
 
-extern "C" __global__ void sample_points(const float* grid, int nx, int ny, int nz, const Placement* place,
+extern "C" __global__ void sample_points(const Voxel* voxels, int nx, int ny, int nz, const Placement* place,
                                          long long count, const Coordinate* points, const float* weights, float* values,
                                          float* gradients, float* hessians) {
   const long long i = static_cast<long long>(blockIdx.x) * blockDim.x + threadIdx.x;
@@ -34,14 +34,13 @@ extern "C" __global__ void sample_points(const float* grid, int nx, int ny, int 
   };
 
   for (int result = 0; result < (WEIGHTED ? 1 : COMPONENTS); ++result) {
-    splinecast_Jet sum{};
+    FieldGrid grid{voxels, result};
     double offset = 0;
     for (int c = result; c < (WEIGHTED ? COMPONENTS : result + 1); ++c) {
-      const float weight = WEIGHTED ? weights[i * COMPONENTS + c] : 1.0f;
-      sum = splinecast_jet_onto(splinecast_sample_component(grid, point, c), weight, sum);
+      const float weight = WEIGHTED ? grid.weights[c] = weights[i * COMPONENTS + c] : 1.0f;
       offset += weight * place->offsets[c];
     }
-    const splinecast_Jet jet = splinecast_jet_in_world({column(0), column(1), column(2)}, sum);
+    const splinecast_Jet jet = splinecast_jet_in_world({column(0), column(1), column(2)}, splinecast_sample_component(grid, point, 0));
     const long long at = WEIGHTED ? i : i * COMPONENTS + result;
     const auto &x = jet.hessian.by_x, &y = jet.hessian.by_y, &z = jet.hessian.by_z;
     const float gradient[3] = {jet.field.x, jet.field.y, jet.field.z};

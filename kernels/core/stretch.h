@@ -17,7 +17,24 @@ STRUCT(Stretch) {
   bool follows;  // another stretch of the same ray
   float depth;   // of t = 0, along the view ray
   float face;    // as from `facing`, of the cut through which the ray enters; negative for none
+  vec2 kept;     // from and to where the cuts leave the ray
 };
+
+// A plane's normal is scaled to give the cosine. The highlight is left out, since it would wash out the colours.
+FUNCTION float face_of(vec4 plane, Ray ray) { return 0.55f - 0.3f * dot(xyz(plane), ray.direction); }
+
+// (where the ray leaves the corner that is cut away, the face there). The eye is in that corner, so no ray enters it.
+FUNCTION vec2 leave_cutaway(RESOURCES, Ray ray, float end) {
+  vec2 first = vec2(end, -1.0f);
+  for (int i = 0; i < 3; ++i) {
+    vec4 plane = extras[params.clip_start + params.clip_count + i];
+    float approach = dot(xyz(plane), ray.direction);
+    float margin = plane.w - dot(xyz(plane), ray.origin);
+    float crossing = approach < -1e-6f ? margin / approach : margin >= 0.0f ? -FAR : FAR;
+    if (crossing < first.x) first = vec2(crossing, face_of(plane, ray));
+  }
+  return first;
+}
 
 FUNCTION Stretch whole_stretch(RESOURCES, int x, int y) {
   Ray ray = map_ray(params.view.voxel_from_view, view_ray(params.view, params.tile, x, y));
@@ -25,21 +42,28 @@ FUNCTION Stretch whole_stretch(RESOURCES, int x, int y) {
   whole.x = max(whole.x, 0.0f);
   Stretch stretch;
   stretch.face = -1.0f;
+  vec2 kept = whole;
   for (int i = 0; i < params.clip_count; ++i) {
     vec4 plane = extras[params.clip_start + i];
     float approach = reciprocal(dot(xyz(plane), ray.direction));
     float crossing = (plane.w - dot(xyz(plane), ray.origin)) * approach;
     if (approach > 0.0f) {
-      whole.y = min(whole.y, crossing);
+      kept.y = min(kept.y, crossing);
     } else {
-      // A plane's normal is scaled to give the cosine. The highlight is left out, since it would wash out the colours.
-      if (crossing > whole.x - 1e-2f) stretch.face = 0.55f - 0.3f * dot(xyz(plane), ray.direction);
-      whole.x = max(whole.x, crossing);
+      if (crossing > kept.x - 1e-2f) stretch.face = face_of(plane, ray);
+      kept.x = max(kept.x, crossing);
     }
   }
+  if (params.has_cutaway != 0) {
+    vec2 leaving = leave_cutaway(PASS, ray, kept.y);
+    if (leaving.x > kept.x - 1e-2f) stretch.face = leaving.y;
+    kept.x = max(kept.x, leaving.x);
+  }
+  if (params.spares == 0) whole = kept;
   stretch.depth = whole.x - params.view.jitter;
   stretch.start = whole.x - stretch.depth;
   stretch.end = whole.y - stretch.depth;
+  stretch.kept = vec2(kept.x - stretch.depth, kept.y - stretch.depth);
   stretch.follows = false;
   stretch.ray.origin = point_at(ray, stretch.depth);
   stretch.ray.direction = ray.direction;
@@ -67,6 +91,11 @@ FUNCTION Stretch stretch_of(RESOURCES, int x, int y) {
 FUNCTION Stretch within_grid(Stretch stretch, Grid space) {
   Ray own = map_ray(space.from_voxel, stretch.ray);
   vec2 part = cross_box(own, xyz(space.low), xyz(space.high));
+  if (space.spared != 0) {
+    stretch.face = -1.0f;
+  } else {
+    part = vec2(max(part.x, stretch.kept.x), min(part.y, stretch.kept.y));
+  }
   stretch.start = max(stretch.start, part.x);
   stretch.end = min(stretch.end, part.y);
 

@@ -31,7 +31,7 @@ STRUCT(Grid) {
   float flat_facing;                                 // what lights it where it has no normal
   float outside_value;                               // what surrounds the matter that its surfaces enclose
   float calm_change;                                 // of the value in a step, below which the next step may be longer
-  float unused0;
+  int spared;                                        // by the cuts
 };
 
 // A transfer function: its knots in `extras`, and the running sums of its bins in `table`.
@@ -66,8 +66,9 @@ STRUCT(FrameParams) {
   int has_more_stretches;
   float first_step, last_step;  // this pass's stretch of each ray
   float history_weight;         // of this frame in the running mean; 0 for a plain frame
-  float unused0;
-  int resume, has_solids, sphere_count, unused2;
+  int has_cutaway;              // its three planes follow the clips. What lies beyond them all is cut away
+  int resume, has_solids, sphere_count;
+  int spares;  // the cuts spare some layer
 
   // Studio lighting, through a coarse grid of extinction.
   Affine coarse_from_view;

@@ -29,7 +29,7 @@ FUNCTION void run(RESOURCES, ivec3 id) {
   float from = stretch.start;
   float to = from;
   float occupied_until = -1.0f;
-  Trail trail = new_trail(stretch.face, params.view.jitter);
+  Trail trail = new_trail(stretch.face, stretch.kept.x);
   Cursor cursor = new_cursor();
   int face_index = plane_index(params.tile, params.reach_plane + 2, pixel);
   int face_at_index = plane_index(params.tile, params.reach_plane + 3, pixel);

@@ -33,6 +33,21 @@ FUNCTION float depth_per_cell(RESOURCES, vec3 p) {
   return min(depth, DENSEST);
 }
 
+// A cut fades over two cells, so that an oblique one has no stairs.
+FUNCTION float share_within(RESOURCES, int number, vec3 centre) {
+  vec4 plane = extras[params.clip_start + number];
+  float cells = (plane.w - dot(xyz(plane), centre)) / length(xyz(plane) * xyz(params.coarse_scale));
+  return clamp(0.25f + 0.5f * cells, 0.0f, 1.0f);
+}
+
+FUNCTION float share_kept(RESOURCES, vec3 centre) {
+  float share = params.has_cutaway != 0 ? 0.0f : 1.0f;
+  for (int i = 0; i < 3 * params.has_cutaway; ++i)
+    share = max(share, share_within(PASS, params.clip_count + i, centre));
+  for (int i = 0; i < params.clip_count; ++i) share *= share_within(PASS, i, centre);
+  return share;
+}
+
 FUNCTION void run(RESOURCES, ivec3 id) {
   ivec4 size = params.coarse_size;
   if (id.x >= size.x || id.y >= size.y || id.z >= size.z) return;
@@ -56,10 +71,6 @@ FUNCTION void run(RESOURCES, ivec3 id) {
 #endif
   float sum = 0.0f;
   for (int i = 0; i < 4; ++i) sum += depth_per_cell(PASS, corner_of(PASS, centre, i));
-  // A cut fades over two cells, so that an oblique one has no stairs.
-  for (int i = 0; i < params.clip_count; ++i) {
-    vec4 plane = extras[params.clip_start + i];
-    sum *= clamp(0.25f + 0.5f * (plane.w - dot(xyz(plane), centre)) / length(xyz(plane) * scale), 0.0f, 1.0f);
-  }
+  if (space.spared == 0) sum *= share_kept(PASS, centre);
   coarse[cell] = min(coarse[cell] + 0.25f * sum, DENSEST);
 }

@@ -189,7 +189,7 @@ FUNCTION void run(RESOURCES, ivec3 id) {
       float next_wake = max(near, stop) < own.end ? max(near, stop) : FAR;
       float occupied_until = skips(layer.grid) ? -1.0f : FAR;
       float through = row < MIXING ? light.through : throughs[row];
-      Trail trail = new_trail(stretch.face, params.view.jitter);
+      Trail trail = new_trail(own.face, own.kept.x);
       Cursor cursor = new_cursor();
       while (near < last && through > 1.0f - OPAQUE) {
         if (SKIP != 0 && trail.medium.w == 0.0f && near >= occupied_until) {

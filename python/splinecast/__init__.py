@@ -13,8 +13,9 @@ from ._library import ArgumentError, Error, OutOfMemoryError
 from ._library import version as _version
 from ._particles import Fate, Relaxed, Trace
 from ._picture import Picture
-from ._pictures import render, view
+from ._pictures import render, render_to, view
+from ._results import Mesh, mesh, save_mesh, stats
 
-__all__ = ["ArgumentError", "Atoms", "Error", "Fate", "Field", "OutOfMemoryError", "Picture", "Relaxed", "Trace",
-           "ndimage", "read_atoms", "render", "view"]
+__all__ = ["ArgumentError", "Atoms", "Error", "Fate", "Field", "Mesh", "OutOfMemoryError", "Picture", "Relaxed",
+           "Trace", "mesh", "ndimage", "read_atoms", "render", "render_to", "save_mesh", "stats", "view"]
 __version__ = _version()

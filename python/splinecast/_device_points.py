@@ -18,7 +18,7 @@ PADDINGS = {"natural": {"mode": "reflect", "reflect_type": "odd"}, "periodic": {
 
 
 class CudaGrid:
-    """The coefficients that `splinecast coefficients --components` would write, made on the GPU."""
+    """A field's padded coefficients, made on the GPU and laid out as kernels/arrays/field_grid.cu says."""
 
     def __init__(self, samples: Any, about: Mapping[str, Any]) -> None:
         """`samples` is from CuPy, with three axes and then the components."""
@@ -39,7 +39,9 @@ class CudaGrid:
             widths = [(0, 0)] * 4
             widths[axis] = (3, 3) if filter == "quintic" else (2, 2)
             samples = xp.pad(samples.astype(np.float32, copy=False), widths, **PADDINGS[edge])
-        self._grid, self._about = xp.ascontiguousarray(samples), about
+        count = len(samples)
+        self._grid, self._about = xp.zeros((*samples.shape[1:], count if count < 3 else count + -count % 4), "f4"), about
+        self._grid[..., :count] = xp.moveaxis(samples, 0, 3)
         if self._grid.size >= 2 ** 31:
             raise ArgumentError("the array is too large to sample on a GPU, where the limit is 2^31 coefficients")
         to_index = np.linalg.inv(about["voxel_to_world"])
@@ -52,10 +54,11 @@ class CudaGrid:
 
     def sample(self, points: Any, index: bool, weights: Any, hessian: bool) -> list[Any]:
         """`points` are (N, 3) and `weights` (N, C) or None. The results have an axis for a point's components."""
-        xp, components = cupy(), len(self._grid)
+        xp, components = cupy(), len(self._offsets)
         points = xp.ascontiguousarray(points, np.float32 if points.dtype == np.float32 else np.float64)
         preamble = (f"typedef {_cuda.C_TYPES[points.dtype.str[1:]]} Coordinate;\n#define COMPONENTS {components}\n"
-                    f"#define WEIGHTED {int(weights is not None)}\n#define HESSIAN {int(hessian)}\n")
+                    f"#define LANES {self._grid.shape[3]}\n#define WEIGHTED {int(weights is not None)}\n"
+                    f"#define HESSIAN {int(hessian)}\n")
         options = option_text({"filter": self._about["filter"], "edge": self._about["edge"]})
         shape = len(points), components if weights is None else 1
         results = [xp.empty(shape + (3,) * rank, np.float32) for rank in range(2 + hessian)]

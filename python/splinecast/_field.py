@@ -24,7 +24,7 @@ from ._source import PathLike, Source, placing, real_array, spread
 # What a renderer is made with; all other options can change from picture to picture.
 _READ_OPTIONS = ("frame channel time level quantity missing format series spacing origin unit dims type endian "
                  "offset").split()
-_RENDERER_OPTIONS = ("backend", "device", "sharing", "host_memory", *_READ_OPTIONS,
+_RENDERER_OPTIONS = ("backend", "device", "sharing", "host_memory", "scene", *_READ_OPTIONS,
                      *(f"overlay_{option}" for option in _READ_OPTIONS))
 _DEVICE_OPTIONS = ("threads", "backend", "device", "sharing", "fetch", "max_memory", "host_memory")
 # A field that is made again from its file must agree with the first in these keys of its description.

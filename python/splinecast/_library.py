@@ -108,8 +108,13 @@ def version() -> str:
 
 
 def pass_on_warnings() -> None:
-    """Those of the call just made, as coming from the line that called this package."""
-    for line in last_warnings().decode().splitlines():
+    """Those of the call just made."""
+    warn(last_warnings().decode().splitlines())
+
+
+def warn(lines: list[str]) -> None:
+    """As coming from the line that called this package."""
+    for line in lines:
         own_frames = takewhile(lambda frame: frame[0].f_globals.get("__package__") == __package__,
                                traceback.walk_stack(inspect.currentframe()))
         warnings.warn(line, stacklevel=1 + len(list(own_frames)))

@@ -2,11 +2,7 @@
 from __future__ import annotations
 
 import ctypes
-import hashlib
 import os
-import subprocess
-import tempfile
-from pathlib import Path
 from typing import Any, Mapping, Sequence
 
 import numpy as np
@@ -15,7 +11,8 @@ from numpy.typing import ArrayLike
 from . import _library
 from ._layers import Layer, layers_of
 from ._picture import Picture
-from ._source import Source, option_text, typed_options
+from ._program import run_program
+from ._source import PathLike, option_text
 
 LONGEST_SIDE = 16384
 
@@ -36,17 +33,6 @@ def draw(renderer: _library.Handle, size: tuple[int, int], options: Mapping[str,
     return pixels
 
 
-def _write_array(source: Source, folder: Path, stem: str) -> Path:
-    """The name ends in a digest of the content, so the file never takes the place of another array."""
-    digest = hashlib.sha256()
-    with tempfile.TemporaryDirectory(prefix=".draft-", dir=folder) as drafts:
-        with open(Path(drafts) / "array", "wb") as file:
-            for piece in source.as_nrrd():
-                file.write(piece)
-                digest.update(piece)
-        return Path(file.name).replace(folder / f"{stem}-{digest.hexdigest()[:12]}.nrrd")
-
-
 def render(volume: Any, size: tuple[int, int] = (512, 512), *, affine: ArrayLike | None = None, overlay: Any = None,
            turn: float | None = None, **options: Any) -> Picture:
     """Draws an array, a Field, a file or a scene, with no display: RGBA of shape (height, width, 4), top row first.
@@ -64,23 +50,14 @@ def view(volume: Any, *, affine: ArrayLike | None = None, overlay: Any = None, *
 
     A scene that is saved for arrays needs them later, so they are written beside the scene, as NRRD.
     """
-    layers = layers_of(volume, affine, overlay, options)
-    with tempfile.TemporaryDirectory(prefix="splinecast-") as scratch:
-        # An array lasts as long as the window, or beside the scene that will name it.
-        scene = Path(typed_options(layers[0].options).get("save-scene") or Path(scratch) / "array").absolute()
-        command = [_library.companion("splinecast", "SPLINECAST")]
-        for number, layer in enumerate(layers):
-            path = layer.source.path or _write_array(layer.source, scene.parent, scene.stem)
-            named = {}
-            if len(layers) > 1 and not layer.source.path:
-                named["name"] = f"array {number}" if number else "array"
-            if number and layer.source.affine is not None:
-                named["affine"] = "none"  # the file's own matrix holds, even if it is the identity
-            command.append(f"--overlay={path}" if number else str(path))
-            command += [f"--{'overlay-' if number else ''}{key}={value}"
-                        for key, value in {**named, **typed_options(layer.options)}.items()]
-        done = subprocess.run(command, stderr=subprocess.PIPE, text=True, errors="replace",
-                              env={**os.environ, "SPLINECAST_SCRATCH": scratch})
-    if done.returncode != 0:
-        kind = _library.ArgumentError if done.returncode == 2 else _library.Error
-        raise kind(done.stderr.strip() or f"the window ended with status {done.returncode}")
+    run_program([], layers_of(volume, affine, overlay, options))
+
+
+def render_to(path: PathLike, volume: Any, size: tuple[int, int] = (1024, 768), *, affine: ArrayLike | None = None,
+              overlay: Any = None, **options: Any) -> None:
+    """As `render`, into a PNG or a video. It takes all options of the command `render`.
+
+    A video needs `orbit`, `keyframes` or `play`. `save_scene` and `save_measurements` name further files.
+    """
+    run_program(["render", f"--output={os.fsdecode(path)}", "--size={}x{}".format(*size)],
+                layers_of(volume, affine, overlay, options))

@@ -28,8 +28,10 @@ def option_value(value: Any) -> str:
         value = value.tolist()
     if isinstance(value, bool):
         return "on" if value else "off"
+    if isinstance(value, Mapping):  # rulers or angles, by name
+        return ";".join(f"{name}:{option_value(np.ravel(points))}" for name, points in value.items())
     if isinstance(value, (list, tuple)):
-        nested = any(isinstance(part, (list, tuple, np.ndarray)) for part in value)
+        nested = any(isinstance(part, (list, tuple, np.ndarray)) or "," in str(part) for part in value)
         return (";" if nested else ",").join(map(option_value, value))
     return os.fsdecode(value) if isinstance(value, os.PathLike) else str(value)
 

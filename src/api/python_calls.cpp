@@ -28,7 +28,10 @@ splinecast_status splinecast_private_cuda_source(const char* file, const char* f
     source.clear();
     if (field_options != nullptr) {
       const FieldOptions field = applied(settings_from(api::parse_options(field_options), "")).field();
-      source = exported_kernel({.language = Language::cuda, .filter = field.filter, .edges = field.edges});
+      source =
+          gpu::expand_includes("kernels/arrays/field_grid.cu", gpu::Api::cl, false) +
+          exported_kernel(
+              {.language = Language::cuda, .filter = field.filter, .edges = field.edges, .grid_type = "FieldGrid"});
     }
     source += gpu::expand_includes(fmt::format("kernels/arrays/{}", file), gpu::Api::cl, false);
     *text = source.c_str();

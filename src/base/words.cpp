@@ -124,6 +124,14 @@ std::string terminal_safe(std::string_view text) {
   return shown;
 }
 
+std::string csv_text(std::string text) {
+  if (text.find_first_of("=+-@\t\r") == 0) text = fmt::format("'{}", text);
+  if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
+  std::string quoted = "\"";
+  for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
+  return quoted + '"';
+}
+
 std::string shell_quoted(std::string_view text) {
   constexpr std::string_view harmless = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+-_.,/:@";
   if (!text.empty() && text.find_first_not_of(harmless) == text.npos) return std::string(text);

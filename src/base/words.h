@@ -35,6 +35,8 @@ std::string_view nearest_name(Names names, std::string_view text, bool close_onl
 std::string wrapped(std::string_view text, std::string_view indent);
 // As `printable`, but line ends stay.
 std::string terminal_safe(std::string_view text);
+// As one cell of a CSV table, which no spreadsheet takes for a formula.
+std::string csv_text(std::string text);
 // As one word of a POSIX shell.
 std::string shell_quoted(std::string_view text);
 

@@ -68,6 +68,8 @@ Command window_command();
 Command render_command();
 Command info_command();
 Command convert_command();
+Command mesh_command();
+Command stats_command();
 Command sample_command();
 Command trace_command();
 Command relax_command();

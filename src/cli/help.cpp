@@ -67,6 +67,46 @@ std::string choices_of(const Option& option) {
   return joined(split_words(option.value, "[|]"), " ");
 }
 
+struct Section {
+  std::string part;  // the title of the part that it begins, if it begins one
+  std::string title, text;
+  std::vector<std::pair<std::string, std::string>> entries;
+};
+
+// The window's groups are described once, after the commands. A command that takes part of one lists its own.
+std::vector<Section> reference_sections(const std::vector<Command>& commands) {
+  std::vector<Option> shared = by_group(commands.front().options);
+  std::erase_if(shared, [](const Option& option) { return option.group == Option().group; });
+  std::vector<Section> sections;
+  for (const Command& command : commands) {
+    Section& section =
+        sections.emplace_back(Section{sections.empty() ? "Commands" : "", usage_of(command), command.summary + "."});
+    // INPUT means the same throughout.
+    if (!command.positional.name.empty() &&
+        (command.name.empty() || command.positional.help != input_positional().help))
+      section.entries.emplace_back(command.positional.name, command.positional.help);
+    std::vector<std::string_view> groups;
+    const std::vector<Option> own = by_group(command.options);
+    for (const Option& option : own) {
+      const auto count_in = [&](const auto& options) {
+        return std::ranges::count(options, option.group, &Option::group);
+      };
+      if (count_in(own) != count_in(shared)) {
+        section.entries.emplace_back(term_of(option), option.help);
+      } else if (std::ranges::count(groups, option.group) == 0) {
+        groups.emplace_back(option.group);
+      }
+    }
+    if (!groups.empty()) section.text += fmt::format(" It also takes the {}.", lowercase(joined(groups, ", ")));
+  }
+  for (const Option& option : shared) {
+    if (sections.back().title != option.group)
+      sections.push_back({&option == shared.data() ? "Shared options" : "", option.group});
+    sections.back().entries.emplace_back(term_of(option), option.help);
+  }
+  return sections;
+}
+
 }  // namespace
 
 std::string help_text(const Command& command, const std::vector<Command>& commands) {
@@ -93,37 +133,36 @@ std::string manual_page(const std::vector<Command>& commands) {
       fmt::format(".TH SPLINECAST 1 \"\" \"Splinecast {}\"\n.SH NAME\nsplinecast \\- {}\n.SH SYNOPSIS\n.nf\n",
                   SPLINECAST_VERSION, purpose);
   for (const Command& command : commands) page += roff(usage_of(command)) + "\n";
-  page += ".fi\n.SH COMMANDS\n";
-
-  // The window's groups are described once, after the commands. A command that takes part of one lists its own.
-  std::vector<Option> shared = by_group(commands.front().options);
-  std::erase_if(shared, [](const Option& option) { return option.group == Option().group; });
-  for (const Command& command : commands) {
-    page += fmt::format(".SS {}\n{}\n", roff(usage_of(command)), roff(command.summary));
-    if (!command.positional.name.empty()) page += roff_entry(command.positional.name, command.positional.help);
-    std::vector<std::string_view> groups;
-    const std::vector<Option> own = by_group(command.options);
-    for (const Option& option : own) {
-      const auto count_in = [&](const auto& options) {
-        return std::ranges::count(options, option.group, &Option::group);
-      };
-      if (count_in(own) != count_in(shared)) {
-        page += roff_entry(term_of(option), option.help);
-      } else if (std::ranges::count(groups, option.group) == 0) {
-        groups.emplace_back(option.group);
-      }
-    }
-    if (!groups.empty()) page += fmt::format(".PP\nAlso: {}.\n", lowercase(joined(groups, ", ")));
-  }
-  page += ".SH SHARED OPTIONS\n";
-  std::string group;
-  for (const Option& option : shared) {
-    if (std::exchange(group, option.group) != option.group) page += fmt::format(".SS {}\n", group);
-    page += roff_entry(term_of(option), option.help);
+  page += ".fi\n";
+  for (const Section& section : reference_sections(commands)) {
+    if (!section.part.empty())
+      page += fmt::format(".SH \"{}\"\n", section.part == "Commands" ? "COMMANDS" : "SHARED OPTIONS");
+    page += fmt::format(".SS {}\n{}\n", roff(section.title), roff(section.text));
+    for (const auto& [term, help] : section.entries) page += roff_entry(term, help);
   }
   return page + ".SH EXIT STATUS\n0 when done, 1 on a failure, 2 on wrong usage.\n.SH FILES\n" +
          roff_entry("~/.cache/splinecast", "Compiled kernels and measured choices. It may be deleted at any time.") +
          roff_entry("~/.local/state/splinecast", "Recent files, and the scene kept against a crash.");
+}
+
+std::string option_reference(const std::vector<Command>& commands) {
+  const auto cell = [](std::string_view text) {
+    std::string escaped;
+    for (const char letter : text) escaped += letter == '|' ? "\\|" : std::string(1, letter);
+    return escaped;
+  };
+  std::string page =
+      "# Options\n\n<!-- `splinecast --option-reference` writes this page. -->\n\n"
+      "Each shared option is also a key of a [scene file](scenes.md#scene-files), and with `_` for `-` a keyword in "
+      "Python.\n"
+      "Positions are in INPUT's own world coordinates and unit. `none` clears what a scene file has set.\n";
+  for (const Section& section : reference_sections(commands)) {
+    if (!section.part.empty()) page += fmt::format("\n## {}\n", section.part);
+    page += fmt::format("\n### {}\n\n{}{}| Option | Meaning |\n| --- | --- |\n", section.title, section.text,
+                        section.text.empty() ? "" : "\n\n");
+    for (const auto& [term, help] : section.entries) page += fmt::format("| `{}` | {} |\n", cell(term), cell(help));
+  }
+  return std::string(trim(page));
 }
 
 std::string bash_completion(const std::vector<Command>& commands) {

@@ -52,11 +52,12 @@ FileGuard guard_of(const Command& command, const Arguments& arguments) {
 
 // `invocation` becomes the program's and the command's name, for messages.
 void run_words(std::vector<std::string> words, std::string& invocation) {
-  const std::vector<Command> commands = {window_command(),  render_command(),    info_command(),
-                                         convert_command(), sample_command(),    trace_command(),
-                                         relax_command(),   kernel_command(),    coefficients_command(),
-                                         bench_command(),   precision_command(), doctor_command()};
+  const std::vector<Command> commands = {
+      window_command(),       render_command(), info_command(),      convert_command(), mesh_command(),
+      stats_command(),        sample_command(), trace_command(),     relax_command(),   kernel_command(),
+      coefficients_command(), bench_command(),  precision_command(), doctor_command()};
   if (words == std::vector<std::string>{"--manual-page"}) return print_line(manual_page(commands));
+  if (words == std::vector<std::string>{"--option-reference"}) return print_line(option_reference(commands));
   if (words == std::vector<std::string>{"--bash-completion"}) return print_line(bash_completion(commands));
   if (!words.empty() && words[0] == "help") {
     words.erase(words.begin());

@@ -4,39 +4,71 @@
 #include "base/words.h"
 #include "cli/console.h"
 #include "cli/scene_options.h"
+#include "document/playing.h"
 #include "document/scene_file.h"
+#include "document/video_plan.h"
 #include "figure/composer.h"
 #include "figure/layout.h"
 #include "figure/measure.h"
 #include "io/images/picture.h"
 #include "io/images/video.h"
 #include "platform/file_guard.h"
-#include "scene/camera.h"
 
 namespace splinecast::cli {
 namespace {
 
-void check_picture_name(const std::filesystem::path& path, bool orbits) {
+void check_picture_name(const std::filesystem::path& path) {
   const std::string extension = lowercase(path.extension().string());
-  if (extension == ".png" || (extension.empty() && !path.empty() && path != "-") || (orbits && is_video(path))) return;
-  if (is_video(path)) fail_usage("-o {}: a video needs --orbit N", path.string());
-  fail_usage("-o {}: the name should end in .png{}", path.string(), orbits ? ", .mp4, .webm or .gif" : "");
+  if (extension == ".png" || (extension.empty() && !path.empty() && path != "-") || is_video(path)) return;
+  fail_usage("-o {}: the name should end in .png, or for a video in .mp4, .webm or .gif", path.string());
 }
 
-// Where the frames go: one picture, an orbit's pictures or video, or nowhere.
+// Empty for one picture. A scene's own keyframes and times count where the output is a video.
+std::optional<VideoPlan> given_video(const Arguments& arguments, const LoadedScene& loaded, int frames_per_second) {
+  const std::string path = arguments.text("output").value_or("");
+  const bool orbits = arguments.has("orbit");
+  const bool uses_scene = !orbits && (is_video(path) || arguments.has("seconds"));
+  VideoPlan plan{orbits, !loaded.movie.keyframes.empty() && (uses_scene || arguments.has("keyframes")),
+                 loaded.movie.plays && (uses_scene || arguments.has("play"))};
+  if (!plan.follows_keyframes && !plan.plays && !orbits) {
+    if (is_video(path) && !arguments.has("seconds"))
+      fail_usage("-o {}: a video needs --orbit N, --keyframes or --play", path);
+    if (!arguments.has("seconds")) return std::nullopt;
+    plan.orbits = true;
+  }
+  if (orbits && arguments.has("seconds")) fail_usage("give --orbit N or --seconds, not both");
+  const int times = Timeline(loaded.scene, loaded.volumes).count;
+  if (plan.plays && times < 2) fail_usage("--play: {} has only one time", loaded.volumes[0]->name);
+  if (plan.follows_keyframes && loaded.movie.keyframes.size() < 2)
+    fail_usage("--keyframes: a movie needs at least two");
+  plan.frames = static_cast<int>(arguments.integer("orbit", 1, most_video_frames)
+                                     .value_or(plan.usual_frames(loaded.movie, times, frames_per_second)));
+  if (plan.frames > most_video_frames)
+    fail_usage("the video would have {} frames, and the limit is {}", plan.frames, most_video_frames);
+  return plan;
+}
+
+// The first keyframe will do.
+std::string given_input(const Arguments& arguments) {
+  if (!arguments.positionals.empty()) return arguments.positionals[0];
+  if (!arguments.has("keyframes")) fail_usage("INPUT is missing");
+  return std::string(split_at(arguments.options.at("keyframes").back(), ",")[0]);
+}
+
+// Where the frames go: one picture, numbered pictures, a video, or nowhere.
 class RenderOutput {
  public:
-  // `orbit_frames` is 0 for one picture.
-  RenderOutput(const std::optional<std::string>& path, int orbit_frames, glm::ivec2 size, int frames_per_second) {
+  // `video_frames` is 0 for one picture.
+  RenderOutput(const std::optional<std::string>& path, int video_frames, glm::ivec2 size, int frames_per_second) {
     if (!path) return;
     name_ = *path;
-    if (orbit_frames == 0) {
+    if (video_frames == 0) {
       declare_output(*path);
       picture_.emplace(*path);
       return;
     }
     name_ = frames_.emplace(*path, size, frames_per_second).description();
-    for (const std::filesystem::path& file : frames_->files(orbit_frames)) declare_output(file);
+    for (const std::filesystem::path& file : frames_->files(video_frames)) declare_output(file);
     if (is_video(*path) && !frames_->writes_video()) warn("ffmpeg is not installed, so the frames go to " + name_);
   }
 
@@ -108,17 +140,19 @@ void warm_up_orbit(Composer& composer, const LoadedScene& loaded, glm::ivec2 siz
 
 void run_render(const Arguments& arguments) {
   const glm::ivec2 size = given_size(arguments).value_or(glm::ivec2(1024, 768));
-  const bool orbits = arguments.has("orbit");
-  const int count = static_cast<int>(arguments.integer("orbit", 1, 10000).value_or(1));
+  arguments.integer("orbit", 1, most_video_frames);  // checked before any file is read
   const int frames_per_second = static_cast<int>(arguments.integer("fps", 1, 240).value_or(30));
   const auto path = arguments.text("output");
-  if (path) check_picture_name(*path, orbits);
+  if (path) check_picture_name(*path);
 
   ProgressBar bar("Rendering");
   const Progress progress = bar.progress();
-  RenderOutput output(path, orbits ? count : 0, size, frames_per_second);
-  LoadedScene loaded = load_scene(arguments, static_cast<double>(size.x) / size.y);
+  LoadedScene loaded =
+      load_scene_aloud(given_input(arguments), given_settings(arguments), static_cast<double>(size.x) / size.y);
   loaded.scene.camera = camera_beside_legend(loaded.scene, loaded.volumes, size);
+  const std::optional<VideoPlan> video = given_video(arguments, loaded, frames_per_second);
+  const int count = video ? video->frames : 1;
+  RenderOutput output(path, video ? count : 0, size, frames_per_second);
   const auto profile_path = arguments.text("save-profile");
   if (profile_path) require_voxels(*loaded.volumes[0]);
   const std::vector<Profile> profiles =
@@ -133,9 +167,9 @@ void run_render(const Arguments& arguments) {
   if (timed) warm_up_orbit(composer, loaded, size, progress.part(0, 0));
   std::vector<FrameStats> frames;
   for (int frame = 0; frame < count; ++frame) {
-    LoadedScene view = loaded;
-    view.scene.camera = orbited(loaded.scene.camera, 360.0 * frame / count);
     const Progress part = progress.part(static_cast<double>(frame) / count, (frame + 1.0) / count);
+    const LoadedScene view = video.value_or(VideoPlan()).frame(loaded, frame, part.part(0, 0));
+    renderer.set_volumes(view.volumes);
     // A view that is only timed has its pages loaded first.
     if (!output.wanted() && composer.stats().paged) composer.draw(view, size, part.part(0, 0), false);
     output.add(composer.draw(view, size, part.part(0, 0.8), output.wanted()), part.part(0.8, 1));
@@ -143,21 +177,26 @@ void run_render(const Arguments& arguments) {
   }
   if (const auto scene_path = arguments.text("save-scene")) save_scene(loaded, *scene_path);
   if (profile_path) write_file(*profile_path, profiles_as_csv(profiles));
+  if (const auto table = arguments.text("save-measurements"))
+    write_file(*table, measurements_as_csv(loaded.scene, *loaded.volumes[0]));
   output.commit();
 
   auto report = render_report(*device, loaded.scene, size, frames);
   if (output.wanted()) report["output"] = output.name();
   if (arguments.has("json")) return print_json(report);
   if (timed) print_render_times(report);
-  if (timed && !orbits && !arguments.has("save-scene")) note("No picture was written: name one with -o OUT.png.");
+  if (timed && !video && !arguments.has("save-scene") && !arguments.has("save-measurements"))
+    note("No picture was written: name one with -o OUT.png.");
 }
 
 }  // namespace
 
 Command render_command() {
-  return {"render", "Draw a volume to a PNG or a video, or time it, with no display", input_positional(),
+  return {"render",
+          "Draw a volume to a PNG or a video, or time it, with no display",
+          {Positional::Count::optional, "INPUT", input_positional().help + " With --keyframes it may be left out."},
           with_scene_options({
-              // An orbit writes other names than this, so RenderOutput declares the files.
+              // A video writes other names than this, so RenderOutput declares the files.
               {"output", "OUT.png", "The picture. Without it, the frames are only timed.", "Options", 'o'},
               {"size", "WxH", "In pixels, up to 16384 a side. Default 1024x768."},
               {"orbit", "N",
@@ -166,6 +205,7 @@ Command render_command() {
               {"fps", "N", "A video's frames per second. Default 30."},
               output_file({"save-profile", "FILE.csv",
                            "Writes the value and the force along --line, with linear beside the filter."}),
+              output_file({"save-measurements", "FILE.csv", "Writes the rulers and angles."}),
               json_option(),
           }),
           run_render};

@@ -41,8 +41,9 @@ std::vector<Option> overlay_options() {
 }  // namespace
 
 Option setting_option(std::string_view key) {
-  constexpr const char* titles[] = {"Input options",  "Field options",   "Layer options",    "Overlay options",
-                                    "Camera options", "Picture options", "Particle options", "Figure options"};
+  constexpr const char* titles[] = {"Input options",    "Field options",  "Layer options",
+                                    "Overlay options",  "Camera options", "Picture options",
+                                    "Particle options", "Figure options", "Movie options"};
   const Setting& found = setting(key);
   const Option option{std::string(key), found.form, found.help, titles[static_cast<size_t>(found.group)]};
   return found.form == "FILE" || key == "transfer" ? input_file(option) : option;
@@ -59,7 +60,7 @@ std::vector<Option> with_field_options(std::vector<Option> own) {
 std::vector<Option> with_scene_options(std::vector<Option> own) {
   own.push_back(
       output_file({"save-scene", "FILE", "Writes the scene as JSON. Rendering that file gives the same pixels."}));
-  own = with_groups_through(Setting::Group::figure, std::move(own));
+  own = with_groups_through(Setting::Group::movie, std::move(own));
   const std::vector<Option> overlays = overlay_options();
   own.insert(std::ranges::find(own, "overlay-mode", &Option::name), overlays.begin(), overlays.end());
   return own;
@@ -98,10 +99,9 @@ LoadedField load_field(const Arguments& arguments, FieldRequest request) {
   return loaded;
 }
 
-LoadedScene load_scene(const Arguments& arguments, double aspect) {
+LoadedScene load_scene_aloud(const std::string& input, const Settings& given, double aspect) {
   ProgressBar bar("Reading");
-  LoadedScene loaded =
-      splinecast::load_scene(arguments.positionals.at(0), given_settings(arguments), aspect, bar.progress());
+  LoadedScene loaded = splinecast::load_scene(input, given, aspect, bar.progress());
   bar.progress()(1);
   for (const std::string& warning : loaded.warnings) warn(warning);
   return loaded;

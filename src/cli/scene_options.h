@@ -29,6 +29,6 @@ void print_warnings_of(const GridInfo& grid);
 // It also heeds --components and --precision.
 LoadedField load_field(const Arguments& arguments, FieldRequest request = {});
 // `aspect` is the picture's width over its height. --save-scene is left to the caller.
-LoadedScene load_scene(const Arguments& arguments, double aspect);
+LoadedScene load_scene_aloud(const std::string& input, const Settings& given, double aspect = 1);
 
 }  // namespace splinecast::cli

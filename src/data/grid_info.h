@@ -49,6 +49,16 @@ struct Interval {
   double high = 0;
 };
 
+// A span of values, as radiologists give it.
+struct WindowLevel {
+  double window = 0;  // its width
+  double level = 0;   // its middle
+
+  double low() const { return level - window / 2; }
+  double high() const { return level + window / 2; }
+  bool operator==(const WindowLevel&) const = default;
+};
+
 struct Atom {
   int number = 0;          // atomic; 0 where unknown
   glm::dvec3 position{0};  // world
@@ -101,6 +111,7 @@ struct GridInfo {
   std::vector<Interval> missing;                    // values, after scaling, that stand for no data
   bool missing_is_named = false;                    // by the user, so that no rule adds to them
   bool inverted = false;                            // low values are meant to look bright
+  std::optional<WindowLevel> window;                // in which the file means its slices to be shown
 
   // False for a file of atoms alone. Its grid is then one missing voxel, whose box holds them.
   bool has_voxels = true;

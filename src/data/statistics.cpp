@@ -12,29 +12,8 @@ namespace {
 
 size_t rows_per_task(const VoxelView& voxels) { return 1 + (1 << 18) / voxels.dims.x; }
 
-// Sums are of differences from one of the values, so that a large offset costs them no digits.
-struct Tally {
-  double count = 0;
-  double min = INFINITY;
-  double max = -INFINITY;
-  double mean = 0;
-  double squares = 0;  // about the mean
-  size_t non_finite = 0;
-
-  void add(const Tally& other) {
-    non_finite += other.non_finite;
-    if (other.count == 0) return;
-    const double gap = other.mean - mean;
-    const double share = other.count / (count + other.count);
-    squares += other.squares + gap * count * share * gap;
-    mean += gap * share;
-    count += other.count;
-    min = std::min(min, other.min);
-    max = std::max(max, other.max);
-  }
-};
-
-// A value that is not finite spoils the mean.
+// Sums are of differences from one of the values, so that a large offset costs them no digits. A value that is not
+// finite spoils the mean.
 Tally tally_of(std::span<const double> values) {
   if (values.empty()) return {};
   using Pair [[gnu::vector_size(16)]] = double;
@@ -54,6 +33,20 @@ Tally tally_of(std::span<const double> values) {
           std::max(squares[0] + squares[1] - lift * lift * count, 0.0)};
 }
 
+}  // namespace
+
+void Tally::add(const Tally& other) {
+  non_finite += other.non_finite;
+  if (other.count == 0) return;
+  const double gap = other.mean - mean;
+  const double share = other.count / (count + other.count);
+  squares += other.squares + gap * count * share * gap;
+  mean += gap * share;
+  count += other.count;
+  min = std::min(min, other.min);
+  max = std::max(max, other.max);
+}
+
 Tally tally_of_row(const VoxelView& voxels, std::span<double> values) {
   Tally tally = tally_of(values);
   const auto meets = [&](const Interval& interval) { return interval.low <= tally.max && tally.min <= interval.high; };
@@ -65,8 +58,6 @@ Tally tally_of_row(const VoxelView& voxels, std::span<double> values) {
   tally.non_finite = non_finite;
   return tally;
 }
-
-}  // namespace
 
 Statistics measure(const VoxelView& voxels) {
   // Tallies are added in order, so the result does not depend on the threads.

@@ -15,6 +15,20 @@ struct Statistics {
   size_t missing = 0;  // these, and those that stand for no data
 };
 
+// Of some values that are not missing.
+struct Tally {
+  double count = 0;
+  double min = INFINITY;
+  double max = -INFINITY;
+  double mean = 0;
+  double squares = 0;  // about the mean
+  size_t non_finite = 0;
+
+  void add(const Tally& other);
+};
+
+// `values` were read from `voxels` without a mask. They are left in no order.
+Tally tally_of_row(const VoxelView& voxels, std::span<double> values);
 Statistics measure(const VoxelView& voxels);
 // Infinite where there is none.
 double least_positive(const VoxelView& voxels);

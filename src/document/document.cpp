@@ -39,6 +39,7 @@ Choices without_looking_around(Choices choices) {
     // These follow the channel.
     if (layer.transfer == fitted.transfer) layer.transfer = {};
     if (layer.range == fitted.range) layer.range.reset();
+    if (layer.window == fitted.window) layer.window.reset();
   }
   choices.device = {};
   return choices;
@@ -52,12 +53,19 @@ Document::Document(std::shared_ptr<VolumeReader> reader, const OpenLayers& layer
   const LoadedScene loaded = scene_over(layers, aspect);
   scene = loaded.scene;
   device = loaded.device;
+  movie = loaded.movie;
   set_volumes(layers.volumes);
   presets.clear();
   for (const SettingMap& layer : layers.settings.layers) {
     presets.push_back({std::string(preset_names()[find_name(preset_names(), text_of(layer, "transfer")).value_or(0)])});
     for (const auto& [key, text] : layer) {
       if (names_a_file(key, text)) inputs_.insert(text);
+    }
+  }
+  for (const char* key : {"scene", "keyframes"}) {
+    const std::string files = text_of(layers.settings.scene, key);
+    for (const std::string_view file : split_at(files, ",")) {
+      if (!file.empty()) inputs_.emplace(file);
     }
   }
   note_fitted_presets(*this);
@@ -119,7 +127,7 @@ FileGuard Document::guard() const {
 
 LoadedScene Document::with_checksums() const {
   const Volumes named = volumes_are_current() ? frames() : reader_->read(sources_of(scene));
-  LoadedScene loaded{scene, device, volumes_of(named)};
+  LoadedScene loaded{scene, device, volumes_of(named), {}, movie};
   for (size_t i = 0; i < named.size(); ++i) loaded.scene.layers[i].source.checksum = named[i].checksum.get();
   return loaded;
 }
@@ -132,6 +140,9 @@ void Document::save(const std::string& file) {
 
   LoadedScene loaded = with_checksums();
   for (Layer& layer : loaded.scene.layers) rescue_scratch_file(layer.source, file);
+  for (Scene& keyframe : loaded.movie.keyframes) {
+    for (Layer& layer : keyframe.layers) rescue_scratch_file(layer.source, file);
+  }
   save_scene(loaded, file);
   path_ = file;
   scene_files_.insert(file);

@@ -12,7 +12,8 @@ namespace splinecast {
 namespace {
 
 void leave_to_preset(SettingMap& layer, const std::string& preset) {
-  for (const char* key : {"opacity-length", "label-colours", "grey-slices", "colour-map", "range", "threshold"})
+  for (const char* key :
+       {"opacity-length", "label-colours", "grey-slices", "colour-map", "range", "threshold", "window"})
     layer.erase(key);
   layer["transfer"] = preset;
 }
@@ -69,6 +70,7 @@ void refit(Choices& choices, const Volumes& frames) {
     follow(&Layer::colour_map);
     follow(&Layer::range);
     follow(&Layer::threshold);
+    follow(&Layer::window);
   }
 }
 
@@ -85,7 +87,8 @@ void take_preset(Choices& choices, const Volumes& frames, size_t index, const st
   Layer& layer = choices.scene.layers[index];
   if (made.filter != Filter::nearest && layer.filter != Filter::nearest) made.filter = layer.filter;
   if (!layer.iso.empty()) made.iso = preset_levels(preset, frames[index]);
-  layer = made;
+  const Layer before = std::exchange(layer, made);
+  if (before.window != choices.presets[index].fitted.window) layer.window = before.window;
   choices.presets[index] = {preset, made};
 }
 

@@ -35,20 +35,4 @@ void move_layer(Document& document, size_t from, size_t to);
 // Takes the layer's input, read with another quantity, missing value or channel, and suits the look to it.
 void change_source(Document& document, size_t layer, const OpenFrame& frame);
 
-// The most times that any layer has, and the one that is shown.
-int time_count(const Document& document);
-int current_time(const Document& document);
-// Moves every layer that has times; one with fewer stays at its last. The looks do not change.
-void choose_time(Document& document, int time);
-// Playing runs along time or, where no layer has times, along the frames of a first layer that is its file's only one.
-int played_count(const Document& document);
-// Along that axis, and round at its ends.
-void step_frame(Document& document, int by);
-
-// A frame's place is its channel and its time.
-glm::ivec2 chosen_place(const ReadOptions& options, const GridInfo& grid);
-void choose_place(ReadOptions& options, const GridInfo& grid, glm::ivec2 place);
-// The numbers of channels and of times.
-glm::ivec2 place_counts(const GridInfo& grid);
-
 }  // namespace splinecast

@@ -17,7 +17,8 @@ void History::record(const Choices& now) {
   last.scene.particles.steps = now.scene.particles.steps;
   if (last == now) return;
 
-  const bool only_camera = last.device == now.device && seen_as(last.scene, now.scene) == now.scene;
+  const bool only_camera =
+      last.device == now.device && last.movie == now.movie && seen_as(last.scene, now.scene) == now.scene;
   steps_.resize(current_ + 1);
   if (only_camera && moving_camera_) steps_.pop_back();
   moving_camera_ = only_camera;

@@ -265,6 +265,12 @@ class LayerChooser {
     }
     if (look.by_sign && !given(i, "colour-map") && !has_given_colours(i)) layer.colour_map = signed_colour_map;
     if (!given(i, "grey-slices")) layer.grey_slices = lowest && look.is_scan();
+    if (given(i, "window") || !layer.grey_slices || layer.range || has_given_colours(i)) return;
+    // In the mode `slice`, the knots are that ramp already.
+    if (scene_.mode != Mode::slice) layer.window = window_level(transfer_of(look, survey, Mode::slice));
+    const std::optional<WindowLevel>& own = volume(i).window;
+    const bool shows_some = own && own->low() < survey.values.high() && own->high() > survey.values.low();
+    if (shows_some && (automatic || scene_.mode != Mode::slice)) layer.window = own;
   }
 
   // Labels that are drawn beside channels or a map, and not only on a scan, must not hide them.

@@ -8,31 +8,6 @@
 namespace splinecast {
 namespace {
 
-// `new_from_old` scales all directions alike.
-void change_world(Choices& choices, const glm::dmat4& new_from_old) {
-  const double scale = glm::length(new_from_old[0]);
-  const glm::dmat3 turn = glm::dmat3(new_from_old) / scale;
-  const auto move = [&](glm::dvec3& point) { point = new_from_old * glm::dvec4(point, 1); };
-  Scene& scene = choices.scene;
-  for (glm::dvec3* point : {&scene.camera.eye, &scene.camera.target, &scene.crosshair, &scene.particles.centre})
-    move(*point);
-  if (scene.slice_centre) move(*scene.slice_centre);
-  if (scene.probe) move(*scene.probe);
-  if (scene.line) {
-    move(scene.line->from);
-    move(scene.line->to);
-  }
-  scene.camera.up = turn * scene.camera.up;
-  scene.camera.ortho *= scale;
-  scene.particles.spread *= scale;
-  for (glm::dvec4& clip : scene.clips) clip = {turn * glm::dvec3(clip), clip.w * scale};
-  for (size_t i = 0; i < scene.layers.size(); ++i) {
-    scene.layers[i].transfer.opacity_length *= scale;
-    choices.presets[i].fitted.transfer.opacity_length *= scale;
-    scene.layers[i].gradient_opacity /= scale;
-  }
-}
-
 // `order` has the old index of each layer that stays.
 void rearrange(Document& document, const std::vector<size_t>& order) {
   const Choices old = document;
@@ -58,7 +33,10 @@ void rearrange(Document& document, const std::vector<size_t>& order) {
   if (first.world_from_voxel != was_first.world_from_voxel || scene.first().edges != old.scene.first().edges)
     scene.repeat = glm::ivec3(1);
   if (!first.has_voxels) scene.particles.count = 0;
-  change_world(document, world_from_other_world(first, was_first));
+  const glm::dmat4 new_from_old = world_from_other_world(first, was_first);
+  change_world(scene, new_from_old);
+  for (Scene& keyframe : document.movie.keyframes) change_world(keyframe, new_from_old);
+  for (PresetChoice& preset : document.presets) preset.fitted.transfer.opacity_length *= glm::length(new_from_old[0]);
 }
 
 std::vector<size_t> order_without(const Document& document, size_t layer) {

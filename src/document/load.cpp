@@ -6,6 +6,7 @@
 #include "base/words.h"
 #include "data/frame_choice.h"
 #include "data/meaning.h"
+#include "document/borrowing.h"
 #include "document/layer_defaults.h"
 #include "document/scene_file.h"
 #include "platform/host_memory.h"
@@ -62,13 +63,18 @@ std::vector<Volume> load_components(const Source& source, const Progress& progre
 }  // namespace
 
 Settings gather_settings(const std::string& input, const Settings& given, std::set<std::string>* unconfirmed) {
-  if (!is_scene_file(input)) return merged({.layers = {{{"input", input}}}}, given);
-  Settings settings = merged(read_scene_file(input), given);
-  if (text_of(settings.layers[0], "input").empty()) fail("{}: the scene has no \"input\" to name its volume", input);
+  const bool is_scene = is_scene_file(input);
+  const Settings base = is_scene ? read_scene_file(input) : Settings{.layers = {{{"input", input}}}};
+  if (text_of(base.layers[0], "input").empty()) fail("{}: the scene has no \"input\" to name its volume", input);
+  Settings settings = with_looks(base, given, is_scene);
   if (typed_switch(text_of(given.scene, "allow-urls")).value_or(false)) return settings;
   std::set<std::string> urls;
   for (const SettingMap& layer : settings.layers) urls.insert(text_of(layer, "input"));
+  for (const Settings& keyframe : settings.keyframes) {
+    for (const SettingMap& layer : keyframe.layers) urls.insert(text_of(layer, "input"));
+  }
   for (const SettingMap& layer : given.layers) urls.erase(text_of(layer, "input"));
+  urls.erase(input);
   std::erase_if(urls, std::not_fn(is_url));
   if (unconfirmed) {
     *unconfirmed = urls;
@@ -98,16 +104,31 @@ Scene scene_of_frames(const Settings& settings, const Volumes& frames, double as
 }
 
 LoadedScene scene_over(const OpenLayers& layers, double aspect) {
-  Scene scene = scene_of_frames(layers.settings, layers.volumes, aspect);
-  for (size_t i = 0; i < scene.layers.size(); ++i) scene.layers[i].source = layers.volumes[i].source;
-  return {scene, applied({layers.settings.scene}).device, volumes_of(layers.volumes), layers.warnings};
+  const Volume& first = *layers.volumes[0].volume;
+  const auto scene_of = [&](const Settings& settings) {
+    Scene scene = scene_of_frames(on_subject(settings, first), layers.volumes, aspect);
+    for (size_t i = 0; i < scene.layers.size(); ++i) {
+      const std::optional<int> time = std::exchange(scene.layers[i].source, layers.volumes[i].source).options.time;
+      scene.layers[i].source.options.time = time;
+    }
+    return scene;
+  };
+  const Setup setup = applied({layers.settings.scene});
+  LoadedScene loaded{scene_of(layers.settings), setup.device, volumes_of(layers.volumes), layers.warnings, setup.movie};
+  for (const Settings& keyframe : layers.settings.keyframes) loaded.movie.keyframes.push_back(scene_of(keyframe));
+  if (loaded.scene.radiological && first.space == Space::none)
+    loaded.warnings.push_back(first.name +
+                              ": it does not say which side is the patient's right, so +x is taken for that");
+  return loaded;
 }
 
 LoadedScene load_scene(const std::string& input, const Settings& given, double aspect, const Progress& progress) {
   const Settings settings = gather_settings(input, given);
   const auto load = [&] {
-    VolumeReader reader;
-    return scene_over(open_layers(reader, settings, progress), aspect);
+    const auto reader = std::make_shared<VolumeReader>();
+    LoadedScene loaded = scene_over(open_layers(*reader, settings, progress), aspect);
+    loaded.reader = reader;
+    return loaded;
   };
   if (!is_scene_file(input)) return load();
   return about(input, load, given == Settings() ? std::optional(Error::Kind::failure) : std::nullopt);

@@ -29,6 +29,8 @@ struct LoadedScene {
   DeviceSettings device;
   LayerVolumes volumes;
   std::vector<std::string> warnings;  // as in OpenLayers
+  Movie movie;
+  std::shared_ptr<VolumeReader> reader;  // for other times; may be null
 };
 
 // `input` is a volume, atoms or a saved scene. `aspect` is the view's width over its height.
@@ -41,7 +43,8 @@ void require_voxels(const GridInfo& grid);
 
 // The three steps of load_scene, for a caller that keeps the volumes or asks questions on the way.
 
-// `given` over the scene file, if `input` is one. It fails where that names a URL which `given` neither names nor
+// `given` over the scene file, if `input` is one, and with the scene and the keyframes that it names. It fails where
+// those name a URL which `given` neither names nor
 // allows, unless the caller takes those as `unconfirmed`, to ask about them.
 Settings gather_settings(const std::string& input, const Settings& given, std::set<std::string>* unconfirmed = nullptr);
 

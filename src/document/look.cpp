@@ -77,6 +77,44 @@ Look solid_look(const Survey& survey, Preset preset, double threshold) {
           .levels = {edge}};
 }
 
+// Whether the values thin out from a peak beyond `from` to a valley at `to`, which may be the lower.
+bool falls_to_valley(const Distribution& values, double from, double to) {
+  std::vector<float> shares = values.histogram(std::min(from, to), std::max(from, to), 8);
+  if (to < from) std::ranges::reverse(shares);
+  return 3 * shares.back() < *std::max_element(shares.begin() + 1, shares.end());
+}
+
+// Where bone begins: above the air, and above soft tissue or a holder where the histogram has a class for those.
+double edge_of_bone(const Survey& survey) {
+  const Distribution& values = survey.values;
+  const double middle = survey.threshold(values.low(), values.high());
+  const double lower = survey.threshold(values.low(), middle), upper = survey.threshold(middle, values.high());
+  const auto share = [&](double from, double to) { return values.share_below(to) - values.share_below(from); };
+  // Then what lies above `upper` is enamel or metal.
+  const bool has_tissue_below =
+      falls_to_valley(values, middle, lower) && share(lower, middle) > 0.1 * share(middle, upper);
+  const bool has_tissue_above = falls_to_valley(values, middle, upper) && share(middle, upper) > share(upper, INFINITY);
+  return has_tissue_above && !has_tissue_below ? upper : middle;
+}
+
+Look bone_look(const Survey& survey) {
+  const double low = survey.values.low();
+  const double edge = edge_of_bone(survey);
+  const double top = survey.quantile_above(edge, 0.99);
+  const double rise = 0.15 * (top - edge);
+  return {.medium = {{low, {0, 0, 0, 0}},
+                     {std::max(low, edge - rise), {0.6, 0.48, 0.36, 0}},
+                     {edge + rise / 2, {0.95, 0.88, 0.74, 0.9}},
+                     {top, {1, 1, 0.95, 0.98}}},
+          .ramp = grey_ramp(low, top),
+          .levels = {edge}};
+}
+
+// Air is at -1000, and metal under 100,000.
+bool may_be_hounsfield(const Survey& survey) {
+  return survey.volume.value_unit == "HU" || (survey.values.low() < -50 && survey.values.high() < 1e5);
+}
+
 // Values that span decades, as an electron density's do. The levels go by the share of the whole that they enclose,
 // which does not depend on how much vacuum the box holds; in a crystal, which has none, by the share of the space.
 Look cloud_look(const Survey& survey) {
@@ -290,9 +328,12 @@ Look look_of(Preset preset, const Survey& survey, double threshold, const LabelC
   Look look = [&] {
     switch (preset) {
       case Preset::ct:
-      case Preset::ct_bone:
       case Preset::ct_lung:
         return ct_look(preset);
+      case Preset::ct_bone:
+        return may_be_hounsfield(survey) ? ct_look(preset) : upright(survey, bone_look);
+      case Preset::bone:
+        return upright(survey, bone_look);
       case Preset::mri:
       case Preset::density:
         return upright(survey, [&](const Survey& seen) { return solid_look(seen, preset, threshold); });

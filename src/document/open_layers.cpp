@@ -266,11 +266,24 @@ OpenLayers open_layers(VolumeReader& reader, Settings settings, const Progress& 
   std::vector<Source> sources;
   for (const PlannedLayer& layer : plan.layers)
     sources.push_back(source_of(settings.layers.emplace_back(layer.settings)));
+  for (size_t i = 0; i < settings.keyframes.size(); ++i) {
+    Settings& keyframe = settings.keyframes[i] =
+        open_layers(reader, settings.keyframes[i], progress.part(header_share, header_share)).settings;
+    if (keyframe.layers.size() != sources.size())
+      fail("keyframe {} has {} layers, and the scene has {}; to leave one out, hide it", i + 1, keyframe.layers.size(),
+           sources.size());
+  }
   const Volumes volumes = reader.read(sources, progress.part(header_share, 1));
   for (const OpenFrame& frame : std::span(volumes).subspan(settled)) {
     for (const std::string& warning : frame.volume->warnings) plan.warn(*frame.volume, warning);
   }
   warn_of_layers_apart(plan, volumes);
+  for (const std::string& other : settings.borrowing ? settings.borrowing->others : std::vector<std::string>()) {
+    plan.warnings.push_back(
+        fmt::format("{}: this overlay came with the scene. If it belongs to another subject, name this one's with "
+                    "--overlay, or give --overlay none",
+                    other));
+  }
   return {settings, volumes, plan.warnings};
 }
 

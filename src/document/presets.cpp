@@ -123,12 +123,6 @@ double length_for_depth(const Transfer& transfer, const Survey& survey, double d
 
 Camera opening_camera(const Scene& scene, const std::vector<const Survey*>& surveys, Camera whole, double aspect) {
   const Volume& first = surveys[0]->volume;
-  if (const auto axis = axis_of_few_slices(first); axis && first.dims[*axis] % 2 == 0) {
-    // Onto a slice, from between two.
-    const glm::dvec3 half_step = first.world_from_voxel[*axis] / 2.0;
-    whole.eye += half_step;
-    whole.target += half_step;
-  }
   if (first.periodic || scene.repeat != glm::ivec3(1) || slab_normal(first)) return whole;
 
   const ViewAxes view = view_axes(whole);

@@ -5,10 +5,12 @@
 
 #include "base/text.h"
 #include "base/words.h"
+#include "document/borrowing.h"
 #include "document/text_file.h"
 #include "io/volumes/probe.h"
 #include "platform/atomic_file.h"
 #include "platform/locations.h"
+#include "scene/keyframes.h"
 
 namespace splinecast {
 namespace {
@@ -82,6 +84,9 @@ Settings read_scene_file(const std::filesystem::path& path) {
     for (size_t i = 0; i < std::min(saved_for.size(), settings.layers.size()); ++i) {
       if (saved_for[i].contains("input")) pin_data(settings.layers[i], saved_for[i]);
     }
+    // Where no centre is recorded, the camera most likely looks at it.
+    settings.borrowing = {saved_for.empty() ? SettingMap() : saved_for[0]};
+    settings.borrowing->place.emplace("centre", text_of(settings.scene, "target"));
     return settings;
   };
   return about(path.string(), read, Error::Kind::failure);
@@ -97,7 +102,17 @@ void save_scene(const LoadedScene& loaded, const std::filesystem::path& path) {
                  saved_for.push_back(record_data(layer.source, *loaded.volumes[i], folder));
                  if (!layer.label_table.empty()) layer.label_table = seen_from(folder, layer.label_table);
                }
-               return scene_json({scene, loaded.device}, saved_for);
+               saved_for[0].merge(recorded_place(*loaded.volumes[0]));
+               // Their layers are found by their files' names, which are about to change.
+               Movie movie = loaded.movie;
+               for (Scene& keyframe : movie.keyframes) {
+                 keyframe = with_layers_of(loaded.scene, keyframe);
+                 for (size_t i = 0; i < scene.layers.size(); ++i) {
+                   keyframe.layers[i].source.input = scene.layers[i].source.input;
+                   keyframe.layers[i].label_table = scene.layers[i].label_table;
+                 }
+               }
+               return scene_json({scene, loaded.device, movie}, saved_for);
              }));
 }
 

@@ -11,7 +11,7 @@ namespace splinecast {
 
 bool is_scene_file(const std::string& input);
 
-// Paths come back as seen from the working directory.
+// Paths come back as seen from the working directory. Its `borrowing` has the place, for merged_with_look.
 Settings read_scene_file(const std::filesystem::path& path);
 
 // Whole or not at all, with paths relative to the file. Checksums that the scene lacks are taken from its volumes.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/glm.hpp>
 
+#include "document/playing.h"
 #include "figure/layout.h"
 #include "figure/legend.h"
 #include "figure/measure.h"
@@ -14,10 +15,7 @@ namespace {
 constexpr glm::dvec4 axis_colours[] = {{0.95, 0.36, 0.32, 1}, {0.3, 0.75, 0.35, 1}, {0.33, 0.58, 1, 1}};
 constexpr glm::dvec3 point_colour(0.3, 0.75, 1);
 constexpr glm::dvec3 line_colour(0.44, 0.85, 0.6);
-
-std::string length_label(double length, const Volume& volume) {
-  return with_unit(number_label(length, 4), length_symbol(volume)) + (volume.unit == "voxel" && length != 1 ? "s" : "");
-}
+constexpr glm::dvec3 ruler_colour(1, 0.8, 0.25);
 
 // A line for each layer that has a value there. One layer alone needs no name.
 std::vector<std::string> probe_lines(const Scene& scene, const LayerVolumes& volumes) {
@@ -61,9 +59,11 @@ class Annotator {
     rim_ = {glm::dvec3(ink_.r < 0.5 ? 1 : 0), 0.55};
   }
 
-  void orientation(Space space) {
+  // Without `all`, only those at the left and the right.
+  void orientation(Space space, bool all) {
     const ViewAxes view = view_axes(pane_.scene.camera);
     for (const glm::dvec2 side : {glm::dvec2(1, 0), glm::dvec2(-1, 0), glm::dvec2(0, 1), glm::dvec2(0, -1)}) {
+      if (!all && side.x == 0) continue;
       const glm::dvec3 ras = ras_from(space) * (view.right * side.x - view.up * side.y);
       int axes[] = {0, 1, 2};
       std::ranges::sort(axes, {}, [&](int axis) { return -std::abs(ras[axis]); });
@@ -140,13 +140,39 @@ class Annotator {
     const auto ends = pane_.pixels_of(line);
     if (!ends || line.from == line.to) return;
     const bool whole = pane_.shows(line.from, volume) && pane_.shows(line.to, volume);
-    long_line(low_ + ends->front(), low_ + ends->back(), whole ? 1 : 0.35);
+    long_line(low_ + ends->front(), low_ + ends->back(), {line_colour, whole ? 1 : 0.35});
     if (!whole) return;
     spot(line.from, glm::dvec3(1));
     spot(line.to, line_colour);
     const glm::dvec2 along = ends->back() - ends->front();
     label((line.from + line.to) / 2.0, {length_label(glm::distance(line.from, line.to), volume)},
           {1, along.x * along.y < 0 ? 1 : -1});
+  }
+
+  // A slice shows only those that lie in it.
+  void measurement(const Measurement& measured, const Volume& volume) {
+    const std::vector<glm::dvec3>& points = measured.points;
+    if (!std::ranges::all_of(points, [&](glm::dvec3 point) { return pane_.shows(point, volume); })) return;
+    for (size_t i = 1; i < points.size(); ++i) {
+      if (const auto ends = pane_.pixels_of({points[i - 1], points[i]}))
+        long_line(low_ + ends->front(), low_ + ends->back(), {ruler_colour, 1});
+    }
+    for (const glm::dvec3& point : points) spot(point, ruler_colour, 0.35);
+    // Beyond a ruler's end, or an angle's vertex, where it hides nothing that is measured.
+    const glm::dvec3 away = points[1] - (points[0] + points[points.size() == 3 ? 2 : 0]) / 2.0;
+    const ViewAxes view = view_axes(pane_.scene.camera);
+    label(points[1], {measured.name + ": " + size_in_words(measured, volume)},
+          {glm::dot(away, view.right) < 0 ? -1 : 1, glm::dot(away, view.up) < 0 ? 1 : -1});
+  }
+
+  // In the top left corner, or with an `align` of 1 in the top right.
+  void caption(const std::string& text, double align) {
+    const glm::dvec2 half(text_width(text, em_) / 2 + 0.3 * em_, 0.7 * em_);
+    const glm::dvec2 margin = half + (pane_.slice_axis < 0 ? 0.7 : 0.1) * em_;
+    const glm::dvec2 at(glm::mix(low_.x + margin.x, high_.x - margin.x, align), low_.y + margin.y);
+    PatchPainter painter = painter_for_text(at - half, at + half);
+    painter.text(text, at, 0.5, ink_);
+    keep(painter);
   }
 
   // Along the edges that the pane shares with those above it and to its left.
@@ -176,12 +202,12 @@ class Annotator {
     return painter;
   }
 
-  void spot(glm::dvec3 point, glm::dvec3 colour) {
+  void spot(glm::dvec3 point, glm::dvec3 colour, double ems = 0.55) {
     const auto at = place_of(point);
     if (!at) return;
     PatchPainter painter = within_pane(*at - em_, *at + em_);
-    painter.line(*at, *at, 0.75 * em_, {0, 0, 0, 0.8});
-    painter.line(*at, *at, 0.55 * em_, {colour, 1});
+    painter.line(*at, *at, (ems + 0.2) * em_, {0, 0, 0, 0.8});
+    painter.line(*at, *at, ems * em_, {colour, 1});
     patches_.push_back(painter.take());
   }
 
@@ -207,7 +233,7 @@ class Annotator {
   }
 
   // In short stretches, so that the patches grow with its length and not with the square of it.
-  void long_line(glm::dvec2 from, glm::dvec2 to, double opacity) {
+  void long_line(glm::dvec2 from, glm::dvec2 to, glm::dvec4 colour) {
     const int along = std::abs(to.x - from.x) >= std::abs(to.y - from.y) ? 0 : 1;
     if (from[along] > to[along]) std::swap(from, to);
     if (from[along] == to[along]) return;
@@ -222,8 +248,8 @@ class Annotator {
       low[along] = start;
       high[along] = start + stretch;
       PatchPainter painter = within_pane(low, high);
-      painter.line(from, to, 2.2 * width, {0, 0, 0, 0.35 * opacity});
-      painter.line(from, to, width, {line_colour, opacity});
+      painter.line(from, to, 2.2 * width, {0, 0, 0, 0.35 * colour.a});
+      painter.line(from, to, width, colour);
       patches_.push_back(painter.take());
     }
   }
@@ -251,26 +277,57 @@ class Annotator {
   glm::dvec4 rim_{0};
 };
 
+// Empty where the layers have only one time.
+std::string time_stamp(const Scene& scene, const LayerVolumes& volumes) {
+  const Timeline timeline(scene, volumes);
+  if (timeline.count < 2) return "";
+  if (timeline.step > 0) return time_label(timeline.shown, timeline.step, timeline.count);
+  return fmt::format("{} {}", timeline.is_time ? "Time" : "Frame", timeline.shown);
+}
+
 }  // namespace
 
 std::vector<Patch> annotate(const Scene& scene, const LayerVolumes& volumes, glm::ivec2 size) {
   const Volume& volume = *volumes.at(0);
   const double em = em_for(size);
   const Annotations& wanted = scene.annotations;
+  const Legend legend(scene, volumes, size);
+  const std::vector<Pane> panes = lay_out(scene, volumes, size);
+  const bool is_mosaic = panes[0].slice_axis >= 0;
   std::vector<Patch> patches;
-  for (const Pane& pane : lay_out(scene, volumes, size)) {
-    Annotator annotator(pane, em, patches);
-    annotator.borders();
-    if (pane.slice_axis >= 0) annotator.crosshair(scene.crosshair);
-    if (wanted.orientation && volume.space != Space::none) annotator.orientation(volume.space);
-    if (wanted.scale_bar) annotator.scale_bar(volumes);
-    if (wanted.axes && (pane.slice_axis < 0 || volume.space == Space::none)) annotator.axis_marker();
-    if (scene.line) annotator.measured_line(*scene.line, volume);
-    if (pane.slice_axis >= 0) continue;
-    // In the slices a label would hide what is being probed, and the crosshair marks the place.
-    if (scene.probe) annotator.probe(*scene.probe, probe_lines(scene, volumes), volume);
+  if (const Pane& last = panes.back(); is_mosaic) {
+    const glm::ivec2 rest = last.origin + glm::ivec2(last.size.x, 0);
+    patches.push_back(
+        plain_patch(rest, size - glm::ivec2(legend.width(), 0) - rest, {scene.background, scene.transparent ? 0 : 1}));
+    if (patches.back().image.pixels.empty()) patches.pop_back();
   }
-  Legend(scene, volumes, size).draw(patches);
+  for (const Pane& pane : panes) {
+    Annotator annotator(pane, em, patches);
+    const bool is_slice = pane.slice_axis >= 0, is_first = &pane == &panes.front();
+    if (is_mosaic) {
+      const double position = pane.scene.camera.target[pane.slice_axis];
+      const double shown = std::abs(position) < 1e-6 * volume.finest_spacing() ? 0 : position;
+      annotator.caption(fmt::format("{} = {}", "xyz"[pane.slice_axis], length_label(shown, volume)), 0);
+    } else {
+      annotator.borders();
+      if (is_slice && wanted.crosshair) annotator.crosshair(scene.crosshair);
+    }
+    // A slice that cannot be told from its mirror image is not safe to read.
+    const bool needs_letters = is_slice || (scene.mode == Mode::slice && scene.radiological);
+    if ((wanted.orientation || needs_letters) && volume.space != Space::none)
+      annotator.orientation(volume.space, !is_mosaic || is_first);
+    if (wanted.scale_bar && (!is_mosaic || &pane == &panes.back())) annotator.scale_bar(volumes);
+    if (wanted.axes && (!is_slice || volume.space == Space::none) && (!is_mosaic || is_first)) annotator.axis_marker();
+    if (scene.line) annotator.measured_line(*scene.line, volume);
+    for (const auto* list : {&scene.rulers, &scene.angles}) {
+      for (const Measurement& each : *list) annotator.measurement(each, volume);
+    }
+    // In the slices a label would hide what is being probed, and the crosshair marks the place.
+    if (scene.probe && !is_slice) annotator.probe(*scene.probe, probe_lines(scene, volumes), volume);
+    const std::string stamp = wanted.time_stamp && is_first ? time_stamp(scene, volumes) : "";
+    if (!stamp.empty()) annotator.caption(stamp, 1);
+  }
+  legend.draw(patches);
   return patches;
 }
 

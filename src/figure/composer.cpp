@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/timing.h"
 #include "figure/annotations.h"
+#include "figure/surroundings.h"
 
 namespace splinecast {
 namespace {
@@ -66,7 +67,7 @@ std::unique_ptr<gpu::Device> open_headless_device(const DeviceSettings& options)
 
 struct Composer::State {
   Renderer& renderer;
-  std::array<Canvas, 4> canvases;  // by pane
+  std::array<Canvas, 4> canvases;  // by pane; further ones share them
 
   LoadedScene loaded;
   std::vector<Pane> panes;
@@ -81,7 +82,7 @@ struct Composer::State {
   FrameStats stats;
 
   const Pane& pane() const { return panes[tiles[tile].pane]; }
-  Canvas& canvas() { return canvases[tiles[tile].pane]; }
+  Canvas& canvas() { return canvases[tiles[tile].pane % canvases.size()]; }
 
   void cut_into_tiles() {
     tiles.clear();
@@ -123,6 +124,10 @@ struct Composer::State {
     if (keep_pixels) paste(canvas().read(), pane().origin + tiles[tile].origin, picture);
     frames_done = 0;
     if (++tile < tiles.size() || !keep_pixels) return;
+    for (const Pane& each : panes) {
+      if (const auto cover = cover_of_surroundings(each, loaded.volumes))
+        loaded.scene.transparent ? erase(*cover, picture) : blend(*cover, picture);
+    }
     for (const Patch& patch : annotate(loaded.scene, loaded.volumes, picture.size)) blend(patch, picture);
   }
 };

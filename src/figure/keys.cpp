@@ -157,8 +157,10 @@ std::vector<Key> keys_of(const Scene& scene, const LayerVolumes& volumes) {
   if (scene.mode == Mode::samples) return {key_of_sample_counts()};
   if (!scene.annotations.colour_bar) return {};
   // Values are read from the slices, where there are any.
-  const bool sliced = scene.layout == Layout::quad;
-  const Scene view = sliced ? as_slice(scene, volumes) : scene;
+  const bool sliced = scene.layout != Layout::single;
+  const Scene view = sliced                      ? as_slice(scene, volumes)
+                     : scene.mode == Mode::slice ? with_windows(scene, volumes)
+                                                 : scene;
   const auto is_channel = [](const Layer& layer) {
     return layer.visible && layer.blend == Blend::add && layer.colour && layer.colour_map.empty();
   };
@@ -169,7 +171,7 @@ std::vector<Key> keys_of(const Scene& scene, const LayerVolumes& volumes) {
   for (size_t i = 0; i < scene.layers.size(); ++i) {
     const Layer& layer = scene.layers[i];
     if (!layer.visible || !volumes[i]->has_voxels) continue;
-    const bool surfaces = draws_surfaces(scene, i);
+    const bool surfaces = draws_surfaces(scene, i) && scene.layout != Layout::mosaic;
     if (surfaces && layer.colour_by && volumes[*layer.colour_by]->has_voxels) {
       painters.insert(*layer.colour_by);
     } else if (surfaces) {

@@ -21,10 +21,13 @@ struct Pane {
   bool shows(glm::dvec3 point, const Volume& volume) const;
 };
 
-// The scene as the three slices draw it, but for its camera.
+// Each layer's window takes the place of its knots, or of its range where it has colours of its own.
+Scene with_windows(Scene scene, const LayerVolumes& volumes);
+// The scene as the slices of quad and mosaic draw it, but for its camera.
 Scene as_slice(Scene scene, const LayerVolumes& volumes);
 
-// The 3D view first. Together they cover the picture, with no gaps, but for the legend's strip at its right.
+// The 3D view first, if there is one. They cover the picture, but for the legend's strip at its right and the rest of a
+// mosaic's last row.
 std::vector<Pane> lay_out(const Scene& scene, const LayerVolumes& volumes, glm::ivec2 size);
 
 // The scene's camera. If that just takes in the layers in a picture of `size`, it is moved back until it does so in the

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "base/text.h"
+#include "base/words.h"
 #include "figure/wording.h"
 #include "spline/block_sampler.h"
 
@@ -96,6 +97,32 @@ std::string profiles_as_csv(const std::vector<Profile>& profiles) {
     }
   }
   return text + "\n";
+}
+
+double size_of(const Measurement& measurement) {
+  const std::vector<glm::dvec3>& points = measurement.points;
+  if (points.size() == 2) return glm::distance(points[0], points[1]);
+  const glm::dvec3 one = glm::normalize(points[0] - points[1]), other = glm::normalize(points[2] - points[1]);
+  return glm::degrees(std::atan2(glm::length(glm::cross(one, other)), glm::dot(one, other)));
+}
+
+std::string size_in_words(const Measurement& measurement, const GridInfo& first) {
+  const double size = size_of(measurement);
+  return measurement.points.size() == 2 ? length_label(size, first) : fmt::format("{:.1f}\u00b0", size);
+}
+
+std::string measurements_as_csv(const Scene& scene, const GridInfo& first) {
+  std::string text = "name,kind,value,unit,x0,y0,z0,x1,y1,z1,x2,y2,z2\n";
+  for (const auto* list : {&scene.rulers, &scene.angles}) {
+    for (const Measurement& each : *list) {
+      const bool is_ruler = list == &scene.rulers;
+      text += fmt::format("{},{},{:.9g},{}", csv_text(each.name), is_ruler ? "ruler" : "angle", size_of(each),
+                          is_ruler ? csv_text(first.unit) : "degrees");
+      for (const glm::dvec3& point : each.points) text += fmt::format(",{},{},{}", point.x, point.y, point.z);
+      text += is_ruler ? ",,,\n" : "\n";
+    }
+  }
+  return text;
 }
 
 }  // namespace splinecast

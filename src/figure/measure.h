@@ -1,4 +1,4 @@
-// The field at a point and along a line, from the CPU sampler.
+// The field at a point and along a line, from the CPU sampler; and the scene's rulers and angles.
 #pragma once
 
 #include <cmath>
@@ -45,5 +45,11 @@ Profile read_profile(const Volume& volume, Filter filter, Edges edges, const Seg
 std::vector<Profile> read_profiles(const Scene& scene, const Volume& volume);
 // The profiles are of one line.
 std::string profiles_as_csv(const std::vector<Profile>& profiles);
+
+// A ruler's length, or an angle in degrees. NaN for an angle with an arm of no length.
+double size_of(const Measurement& measurement);
+// As "12.5 mm" or "90.0°". `first` is the first layer's grid.
+std::string size_in_words(const Measurement& measurement, const GridInfo& first);
+std::string measurements_as_csv(const Scene& scene, const GridInfo& first);
 
 }  // namespace splinecast

@@ -49,6 +49,17 @@ size_t byte_offset(const Image& image, glm::ivec2 pixel) {
   return (static_cast<size_t>(pixel.y) * image.size.x + pixel.x) * 4;
 }
 
+template <typename Visit>
+void for_each_covered(const Patch& patch, Image& picture, const Visit& visit) {
+  const glm::ivec2 low = glm::max(patch.origin, 0);
+  const glm::ivec2 high = glm::min(patch.origin + patch.image.size, picture.size);
+  for (int y = low.y; y < high.y; ++y) {
+    for (int x = low.x; x < high.x; ++x)
+      visit(&patch.image.pixels[byte_offset(patch.image, glm::ivec2(x, y) - patch.origin)],
+            &picture.pixels[byte_offset(picture, {x, y})]);
+  }
+}
+
 }  // namespace
 
 PatchPainter::PatchPainter(glm::dvec2 low, glm::dvec2 high, double em) : em_(em) {
@@ -138,15 +149,14 @@ Patch plain_patch(glm::ivec2 origin, glm::ivec2 size, glm::dvec4 colour) {
 }
 
 void blend(const Patch& patch, Image& picture) {
-  const glm::ivec2 low = glm::max(patch.origin, 0);
-  const glm::ivec2 high = glm::min(patch.origin + patch.image.size, picture.size);
-  for (int y = low.y; y < high.y; ++y) {
-    for (int x = low.x; x < high.x; ++x) {
-      const uint8_t* over = &patch.image.pixels[byte_offset(patch.image, glm::ivec2(x, y) - patch.origin)];
-      blend_pixel(glm::dvec4(over[0], over[1], over[2], over[3]) / 255.0,
-                  &picture.pixels[byte_offset(picture, {x, y})]);
-    }
-  }
+  for_each_covered(patch, picture, [](const uint8_t* over, uint8_t* under) {
+    blend_pixel(glm::dvec4(over[0], over[1], over[2], over[3]) / 255.0, under);
+  });
+}
+
+void erase(const Patch& patch, Image& picture) {
+  for_each_covered(patch, picture,
+                   [](const uint8_t* over, uint8_t* under) { under[3] = under[3] * (255 - over[3]) / 255; });
 }
 
 }  // namespace splinecast

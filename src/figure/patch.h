@@ -16,6 +16,8 @@ struct Patch {
 
 Patch plain_patch(glm::ivec2 origin, glm::ivec2 size, glm::dvec4 colour);
 void blend(const Patch& patch, Image& picture);
+// Makes the picture as clear as the patch is opaque.
+void erase(const Patch& patch, Image& picture);
 
 // Positions are in pixels from the whole picture's top left corner. Colours are RGBA from 0 to 1.
 class PatchPainter {

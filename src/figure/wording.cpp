@@ -36,6 +36,23 @@ std::string length_symbol(const GridInfo& grid) {
   return grid.unit == "um" ? "\u00b5m" : grid.unit == "angstrom" ? "\u00c5" : printable(grid.unit);
 }
 
+std::string length_label(double length, const GridInfo& grid) {
+  return with_unit(number_label(length, 4), length_symbol(grid)) + (grid.unit == "voxel" && length != 1 ? "s" : "");
+}
+
+std::string time_label(int place, double step, int count) {
+  const double whole = step * (count - 1);
+  const auto [unit, seconds] = step >= 3600 ? std::pair("h", 3600.0)
+                               : step >= 60 ? std::pair("min", 60.0)
+                               : whole >= 1 ? std::pair("s", 1.0)
+                                            : std::pair("ms", 1e-3);
+  const double each = step / seconds;
+  int decimals = 0;
+  for (double scaled = each; scaled < 30 && std::abs(scaled - std::round(scaled)) > 1e-4 * scaled; scaled *= 10)
+    ++decimals;
+  return fmt::format("{:.{}f} {}", place * each, decimals, unit);
+}
+
 std::string value_symbol(const GridInfo& grid) {
   constexpr std::pair<std::string_view, std::string_view> symbols[] = {{"angstrom", "\u00c5"}, {"^3", "\u00b3"}};
   std::string unit = printable(grid.value_unit);

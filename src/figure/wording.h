@@ -18,8 +18,11 @@ std::string layer_title(const Layer& layer, const GridInfo& grid);
 
 // The unit of length as it is written beside a number. Empty where the file gives none.
 std::string length_symbol(const GridInfo& grid);
+std::string length_label(double length, const GridInfo& grid);
 // The same for the values' unit.
 std::string value_symbol(const GridInfo& grid);
+// With the digits that a run of `count` steps of `step` seconds needs throughout, so that the text stands still.
+std::string time_label(int place, double step, int count);
 // With a blank between, where there is a unit.
 std::string with_unit(const std::string& text, const std::string& unit);
 

@@ -70,16 +70,7 @@ Result result_from(const Document& fields) {
   return result;
 }
 
-std::string csv_cell(const Document& value) {
-  if (!value.is_string()) return value.dump();
-  std::string text = value;
-  // A spreadsheet would take these for formulas.
-  if (text.find_first_of("=+-@\t\r") == 0) text = fmt::format("'{}", text);
-  if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
-  std::string quoted = "\"";
-  for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
-  return quoted + '"';
-}
+std::string csv_cell(const Document& value) { return value.is_string() ? csv_text(value) : value.dump(); }
 
 }  // namespace
 

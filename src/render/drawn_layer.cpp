@@ -87,7 +87,8 @@ DrawnLayer::DrawnLayer(const Scene& scene, LayerUse its_use, const DeviceVolumes
   const Layer& layer = scene.layers[use.layer];
   const Volume& volume = coded->volume();
   const glm::dvec3 extent = glm::dvec3(first.dims) * glm::dvec3(scene.repeat);
-  const VoxelBox cropped{scene.crop.low * extent - 0.5, scene.crop.high * extent - 0.5};
+  const Crop crop = layer.cut ? scene.crop : Crop();
+  const VoxelBox cropped{crop.low * extent - 0.5, crop.high * extent - 0.5};
   const VoxelBox whole{glm::dvec3(-0.5), glm::dvec3(volume.dims) - 0.5};
   box = use.layer == 0 ? cropped : whole;
   // A crystal goes on as far as the first layer does.
@@ -115,6 +116,7 @@ DrawnLayer::DrawnLayer(const Scene& scene, LayerUse its_use, const DeviceVolumes
   params_.medium = add_medium(scene, use, *coded, step, tables);
   params_.filter_kind = choices.kind();
   params_.adds = choices.adds;
+  params_.grid.spared = !layer.cut;
   params_.shows = values_that_show(scene.mode, use.role, choices.most_opaque);
   const auto painter = std::ranges::find_if(volumes.uses, [&](const LayerUse& other) {
     return other.role == LayerUse::Role::paint && layer.colour_by == other.layer;

@@ -43,7 +43,7 @@ PassChoices choose_passes(const FrameInputs& in, const Scene& scene) {
           .fetch = in.volumes.fetch,
           .skip = scene.skip,
           .knot_transfer = in.resources->knot_transfer,
-          .cuts = in.resources->params.clip_count > 0,
+          .cuts = in.resources->params.clip_count + in.resources->params.has_cutaway > 0,
           .api = in.backend->api(),
           .software = in.backend->info().software,
           .large = !layers.empty() && is_large(layers[0].coded->volume().dims),

@@ -46,6 +46,10 @@ gpu::KernelSpec march_kernel(const PassChoices& pass, const LayerChoices& layer)
   const bool flat = projects(pass.mode);
   const bool medium = !flat && !layer.surfaces;
   const Shading shading = flat || layer.adds ? Shading::off : pass.shading;
+  // A slice's items all count a sample at once, and wide groups share the counters' cache lines.
+  const glm::ivec3 group = pass.mode == Mode::slice ? glm::ivec3(16, 16, 1)
+                           : layer.surfaces         ? glm::ivec3(4, 32, 1)
+                                                    : glm::ivec3(8, 16, 1);
   gpu::KernelSpec spec = frame_kernel(flat     ? "project"
                                       : medium ? "composite"
                                                : "iso",
@@ -62,7 +66,7 @@ gpu::KernelSpec march_kernel(const PassChoices& pass, const LayerChoices& layer)
                                        {"KNOT_TRANSFER", medium && pass.knot_transfer},
                                        {"MOST_OPAQUE", layer.most_opaque && pass.mode != Mode::slice},
                                        {"OUTLINE", layer.outline}},
-                                      layer.surfaces ? glm::ivec3(4, 32, 1) : glm::ivec3(8, 16, 1));
+                                      group);
   add_sampler(spec, layer.filter, pass.fetch, layer.holes);
   spec.defines["FILTER"] = layer.kind();
   return spec;
@@ -111,7 +115,7 @@ gpu::KernelSpec layers_kernel(const PassChoices& pass, std::span<const LayerChoi
 gpu::KernelSpec tint_kernel(Mode mode) {
   return frame_kernel(
       "tint", {writes("rays", "vec4"), writes("planes", "uint"), reads("values", "vec4"), reads("extras", "vec4")},
-      {{"MODE", static_cast<int>(mode == Mode::xray ? mode : Mode::mip)}}, {16, 8, 1});
+      {{"MODE", static_cast<int>(mode == Mode::xray ? mode : Mode::mip)}}, {32, 8, 1});
 }
 
 gpu::KernelSpec occupancy_kernel(const PassChoices& pass, const LayerChoices& layer) {
@@ -186,7 +190,7 @@ gpu::KernelSpec resolve_kernel(const PassChoices& pass) {
                        {"extinction", gpu::Slot::Kind::texture_3d}},
                       {{"MODE", static_cast<int>(pass.mode == Mode::samples ? pass.mode : Mode::composite)},
                        {"SHADING", static_cast<int>(studio ? Shading::studio : Shading::off)}},
-                      {16, 8, 1});
+                      {32, 8, 1});
 }
 
 }  // namespace splinecast

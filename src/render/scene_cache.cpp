@@ -2,15 +2,17 @@
 
 #include <algorithm>
 
+#include "scene/cuts.h"
+
 namespace splinecast {
 namespace {
 
 constexpr size_t kept_scenes = 4;
 constexpr size_t kept_swarms = 2;  // for a split view
 
-// `scene` without what SceneResources does not depend on, such as the camera.
+// `scene` without what SceneResources does not depend on, such as most of the camera.
 Scene resources_key(Scene scene) {
-  scene.camera = {};
+  scene.camera = {.eye = cutaway_side(scene)};
   scene.particles = {};
   scene.layout = {};
   scene.refine = 1;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "render/uploaded.h"
+#include "scene/cuts.h"
 
 namespace splinecast {
 namespace {
@@ -38,10 +39,11 @@ double step_for(const Scene& scene, const GridInfo& first, const DeviceVolumes& 
   return (marches ? scene.step : 0.5) * std::max(finest, coarsest / 16);
 }
 
-// In voxels, scaled so that its product with a ray's step is the cosine between them, and within a float's range.
-glm::vec4 voxel_plane(glm::dvec4 plane, const glm::dmat4& world_from_voxel, double step) {
+// A plane in voxels, scaled so that its product with a ray's step is the cosine between them, and within a float's
+// range.
+glm::vec4 scaled_plane(glm::dvec4 plane, const glm::dmat4& world_from_voxel, double step) {
   plane /= glm::length(glm::dvec3(plane) * glm::inverse(glm::dmat3(world_from_voxel))) * step;
-  return {glm::dvec3(plane), std::clamp(-plane.w, -1e15, 1e15)};
+  return {glm::dvec3(plane), std::clamp(plane.w, -1e15, 1e15)};
 }
 
 void size_coarse_grid(language::FrameParams& params, glm::dvec3 spacing, const VoxelBox& drawn, double step) {
@@ -85,23 +87,20 @@ SceneResources::SceneResources(gpu::Device& device, gpu::Backend& backend, const
   stamp = hash_of(std::vector<uint64_t>{hash_of(words), hash_of(tables.sums), knot_transfer, scene.mode == Mode::iso});
   for (const LayerUse& use : volumes.uses) stamp = 31 * stamp + 4 * use.layer + static_cast<int>(use.role);
 
+  // The crop's sides are planes too, so that their faces are lit as cuts. Only they cut a slice.
+  const Cuts cuts = Cuts(scene.mode == Mode::slice ? Scene{.crop = scene.crop, .repeat = scene.repeat} : scene, first)
+                        .in_voxels(world_from_voxel);
   params.clip_start = static_cast<int>(words.size());
-  for (const glm::dvec4& clip : scene.mode == Mode::slice ? std::vector<glm::dvec4>() : scene.clips) {
-    words.push_back(voxel_plane(glm::dvec4(glm::dvec3(clip), -clip.w) * world_from_voxel, world_from_voxel, step));
+  params.clip_count = static_cast<int>(cuts.planes.size());
+  params.has_cutaway = !cuts.corner.empty();
+  for (const auto& planes : {cuts.planes, cuts.corner}) {
+    for (const glm::dvec4& plane : planes) words.push_back(scaled_plane(plane, world_from_voxel, step));
   }
-  // The crop's sides are planes too, so that their faces are lit as cuts.
-  for (int axis = 0; axis < 3; ++axis) {
-    const glm::dvec3 outward = glm::dmat3(1)[axis];
-    if (scene.crop.low[axis] > 0) {
-      drawn.low[axis] = std::max(drawn.low[axis], cropped.low[axis]);
-      words.push_back(voxel_plane({-outward, cropped.low[axis]}, world_from_voxel, step));
-    }
-    if (scene.crop.high[axis] < 1) {
-      drawn.high[axis] = std::min(drawn.high[axis], cropped.high[axis]);
-      words.push_back(voxel_plane({outward, -cropped.high[axis]}, world_from_voxel, step));
-    }
+  params.spares = std::ranges::any_of(volumes.uses, [&](const LayerUse& use) { return !scene.layers[use.layer].cut; });
+  for (int axis = 0; axis < 3 && params.spares == 0; ++axis) {
+    if (scene.crop.low[axis] > 0) drawn.low[axis] = std::max(drawn.low[axis], cropped.low[axis]);
+    if (scene.crop.high[axis] < 1) drawn.high[axis] = std::min(drawn.high[axis], cropped.high[axis]);
   }
-  params.clip_count = static_cast<int>(words.size()) - params.clip_start;
   params.whole_low = {drawn.low, 0};
   params.whole_high = {drawn.high, 0};
   params.background = {scene.background, scene.transparent ? 0 : 1};

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "render/atom_shapes.h"
 #include "render/view.h"
+#include "scene/cuts.h"
 
 namespace splinecast {
 namespace {
@@ -17,17 +18,6 @@ constexpr int pieces_per_edge = 64;
 
 float colour_word(glm::vec3 colour) {
   return glm::dot(glm::round(255.0f * glm::clamp(colour, 0.0f, 1.0f)), glm::vec3(1, 256, 65536));
-}
-
-// `voxel` is the first layer's. An uncropped side keeps what lies beyond it.
-bool is_kept(const Scene& scene, const GridInfo& first, glm::dvec3 voxel) {
-  const glm::dvec3 share = (voxel + 0.5) / glm::dvec3(first.dims * scene.repeat);
-  for (int axis = 0; axis < 3; ++axis) {
-    if (scene.crop.low[axis] > 0 && share[axis] < scene.crop.low[axis]) return false;
-    if (scene.crop.high[axis] < 1 && share[axis] > scene.crop.high[axis]) return false;
-  }
-  return std::ranges::all_of(scene.clips,
-                             [&](glm::dvec4 clip) { return glm::dot(glm::dvec3(clip), first.world(voxel)) <= clip.w; });
 }
 
 // What is repeated where the edges are periodic, in the volume's world.
@@ -56,6 +46,7 @@ void list_atoms(const Scene& scene, const Layer& layer, const GridInfo& volume, 
   const glm::dmat3 voxel_from_angstrom = glm::dmat3(voxel_from_world) * angstrom;
   const double steps_per_angstrom = angstrom * glm::length(first_from_world[0]) / step;
   const glm::dmat3 share_from_world = glm::inverse(period.edges);
+  const Cuts cuts = Cuts(scene, first).in_voxels(first.world_from_voxel);
   // Where there are voxels, the colour is theirs.
   const bool one_colour = layer.colour && !volume.has_voxels;
   for (int atom = 0; atom < std::ssize(volume.atoms); ++atom) {
@@ -70,7 +61,7 @@ void list_atoms(const Scene& scene, const Layer& layer, const GridInfo& volume, 
     }
     for (const glm::dvec3& shift : repeat_shifts(copies, glm::ivec3(1))) {
       const glm::dvec3 voxel = voxel_from_world * glm::dvec4(period.origin + period.edges * (share + shift), 1);
-      if (!is_kept(scene, first, voxel)) continue;
+      if (layer.cut && !cuts.keeps(voxel)) continue;
       for (const Shape& shape : own) {
         solids.push_back({voxel + voxel_from_angstrom * shape.start,
                           static_cast<float>(shape.radius * steps_per_angstrom), voxel_from_angstrom * shape.axis,

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "render/solid_list.h"
+#include "scene/cuts.h"
 
 namespace splinecast {
 
@@ -67,14 +68,17 @@ Solids::Solids(gpu::Device& device, gpu::Backend& backend, const Scene& scene, c
 
 Scene Solids::key(const Scene& scene) {
   Scene kept{.layers = {},
+             .camera = {.eye = cutaway_side(scene)},
              .mode = scene.mode,
              .background = scene.background,
              .clips = scene.clips,
              .crop = scene.crop,
+             .cutaway = scene.cutaway,
              .repeat = scene.repeat};
   for (const Layer& layer : scene.layers) {
     kept.layers.push_back({.source = layer.source,
                            .visible = layer.visible,
+                           .cut = layer.cut,
                            .edges = layer.edges,
                            .colour = layer.colour,
                            .atoms = layer.atoms,

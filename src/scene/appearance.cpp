@@ -151,6 +151,23 @@ Transfer recoloured(const Transfer& transfer, const Transfer& colours) {
                           [](glm::dvec4 own, glm::dvec4 colour) { return glm::dvec4(glm::dvec3(colour), own.a); });
 }
 
+Transfer transfer_between(const Transfer& from, const Transfer& to, double share) {
+  if (from == to) return from;
+  Transfer between = from;
+  if (from.knots.size() == to.knots.size()) {
+    for (size_t i = 0; i < from.knots.size(); ++i) {
+      const Knot &a = from.knots[i], &b = to.knots[i];
+      between.knots[i] = {glm::mix(a.value, b.value, share), glm::clamp(glm::mix(a.rgba, b.rgba, share), 0.0, 1.0)};
+    }
+  } else {
+    between = joined_transfers(from, to,
+                               [&](glm::dvec4 a, glm::dvec4 b) { return glm::clamp(glm::mix(a, b, share), 0.0, 1.0); });
+  }
+  between.opacity_length *= std::pow(to.opacity_length / from.opacity_length, share);
+  between.label_colours = (share < 0.5 ? from : to).label_colours;
+  return between;
+}
+
 bool draws_surfaces(const Scene& scene, size_t layer) {
   return layer == 0 ? scene.mode == Mode::iso : !projects(scene.mode) && !scene.layers[layer].iso.empty();
 }

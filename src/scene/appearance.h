@@ -9,6 +9,9 @@ namespace splinecast {
 // The opacity of `transfer` with the colours of `colours`.
 Transfer recoloured(const Transfer& transfer, const Transfer& colours);
 
+// From `from` at 0 to `to` at 1. Knots move where there are as many in both, and otherwise one fades into the other.
+Transfer transfer_between(const Transfer& from, const Transfer& to, double share);
+
 // What a layer of atoms alone has for knots.
 inline std::vector<Knot> no_voxel_knots() { return {Knot{}}; }
 

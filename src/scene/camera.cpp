@@ -146,6 +146,28 @@ Camera default_camera(const Volume& volume, double aspect, glm::ivec3 repeat, co
   return framed(camera, volume, aspect, repeat, others);
 }
 
+Camera facing_slices(const Volume& volume, double aspect, glm::ivec3 repeat, const OtherGrids& others) {
+  Camera camera = default_camera(volume, aspect, repeat, others);
+  const glm::dmat3 axes = volume.world_from_voxel;
+  const auto normal_of = [&](int axis) {
+    return glm::normalize(glm::cross(axes[(axis + 1) % 3], axes[(axis + 2) % 3]));
+  };
+  if (!slab_normal(volume, repeat)) {
+    camera = slice_camera(volume, 2, volume.centre(), aspect);
+    const glm::dvec3 normal =
+        normal_of(std::ranges::max({0, 1, 2}, {}, [&](int axis) { return std::abs(normal_of(axis).z); }));
+    camera.eye = camera.target + normal * glm::dot(camera.eye - camera.target, normal);
+  }
+  camera.ortho = 1;
+  return framed(camera, volume, aspect, repeat, others);
+}
+
+Camera by_convention(Camera camera, Space space, bool radiological) {
+  const double rightwards = (ras_from(space) * view_axes(camera).right).x;
+  if (radiological ? rightwards > 0.5 : rightwards < -0.5) camera.eye = 2.0 * camera.target - camera.eye;
+  return camera;
+}
+
 Camera slice_camera(const Volume& volume, int axis, glm::dvec3 point, double aspect, glm::ivec3 repeat,
                     const OtherGrids& others) {
   constexpr glm::dvec3 towards_eye[] = {{1, 0, 0}, {0, -1, 0}, {0, 0, 1}};

@@ -54,6 +54,10 @@ Camera default_camera(const Volume& volume, double aspect, glm::ivec3 repeat = g
 // Keeps the direction, up and projection, and moves the camera so that the boxes fill the view.
 Camera framed(Camera camera, const Volume& volume, double aspect, glm::ivec3 repeat = glm::ivec3(1),
               const OtherGrids& others = {});
+// Orthographic, and square to the grid's slices: those of a slab, or else the most nearly axial.
+Camera facing_slices(const Volume& volume, double aspect, glm::ivec3 repeat, const OtherGrids& others);
+// From the other side of its target, if that is what puts the patient's right on the side that the convention says.
+Camera by_convention(Camera camera, Space space, bool radiological);
 // Orthographic, with its target in the plane through `point` across `axis` of RAS (0 sagittal, 1 coronal, 2 axial)
 // or, where the volume has no such space, of the world. The patient's right is on the right.
 Camera slice_camera(const Volume& volume, int axis, glm::dvec3 point, double aspect, glm::ivec3 repeat = glm::ivec3(1),

@@ -17,8 +17,11 @@ Settings needed_settings(const Setup& setup) {
   const Settings plain = settings_of({});
   Settings settings = settings_of(setup);
   erase_plain(settings.scene, plain.scene,
-              {"backend", "fetch", "max-memory", "shading", "background", "transparent", "step", "skip", "refine",
-               "crop", "repeat", "layout", "orientation", "axes", "scale-bar", "colour-bar", "slice-zoom"});
+              {"backend",        "fetch",      "max-memory",  "shading",      "background", "transparent",
+               "step",           "skip",       "refine",      "crop",         "repeat",     "layout",
+               "orientation",    "axes",       "scale-bar",   "colour-bar",   "slice-zoom", "radiological",
+               "show-crosshair", "time-stamp", "mosaic-axis", "mosaic-slices"});
+  for (const char* key : {"seconds", "play"}) settings.scene.erase(key);
   if (scene.particles.count == 0)
     std::erase_if(settings.scene, [](const auto& each) { return each.first.starts_with("particle-"); });
   if (scene.layout == Layout::single)
@@ -30,7 +33,7 @@ Settings needed_settings(const Setup& setup) {
     erase_plain(layer, plain.layers[0],
                 {"frame", "opacity-length", "label-colours", "colour", "colour-map", "range", "threshold", "opacity",
                  "gradient-opacity", "grey-slices", "iso", "label-table", "hide-labels", "only-label", "label-style",
-                 "smooth-labels", "bonds"});
+                 "smooth-labels", "bonds", "cut", "window"});
     if (settings.layers.size() == 1) erase_plain(layer, plain.layers[0], {"visible", "blend", "colour-by", "atoms"});
   }
   if (scene.mode != Mode::iso) settings.layers[0].erase("iso");

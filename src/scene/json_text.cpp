@@ -54,14 +54,13 @@ nlohmann::ordered_json parse_versioned(std::string_view text, int& version) {
   constexpr int most_depth = 8;
   constexpr size_t most_keys = 4000;
   std::array<std::set<std::string>, most_depth + 2> keys_at;  // of the open object at each depth
-  size_t keys = 0;
   const auto check = [&](int depth, Document::parse_event_t event, const Document& parsed) {
     if (depth > most_depth) fail("nested deeper than the limit of {}", most_depth);
     if (event == Document::parse_event_t::object_start) keys_at[depth + 1].clear();
     if (event != Document::parse_event_t::key) return true;
     const std::string key = lowercase(parsed.get<std::string>());
     if (!keys_at[depth].insert(key).second) fail("the key {} is given twice", excerpt(key));
-    if (++keys > most_keys) fail("more than the limit of {} keys", most_keys);
+    if (keys_at[depth].size() > most_keys) fail("an object has more than the limit of {} keys", most_keys);
     return true;
   };
   Document document;

@@ -54,6 +54,7 @@ struct Layer {
   std::string name;
   Source source;
   bool visible = true;  // a hidden layer can still colour another's surfaces
+  bool cut = true;      // by the scene's clips, crop and cutaway
   Filter filter = Filter::cubic;
   Edges edges{};
 
@@ -66,7 +67,8 @@ struct Layer {
   double threshold = 0;              // values of a smaller size are hidden
   double opacity = 1;
   Blend blend = Blend::mix;
-  bool grey_slices = false;  // from black at the first knot to white at the last, not in the knots' colours
+  bool grey_slices = false;           // from black at the first knot to white at the last, not in the knots' colours
+  std::optional<WindowLevel> window;  // the slices' own scale, in place of the knots and the range
 
   std::vector<double> iso;
   std::optional<int> colour_by;  // the layer whose values colour these surfaces

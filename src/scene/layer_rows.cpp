@@ -61,9 +61,16 @@ void add_colour_settings(TableBuilder& table) {
       "gradient-opacity", "G", LAYER_FIELD(gradient_opacity),
       "Fades regions whose gradient is under G, in values per world unit, so that boundaries stand out. 0 is off.",
       {0, largest_value});
-  table.add_for_layer(
-      "grey-slices", switch_form, LAYER_FIELD(grey_slices),
-      "Draws the three slices in grey, from the first knot to the last. The presets for scans turn it on.");
+  table.add_for_layer("grey-slices", switch_form, LAYER_FIELD(grey_slices),
+                      "Where there is no --window, draws slices in grey, from the first knot to the last. The presets "
+                      "for scans turn it on.");
+  spelling_none(table.add_for_layer(
+      "window", "W,L|NAME", LAYER_FIELD(window),
+      fmt::format(
+          "The width and the middle of the slices' grey scale, which leave the 3D view as it is; or for CT one of {}. "
+          "Default: the file's own, or else the preset's. With none, slices follow the transfer function.",
+          joined(window_names, ", ")),
+      any_value));
 }
 
 void add_surface_settings(TableBuilder& table) {
@@ -194,16 +201,7 @@ void add_input_settings(TableBuilder& table) {
     setup.scene.layers[layer].source.checksum = is_none(word) ? "" : word;
   };
   // Only the user's own word counts, so no scene holds it.
-  table.rows.push_back({.key = "allow-urls",
-                        .group = Setting::Group::input,
-                        .form = std::string(switch_form),
-                        .help = "Lets a scene file fetch the URLs that it names.",
-                        .read =
-                            [](Setup& /*setup*/, size_t /*layer*/, std::string_view text) {
-                              bool allowed = false;
-                              read_value(text, {}, allowed);
-                            },
-                        .write = [](const Setup& /*setup*/, size_t /*layer*/) { return Json(); }});
+  table.add_unsaved<bool>("allow-urls", switch_form, "Lets a scene file fetch the URLs that it names.");
 }
 
 void add_layer_settings(TableBuilder& table) {
@@ -212,23 +210,19 @@ void add_layer_settings(TableBuilder& table) {
                       "What the layer is called in the window and on its colour bar. Default: its file or channel.");
   table.add_for_layer("visible", switch_form, LAYER_FIELD(visible),
                       "Default on. A hidden layer can still colour another's surfaces.");
+  table.add_for_layer("cut", "on|off", LAYER_FIELD(cut),
+                      "With off, --clip, --crop and --cutaway spare this layer. Default on.");
   add_colour_settings(table);
   add_surface_settings(table);
   add_label_settings(table);
   add_atom_settings(table);
 
-  // open_layers turns it into `colour-by` and `visible`, so no scene holds it.
-  table.rows.push_back({.key = "overlay-mode",
-                        .group = Setting::Group::overlay,
-                        .per_layer = true,
-                        .form = "blend|colour",
-                        .help = "colour paints INPUT's iso-surfaces with this overlay, and hides it. blend draws it.",
-                        .read =
-                            [](Setup& /*setup*/, size_t /*layer*/, std::string_view text) {
-                              OverlayMode mode{};
-                              read_value(text, {}, mode);
-                            },
-                        .write = [](const Setup& /*setup*/, size_t /*layer*/) { return Json(); }});
+  // open_layers turns it into `colour-by` and `visible`.
+  table.group = Setting::Group::overlay;
+  table
+      .add_unsaved<OverlayMode>("overlay-mode", "blend|colour",
+                                "colour paints INPUT's iso-surfaces with this overlay, and hides it. blend draws it.")
+      .per_layer = true;
 }
 
 }  // namespace splinecast::setting_values

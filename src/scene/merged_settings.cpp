@@ -33,22 +33,16 @@ void erase_layers(std::vector<SettingMap>& layers, size_t first, size_t end) {
 }
 
 void merge_layer(SettingMap& earlier, const SettingMap& later) {
-  constexpr std::pair<const char*, const char*> makes_stale[] = {{"transfer", "opacity-length"},
-                                                                 {"transfer", "grey-slices"},
-                                                                 {"transfer", "label-colours"},
-                                                                 {"transfer", "colour"},
-                                                                 {"transfer", "colour-map"},
-                                                                 {"transfer", "range"},
-                                                                 {"transfer", "threshold"},
-                                                                 {"colour", "colour-map"},
-                                                                 {"colour-map", "colour"},
-                                                                 {"label-table", "transfer"},
-                                                                 {"label-table", "label-colours"},
-                                                                 {"spacing", "affine"},
-                                                                 {"origin", "affine"},
-                                                                 {"frame", "channel"},
-                                                                 {"frame", "time"},
-                                                                 {"overlay-mode", "visible"}};
+  constexpr std::pair<const char*, const char*> makes_stale[] = {
+      {"transfer", "opacity-length"}, {"transfer", "grey-slices"},
+      {"transfer", "label-colours"},  {"transfer", "colour"},
+      {"transfer", "colour-map"},     {"transfer", "range"},
+      {"transfer", "threshold"},      {"range", "window"},
+      {"colour", "colour-map"},       {"colour-map", "colour"},
+      {"label-table", "transfer"},    {"label-table", "label-colours"},
+      {"spacing", "affine"},          {"origin", "affine"},
+      {"frame", "channel"},           {"frame", "time"},
+      {"overlay-mode", "visible"}};
   const auto is_changed = [&](const char* key) {
     return later.contains(key) && text_of(later, key) != text_of(earlier, key);
   };
@@ -92,7 +86,73 @@ void merge_overlays(std::vector<SettingMap>& layers, std::span<const SettingMap>
   }
 }
 
+// How a file is read and placed, which is its own affair. Which of its frames is shown belongs to a look.
+constexpr std::array file_keys{"input", "format", "series", "spacing", "origin", "affine",
+                               "unit",  "dims",   "type",   "endian",  "offset", "checksum"};
+
+// The file keys of each file's first layer.
+std::vector<SettingMap> files_of(const Settings& settings) {
+  std::vector<SettingMap> files;
+  std::set<std::string> inputs;
+  for (SettingMap layer : settings.layers) {
+    // A checksum is of one frame.
+    std::erase_if(layer, [](const auto& each) {
+      return each.first == "checksum" || std::ranges::count(file_keys, each.first) == 0;
+    });
+    if (inputs.insert(text_of(layer, "input")).second) files.push_back(layer);
+  }
+  return files;
+}
+
+void put_file(SettingMap& layer, const SettingMap& file) {
+  const std::string old = text_of(layer, "input"), title = text_of(layer, "name");
+  if (old != text_of(file, "input")) {
+    for (const char* key : file_keys) layer.erase(key);
+  }
+  merge_layer(layer, file);
+  if (!title.empty() && !old.ends_with(title) && !layer.contains("channel")) layer.emplace("name", title);
+}
+
 }  // namespace
+
+Settings merged_with_look(const Settings& earlier, Settings look, Settings later) {
+  if (!look.layers[0].contains("input")) {
+    Settings both = merged(earlier, look);
+    if (!look.keyframes.empty()) both.keyframes = look.keyframes;
+    return merged(both, later);
+  }
+  std::vector<SettingMap> files = files_of(earlier);
+  const std::vector<SettingMap> old_files = files_of(look);
+  const bool names_overlays = later.layers.size() > 1 && later.layers[1].contains("input");
+  const bool drops_overlays = names_overlays && setting_values::is_none(text_of(later.layers[1], "input"));
+  if (names_overlays && !drops_overlays) {
+    files.resize(1);
+    files.insert(files.end(), later.layers.begin() + 1, later.layers.end());
+    later.layers.resize(1);
+  }
+  const auto number_of = [&](const SettingMap& layer) -> size_t {
+    const auto input_of = [](const SettingMap& file) { return text_of(file, "input"); };
+    return std::ranges::find(old_files, input_of(layer), input_of) - old_files.begin();
+  };
+  Borrowing borrowing{look.borrowing.value_or(Borrowing()).place, later.scene};
+  borrowing.own.insert(later.layers[0].begin(), later.layers[0].end());
+  for (size_t i = files.size(); i < old_files.size() && !drops_overlays; ++i)
+    borrowing.others.push_back(text_of(old_files[i], "input"));
+  for (SettingMap& layer : look.layers) {
+    if (const size_t number = number_of(layer); number < files.size()) put_file(layer, files[number]);
+  }
+  for (size_t i = old_files.size(); i < files.size(); ++i) look.layers.push_back(files[i]);
+
+  look.borrowing.reset();
+  std::error_code ignored;
+  const std::string input = text_of(files[0], "input"), old_input = text_of(old_files[0], "input");
+  if (input != old_input && !std::filesystem::equivalent(input, old_input, ignored)) {
+    look.borrowing = borrowing;
+    // They were measured on the other subject.
+    for (const char* key : {"ruler", "angle"}) look.scene.erase(key);
+  }
+  return merged(look, later);
+}
 
 Settings merged(Settings earlier, const Settings& later) {
   const SettingMap& input = later.layers.front();

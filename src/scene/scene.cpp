@@ -1,10 +1,44 @@
 #include "scene/scene.h"
 
+#include <algorithm>
+#include <glm/glm.hpp>
+
 #include "base/words.h"
 #include "scene/camera.h"
 #include "scene/transfer.h"
 
 namespace splinecast {
+
+void change_world(Scene& scene, const glm::dmat4& new_from_old) {
+  const double scale = glm::length(new_from_old[0]);
+  const glm::dmat3 turn = glm::dmat3(new_from_old) / scale;
+  const auto move = [&](glm::dvec3& point) { point = new_from_old * glm::dvec4(point, 1); };
+  for (glm::dvec3* point : {&scene.camera.eye, &scene.camera.target, &scene.crosshair, &scene.particles.centre})
+    move(*point);
+  for (auto* point : {&scene.slice_centre, &scene.probe, &scene.cutaway}) {
+    if (*point) move(**point);
+  }
+  if (scene.line) {
+    move(scene.line->from);
+    move(scene.line->to);
+  }
+  for (auto* list : {&scene.rulers, &scene.angles}) {
+    for (Measurement& measurement : *list) std::ranges::for_each(measurement.points, move);
+  }
+  if (const auto axis = static_cast<int>(scene.mosaic.axis); scene.mosaic.range)
+    scene.mosaic.range = *scene.mosaic.range * new_from_old[axis][axis] + new_from_old[3][axis];
+  scene.camera.up = turn * scene.camera.up;
+  scene.camera.ortho *= scale;
+  scene.particles.spread *= scale;
+  for (glm::dvec4& clip : scene.clips) {
+    const glm::dvec3 normal = turn * glm::dvec3(clip);
+    clip = {normal, clip.w * scale + glm::dot(normal, glm::dvec3(new_from_old[3]))};
+  }
+  for (Layer& layer : scene.layers) {
+    layer.transfer.opacity_length *= scale;
+    layer.gradient_opacity /= scale;
+  }
+}
 
 void check_layer_count(size_t count) {
   if (count > most_layers) fail_usage("{} layers are more than the limit of {}", count, most_layers);

@@ -48,9 +48,27 @@ struct Particles {
   bool operator==(const Particles&) const = default;
 };
 
-// `quad` sets three slices through the crosshair beside the 3D view.
-enum class Layout { single, quad };
-SPLINECAST_NAMES(Layout, "single", "quad")
+// `quad` sets three slices through the crosshair beside the 3D view. `mosaic` is rows of parallel slices.
+enum class Layout { single, quad, mosaic };
+SPLINECAST_NAMES(Layout, "single", "quad", "mosaic")
+
+// By the axis that they lie across.
+enum class SliceAxis { sagittal, coronal, axial };
+SPLINECAST_NAMES(SliceAxis, "sagittal", "coronal", "axial")
+
+struct Mosaic {
+  SliceAxis axis = SliceAxis::axial;
+  int slices = 12;
+  std::optional<glm::dvec2> range;  // the coordinates of the first and the last; empty to spread them through the crop
+  bool operator==(const Mosaic&) const = default;
+};
+
+// A ruler has two points. An angle has three, with its vertex in the middle.
+struct Measurement {
+  std::string name;
+  std::vector<glm::dvec3> points;
+  bool operator==(const Measurement&) const = default;
+};
 
 struct Segment {
   glm::dvec3 from{0};
@@ -63,6 +81,8 @@ struct Annotations {
   bool axes = false;
   bool scale_bar = false;
   bool colour_bar = false;
+  bool crosshair = true;
+  bool time_stamp = false;
   bool operator==(const Annotations&) const = default;
 };
 
@@ -87,31 +107,46 @@ struct Scene {
 
   std::vector<glm::dvec4> clips;  // each keeps dot(xyz, p) <= w
   Crop crop;
-  glm::ivec3 repeat{1};  // copies of a periodic cell along the grid's axes
+  std::optional<glm::dvec3> cutaway;  // the corner between this point and the eye is removed
+  glm::ivec3 repeat{1};               // copies of a periodic cell along the grid's axes
   Particles particles;
 
   Layout layout = Layout::single;
   glm::dvec3 crosshair{0};
   double slice_zoom = 1;                   // at 1 the slices show the whole box
   std::optional<glm::dvec3> slice_centre;  // what lies in the middle of each; empty for the box's centre
+  bool radiological = false;               // slices have the patient's right on the left
+  Mosaic mosaic;
   Annotations annotations;
   std::optional<glm::dvec3> probe;  // marked with the field's value
   std::optional<Segment> line;      // marked with its length
+  std::vector<Measurement> rulers, angles;
 
   Layer& first() { return layers.front(); }
   const Layer& first() const { return layers.front(); }
   bool operator==(const Scene&) const = default;
 };
 
+struct Movie {
+  std::vector<Scene> keyframes;
+  std::optional<double> seconds;
+  bool plays = false;  // through the layers' times
+  bool operator==(const Movie&) const = default;
+};
+constexpr size_t most_keyframes = 64;
+
 // One for each layer of a Scene, hidden or not.
 using LayerVolumes = std::vector<std::shared_ptr<const Volume>>;
+
+// Takes every position and length to another world. `new_from_old` scales all directions alike, and may reverse axes.
+void change_world(Scene& scene, const glm::dmat4& new_from_old);
 
 // Fails as wrong usage past `most_layers`.
 void check_layer_count(size_t count);
 // Fails as wrong usage, with the cause, where `scene` cannot be drawn.
 void validate(const Scene& scene);
 
-// Without the marks, and the placing of the slices, which the raycaster does not read.
+// Without the marks, and the placing and the windows of the slices, which the raycaster does not read.
 inline Scene without_figure(Scene scene) {
   scene.crosshair = {};
   scene.slice_zoom = 1;
@@ -119,6 +154,10 @@ inline Scene without_figure(Scene scene) {
   scene.annotations = {};
   scene.probe.reset();
   scene.line.reset();
+  scene.radiological = false;
+  scene.mosaic = {};
+  scene.rulers = scene.angles = {};
+  for (Layer& layer : scene.layers) layer.window.reset();
   return scene;
 }
 

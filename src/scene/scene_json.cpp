@@ -44,6 +44,59 @@ SettingMap parse_layer(const Json& entry, const std::filesystem::path& folder, S
   return layer;
 }
 
+// Removes it from `object`. Null where there is none.
+Json take_list(Json& object, std::string_view key) {
+  for (auto item = object.begin(); item != object.end(); ++item) {
+    if (lowercase(trim(item.key())) != key) continue;
+    if (!item->is_array() || item->empty()) fail("{}: expected a list of at least one", key);
+    Json list = *item;
+    object.erase(item);
+    return list;
+  }
+  return {};
+}
+
+// Its layers hold only what differs from the scene's.
+Settings parse_keyframe(Json entry, std::vector<SettingMap> layers, const std::filesystem::path& folder) {
+  if (!entry.is_object()) fail("expected a file's name, or an object in braces");
+  const Json changes = take_list(entry, "layers");
+  if (changes.size() > layers.size()) fail("it has {} layers, and the scene has {}", changes.size(), layers.size());
+  for (size_t i = 0; i < layers.size(); ++i) {
+    SettingMap unused;
+    layers[i].erase("checksum");
+    if (i >= changes.size()) continue;
+    for (const auto& [key, text] : parse_layer(changes[i], folder, unused)) layers[i][key] = text;
+  }
+  return merged({.layers = layers}, settings_from(options_in(entry, folder), ""));
+}
+
+Json json_of_settings(const Setup& setup) {
+  Json document;
+  Json layers;
+  for (const Setting& each : all_settings()) {
+    for (size_t layer = 0; layer < (each.per_layer ? setup.scene.layers.size() : 1); ++layer) {
+      const Json value = each.write(setup, layer);
+      if (!value.is_null()) (each.per_layer ? layers[layer] : document)[each.key] = value;
+    }
+  }
+  document["layers"] = layers;
+  return document;
+}
+
+Json json_of_keyframe(const Scene& keyframe, const Json& scene_layers) {
+  Json entry = json_of_settings({keyframe});
+  for (const Setting& each : all_settings()) {
+    const bool is_idle = each.group == Setting::Group::particles && keyframe.particles.count == 0;
+    if (is_idle || each.group == Setting::Group::field || each.group == Setting::Group::movie) entry.erase(each.key);
+    for (size_t i = 0; i < scene_layers.size(); ++i) {
+      Json& layer = entry["layers"][i];
+      if (each.key == "checksum" || layer.value(each.key, Json()) == scene_layers[i].value(each.key, Json()))
+        layer.erase(each.key);
+    }
+  }
+  return entry;
+}
+
 // Version 1 had one volume and at most one overlay. Where it is silent, it gets what it drew then.
 void migrate_version_1(std::vector<SettingMap>& layers) {
   for (SettingMap& layer : layers) {
@@ -59,21 +112,16 @@ void migrate_version_1(std::vector<SettingMap>& layers) {
 
 bool names_a_file(std::string_view key, const std::string& text) {
   if (key == "input" && is_url(text)) return false;
-  if (key == "input" || key == "label-table") return !setting_values::is_none(text) && !text.starts_with("example:");
+  if (key == "input" || key == "label-table" || key == "scene")
+    return !setting_values::is_none(text) && !text.starts_with("example:");
   return key == "transfer" && transfer_form(text) == TransferForm::file;
 }
 
 Settings parse_scene(std::string_view json, const std::filesystem::path& folder, std::vector<SettingMap>* saved_for) {
   int version = 1;
   Json document = parse_versioned(json, version);
-  Json entries;
-  for (auto item = document.begin(); item != document.end(); ++item) {
-    if (lowercase(trim(item.key())) != "layers") continue;
-    if (!item->is_array() || item->empty()) fail("layers: expected a list of at least one layer");
-    entries = *item;
-    document.erase(item);
-    break;
-  }
+  const Json entries = take_list(document, "layers");
+  const Json keyframes = take_list(document, "keyframes");
   check_layer_count(entries.size());
 
   Settings listed{.layers = std::vector<SettingMap>(std::max<size_t>(entries.size(), 1))};
@@ -90,23 +138,29 @@ Settings parse_scene(std::string_view json, const std::filesystem::path& folder,
     if (version == 1 && setting(key).key == "fetch" && lowercase(trim(text)) == "packed16") text = "packed";
   }
   Settings settings = merged(listed, settings_from(options, ""));
-  if (version == 1 && entries.empty()) migrate_version_1(settings.layers);
+  if (version == 1 && entries.empty() && settings.layers[0].contains("input")) migrate_version_1(settings.layers);
+
+  for (const Json& entry : keyframes) {
+    if (entry.is_string()) {
+      std::string& files = settings.scene["keyframes"];
+      files += (files.empty() ? "" : ",") + typed_item("scene", entry, folder);
+    } else {
+      const std::string subject = fmt::format("keyframe {}", settings.keyframes.size() + 1);
+      settings.keyframes.push_back(about(subject, [&] { return parse_keyframe(entry, settings.layers, folder); }));
+    }
+  }
   return settings;
 }
 
 std::string scene_json(const Setup& setup, const std::vector<SettingMap>& saved_for) {
-  Json document;
-  Json layers;
-  for (const Setting& each : all_settings()) {
-    for (size_t layer = 0; layer < (each.per_layer ? setup.scene.layers.size() : 1); ++layer) {
-      const Json value = each.write(setup, layer);
-      if (!value.is_null()) (each.per_layer ? layers[layer] : document)[each.key] = value;
-    }
+  Json document = json_of_settings(setup);
+  for (const Scene& keyframe : setup.movie.keyframes) {
+    const Json entry = json_of_keyframe(keyframe, document["layers"]);
+    document["keyframes"].push_back(entry);
   }
   for (size_t layer = 0; layer < saved_for.size(); ++layer) {
-    for (const auto& [key, text] : saved_for[layer]) layers[layer][saved_for_key][key] = text;
+    for (const auto& [key, text] : saved_for[layer]) document["layers"][layer][saved_for_key][key] = text;
   }
-  document["layers"] = layers;
   return versioned_text(document, scene_version);
 }
 

@@ -14,6 +14,7 @@ bool names_a_file(std::string_view key, const std::string& text);
 // which records what its checksum was taken of.
 Settings parse_scene(std::string_view json, const std::filesystem::path& folder = {},
                      std::vector<SettingMap>* saved_for = nullptr);
+// Its keyframes must have the layers of its scene.
 std::string scene_json(const Setup& setup, const std::vector<SettingMap>& saved_for);
 
 }  // namespace splinecast

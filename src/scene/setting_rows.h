@@ -24,6 +24,21 @@ class TableBuilder {
         [field](const Setup& setup, size_t layer) { return json_of(field(setup, layer)); }});
   }
 
+  // For what is used up when the files are opened, so that no scene holds it. `Value` is what its text must be.
+  template <typename Value>
+  Setting& add_unsaved(std::string_view key, std::string_view form, std::string help) {
+    return rows.emplace_back(Setting{.key = std::string(key),
+                                     .group = group,
+                                     .form = std::string(form),
+                                     .help = std::move(help),
+                                     .read =
+                                         [](Setup& /*setup*/, size_t /*layer*/, std::string_view text) {
+                                           Value value{};
+                                           read_value(text, {}, value);
+                                         },
+                                     .write = [](const Setup& /*setup*/, size_t /*layer*/) { return Json(); }});
+  }
+
   template <typename Field>
   Setting& add_for_layer(std::string_view key, std::string_view form, Field field, std::string help,
                          Limits limits = {}) {
@@ -35,6 +50,7 @@ class TableBuilder {
 
 #define SCENE_FIELD(path) ([](auto& setup, size_t /*layer*/) -> auto& { return setup.scene.path; })
 #define DEVICE_FIELD(member) ([](auto& setup, size_t /*layer*/) -> auto& { return setup.device.member; })
+#define MOVIE_FIELD(member) ([](auto& setup, size_t /*layer*/) -> auto& { return setup.movie.member; })
 #define LAYER_FIELD(path) ([](auto& setup, size_t layer) -> auto& { return setup.scene.layers[layer].path; })
 
 // In layer_rows.cpp.

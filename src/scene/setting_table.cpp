@@ -63,6 +63,9 @@ void add_camera_settings(TableBuilder& table) {
 
 void add_picture_settings(TableBuilder& table) {
   table.group = Setting::Group::picture;
+  table.add_unsaved<std::string>("scene", "FILE",
+                                 "Draws INPUT with the settings of this scene. Each --overlay takes the place of the "
+                                 "scene's next one, and keeps its look.");
   table.add(
       "mode", choices<Mode>(), SCENE_FIELD(mode),
       "composite, the default, absorbs and emits along each ray. mip, minip and xray show the colour of the "
@@ -82,9 +85,12 @@ void add_picture_settings(TableBuilder& table) {
   table.add("skip", "on|off", SCENE_FIELD(skip), "Skips empty space, which never changes the picture. Default on.");
   table.add("refine", "N", SCENE_FIELD(refine), "Averages N jittered frames, for smooth edges and shadows. Default 1.",
             {1, 1024});
-  table.add("clip", "NX,NY,NZ,D", SCENE_FIELD(clips), "Keeps the side where n . p <= D. May be repeated.", any_float);
+  table.add("clip", "NX,NY,NZ,D", SCENE_FIELD(clips), "Keeps the side where n . p <= D. May be repeated.", any_float)
+      .repeats = true;
   table.add("crop", "X0,X1,Y0,Y1,Z0,Z1", SCENE_FIELD(crop),
             "Keeps this part of the box, as shares from 0 to 1 of each grid axis.", zero_to_one);
+  table.add("cutaway", "X,Y,Z", SCENE_FIELD(cutaway),
+            "Removes the corner between this point and the eye, along the world's axes.", any_float);
   table.add("repeat", "NxMxK", SCENE_FIELD(repeat), "Copies of a periodic cell along each grid axis.", {1, 16});
 }
 
@@ -106,19 +112,41 @@ void add_particle_settings(TableBuilder& table) {
             {0, 64});
 }
 
+void add_measurements(TableBuilder& table, const char* key, const char* form, std::vector<Measurement> Scene::*list,
+                      const char* help) {
+  Setting& row = table.rows.emplace_back(Setting{key, table.group, false, form, help});
+  row.read = [list](Setup& setup, size_t /*layer*/, std::string_view text) {
+    setup.scene.*list =
+        list == &Scene::rulers ? typed_measurements(text, 2, "Ruler") : typed_measurements(text, 3, "Angle");
+  };
+  row.write = [list](const Setup& setup, size_t /*layer*/) { return json_of(setup.scene.*list); };
+  row.repeats = true;
+}
+
 void add_figure_settings(TableBuilder& table) {
   table.group = Setting::Group::figure;
   table.add("layout", choices<Layout>(), SCENE_FIELD(layout),
-            "quad sets three slices through the crosshair beside the 3D view.");
+            "quad sets three slices through the crosshair beside the 3D view. mosaic is rows of parallel slices.");
+  table.add("radiological", switch_form, SCENE_FIELD(radiological),
+            "Slices have the patient's right on the left. By default it is on the right.");
+  table.add("mosaic-axis", choices<SliceAxis>(), SCENE_FIELD(mosaic.axis),
+            "The mosaic's slices lie across x, y or z. Default axial, across z.");
+  table.add("mosaic-slices", "N", SCENE_FIELD(mosaic.slices), "How many slices the mosaic has. Default 12.", {1, 100});
+  table.add("mosaic-range", "FROM,TO", SCENE_FIELD(mosaic.range),
+            "The positions of the mosaic's first and last slices. Default: they are spread through the volume.",
+            any_float);
   table.add("crosshair", "X,Y,Z", SCENE_FIELD(crosshair),
             "Where the three slices meet. Default: the probe, or the volume's centre.", any_float);
+  table.add("show-crosshair", "on|off", SCENE_FIELD(annotations.crosshair),
+            "Draws the crosshair on the slices. Default on.");
   table.add("slice-zoom", "F", SCENE_FIELD(slice_zoom),
-            "Magnifies the three slices. At 1, the default, they show the whole box.", {0.25, 1000});
+            "Magnifies the slices. At 1, the default, they show the whole box.", {0.25, 1000});
   table.add("slice-centre", "X,Y,Z", SCENE_FIELD(slice_centre),
             "The point in the middle of each slice. Default: the volume's centre, or with a zoom the crosshair.",
             any_float);
   table.add("orientation", switch_form, SCENE_FIELD(annotations.orientation),
-            "Letters at the edges for right, left, anterior, posterior, superior and inferior, where the file says.");
+            "Letters at the edges for right, left, anterior, posterior, superior and inferior, where the file says. "
+            "The slices of quad and mosaic always have them.");
   table.add("axes", switch_form, SCENE_FIELD(annotations.axes), "A marker of the world's x, y and z.");
   table.add(
       "scale-bar", switch_form, SCENE_FIELD(annotations.scale_bar),
@@ -126,10 +154,25 @@ void add_figure_settings(TableBuilder& table) {
   table.add("colour-bar", switch_form, SCENE_FIELD(annotations.colour_bar),
             "A legend beside the picture: each visible layer's colours, with its name and unit. Mode samples always "
             "has its own.");
+  table.add("time-stamp", switch_form, SCENE_FIELD(annotations.time_stamp),
+            "Writes the time in a corner, where the layers have times. Default: on with --play.");
   table.add("probe", "X,Y,Z", SCENE_FIELD(probe),
             "Marks a point with each visible layer's value there, and the name of a label.", any_float);
   table.add("line", "X0,Y0,Z0,X1,Y1,Z1", SCENE_FIELD(line), "Marks a line between two points with its length.",
             any_float);
+  add_measurements(table, "ruler", "[NAME:]X0,Y0,Z0,X1,Y1,Z1", &Scene::rulers,
+                   "Measures the distance between two points. May be repeated.");
+  add_measurements(table, "angle", "[NAME:]9 NUMBERS", &Scene::angles,
+                   "Measures the angle at the second of three points. May be repeated.");
+}
+
+void add_movie_settings(TableBuilder& table) {
+  table.group = Setting::Group::movie;
+  table.add_unsaved<std::string>("keyframes", "A.json,B.json,...",
+                                 "Makes a video that moves through these scenes, easing in and out of each.");
+  table.add("seconds", "S", MOVIE_FIELD(seconds),
+            "The video's length. Default: 3 from one keyframe to the next, or a frame for each time.", {0.01, 1e5});
+  table.add("play", switch_form, MOVIE_FIELD(plays), "Makes a video that goes through the layers' times.");
 }
 
 }  // namespace
@@ -144,7 +187,7 @@ const std::vector<Setting>& all_settings() {
     using namespace setting_values;
     TableBuilder table;
     for (const auto add : {add_input_settings, add_field_settings, add_layer_settings, add_camera_settings,
-                           add_picture_settings, add_particle_settings, add_figure_settings}) {
+                           add_picture_settings, add_particle_settings, add_figure_settings, add_movie_settings}) {
       add(table);
     }
     return table.rows;

@@ -129,6 +129,39 @@ inline void read_value(std::string_view text, Limits limits, Segment& line) {
   line = {{ends[0], ends[1], ends[2]}, {ends[3], ends[4], ends[5]}};
 }
 
+inline void read_value(std::string_view text, Limits limits, WindowLevel& field) {
+  std::string word = lowercase(trim(text));
+  std::ranges::replace_if(
+      word, [](char letter) { return letter == ' ' || letter == '_'; }, '-');
+  if (const auto index = find_name(window_names, word)) {
+    field = named_windows[*index];
+    return;
+  }
+  const auto items = list_items(text, ",/()[]");
+  if (items.size() != 2)
+    fail_usage("{} is not a width and a level, or one of {}", excerpt(text), joined(window_names, ", "));
+  field = {number_within(items[0], limits.low, limits.high), number_within(items[1], limits.low, limits.high)};
+  if (!(field.low() < field.high())) fail_usage("the width of {} must be above 0", excerpt(text));
+}
+
+// Each is NAME:X,Y,Z,... or its numbers alone, which then get `noun` and their number for a name.
+inline std::vector<Measurement> typed_measurements(std::string_view text, size_t points, std::string_view noun) {
+  std::vector<Measurement> list;
+  for (const std::string_view item : split_at(text, ";")) {
+    if (is_none(item)) continue;
+    const size_t colon = item.rfind(':');
+    std::vector<double> numbers;
+    read_value(item.substr(colon + 1), any_float, numbers);
+    if (numbers.size() != 3 * points)
+      fail_usage("{} has {} numbers, and needs {}", excerpt(item), numbers.size(), 3 * points);
+    const std::string_view named = trim(item.substr(0, colon == item.npos ? 0 : colon));
+    Measurement& each =
+        list.emplace_back(Measurement{named.empty() ? fmt::format("{} {}", noun, list.size() + 1) : printable(named)});
+    for (size_t i = 0; i < numbers.size(); i += 3) each.points.emplace_back(numbers[i], numbers[i + 1], numbers[i + 2]);
+  }
+  return list;
+}
+
 // Presets and files wait for make_scene, which has the volume.
 inline void read_value(std::string_view text, Limits /*limits*/, std::vector<Knot>& knots) {
   if (transfer_form(text) == TransferForm::knots) knots = parse_knots(text);
@@ -166,6 +199,13 @@ inline Json json_of(const Crop& crop) {
 }
 inline Json json_of(const Segment& line) {
   return {line.from.x, line.from.y, line.from.z, line.to.x, line.to.y, line.to.z};
+}
+
+inline Json json_of(const WindowLevel& field) { return {field.window, field.level}; }
+inline Json json_of(const Measurement& measurement) {
+  std::string text = measurement.name + ":";
+  for (const glm::dvec3& point : measurement.points) text += fmt::format(" {},{},{},", point.x, point.y, point.z);
+  return text.substr(0, text.size() - 1);
 }
 
 inline Json json_of(const Edges& edges) {

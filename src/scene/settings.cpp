@@ -83,7 +83,7 @@ Settings settings_from(const TypedOptions& options, std::string_view prefix) {
       map = &settings.layers.back();
     }
     std::string& entry = (*map)[row.key];
-    entry = row.key == "clip" && !entry.empty() ? fmt::format("{};{}", entry, text) : text;
+    entry = row.repeats && !entry.empty() ? fmt::format("{};{}", entry, text) : text;
   }
   check_layer_count(settings.layers.size());
   return settings;

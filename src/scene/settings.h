@@ -15,13 +15,14 @@ namespace splinecast {
 struct Setup {
   Scene scene;
   DeviceSettings device;
+  Movie movie;
   bool operator==(const Setup&) const = default;
 
   FieldOptions field() const { return {scene.first().filter, scene.first().edges, device}; }
 };
 
 struct Setting {
-  enum class Group { input, field, layer, overlay, camera, picture, particles, figure };
+  enum class Group { input, field, layer, overlay, camera, picture, particles, figure, movie };
 
   std::string key;  // the option's name, and the key in a scene file
   Group group = Group::picture;
@@ -36,6 +37,7 @@ struct Setting {
   std::function<void(Setup&, size_t layer, std::string_view text)> read;
   // Null where the setting is not in use.
   std::function<nlohmann::ordered_json(const Setup&, size_t layer)> write;
+  bool repeats = false;  // it may be given several times, and its values are then joined by semicolons
 };
 
 // The form of a setting that is off unless it is named.
@@ -67,15 +69,25 @@ const Setting& setting(std::string_view name);
 // The option's name for a layer's row in an overlay.
 std::string overlay_option(std::string_view key);
 
-// Values as they are typed on the command line, by the table's key. Repeats of `clip` are joined by semicolons.
+// Values as they are typed on the command line, by the table's key.
 using SettingMap = std::map<std::string, std::string, std::less<>>;
 // Empty where there is no such key.
 std::string text_of(const SettingMap& settings, std::string_view key);
+
+// Of settings that were made for another subject.
+struct Borrowing {
+  SettingMap place;                 // that subject's `centre`, `space` and `world-unit`, where its scene has them
+  SettingMap own;                   // the settings that were given for this subject
+  std::vector<std::string> others;  // the overlays that came with the settings
+  bool operator==(const Borrowing&) const = default;
+};
 
 // What a user has chosen.
 struct Settings {
   SettingMap scene;
   std::vector<SettingMap> layers{1};  // never empty; the key `input` names each one's file
+  std::vector<Settings> keyframes;    // each is whole, and has none of its own
+  std::optional<Borrowing> borrowing;
   bool operator==(const Settings&) const = default;
 };
 
@@ -95,6 +107,9 @@ void set_source(SettingMap& layer, const Source& source);
 // `later` wins, and drops what it makes stale: a new transfer function, for one, drops the old opacity length.
 // Its first layer is for all the channels of INPUT. Overlays that it names replace those of `earlier`.
 Settings merged(Settings earlier, const Settings& later);
+// As `merged`, with the settings of `look` between the two. It keeps nothing of `earlier` but its files, which take the
+// places of its own in order, as do overlays that `later` names. A look that names no file is simply merged.
+Settings merged_with_look(const Settings& earlier, Settings look, Settings later);
 // `setup`, with as many layers as `settings` has, and with the fields that it names and that need no volume. A level in
 // sigma is left as its bare number.
 Setup applied(const Settings& settings, Setup setup = {});

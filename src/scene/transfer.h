@@ -9,10 +9,14 @@
 
 namespace splinecast {
 
-enum class Preset { automatic, ct, ct_bone, ct_lung, mri, density, cloud, potential, orbital, labels, grey };
-SPLINECAST_NAMES(Preset, "auto", "ct", "ct-bone", "ct-lung", "mri", "density", "cloud", "potential", "orbital",
+enum class Preset { automatic, ct, ct_bone, ct_lung, bone, mri, density, cloud, potential, orbital, labels, grey };
+SPLINECAST_NAMES(Preset, "auto", "ct", "ct-bone", "ct-lung", "bone", "mri", "density", "cloud", "potential", "orbital",
                  "labels", "grey")
 inline Names preset_names() { return names_of(Preset{}); }
+
+// The usual windows of CT, in Hounsfield units.
+constexpr std::string_view window_names[] = {"brain", "soft-tissue", "lung", "bone"};
+constexpr WindowLevel named_windows[] = {{80, 40}, {400, 40}, {1500, -600}, {1800, 400}};
 
 // Of a knot or an iso-level.
 constexpr double largest_value = 1e300;
@@ -33,10 +37,6 @@ Transfer parse_transfer_json(std::string_view text);
 std::string transfer_json(const Transfer& transfer);
 
 // The span from the first knot to the last.
-struct WindowLevel {
-  double window = 0;
-  double level = 0;  // its middle
-};
 WindowLevel window_level(const Transfer& transfer);
 // Moves and stretches the knots. `to.window` must be positive.
 Transfer with_window_level(Transfer transfer, WindowLevel to);

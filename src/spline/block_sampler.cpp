@@ -42,8 +42,8 @@ glm::dvec3 BlockSampler::voxel_of(const Points& points, size_t i) const {
   return voxel - (1.0 - geometry_.walls()) * dims * glm::floor(voxel / dims);
 }
 
-Region BlockSampler::surroundings(const Region& cells) const {
-  const Region region{cells.low + 1 - halo_, cells.high + halo_};
+Region BlockSampler::surroundings(const Region& cells, int halo) const {
+  const Region region{cells.low + 1 - halo, cells.high + halo};
   const glm::bvec3 walls(geometry_.walls());
   return {glm::mix(region.low, glm::max(region.low, 0), walls),
           glm::mix(region.high, glm::min(region.high, geometry_.dims), walls)};

@@ -21,7 +21,8 @@ class BlockSampler {
   const std::shared_ptr<BlockCache>& cache() const { return cache_; }
 
   // The samples that the spline in these cells depends on. They end at walls, and go on past a periodic grid's faces.
-  Region surroundings(const Region& cells) const;
+  Region surroundings(const Region& cells) const { return surroundings(cells, halo_); }
+  Region surroundings(const Region& cells, int halo) const;
   Volume part_of(const Region& region) const;
   // One for all parts. Without a preview, the middle of the volume decides it.
   Coding shared_coding() const;

@@ -115,7 +115,8 @@ GridAccess grid_access(const KernelExport& options) {
   if (options.language == Language::cuda && image) fail_usage("--language cuda takes --fetch buffer or packed");
   if (options.language != Language::glsl) {
     const std::string type =
-        image
+        !options.grid_type.empty() ? options.grid_type
+        : image
             ? "read_only image3d_t"
             : fmt::format("{}const float{}*", options.language == Language::opencl ? "global " : "", packed ? "4" : "");
     return {fmt::format(

@@ -17,6 +17,7 @@ struct KernelExport {
   Edges edges{};
   int binding = 0;                    // of the grid, in GLSL
   std::string prefix = "splinecast";  // with or without its last underscore
+  std::string grid_type;              // in CUDA, a class that stands in for the pointer; or empty
 };
 
 // Self-contained source. Every name that it declares begins with the prefix, and it leaves no macro defined.

@@ -4,7 +4,7 @@ find_path(IMGUI_BACKENDS imgui_impl_opengl3.h HINTS ${IMGUI_INCLUDE_DIRS} PATH_S
 cmake_path(GET INTER_FONT PARENT_PATH font_folder)
 find_file(INTER_STRONG_FONT NAMES Inter-SemiBold.otf Inter-SemiBold.ttf HINTS ${font_folder} REQUIRED)
 
-splinecast_layer(ui PUBLIC splinecast_figure splinecast_lab
+splinecast_layer(ui PUBLIC splinecast_analysis splinecast_figure splinecast_lab
                  PRIVATE splinecast_glad PkgConfig::IMGUI glfw nlohmann_json::nlohmann_json
                          ${CMAKE_DL_LIBS})
 target_include_directories(splinecast_ui SYSTEM PRIVATE ${IMGUI_BACKENDS})

@@ -92,6 +92,8 @@ void Application::perform(const Action& action) {
           [&](const action::Load& load) { documents_.load(load.request); },
           [&](const action::SaveScene& save) { documents_.save(save.path); },
           [&](const action::SaveText& save) { documents_.save_text(save.path, save.text); },
+          [&](const action::SaveResult& job) { documents_.save_result(job); },
+          [&](const action::ApplyScene& apply) { documents_.apply_scene(apply.path); },
           [&](const action::SaveTransfer& save) {
             documents_.save_text(save.path, transfer_json(transfer_of(save.layer)));
           },
@@ -117,11 +119,12 @@ void Application::perform(const Action& action) {
 void Application::lay_out_interface(const Input& input) {
   work_.now = clock_.ms() / 1e3;
   work_.dialogs.task = graphics_->task() ? graphics_->task() : documents_.task();
-  guarded([&] { work_.measurements.follow(work_.document); });
+  guarded([&] { work_.measurements.follow(work_.document, work_.view.pointed); });
   imgui_->begin_frame(input, work_.now);
   const Actions actions = interface_.draw(work_, input);
   graphics_->views().show_annotations(work_);
-  const bool editing = ImGui::IsAnyMouseDown() || work_.view.motion.moving() || work_.playback.frames;
+  const bool editing =
+      ImGui::IsAnyMouseDown() || work_.view.motion.moving() || work_.playback.frames || work_.playback.movie;
   imgui_->end_frame();
 
   if (work_.document.is_open() && !editing) work_.document.history.record(work_.document);

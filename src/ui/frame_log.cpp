@@ -46,6 +46,10 @@ nlohmann::json frame_record(const LoopState& loop, const Workspace& work, const 
   for (const Controls::Placed& placed : controls.placed()) {
     record["controls"][placed.name] = {placed.rect.low.x, placed.rect.low.y, placed.rect.high.x, placed.rect.high.y};
   }
+  record["keyframes"] = work.document.movie.keyframes.size();
+  if (work.view.pointed) record["pointed"]["position"] = vector_record(*work.view.pointed);
+  for (const LayerReading& each : work.measurements.pointed_readings())
+    record["pointed"]["readings"].push_back(each.text);
   if (work.view.status.loading) record["loading_level"] = work.view.status.loading->level;
   for (const Notice& notice : work.notices.shown) record["notices"].push_back(notice.text);
   for (const gpu::Api api : {gpu::Api::gl, gpu::Api::cl}) {

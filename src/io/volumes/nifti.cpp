@@ -30,6 +30,7 @@ struct NiftiHeader {
   double data_offset = 0;
   double slope = 0;
   double intercept = 0;
+  Interval shown;  // cal_min and cal_max
   std::array<int64_t, 8> dim{};
   std::array<double, 8> pixdim{};
   std::array<double, 18> forms{};  // quaternion b, c, d; its offset; the sform's three rows
@@ -81,6 +82,7 @@ NiftiHeader read_nifti_header(Stream& stream) {
   header.data_offset = wide ? static_cast<double>(raw->get<int64_t>(168)) : raw->get<float>(108);
   header.slope = real(112, 176);
   header.intercept = real(116, 184);
+  header.shown = {real(128, 200), real(124, 192)};
   header.intent = code(68, 504);
   header.qform_code = code(252, 344);
   header.sform_code = code(254, 348);
@@ -222,6 +224,9 @@ std::unique_ptr<VolumeSource> open_nifti(const Request& request) {
   Stream stream = open_stream(file);
   const NiftiHeader header = read_nifti_header(stream);
   read_nifti_intent(header, info);
+  // SPM's Analyze files use these two for their scale.
+  if (const auto [low, high] = header.shown; !header.analyze && low < high && std::isfinite(high - low))
+    info.window = {high - low, (low + high) / 2};
   if (header.dim[0] < 1 || header.dim[0] > 7) fail("dim[0] is {}, and must be 1 to 7", header.dim[0]);
   if (header.analyze && plain_name(request.path).ends_with(".nii")) fail("the header lacks NIfTI's signature");
 

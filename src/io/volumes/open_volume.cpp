@@ -19,12 +19,16 @@ constexpr std::string_view example_prefix = "example:";
 
 class ExampleSource : public VolumeSource {
  public:
-  explicit ExampleSource(Volume example) : VolumeSource(example), voxels_(std::move(example.voxels)) {}
-  Block read(int /*frame*/, const Region& region, const Progress& /*progress*/) override {
+  explicit ExampleSource(Volume example)
+      : VolumeSource(example), name_(example.name.substr(example_prefix.size())), voxels_(std::move(example.voxels)) {}
+  Block read(int frame, const Region& region, const Progress& /*progress*/) override {
+    if (std::exchange(frame_, frame) != frame) voxels_ = make_example(name_, frame).voxels;
     return voxels_.cropped(region);
   }
 
  private:
+  std::string name_;
+  int frame_ = 0;
   Block voxels_;
 };
 

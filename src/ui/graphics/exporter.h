@@ -9,14 +9,14 @@
 
 namespace splinecast::ui {
 
-// Draws a screenshot or an orbit a little at a time, and writes it in the background. Ended early, it leaves no file.
+// Draws a screenshot or a video a little at a time, and writes it in the background. Ended early, it leaves no file.
 class Exporter {
  public:
-  // `renderer` holds the Workspace's volumes, and must go on holding them.
+  // `renderer` holds the Workspace's volumes, and holds them again afterwards.
   Exporter(Renderer& renderer, const Workspace& work, const action::Export& job);
   Exporter(const Exporter&) = delete;
   Exporter& operator=(const Exporter&) = delete;
-  ~Exporter() { abandoned_ = true; }
+  ~Exporter();
 
   // Works for about `budget_ms`. True once the file is in place.
   bool advance(double budget_ms);
@@ -24,18 +24,18 @@ class Exporter {
   std::string what_was_saved() const;
 
  private:
-  int frames() const { return std::max(job_.orbit_frames, 1); }
-  void write(const Image& picture, bool last);
+  int frames() const { return job_.video ? job_.video->frames : 1; }
+  // Writes the frame before number `next`, and reads what that one shows.
+  LoadedScene write_and_go_on(const Image& picture, int next);
 
   action::Export job_;
   LoadedScene loaded_;
-  Camera first_camera_;
+  Renderer& renderer_;
   Composer composer_;
   std::optional<FrameWriter> video_;
   int frames_drawn_ = 0;
-  bool drawing_ = false;
   std::atomic<bool> abandoned_ = false;
-  std::future<void> writing_;  // last, so that its end waits while the rest is alive
+  std::future<LoadedScene> next_;  // last, so that its end waits while the rest is alive
 };
 
 }  // namespace splinecast::ui

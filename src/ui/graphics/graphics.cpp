@@ -118,7 +118,11 @@ void Graphics::advance_sweep(double budget_ms) {
   if (done) sweep_.reset();
 }
 
-void Graphics::start_export(const action::Export& job) { exporter_.emplace(views_.renderer(), work_, job); }
+void Graphics::start_export(const action::Export& job) {
+  // A video may give the renderer other volumes, so no frame may be left under way.
+  if (job.video) views_.start_again();
+  exporter_.emplace(views_.renderer(), work_, job);
+}
 
 void Graphics::advance_export(double budget_ms) {
   if (!exporter_->advance(budget_ms)) return;

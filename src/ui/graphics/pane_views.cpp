@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "figure/annotations.h"
+#include "figure/surroundings.h"
 #include "ui/model/edits.h"
 #include "ui/shell/imgui_versions.h"
 #include "ui/widgets/painter.h"
@@ -24,6 +25,7 @@ void PaneViews::follow(Workspace& work) {
     volumes_ = work.document.volumes();
     renderer_.set_volumes(volumes_);
     annotated_.reset();
+    for (Cover& cover : covers_) cover.size = {};
   }
   const Comparison::View comparison = work.lab.comparison.view;
   const bool new_side = comparison != Comparison::View::off && !right_;
@@ -34,7 +36,7 @@ void PaneViews::follow(Workspace& work) {
   alternating_ = work.lab.alternate;
   comparison_ = comparison;
 
-  auto [scene, device] = work.devices.in_use(work.document);
+  auto [scene, device, movie] = work.devices.in_use(work.document);
   scene.transparent = false;  // the screen has no alpha
   if (comparison == Comparison::View::difference) scene.refine = 1;
   validate(scene);
@@ -119,7 +121,8 @@ bool PaneViews::waiting(double now) const {
 }
 
 void PaneViews::pick(const action::Pick& pick) {
-  if (!picks_.empty() && picks_.back().purpose == pick.purpose) picks_.pop_back();
+  if (!picks_.empty() && picks_.back().purpose == pick.purpose && pick.purpose != action::Pick::For::measurement)
+    picks_.pop_back();
   picks_.push_back(pick);
 }
 
@@ -168,11 +171,23 @@ void PaneViews::show_annotations(const Workspace& work) {
       patch_origins_.push_back(patch.origin);
     }
   }
-  for (size_t i = 0; i < patch_origins_.size(); ++i) {
-    const glm::vec2 low = work.view.rect.low + glm::vec2(patch_origins_[i]);
-    ImGui::GetBackgroundDrawList()->AddImage(texture_id(patches_[i].gl_name()), im(low),
-                                             im(low + glm::vec2(patches_[i].size())));
+  const auto show_sprite = [&](const Sprite& sprite, glm::ivec2 origin) {
+    const glm::vec2 low = work.view.rect.low + glm::vec2(origin);
+    ImGui::GetBackgroundDrawList()->AddImage(texture_id(sprite.gl_name()), im(low), im(low + glm::vec2(sprite.size())));
+  };
+  for (size_t i = 0; i < work.view.panes.size(); ++i) {
+    const Pane& pane = work.view.panes[i];
+    Cover& cover = i < covers_.size() ? covers_[i] : covers_.emplace_back();
+    if (cover.scene != pane.scene || cover.size != pane.size) {
+      cover.scene = pane.scene;
+      cover.size = pane.size;
+      const std::optional<Patch> patch = cover_of_surroundings(pane, volumes_);
+      cover.is_shown = patch.has_value();
+      if (patch) cover.sprite.upload(patch->image);
+    }
+    if (cover.is_shown) show_sprite(cover.sprite, pane.origin);
   }
+  for (size_t i = 0; i < patch_origins_.size(); ++i) show_sprite(patches_[i], patch_origins_[i]);
 }
 
 }  // namespace splinecast::ui

@@ -39,6 +39,14 @@ class PaneViews {
     Sprite difference;
   };
 
+  // Of the air around a slice, and what it was made for.
+  struct Cover {
+    Scene scene;
+    glm::ivec2 size{0};
+    bool is_shown = false;
+    Sprite sprite;
+  };
+
   void follow(Workspace& work);
   bool advance_main_view(Workspace& work, double budget_ms);
   void compare_sides(Workspace& work);
@@ -58,6 +66,7 @@ class PaneViews {
   Screen screen_;
   std::optional<Scene> annotated_;
   glm::ivec2 annotated_size_{0};
+  std::deque<Cover> covers_;  // by pane
   std::deque<Sprite> patches_;
   std::vector<glm::ivec2> patch_origins_;
 };

@@ -4,6 +4,7 @@
 #include <functional>
 #include <glm/vec2.hpp>
 
+#include "document/video_plan.h"
 #include "ui/model/loader.h"
 
 namespace splinecast::ui {
@@ -25,6 +26,15 @@ struct SaveScene {
 struct SaveText {
   std::string path;
   std::string text;
+};
+// For a file that takes a while to work out. `write` runs on another thread, and returns warnings.
+struct SaveResult {
+  std::string path;
+  std::function<std::vector<std::string>(const std::string& path, const Progress&)> write;
+};
+// The open files again, with that scene's settings.
+struct ApplyScene {
+  std::string path;
 };
 struct SaveTransfer {
   std::string path;
@@ -52,12 +62,12 @@ struct Export {
   std::string path;
   glm::ivec2 size{0};
   bool transparent = false;
-  int orbit_frames = 0;  // 0 for one picture
+  std::optional<VideoPlan> video;
   int frames_per_second = 30;
 };
 // Finds what a pixel of the 3D view shows.
 struct Pick {
-  enum class For { probe, line_start, line_end, particles, target };
+  enum class For { probe, line_start, line_end, measurement, particles, target };
   For purpose = For::probe;
   glm::vec2 pixel{0};
 };
@@ -71,10 +81,11 @@ struct Quit {};
 
 }  // namespace action
 
-using Action = std::variant<action::Open, action::AddLayer, action::Load, action::SaveScene, action::SaveText,
-                            action::SaveTransfer, action::LoadTransfer, action::LoadLabelTable, action::ChangeSource,
-                            action::Recover, action::ReopenUnsaved, action::Export, action::Pick, action::Copy,
-                            action::StartSweep, action::StopSweep, action::CancelTask, action::Quit>;
+using Action =
+    std::variant<action::Open, action::AddLayer, action::Load, action::SaveScene, action::SaveText, action::SaveResult,
+                 action::ApplyScene, action::SaveTransfer, action::LoadTransfer, action::LoadLabelTable,
+                 action::ChangeSource, action::Recover, action::ReopenUnsaved, action::Export, action::Pick,
+                 action::Copy, action::StartSweep, action::StopSweep, action::CancelTask, action::Quit>;
 using Actions = std::vector<Action>;
 
 // Asks the user for a path.

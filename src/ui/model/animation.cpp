@@ -3,15 +3,17 @@
 #include <algorithm>
 #include <cmath>
 
-#include "document/edits.h"
+#include "document/playing.h"
 #include "scene/box.h"
+#include "scene/keyframes.h"
+#include "ui/model/edits.h"
 
 namespace splinecast::ui {
 
 bool Animation::running(const Workspace& work) {
   const bool particles = work.playback.particles && work.document.scene.particles.count > 0;
-  return work.document.is_open() &&
-         (work.view.motion.moving() || work.view.flight != glm::dvec3(0) || work.playback.frames || particles);
+  return work.document.is_open() && (work.view.motion.moving() || work.view.flight != glm::dvec3(0) ||
+                                     work.playback.frames || work.playback.movie || particles);
 }
 
 void Animation::advance(Workspace& work) {
@@ -26,7 +28,13 @@ void Animation::advance(Workspace& work) {
 
   // Frames and particles wait for the picture, so a slow device shows them slowly, not in jumps.
   Playback& playback = work.playback;
-  if (played_count(work.document) < 2) playback.frames = false;
+  const Movie& movie = work.document.movie;
+  if (movie.keyframes.size() < 2) playback.movie = false;
+  if (playback.movie) {
+    show_movie_at(work.document, playback, playback.movie_share + seconds / seconds_of(movie));
+    playback.movie = playback.movie_share < 1;
+  }
+  if (Timeline(scene, work.document.volumes()).count < 2) playback.frames = false;
   const bool caught_up = !work.view.status.behind && work.document.volumes_are_current();
   if (playback.frames && caught_up && work.now >= next_frame_time_) {
     step_frame(work.document, 1);

@@ -7,7 +7,7 @@ namespace splinecast::ui {
 // What changes in the Workspace with time alone.
 class Animation {
  public:
-  // Moves the camera, the frames and the particles on to `work.now`.
+  // Moves the camera, the movie, the frames and the particles on to `work.now`.
   void advance(Workspace& work);
   static bool running(const Workspace& work);
 

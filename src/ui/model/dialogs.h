@@ -12,7 +12,7 @@ struct Task {
   bool blocking = false;
 };
 
-enum class Dialog { none, keys, screenshot, video };
+enum class Dialog { none, keys, screenshot, video, mesh };
 
 // The question before a document with unsaved edits is left, and its answers. Saving answers it too.
 enum class Leaving { no, asking, discard, stay };

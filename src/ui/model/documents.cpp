@@ -33,7 +33,8 @@ Documents::Documents(Workspace& work) : work_(work) {
 }
 
 LoadRequest Documents::request_to_open(const std::string& input, const Settings& given) const {
-  const SettingMap window_defaults{{"refine", "16"}, {"orientation", "on"}, {"axes", "on"}, {"scale-bar", "on"}};
+  const SettingMap window_defaults{
+      {"refine", "16"}, {"orientation", "on"}, {"axes", "on"}, {"scale-bar", "on"}, {"time-stamp", "on"}};
   std::set<std::string> urls;
   Settings settings = gather_settings(input, given, &urls);
   settings.scene.insert(window_defaults.begin(), window_defaults.end());
@@ -93,6 +94,16 @@ void Documents::change_source(const action::ChangeSource& asked) {
   load(request);
 }
 
+void Documents::apply_scene(const std::string& path) {
+  Settings given{{{"scene", path}}, {}};
+  for (const Layer& layer : work_.document.scene.layers) {
+    const auto is_its_file = [&](const SettingMap& file) { return text_of(file, "input") == layer.source.input; };
+    if (std::ranges::none_of(given.layers, is_its_file))
+      set_source(given.layers.emplace_back(), whole_file(layer.source));
+  }
+  open(work_.document.scene.first().source.input, given);
+}
+
 void Documents::load(const LoadRequest& request) {
   if (request.purpose != Purpose::follow) work_.dialogs.question.reset();
   load_began_ = work_.now;
@@ -100,6 +111,7 @@ void Documents::load(const LoadRequest& request) {
 }
 
 void Documents::cancel_load() {
+  writer_.reset();
   loader_.cancel();
   to_add_.clear();
   stay_with_loaded_volumes();
@@ -131,6 +143,19 @@ void Documents::save_text(const std::string& path, std::string_view text) {
   work_.notices.add(Notice::Level::info, "Saved " + path);
 }
 
+void Documents::save_result(const action::SaveResult& job) {
+  work_.document.guard().add_output(job.path);
+  writer_ = std::make_unique<ResultWriter>(job);
+}
+
+bool Documents::finish_writing() {
+  if (!writer_ || !writer_->is_done()) return false;
+  const std::unique_ptr<ResultWriter> done = std::move(writer_);
+  show_warnings(done->take_warnings());
+  work_.notices.add(Notice::Level::info, "Saved " + done->path);
+  return true;
+}
+
 void Documents::adopt_document(const LoadRequest& request, Document document) {
   std::erase_if(work_.notices.shown, [](const Notice& notice) { return notice.since.has_value(); });
   keep_unsaved();
@@ -138,7 +163,8 @@ void Documents::adopt_document(const LoadRequest& request, Document document) {
     loader_.cancel();
   if (document.device.backend != work_.document.device.backend) work_.devices.fallback.api.reset();
   work_.devices.fallback.automatic_fetch = false;
-  work_.playback = {.usual_dt = document.scene.particles.dt};
+  work_.playback = {.frames = document.movie.plays, .usual_dt = document.scene.particles.dt};
+  work_.view.placed.clear();
   work_.view.motion.stop();
   work_.lab.meter.clear();
   document.scene.camera = camera_beside_legend(document.scene, document.volumes(), work_.view.rect.size());
@@ -186,6 +212,7 @@ std::optional<Loaded> Documents::take_loaded() {
 }
 
 bool Documents::update() {
+  if (finish_writing()) return true;
   std::optional<Loaded> loaded = take_loaded();
   bool news = loaded.has_value();
   if (loaded) {
@@ -211,6 +238,7 @@ bool Documents::update() {
 
 std::optional<Task> Documents::task() const {
   constexpr double worth_a_bar = 0.4;  // seconds, for a change of frame
+  if (writer_) return Task{"Saving " + last_name(writer_->path), writer_->share_done(), true};
   const LoadRequest* request = loader_.request();
   if (!request) return std::nullopt;
   if (request->purpose == Purpose::follow && work_.now - load_began_ < worth_a_bar) return std::nullopt;
@@ -268,6 +296,7 @@ void Documents::ask_to_quit() {
 bool Documents::quitting() { return quitting_ = quitting_ || (quit_asked_ && may_leave()); }
 
 void Documents::close() {
+  writer_.reset();
   loader_.cancel();
   keep_unsaved();
   recovery_.discard_own();

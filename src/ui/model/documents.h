@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/model/recovery.h"
+#include "ui/model/result_writer.h"
 #include "ui/model/workspace.h"
 
 namespace splinecast::ui {
@@ -18,6 +19,7 @@ class Documents {
   // Adds them, but the first takes the place of a built-in example that has not been edited.
   void drop(const std::vector<std::string>& paths);
   void change_source(const action::ChangeSource& asked);
+  void apply_scene(const std::string& path);
   void recover(bool restore);
   void reopen_unsaved();
   void load(const LoadRequest& request);
@@ -26,10 +28,11 @@ class Documents {
   void save(const std::string& path);
   // Any other file that the window writes whole.
   void save_text(const std::string& path, std::string_view text);
+  void save_result(const action::SaveResult& job);
 
   // Takes in a finished load, and starts one where the scene names what is not in memory. True if there is news.
   bool update();
-  bool loading() const { return loader_.request() || can_add_next(); }
+  bool loading() const { return loader_.request() || can_add_next() || writer_; }
   std::optional<Task> task() const;
 
   // Writes the copy that outlives a crash, at most once a second unless `at_once`.
@@ -48,6 +51,7 @@ class Documents {
   // Asks about unsaved edits, and takes the answer.
   bool may_leave();
   void keep_unsaved();
+  bool finish_writing();
   std::optional<Loaded> take_loaded();
   void adopt_document(const LoadRequest& request, Document document);
   void adopt_volumes(const LoadRequest& request, const Volumes& volumes);
@@ -60,6 +64,7 @@ class Documents {
 
   Workspace& work_;
   Loader loader_;
+  std::unique_ptr<ResultWriter> writer_;
   std::deque<std::string> to_add_;
   double load_began_ = 0;
   std::optional<Loaded> next_;  // a document that waits until the open one may be left

@@ -6,11 +6,30 @@
 #include <glm/trigonometric.hpp>
 #include <utility>
 
+#include "data/meaning.h"
 #include "document/edits.h"
+#include "document/playing.h"
 #include "scene/box.h"
 #include "scene/camera.h"
+#include "scene/keyframes.h"
+#include "scene/transfer.h"
 
 namespace splinecast::ui {
+namespace {
+
+void place_measuring_point(Scene& scene, ViewState& view, glm::dvec3 point) {
+  const bool is_angle = view.tool == Tool::angle;
+  if (view.placed.empty() || view.placed.back() != point) view.placed.push_back(point);
+  if (view.placed.size() < (is_angle ? 3 : 2)) return;
+  std::vector<Measurement>& list = is_angle ? scene.angles : scene.rulers;
+  std::string name;
+  for (size_t number = list.size() + 1; name.empty() || std::ranges::count(list, name, &Measurement::name) > 0;
+       ++number)
+    name = fmt::format("{} {}", is_angle ? "Angle" : "Ruler", number);
+  list.push_back({name, std::exchange(view.placed, {})});
+}
+
+}  // namespace
 
 void reset_view(Document& document, double aspect) {
   Settings settings = settings_of(document);
@@ -71,6 +90,37 @@ void pan_slices(Scene& scene, const GridInfo& grid, glm::dvec3 shift) {
   scene.slice_centre = scene.slice_centre.value_or(Box(scene, grid).centre()) + shift;
 }
 
+size_t windowed_layer(const Document& document, size_t chosen) {
+  const Volume& volume = document.volume(chosen);
+  return volume.has_voxels && !is_categorical(volume.quantity) ? chosen : 0;
+}
+
+WindowLevel window_in_use(const Layer& layer) {
+  const WindowLevel own =
+      layer.range ? WindowLevel{std::abs(layer.range->y - layer.range->x), (layer.range->x + layer.range->y) / 2}
+                  : window_level(layer.transfer);
+  return layer.window.value_or(own.window > 0 ? own : WindowLevel{1, own.level});
+}
+
+void step_frame(Document& document, int by) {
+  const Timeline timeline(document.scene, document.volumes());
+  move_to(document.scene, document.volumes(),
+          ((timeline.shown + by) % timeline.count + timeline.count) % timeline.count);
+}
+
+void add_keyframe(Document& document, Playback& playback) {
+  std::vector<Scene>& keyframes = document.movie.keyframes;
+  if (keyframes.size() == most_keyframes) fail("a movie has at most {} keyframes", most_keyframes);
+  keyframes.push_back(document.scene);
+  playback.movie = false;
+  playback.movie_share = 1;
+}
+
+void show_movie_at(Document& document, Playback& playback, double share) {
+  playback.movie_share = std::min(share, 1.0);
+  document.scene = scene_at(document.scene, document.movie.keyframes, document.volume(), share);
+}
+
 bool paints_surfaces(const Scene& scene, size_t layer) {
   return std::ranges::count(scene.layers, std::optional(static_cast<int>(layer)), &Layer::colour_by) > 0;
 }
@@ -109,6 +159,9 @@ void use_point(Scene& scene, ViewState& view, Playback& playback, action::Pick::
     case For::line_end:
       if (scene.line) scene.line->to = point;
       break;
+    case For::measurement:
+      place_measuring_point(scene, view, point);
+      break;
     case For::particles:
       scene.particles.centre = point;
       release_particles(scene.particles, playback);
@@ -130,7 +183,8 @@ void use_pick(Scene& scene, ViewState& view, Playback& playback, const action::P
   if (seen) return use_point(scene, view, playback, pick.purpose, *seen);
   if (pick.purpose == For::probe) return scene.probe.reset();
   if (pick.purpose == For::target) return;
-  const glm::dvec3 depth = pick.purpose == For::line_end && scene.line ? scene.line->from : scene.camera.target;
+  glm::dvec3 depth = pick.purpose == For::line_end && scene.line ? scene.line->from : scene.camera.target;
+  if (pick.purpose == For::measurement && !view.placed.empty()) depth = view.placed.back();
   use_point(scene, view, playback, pick.purpose, on_facing_plane(view.panes[0], pick.pixel, depth));
 }
 

@@ -19,6 +19,16 @@ void move_crosshair(Scene& scene, const std::vector<Pane>& panes, glm::dvec3 poi
 void zoom_slices(Scene& scene, const GridInfo& grid, double factor, glm::dvec3 still);
 void pan_slices(Scene& scene, const GridInfo& grid, glm::dvec3 shift);
 
+// The layer whose window the controls set: the chosen one, unless it holds labels or atoms alone.
+size_t windowed_layer(const Document& document, size_t chosen);
+// The one that its slices are drawn with, whether it has its own or not.
+WindowLevel window_in_use(const Layer& layer);
+
+// Along the Timeline, and round at its ends.
+void step_frame(Document& document, int by);
+void add_keyframe(Document& document, Playback& playback);
+void show_movie_at(Document& document, Playback& playback, double share);
+
 // Whether the layer's values colour any surfaces.
 bool paints_surfaces(const Scene& scene, size_t layer);
 // Whether forces and particles mean something for the first layer, or the scene has particles already.

@@ -17,7 +17,7 @@ struct ViewStatus {
   std::string failure;  // why there is no picture
 };
 
-enum class Tool { look, probe, line, cut, particles };
+enum class Tool { look, probe, line, cut, particles, ruler, angle };
 
 // The picture's part of the window, and what the user is doing in it.
 struct ViewState {
@@ -32,10 +32,13 @@ struct ViewState {
   CameraMotion motion;
   glm::dvec3 flight{0};                   // right, up and forward, while keys are held
   std::optional<double> marked_distance;  // along the line, where the pointer is on its plots
+  std::optional<glm::dvec3> pointed;      // what lies under the pointer, in a slice
+  std::vector<glm::dvec3> placed;         // the first points of a ruler or an angle
 
+  bool has_3d_view() const { return !panes.empty() && panes[0].slice_axis < 0; }
   // Of the 3D view.
   double aspect() const {
-    const glm::dvec2 size = glm::max(panes.empty() ? glm::ivec2(rect.size()) : panes[0].size, 1);
+    const glm::dvec2 size = glm::max(has_3d_view() ? panes[0].size : glm::ivec2(rect.size()), 1);
     return size.x / size.y;
   }
 };

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "document/edits.h"
+#include "document/playing.h"
 #include "document/scene_file.h"
 #include "ui/model/edits.h"
 #include "ui/model/workspace.h"
@@ -46,6 +47,10 @@ void add_file_commands(Context& context, Workspace& work, CommandTable& table) {
       .enabled = work.dialogs.has_unsaved_scene;
   table.add("Add layer…", with_control('O', true), "Add a volume or a molecule, placed by its own coordinates.",
             [&] { context.file_request = request_for_layer(); });
+  table.add("Apply scene…", {}, "Give the open files the look of a saved scene, such as another subject's.", [&] {
+    context.file_request = {FileRequest::Kind::file, "Apply a scene's settings",
+                            [](const std::string& path) { return action::ApplyScene{path}; }};
+  });
   table.end_group();
   table.add("Save scene", with_control('S'), "Save all that decides the picture. `splinecast render` draws it too.",
             [&] { save_document(context, work.document); });
@@ -54,8 +59,13 @@ void add_file_commands(Context& context, Workspace& work, CommandTable& table) {
   table.end_group();
   table.add("Save screenshot…", with_control('E'), "Draw the picture at any size, as a PNG file.",
             [&] { work.dialogs.open = Dialog::screenshot; });
-  table.add("Save orbit video…", with_control('E', true), "Film one turn about the up axis.",
+  table.add("Save video…", with_control('E', true), "Film the keyframes, the times, or one turn about the up axis.",
             [&] { work.dialogs.open = Dialog::video; });
+  table
+      .add("Save mesh…", {}, "Write the chosen layer's surface as STL, PLY or OBJ.",
+           [&] { work.dialogs.open = Dialog::mesh; })
+      .enabled = work.document.is_open() &&
+                 work.document.volume(std::min(work.view.layer, work.document.scene.layers.size() - 1)).has_voxels;
   table.end_group();
   Command& quit =
       table.add("Quit", with_control('Q'), "Close the window.", [&] { context.actions.emplace_back(action::Quit{}); });
@@ -80,6 +90,8 @@ void add_edit_commands(Context& context, Workspace& work, CommandTable& table) {
       .add("Remove layer", {GLFW_KEY_DELETE}, "Take the chosen layer out of the scene.",
            [&] { remove_layer(work.document, work.view.layer); })
       .enabled = work.document.scene.layers.size() > 1;
+  table.add("Add keyframe", {'K'}, "Add the camera, the cuts and the look as they are now to the end of the movie.",
+            [&] { add_keyframe(work.document, work.playback); });
   table.end_group();
   table.add("Copy as command", with_control('C', true), "Copy a `splinecast render` line that draws this picture.",
             [&] { context.actions.emplace_back(action::Copy{as_command(work.document, work.view.rect.size())}); });
@@ -122,6 +134,10 @@ void add_view_commands(Workspace& work, CommandTable& table) {
   Command& slices = table.add("Slices", {'V'}, "Show three slices through the crosshair beside the 3D view.",
                               [&] { layout = layout == Layout::quad ? Layout::single : Layout::quad; });
   slices.ticked = layout == Layout::quad;
+  table
+      .add("Mosaic", {'M'}, "Show rows of parallel slices.",
+           [&] { layout = layout == Layout::mosaic ? Layout::single : Layout::mosaic; })
+      .ticked = layout == Layout::mosaic;
   table.end_group();
 
   Command& backend = table.add("Switch back end", {'B'}, "Draw the same view with the other of OpenGL and OpenCL.",
@@ -143,7 +159,7 @@ void add_view_commands(Workspace& work, CommandTable& table) {
 }
 
 void add_keys_without_menu(Workspace& work, CommandTable& table) {
-  const int frames = work.document.is_open() ? played_count(work.document) : 1;
+  const int frames = work.document.is_open() ? Timeline(work.document.scene, work.document.volumes()).count : 1;
   const bool particles = work.document.scene.particles.count > 0;
   bool& playing = particles ? work.playback.particles : work.playback.frames;
   const auto step = [&work](int by) { return [&work, by] { step_frame(work.document, by); }; };
@@ -151,7 +167,7 @@ void add_keys_without_menu(Workspace& work, CommandTable& table) {
   table.add("Play or pause", {' '}, "", [&playing] { playing = !playing; }).enabled = particles || frames > 1;
   table.add("Previous frame", {','}, "", step(-1)).enabled = frames > 1;
   table.add("Next frame", {'.'}, "", step(1)).enabled = frames > 1;
-  for (int tool = 0; tool <= static_cast<int>(Tool::particles); ++tool) {
+  for (int tool = 0; tool <= static_cast<int>(Tool::angle); ++tool) {
     table.add("", {'1' + tool}, "", [&work, tool] { work.view.tool = static_cast<Tool>(tool); });
   }
 }

@@ -6,6 +6,7 @@
 
 #include "scene/box.h"
 #include "scene/camera.h"
+#include "scene/cuts.h"
 #include "ui/panels/pane_space.h"
 #include "ui/panels/panels.h"
 
@@ -95,6 +96,17 @@ void clip_handles(Controls& ui, const PaneSpace& space, const std::vector<Segmen
   }
 }
 
+// One on each of the three edges that meet at the point.
+void cutaway_handles(Controls& ui, const PaneSpace& space, const Box& box, glm::dvec3 side, glm::dvec3& point) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const glm::dvec3 arm = glm::dmat3(0.1 * box.diagonal())[axis] * side[axis];
+    space.line({point, point + arm}, colours::amber, 1.5F);
+    if (space.handle(ui, fmt::format("cutaway {}", "xyz"[axis]), space.pixel(point + arm), colours::amber,
+                     "Drag to move the corner along this edge."))
+      point += arm * space.dragged_along(point + arm, arm);
+  }
+}
+
 }  // namespace
 
 void cut_handles(Controls& ui, Scene& scene, const Volume& volume, const ViewState& view) {
@@ -104,6 +116,7 @@ void cut_handles(Controls& ui, Scene& scene, const Volume& volume, const ViewSta
   for (const Segment& edge : edges) space.line(edge, faded(colours::text, 150));
   for (size_t i = 0; i < scene.clips.size(); ++i)
     clip_handles(ui, space, edges, box.centre(scene.crop), scene.clips[i], i);
+  if (scene.cutaway) cutaway_handles(ui, space, box, cutaway_side(scene), *scene.cutaway);
   crop_handles(ui, space, box, scene.crop);
 }
 

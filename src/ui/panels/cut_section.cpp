@@ -4,6 +4,7 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
+#include "base/text.h"
 #include "scene/box.h"
 #include "scene/camera.h"
 #include "ui/panels/panels.h"
@@ -49,12 +50,34 @@ bool clip_plane_controls(Controls& ui, const Box& box, const std::string& label,
   return !removed;
 }
 
+void cutaway_rows(Controls& ui, Scene& scene, Tool& tool) {
+  Controls::row("Corner");
+  if (bool on = scene.cutaway.has_value();
+      ui.toggle("Cut away", on, "Removes the corner between a point and the eye. It begins at the crosshair.")) {
+    scene.cutaway = on ? std::optional(scene.crosshair) : std::nullopt;
+    if (on) tool = Tool::cut;
+  }
+  if (scene.cutaway) ui.triple("At", *scene.cutaway, "The point where the cutaway's three faces meet.");
+}
+
+void spared_rows(Controls& ui, std::vector<Layer>& layers) {
+  for (size_t i = 0; i < layers.size() && (layers.size() > 1 || !layers[0].cut); ++i) {
+    const Controls::Scope scope(ui, fmt::format("Spare {}", i));
+    Controls::row(i == 0 ? "Spare" : "");
+    bool spared = !layers[i].cut;
+    ui.toggle(shortened(printable(layers[i].name), px(190)), spared,
+              "The cuts leave this layer whole, so that it stands out of the others.");
+    layers[i].cut = !spared;
+  }
+}
+
 }  // namespace
 
 void cut_section(Controls& ui, Scene& scene, const Volume& volume, Tool& tool) {
   const Box box(scene, volume);
-  const bool cut = scene.crop != Crop() || !scene.clips.empty();
-  if (!ui.section("Crop and clip", "Cut the volume open with a box and with planes.", false, cut ? "in use" : ""))
+  const bool cut = scene.crop != Crop() || !scene.clips.empty() || scene.cutaway;
+  if (!ui.section("Crop and clip", "Cut the volume open with a box, with planes, or at a corner.", false,
+                  cut ? "in use" : ""))
     return;
   const Controls::Scope scope(ui, "Cut");
   for (int axis = 0; axis < 3; ++axis) crop_span(ui, scene, volume, axis);
@@ -63,6 +86,8 @@ void cut_section(Controls& ui, Scene& scene, const Volume& volume, Tool& tool) {
     scene.clips.erase(scene.clips.begin() + static_cast<ptrdiff_t>(i));
     break;
   }
+  cutaway_rows(ui, scene, tool);
+  spared_rows(ui, scene.layers);
   const float width = Controls::share_of_row(2);
   if (ui.button("Add clip plane", "Cut away the half that faces you, and show the plane's handles.", width)) {
     const glm::dvec3 normal = -view_axes(scene.camera).forward;
@@ -71,9 +96,10 @@ void cut_section(Controls& ui, Scene& scene, const Volume& volume, Tool& tool) {
   }
   ImGui::SameLine();
   ImGui::BeginDisabled(!cut);
-  if (ui.button("Show all", "Undo the crop and remove every plane.", width)) {
+  if (ui.button("Show all", "Undo every cut.", width)) {
     scene.crop = {};
     scene.clips.clear();
+    scene.cutaway.reset();
   }
   ImGui::EndDisabled();
 }

@@ -5,15 +5,19 @@
 
 namespace splinecast::ui {
 
-// Asks how to draw a screenshot or an orbit video, and then where to put it.
+// Asks how to draw a screenshot or a video, and then where to put it.
 class ExportDialog {
  public:
   void draw(Context& context, Dialog& open, Document& document, glm::ivec2 view);
 
  private:
   void size_rows(Controls& ui, glm::ivec2 view);
-  void video_rows(Controls& ui);
+  void video_rows(Controls& ui, Document& document);
+  VideoPlan plan(const Document& document) const;
 
+  enum class Motion { orbit, keyframes, times };
+
+  Motion motion_ = Motion::orbit;
   glm::ivec2 size_{1920, 1080};
   int frames_ = 120;
   int frames_per_second_ = 30;

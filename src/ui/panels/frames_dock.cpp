@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "document/edits.h"
+#include "document/playing.h"
 #include "ui/panels/panels.h"
 
 namespace splinecast::ui {
 
 void frames_dock(Controls& ui, Document& document, Playback& playback, Rect& room) {
-  const int count = played_count(document);
+  const auto [count, shown, times, step] = Timeline(document.scene, document.volumes());
   if (count < 2) return;
   const Dock dock("frames", room, 36);
   const Controls::Scope scope(ui, "Frames");
@@ -17,17 +17,14 @@ void frames_dock(Controls& ui, Document& document, Playback& playback, Rect& roo
     playing = !playing;
   }
   ImGui::SameLine();
-  const bool times = time_count(document) > 1;
   write(times ? "Time" : "Frame", colours::dim);
   ImGui::SameLine();
   const std::string total = fmt::format("of 0 to {}", count - 1);
   const float rest = text_size(total).x + px(48) + text_size("a second").x + px(30);
-  const int shown =
-      times ? current_time(document) : chosen_place(document.scene.first().source.options, document.volume()).x;
   if (int chosen = shown;
       ui.slider("#Frame", chosen, {0, count - 1.0}, times ? "Moves every layer that has times." : help_for("frame"),
                 std::max(ImGui::GetContentRegionAvail().x - rest, px(100)))) {
-    step_frame(document, chosen - shown);
+    move_to(document.scene, document.volumes(), chosen);
   }
   ImGui::SameLine();
   write(total, colours::dim);

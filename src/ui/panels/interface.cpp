@@ -22,6 +22,7 @@ auto preset_inputs(const Scene& scene) {
 void docks(Context& context, Workspace& work, Rect& room) {
   Document& document = work.document;
   frames_dock(context.ui, document, work.playback, room);
+  movie_dock(context.ui, document, work.playback, work.dialogs.open, room);
   if (work.lab.sweep) sweep_dock(context, *work.lab.sweep, work.devices.hardware, document.stem(), room);
   line_dock(context, document, work.view, work.measurements, room);
   probe_dock(context, document, work.view, work.measurements, room);
@@ -59,6 +60,7 @@ void Interface::side_panel(Context& context, Workspace& work, Rect rect) {
   controls_.place("Side panel", rect);
   if (!document.is_open()) return;
   mode_controls(controls_, document);
+  slices_section(controls_, document, work.view);
   const auto before = preset_inputs(document.scene);
   layer_list(context, document, work.view.layer);
   layer_controls(context, document, work.view.layer, layer_editing_);
@@ -67,6 +69,7 @@ void Interface::side_panel(Context& context, Workspace& work, Rect rect) {
   Scene& scene = document.scene;
   const Volume& volume = document.volume();
   cut_section(controls_, scene, volume, work.view.tool);
+  measure_section(context, document, work.view.layer);
   crystal_section(controls_, scene, document.volumes(), work.view.aspect());
   if (offers_forces(document))
     particles_section(controls_, scene.particles, work.playback, Box(scene, volume).diagonal());
@@ -93,10 +96,12 @@ void Interface::picture_area(Context& context, Workspace& work) {
   const Volume& volume = work.document.volume();
   Comparison& comparison = work.lab.comparison;
   view_.use_keys(context, view, work.dialogs.is_modal());
-  if (view.tool == Tool::cut) cut_handles(controls_, scene, volume, view);
+  if (view.tool == Tool::cut && view.has_3d_view()) cut_handles(controls_, scene, volume, view);
   line_handles(controls_, scene.line, volume, view);
+  measure_handles(controls_, scene, volume, view);
   if (comparison.view == Comparison::View::split) comparison_divider(controls_, comparison.divider, view);
-  view_.use_mouse(context, scene, volume, view, work.playback);
+  view_.use_mouse(context, work.document, view, work.playback);
+  pointer_readout(work.document, view, work.measurements);
   Method method = work.method();
   if (comparison.view != Comparison::View::off) {
     comparison_cards(controls_, method, comparison, work.devices.hardware, volume, view);
@@ -118,6 +123,8 @@ void Interface::dialogs(Context& context, Workspace& work) {
     question_dialog(context, state.question);
   } else if (state.open == Dialog::keys) {
     keys_dialog(context, commands(context, work), state.open);
+  } else if (state.open == Dialog::mesh) {
+    mesh_.draw(context, state.open, work.document, work.view.layer);
   } else if (state.open != Dialog::none) {
     export_.draw(context, state.open, work.document, work.view.rect.size());
   }
@@ -140,6 +147,8 @@ Actions Interface::draw(Workspace& work, const Input& input) {
     view.tool = Tool::look;
   if (view.tool != old_tool && view.tool == Tool::cut) controls_.open_section("Crop and clip");
   if (view.tool != old_tool && view.tool == Tool::particles) controls_.open_section("Particles");
+  if (view.tool != old_tool && view.tool >= Tool::ruler) controls_.open_section("Measurements");
+  if (view.tool != old_tool || view.tool < Tool::ruler) view.placed.clear();
   const float side = view.show_panel ? std::min(px(340), std::floor(screen.x * 0.6F)) : 0;
   Rect room{{0, top}, glm::max(glm::vec2(screen.x - side, screen.y), glm::vec2(64, top + 64))};
   if (view.show_panel) side_panel(context, work, {{room.high.x, top}, screen});

@@ -3,6 +3,7 @@
 #include "ui/model/workspace.h"
 #include "ui/panels/export_dialog.h"
 #include "ui/panels/file_browser.h"
+#include "ui/panels/mesh_dialog.h"
 #include "ui/panels/panels.h"
 #include "ui/panels/view_area.h"
 
@@ -25,6 +26,7 @@ class Interface {
   LayerEditing layer_editing_;
   FileBrowser files_;
   ExportDialog export_;
+  MeshDialog mesh_;
 };
 
 }  // namespace splinecast::ui

@@ -6,6 +6,7 @@
 #include "data/frame_choice.h"
 #include "data/meaning.h"
 #include "document/edits.h"
+#include "document/playing.h"
 #include "document/presets.h"
 #include "scene/colour_map.h"
 #include "scene/transfer.h"
@@ -54,9 +55,10 @@ void preset_list(Controls& ui, Document& document, size_t layer) {
       preset_names(),
       {"The one that suits this volume's kind and histogram.",
        "Vessels and bone inside translucent skin, in Hounsfield units.", "Bone alone.", "The lungs and their vessels.",
-       "The object's surface, in flesh tones.", "The object's surface, in blues, as for a cryo-EM map.",
-       "Nested shells of an electron density.", "Negative regions red, and positive ones blue.",
-       "Lobes at equal and opposite levels.", "A colour for each whole number, as in an atlas.", "A plain ramp."});
+       "Bone, found in the histogram, for micro-CT in any unit.", "The object's surface, in flesh tones.",
+       "The object's surface, in blues, as for a cryo-EM map.", "Nested shells of an electron density.",
+       "Negative regions red, and positive ones blue.", "Lobes at equal and opposite levels.",
+       "A colour for each whole number, as in an atlas.", "A plain ramp."});
   if (const auto preset = ui.list("Preset", is_preset_edited(document, layer) ? "custom" : document.presets[layer].name,
                                   presets, "Colours and opacities, fitted to this layer's histogram.")) {
     ui.attempt([&] { choose_preset(document, layer, preset_names()[*preset]); });

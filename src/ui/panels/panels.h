@@ -28,6 +28,8 @@ struct LayerEditing {
 void mode_controls(Controls& ui, Document& document);
 void layer_list(Context& context, Document& document, size_t& chosen);
 void layer_controls(Context& context, Document& document, size_t layer, LayerEditing& editing);
+void slices_section(Controls& ui, Document& document, const ViewState& view);
+void measure_section(Context& context, Document& document, size_t chosen);
 void cut_section(Controls& ui, Scene& scene, const Volume& volume, Tool& tool);
 void crystal_section(Controls& ui, Scene& scene, const LayerVolumes& volumes, double aspect);
 void particles_section(Controls& ui, Particles& particles, Playback& playback, double scene_size);
@@ -54,6 +56,8 @@ void timing_card(Controls& ui, const Scene& scene, const ViewState& view, const 
                  gpu::Api chosen);
 void cut_handles(Controls& ui, Scene& scene, const Volume& volume, const ViewState& view);
 void line_handles(Controls& ui, std::optional<Segment>& line, const Volume& volume, const ViewState& view);
+void measure_handles(Controls& ui, Scene& scene, const Volume& volume, const ViewState& view);
+void pointer_readout(const Document& document, const ViewState& view, const Measurements& measurements);
 void comparison_divider(Controls& ui, float& divider, const ViewState& view);
 void comparison_cards(Controls& ui, Method& left, Comparison& comparison, const Hardware& hardware,
                       const Volume& volume, const ViewState& view);
@@ -61,6 +65,7 @@ void notice_cards(Context& context, Notices& notices, const Dialogs& dialogs, co
 
 // Under the picture. Each takes its height from `room`.
 void frames_dock(Controls& ui, Document& document, Playback& playback, Rect& room);
+void movie_dock(Controls& ui, Document& document, Playback& playback, Dialog& open, Rect& room);
 void probe_dock(Context& context, Document& document, ViewState& view, const Measurements& measurements, Rect& room);
 void line_dock(Context& context, Document& document, ViewState& view, const Measurements& measurements, Rect& room);
 void sweep_dock(Context& context, const Sweep& sweep, const Hardware& hardware, const std::string& stem, Rect& room);

@@ -1,4 +1,4 @@
-#include "ui/model/edits.h"
+#include "document/playing.h"
 #include "ui/panels/panels.h"
 
 namespace splinecast::ui {
@@ -14,19 +14,13 @@ void picture_section(Controls& ui, Scene& scene, const LayerVolumes& volumes, co
   ImGui::SameLine(middle);
   if (ui.toggle("Colour bar", scene.annotations.colour_bar, help_for("colour-bar")))
     scene.camera = camera_beside_legend(scene, volumes, view.rect.size());
+  if (Timeline(scene, volumes).count > 1)
+    ui.toggle("Time stamp", scene.annotations.time_stamp, "Writes the time in a corner.");
   ui.colour("Backdrop", scene.background, "The colour behind the volume.");
   ImGui::BeginDisabled(scene.camera.ortho > 0);
   ui.slider("Lens", scene.camera.fov, range_for("fov", 10, 100), help_for("fov"));
   ImGui::EndDisabled();
   ui.slider("Refine", scene.refine, range_for("refine", 1, 256, true), help_for("refine"));
-  if (scene.layout != Layout::quad) return;
-  glm::dvec3 crosshair = scene.crosshair;
-  if (ui.triple("Crosshair", crosshair, help_for("crosshair"))) move_crosshair(scene, view.panes, crosshair);
-  double zoom = scene.slice_zoom;
-  if (ui.slider("Slice zoom", zoom, range_for("slice-zoom", 0.5, 32, true),
-                "Magnifies the slices about the crosshair. So do Ctrl with the wheel, and a right drag.")) {
-    zoom_slices(scene, *volumes[0], zoom / scene.slice_zoom, scene.crosshair);
-  }
 }
 
 }  // namespace splinecast::ui

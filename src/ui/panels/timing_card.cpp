@@ -19,7 +19,7 @@ void brief_timing(const ViewState& view, gpu::Api api, double frame_ms) {
 void timing_card(Controls& ui, const Scene& scene, const ViewState& view, const LabState& lab, const Hardware& hardware,
                  gpu::Api chosen) {
   const ViewStatus& status = view.status;
-  if (!status.stats) return;
+  if (!status.stats || scene.layout == Layout::mosaic) return;
   // While the two take turns, figures that did so too could not be read.
   const gpu::Api api = lab.alternate ? chosen : status.stats->api;
   const std::optional<Meter::Medians> medians = lab.meter.medians(api);

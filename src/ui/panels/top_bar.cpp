@@ -63,8 +63,8 @@ void menus(Context& context, const Commands& commands, const std::vector<std::st
 }
 
 void tool_switches(Controls& ui, ViewState& view, Layout& layout, bool with_particles, Rect room) {
-  const float layout_width = px(116);
-  const float tools_width = std::clamp(view.rect.high.x - room.low.x - layout_width - px(16), px(240), px(330));
+  const float layout_width = px(170);
+  const float tools_width = std::clamp(view.rect.high.x - room.low.x - layout_width - px(16), px(300), px(410));
   const float left = std::max(room.low.x, (view.rect.high.x - tools_width) / 2 - px(20));
   if (left + tools_width > view.rect.high.x) return;
   ImGui::SetCursorScreenPos({left, room.centre().y - ImGui::GetFrameHeight() / 2});
@@ -72,9 +72,14 @@ void tool_switches(Controls& ui, ViewState& view, Layout& layout, bool with_part
                             {"Probe", "Click for the position, and the value of every visible layer. (2)"},
                             {"Line", "Drag a line for its length, and plots of the first layer along it. (3)"},
                             {"Cut", "Cut the volume open, by the handles of the crop box and of clip planes. (4)"},
-                            {"Drop", "Click to release particles there. (5)"}};
-  if (!with_particles) tools.pop_back();
-  ui.segments("#Tool", tools, view.tool, tools_width);
+                            {"Drop", "Click to release particles there. (5)"},
+                            {"Ruler", "Drag, or click twice, to measure a distance. (6)"},
+                            {"Angle", "Click three points, with the vertex second. (7)"}};
+  constexpr auto drop = static_cast<size_t>(Tool::particles);
+  const auto is_after_gap = [&](size_t index) { return !with_particles && index >= drop; };
+  if (!with_particles) tools.erase(tools.begin() + drop);
+  size_t shown = static_cast<size_t>(view.tool) - is_after_gap(static_cast<size_t>(view.tool));
+  if (ui.segments("#Tool", tools, shown, tools_width)) view.tool = static_cast<Tool>(shown + is_after_gap(shown));
 
   const float right = view.rect.high.x - layout_width - px(8);
   if (right < left + tools_width + px(8)) return;
@@ -84,7 +89,8 @@ void tool_switches(Controls& ui, ViewState& view, Layout& layout, bool with_part
       {{"3D", "The 3D view alone. (V)"},
        {"Slices",
         "Three slices through the crosshair, and the 3D view. In a slice the wheel moves through the volume, Ctrl with "
-        "the wheel zooms, and a middle drag pans. (V)"}},
+        "the wheel zooms, and a middle drag pans. (V)"},
+       {"Mosaic", "Rows of parallel slices, with their positions. (M)"}},
       layout, layout_width);
 }
 

@@ -9,6 +9,7 @@
 
 #include "scene/box.h"
 #include "scene/camera.h"
+#include "scene/transfer.h"
 #include "ui/model/edits.h"
 
 namespace splinecast::ui {
@@ -29,7 +30,25 @@ bool is_panning(const Input& input) {
   return ImGui::IsMouseDown(ImGuiMouseButton_Middle) || (ImGui::IsMouseDown(ImGuiMouseButton_Left) && input.shift);
 }
 
+// To the right is wider, and down is darker.
+void drag_window(Layer& layer, glm::dvec2 move) {
+  WindowLevel window = window_in_use(layer);
+  window.level += 2 * move.y * window.window;
+  window.window *= std::exp2(4 * move.x);
+  if (move != glm::dvec2(0) && window.low() < window.high() && window.window + std::abs(window.level) < largest_value)
+    layer.window = window;
+}
+
 }  // namespace
+
+std::vector<glm::vec2> ViewArea::measured_pixels(const Input& input, const ViewState& view) const {
+  if (view.tool < Tool::ruler || input.shift || !ImGui::IsItemDeactivated() ||
+      !ImGui::IsMouseReleased(ImGuiMouseButton_Left))
+    return {};
+  if (dragged_ && view.placed.empty())
+    return {from_im(ImGui::GetIO().MouseClickedPos[ImGuiMouseButton_Left]), pointer()};
+  return {pointer()};
+}
 
 void ViewArea::use_keys(const Context& context, ViewState& view, bool in_dialog) {
   constexpr std::pair<int, glm::dvec3> directions[] = {{'D', {1, 0, 0}},  {'A', {-1, 0, 0}}, {'E', {0, 1, 0}},
@@ -67,10 +86,11 @@ void ViewArea::use_mouse_in_3d(Context& context, ViewState& view, double fov) co
   } else if (view.tool == Tool::line) {
     if (ImGui::IsItemActivated()) pick(For::line_start, pointer());
     if (move != glm::dvec2(0)) pick(For::line_end, pointer());
-  } else if (dragged_ || view.tool == Tool::look) {
+  } else if ((dragged_ && view.tool < Tool::ruler) || view.tool == Tool::look) {
     view.motion.orbit(4.0 * move);
   }
 
+  for (const glm::vec2& pixel : measured_pixels(context.input, view)) pick(For::measurement, pixel);
   const bool clicked = ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) && !dragged_;
   if (clicked && view.tool == Tool::probe) pick(For::probe, pointer());
   if (clicked && view.tool == Tool::particles) pick(For::particles, pointer());
@@ -87,12 +107,14 @@ void ViewArea::use_mouse_in_slice(const Input& input, Scene& scene, const Volume
   const ViewAxes axes = view_axes(camera);
   const auto point_under = [&](glm::vec2 pixel) {
     const glm::vec2 inside = glm::clamp(pixel - space.rect().low, glm::vec2(0), space.rect().size() - 1.0F);
-    return on_facing_plane(space.pane(), inside + 0.5F, scene.crosshair);
+    return on_facing_plane(space.pane(), inside + 0.5F, camera.target);
   };
   const glm::dvec3 point = point_under(pointer());
   const double wheel = ImGui::IsItemHovered() ? input.wheel : 0;
   if (wheel != 0 && input.control) zoom_slices(scene, volume, std::exp2(wheel / 3), point);
   if (wheel != 0 && !input.control) step_through_slices(scene, volume, view, axes.forward, wheel);
+  for (const glm::vec2& pixel : measured_pixels(input, view))
+    use_point(scene, view, playback, For::measurement, point_under(pixel));
   if (!ImGui::IsItemActive()) return;
 
   // In heights of the pane.
@@ -106,14 +128,15 @@ void ViewArea::use_mouse_in_slice(const Input& input, Scene& scene, const Volume
     use_point(scene, view, playback, ImGui::IsItemActivated() ? For::line_start : For::line_end, point);
   } else if (view.tool == Tool::particles) {
     if (ImGui::IsItemActivated()) use_point(scene, view, playback, For::particles, point);
-  } else {
+  } else if (view.tool < Tool::ruler) {
     // Not move_crosshair: the slices share their centre, and this one must stand still under the pointer.
     scene.crosshair = point;
     if (view.tool == Tool::probe || scene.probe) scene.probe = point;
   }
 }
 
-void ViewArea::use_mouse(Context& context, Scene& scene, const Volume& volume, ViewState& view, Playback& playback) {
+void ViewArea::use_mouse(Context& context, Document& document, ViewState& view, Playback& playback) {
+  Scene& scene = document.scene;
   ImGui::SetCursorScreenPos(im(view.rect.low));
   ImGui::InvisibleButton(
       "picture", im(view.rect.size()),
@@ -126,8 +149,23 @@ void ViewArea::use_mouse(Context& context, Scene& scene, const Volume& volume, V
     if (rect.contains(pointer()) && (!ImGui::IsItemActive() || ImGui::IsItemActivated())) pane_ = i;
   }
   if (pane_ >= view.panes.size()) pane_ = 0;
-  if (pane_ == 0) return use_mouse_in_3d(context, view, scene.camera.fov);
-  use_mouse_in_slice(context.input, scene, volume, view, playback);
+  const PaneSpace space(view, pane_);
+  const Pane& pane = space.pane();
+  const bool is_slice = pane.scene.mode == Mode::slice;
+  view.pointed.reset();
+  if (is_slice && ImGui::IsItemHovered() && space.rect().contains(pointer()))
+    view.pointed = on_facing_plane(pane, space.pointer_inside() + 0.5F, pane.scene.camera.target);
+
+  if (ImGui::IsItemActivated())
+    sets_window_ = is_slice && context.input.control && ImGui::IsMouseDown(ImGuiMouseButton_Left);
+  if (sets_window_ && (ImGui::IsItemActive() || ImGui::IsItemDeactivated())) {
+    drag_window(scene.layers[windowed_layer(document, view.layer)],
+                from_im(ImGui::GetIO().MouseDelta) / view.rect.size().y);
+  } else if (pane.slice_axis < 0) {
+    use_mouse_in_3d(context, view, scene.camera.fov);
+  } else {
+    use_mouse_in_slice(context.input, scene, document.volume(), view, playback);
+  }
 }
 
 }  // namespace splinecast::ui

@@ -56,6 +56,13 @@ class DicomSource : public VolumeSource {
     for (const DicomHeader& file : files_) watched_.emplace_back(file.path);
     info.chunk = {info.dims.x, info.dims.y, 1};
     info.inverted = model().inverted;
+    // MR scanners window each slice by itself, and those at the ends hold little.
+    std::vector<WindowLevel> windows;
+    for (const DicomHeader& file : files_) {
+      if (file.window) windows.push_back(*file.window);
+    }
+    std::ranges::sort(windows, {}, &WindowLevel::window);
+    if (!windows.empty()) info.window = windows[windows.size() / 2];
     info.warnings.insert(info.warnings.end(), model().warnings.begin(), model().warnings.end());
   }
 

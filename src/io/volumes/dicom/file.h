@@ -80,6 +80,7 @@ struct DicomHeader {
   std::vector<uint16_t> table;      // the modality look-up table
   double table_start = 0;           // the stored number of its first entry
   bool inverted = false;
+  std::optional<WindowLevel> window;
   Segmentation segmentation = Segmentation::none;
   std::vector<std::pair<int, std::string>> segment_names;
 

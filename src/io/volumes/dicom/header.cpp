@@ -109,6 +109,12 @@ void describe_dicom_colours(DcmDataset& data, DicomHeader& header) {
   const bool has_luma = colours == "YBR_FULL" && DcmXfer(data.getOriginalXfer()).getJPEGProcess8Bit() == 0;
   header.channel_names = has_luma ? std::vector<std::string>{"Y", "Cb", "Cr"} : colour_names(header.channels);
   header.inverted = colours == "MONOCHROME1";
+  const std::vector<DcmItem*> frames = dicom_items(&data, DCM_PerFrameFunctionalGroupsSequence);
+  const std::vector<DcmItem*> shared = dicom_items(&data, DCM_SharedFunctionalGroupsSequence);
+  const DicomFrame middle{data, frames.empty() ? nullptr : frames[frames.size() / 2],
+                          shared.empty() ? nullptr : shared[0]};
+  if (const double width = middle.hint({DCM_WindowWidth}); width > 0)
+    header.window = {width, middle.hint({DCM_WindowCenter})};
   if (colours == "PALETTE COLOR" && header.segmentation == Segmentation::none)
     header.warnings.emplace_back("the values are indices into a palette of colours");
 }

@@ -1,0 +1,1 @@
+splinecast_layer(analysis PUBLIC splinecast_document splinecast_spline)

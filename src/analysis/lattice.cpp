@@ -1,6 +1,5 @@
 #include "analysis/lattice.h"
 
-#include <atomic>
 #include <glm/glm.hpp>
 
 #include "base/error.h"
@@ -37,13 +36,6 @@ Lattice::Lattice(const Region& voxels, int its_fineness)
   bricks.resize(voxel_count(counts));
 }
 
-std::array<uint64_t, 3> Lattice::crossings(glm::ivec3 start) const {
-  const uint64_t own = row(start), within = low_bits(points.x - start.x);
-  return {(own ^ next_along(start)) & low_bits(points.x - start.x - 1),
-          start.y + 1 < points.y ? (own ^ row(start + glm::ivec3(0, 1, 0))) & within : 0,
-          start.z + 1 < points.z ? (own ^ row(start + glm::ivec3(0, 0, 1))) & within : 0};
-}
-
 bool Lattice::may_be_crossed(size_t brick) const {
   for (size_t i = 0; i < 8; ++i) {
     const Brick& other =
@@ -53,17 +45,48 @@ bool Lattice::may_be_crossed(size_t brick) const {
   return false;
 }
 
+void Lattice::for_each_crossed_row(size_t brick, const std::function<void(const CubeRow&)>& visit) const {
+  if (!may_be_crossed(brick)) return;
+  const glm::ivec3 low = place_in(counts, brick) * side, count = glm::min(points - low, side);
+  const uint64_t within = low_bits(count.x), has_next = low_bits(points.x - low.x - 1);
+  // Each row of a plane, and the same from its second point on.
+  using Plane = std::array<std::array<uint64_t, 2>, side + 1>;
+  const auto plane_at = [&](int z) {
+    Plane plane{};
+    for (int y = 0; y <= count.y; ++y) {
+      const glm::ivec3 start = glm::min(low + glm::ivec3(0, y, z), points - 1);
+      const Brick* own = &bricks[brick_of(start)];
+      const uint64_t row = own->row(row_number(start)) & within,
+                     beyond = has_next >> 63 != 0 ? own[1].row(row_number(start)) : 0;
+      plane[y] = {row, ((row >> 1 | beyond << 63) & has_next) | (row & ~has_next)};
+    }
+    return plane;
+  };
+  Plane upper = plane_at(0);
+  for (int z = 0; z < count.z; ++z) {
+    const Plane lower = std::exchange(upper, plane_at(z + 1));
+    for (int y = 0; y < count.y; ++y) {
+      const std::array corners{lower[y][0], lower[y][1], lower[y + 1][0], lower[y + 1][1],
+                               upper[y][0], upper[y][1], upper[y + 1][0], upper[y + 1][1]};
+      uint64_t crossed = 0;
+      for (const uint64_t corner : corners) crossed |= corner ^ corners[0];
+      if (crossed != 0)
+        visit({low + glm::ivec3(0, y, z),
+               corners,
+               {corners[0] ^ corners[1], corners[0] ^ corners[2], corners[0] ^ corners[4]},
+               crossed});
+    }
+  }
+}
+
 size_t Lattice::count_crossings(size_t enough) const {
-  std::atomic<size_t> all = 0;
-  parallel_for(bricks.size(), 1, [&](size_t brick, size_t /*end*/) {
-    if (all >= enough || !may_be_crossed(brick)) return;
-    size_t own = 0;
-    for_each_row(brick, [&](glm::ivec3 start) {
-      for (const uint64_t along : crossings(start)) own += along == 0 ? 0 : std::popcount(along);
+  size_t count = 0;
+  for (size_t brick = 0; brick < bricks.size() && count < enough; ++brick) {
+    for_each_crossed_row(brick, [&](const CubeRow& row) {
+      for (const uint64_t along : row.crossings) count += count_bits(along);
     });
-    all += own;
-  });
-  return all;
+  }
+  return count;
 }
 
 void Lattice::cut(const Cuts& cuts) {

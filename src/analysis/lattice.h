@@ -3,6 +3,7 @@
 
 #include <array>
 #include <bit>
+#include <functional>
 #include <glm/common.hpp>
 
 #include "scene/cuts.h"
@@ -12,6 +13,13 @@ namespace splinecast {
 template <typename Visit>
 void for_each_bit(uint64_t bits, const Visit& visit) {
   for (; bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));
+}
+
+// Few are set, and without its own instruction std::popcount is a call.
+inline int count_bits(uint64_t bits) {
+  int count = 0;
+  for (; bits != 0; bits &= bits - 1) ++count;
+  return count;
 }
 
 // The lowest `count` bits.
@@ -31,6 +39,14 @@ class Lattice {
     void expand() { rows.resize(brick_rows, fill); }
     // Frees the rows if all points are alike.
     void compact();
+  };
+
+  // The 64 cubes whose first corners are a row.
+  struct CubeRow {
+    glm::ivec3 start;
+    std::array<uint64_t, 8> corners;    // (x, y, z) is number x + 2 y + 4 z
+    std::array<uint64_t, 3> crossings;  // by axis: where the first corner differs from the next
+    uint64_t crossed;                   // where the corners are not all alike
   };
 
   // Its points cover `voxels`, with `its_fineness` steps from one voxel to the next.
@@ -59,26 +75,19 @@ class Lattice {
     }
   }
 
-  // Past its ends, nothing is solid.
-  uint64_t row(glm::ivec3 start) const {
-    return start.x < points.x && start.y < points.y && start.z < points.z
-               ? bricks[brick_of(start)].row(row_number(start))
-               : 0;
-  }
-  // The same row, from its second point on.
-  uint64_t next_along(glm::ivec3 start) const { return row(start) >> 1 | row(start + glm::ivec3(side, 0, 0)) << 63; }
   bool is_solid(glm::ivec3 point) const {
     return (bricks[brick_of(point)].row(row_number(point)) >> (point.x & 63) & 1) != 0;
   }
-  // By axis, the points of a row that differ from the next one in the lattice.
-  std::array<uint64_t, 3> crossings(glm::ivec3 start) const;
-  // False where no cube that starts in the brick holds any surface.
-  bool may_be_crossed(size_t brick) const;
+  // In order, the rows of a brick whose cubes hold some surface. Past the lattice's ends, its last points go on.
+  void for_each_crossed_row(size_t brick, const std::function<void(const CubeRow&)>& visit) const;
   // It may stop once it has found `enough`.
   size_t count_crossings(size_t enough) const;
 
   // `cuts` are in voxels.
   void cut(const Cuts& cuts);
+
+ private:
+  bool may_be_crossed(size_t brick) const;
 };
 
 }  // namespace splinecast

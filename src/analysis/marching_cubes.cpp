@@ -2,13 +2,12 @@
 
 #include <cfloat>
 #include <climits>
-#include <numeric>
+#include <utility>
 
 #include "analysis/cube_cases.h"
 #include "base/error.h"
 #include "platform/host_memory.h"
 #include "platform/parallel.h"
-#include "scene/camera.h"
 
 namespace splinecast {
 namespace {
@@ -16,9 +15,10 @@ namespace {
 // The search along one edge, from its solid end at t = 0 to the other at 1.
 struct EdgeSearch {
   glm::dvec3 from, step;  // in voxels
+  size_t vertex = 0;
   double low = 0, high = 1, t = 0.5;
   const glm::dvec4* cut = nullptr;  // that it meets at `high`, until the surface is found before that
-  size_t vertex = 0;
+  int steps = 0;
 
   glm::dvec3 at(double share) const { return from + step * share; }
 
@@ -39,14 +39,14 @@ struct EdgeSearch {
 
   // Newton's method, or bisection where that would leave the bracket. True once t is found.
   bool advance(double margin, double slope) {
-    constexpr double tolerance = 3e-4;  // of a step, whose own error is about its square
+    constexpr double tolerance = 1e-3;  // of a step, whose own error is about its square
     if (cut != nullptr && margin >= 0) return true;
     cut = nullptr;
     (margin >= 0 ? low : high) = t;
     const double next = t - margin / slope;
     const bool is_found = margin == 0 || std::abs(next - t) < tolerance;
     if (margin != 0) t = is_found || (next > low && next < high) ? next : (low + high) / 2;
-    return is_found || high - low < tolerance / 10;
+    return is_found || high - low < tolerance / 30 || ++steps == 50;
   }
 };
 
@@ -73,56 +73,45 @@ class CubeMarcher {
     make_room();
     parallel_parts(indices_.size(), progress.part(0.1, 1), [&](size_t brick, const Progress& /*step*/) {
       if (indices_[brick].rows.empty()) return;
-      place_vertices(brick);
-      join_vertices(brick);
+      place_vertices(indices_[brick]);
+      join_vertices(indices_[brick]);
     });
   }
 
  private:
   // A row's vertices are numbered by axis, and then along the row.
-  struct RowIndex {
-    std::array<uint64_t, 3> crossings{};
-    std::array<uint32_t, 3> first{};  // within the brick
+  struct IndexedRow : Lattice::CubeRow {
+    std::array<uint32_t, 3> first;  // within the brick
   };
   struct BrickIndex {
-    std::vector<RowIndex> rows;          // empty where it has no surface
+    std::vector<IndexedRow> rows;        // those with any surface
+    std::vector<uint16_t> places;        // among those, by a row's number
     size_t vertices = 0, triangles = 0;  // how many it has, and after make_room, the number of its first
   };
 
   glm::dvec3 world_of(glm::dvec3 voxel) const { return solid_.world_from_voxel * glm::dvec4(voxel, 1); }
 
-  // `visit(first corner, case)` for each cube of a row that holds some surface.
-  template <typename Visit>
-  void for_each_cube(glm::ivec3 start, const Visit& visit) const {
-    uint64_t corners[8], any = 0, all = ~uint64_t{0};
-    for (int i = 0; i < 8; i += 2) {
-      const glm::ivec3 row = start + glm::ivec3(0, i >> 1 & 1, i >> 2);
-      corners[i] = lattice_.row(row);
-      corners[i + 1] = lattice_.next_along(row);
-      any |= corners[i] | corners[i + 1];
-      all &= corners[i] & corners[i + 1];
-    }
-    for_each_bit(any & ~all, [&](int x) {
-      uint64_t number = 0;
-      for (int i = 0; i < 8; ++i) number |= (corners[i] >> x & 1) << i;
-      visit(start + glm::ivec3(x, 0, 0), cases_[number]);
-    });
+  const CubeCase& case_at(const Lattice::CubeRow& row, int x) const {
+    uint64_t number = 0;
+#pragma GCC unroll 8
+    for (int i = 0; i < 8; ++i) number |= (row.corners[i] >> x & 1) << i;
+    return cases_[number];
   }
 
   void count(size_t brick) {
-    if (!lattice_.may_be_crossed(brick)) return;
-    BrickIndex index{std::vector<RowIndex>(Lattice::brick_rows)};
-    lattice_.for_each_row(brick, [&](glm::ivec3 start) {
-      RowIndex& row = index.rows[Lattice::row_number(start)];
-      row.crossings = lattice_.crossings(start);
-      for (int axis = 0; axis < 3; ++axis) {
-        row.first[axis] = index.vertices;
-        if (row.crossings[axis] != 0) index.vertices += std::popcount(row.crossings[axis]);
-      }
-      for_each_cube(start,
-                    [&](glm::ivec3 /*corner*/, const CubeCase& cube) { index.triangles += cube.triangles.size(); });
+    thread_local std::vector<IndexedRow> rows;
+    rows.clear();
+    BrickIndex index;
+    lattice_.for_each_crossed_row(brick, [&](const Lattice::CubeRow& found) {
+      index.places.resize(Lattice::brick_rows);
+      index.places[Lattice::row_number(found.start)] = rows.size();
+      IndexedRow& row = rows.emplace_back(IndexedRow{found});
+      for (int axis = 0; axis < 3; ++axis)
+        row.first[axis] = std::exchange(index.vertices, index.vertices + count_bits(row.crossings[axis]));
+      for_each_bit(row.crossed, [&](int x) { index.triangles += case_at(row, x).triangles.size(); });
     });
-    if (index.triangles > 0) indices_[brick] = std::move(index);
+    index.rows = rows;
+    indices_[brick] = std::move(index);
   }
 
   void make_room() {
@@ -141,52 +130,47 @@ class CubeMarcher {
     mesh_.triangles.resize(triangles);
   }
 
-  std::vector<EdgeSearch> searches_of(size_t brick) const {
+  void place_vertices(const BrickIndex& index) {
+    constexpr size_t batch = 512;  // which stays in the cache
+    Region points{index.rows[0].start + Lattice::side, index.rows[0].start - Lattice::side};
+    for (const IndexedRow& row : index.rows) {
+      points.low = glm::min(points.low, row.start + glm::ivec3(std::countr_zero(row.crossed), 0, 0));
+      points.high = glm::max(points.high, row.start + glm::ivec3(std::bit_width(row.crossed), 1, 1));
+    }
+    const glm::dvec3 low = lattice_.voxel_of(points.low), high = lattice_.voxel_of(points.high);
+    const Cuts near = cuts_.within(low, high);
+    Solid::Patch patch = solid_.patch(low, high);
+
     std::vector<EdgeSearch> searches;
-    lattice_.for_each_row(brick, [&](glm::ivec3 start) {
+    size_t vertex = index.vertices;
+    for (const IndexedRow& row : index.rows) {
       for (int axis = 0; axis < 3; ++axis) {
         const glm::dvec3 step = glm::dmat3(1.0 / lattice_.fineness)[axis];
-        for_each_bit(indices_[brick].rows[Lattice::row_number(start)].crossings[axis], [&](int x) {
-          const glm::ivec3 point = start + glm::ivec3(x, 0, 0);
-          const glm::dvec3 voxel = lattice_.voxel_of(point);
-          EdgeSearch search = lattice_.is_solid(point) ? EdgeSearch{voxel, step} : EdgeSearch{voxel + step, -step};
-          search.vertex = indices_[brick].vertices + searches.size();
-          searches.push_back(search);
+        for_each_bit(row.crossings[axis], [&](int x) {
+          const glm::dvec3 voxel = lattice_.voxel_of(row.start + glm::ivec3(x, 0, 0));
+          const bool starts_solid = (row.corners[0] >> x & 1) != 0;
+          searches.push_back({starts_solid ? voxel : voxel + step, starts_solid ? step : -step, vertex++});
+          searches.back().stop_at_cuts(near);
         });
       }
-    });
-    return searches;
+      while (searches.size() >= batch) advance(searches, patch);
+    }
+    while (!searches.empty()) advance(searches, patch);
   }
 
-  void place_vertices(size_t brick) {
-    std::vector<EdgeSearch> searches = searches_of(brick);
-    if (searches.empty()) return;
-    Bounds bounds{searches[0].from, searches[0].from};
-    for (const EdgeSearch& search : searches) {
-      bounds = {glm::min(bounds.low, glm::min(search.from, search.at(1))),
-                glm::max(bounds.high, glm::max(search.from, search.at(1)))};
-    }
-    const Cuts near = cuts_.within(bounds.low, bounds.high);
-    for (EdgeSearch& search : searches) search.stop_at_cuts(near);
-
-    const Solid::Patch patch = solid_.patch(bounds.low, bounds.high);
-    std::vector<glm::dvec3> voxels, gradients;
-    std::vector<double> margins;
-    for (int round = 1; !searches.empty(); ++round) {
-      voxels.clear();
-      for (const EdgeSearch& search : searches) voxels.push_back(search.at(search.t));
-      patch.sample(voxels, margins, gradients);
-      size_t left = 0;
-      for (size_t i = 0; i < searches.size(); ++i) {
-        EdgeSearch& search = searches[i];
-        if (search.advance(margins[i], glm::dot(gradients[i], axes_ * search.step)) || round == 50) {
-          put_vertex(search, gradients[i]);
-        } else {
-          searches[left++] = search;
-        }
+  // One step of each. Those that end are removed.
+  void advance(std::vector<EdgeSearch>& searches, Solid::Patch& patch) {
+    patch.sample(searches.size(), [&](size_t i) { return searches[i].at(searches[i].t); });
+    size_t left = 0;
+    for (size_t i = 0; i < searches.size(); ++i) {
+      EdgeSearch& search = searches[i];
+      if (search.advance(patch.margin(i), glm::dot(patch.gradient(i), axes_ * search.step))) {
+        put_vertex(search, patch.gradient(i));
+      } else {
+        searches[left++] = search;
       }
-      searches.resize(left);
     }
+    searches.resize(left);
   }
 
   void put_vertex(const EdgeSearch& search, glm::dvec3 gradient) {
@@ -199,22 +183,23 @@ class CubeMarcher {
 
   uint32_t vertex_on(glm::ivec3 point, int axis) const {
     const BrickIndex& index = indices_[lattice_.brick_of(point)];
-    const RowIndex& row = index.rows[Lattice::row_number(point)];
-    return index.vertices + row.first[axis] + std::popcount(row.crossings[axis] & low_bits(point.x & 63));
+    const IndexedRow& row = index.rows[index.places[Lattice::row_number(point)]];
+    return index.vertices + row.first[axis] + count_bits(row.crossings[axis] & low_bits(point.x & 63));
   }
 
-  void join_vertices(size_t brick) {
+  void join_vertices(const BrickIndex& index) {
     const bool is_mirrored = glm::determinant(axes_) < 0;
-    glm::uvec3* next = mesh_.triangles.data() + indices_[brick].triangles;
-    lattice_.for_each_row(brick, [&](glm::ivec3 start) {
-      for_each_cube(start, [&](glm::ivec3 corner, const CubeCase& cube) {
+    glm::uvec3* next = mesh_.triangles.data() + index.triangles;
+    for (const IndexedRow& row : index.rows) {
+      for_each_bit(row.crossed, [&](int x) {
+        const CubeCase& cube = case_at(row, x);
         uint32_t vertices[12];
         for (size_t i = 0; i < cube.edges.size(); ++i)
-          vertices[i] = vertex_on(corner + cube.edges[i].from, cube.edges[i].axis);
+          vertices[i] = vertex_on(row.start + glm::ivec3(x, 0, 0) + cube.edges[i].from, cube.edges[i].axis);
         for (const glm::ivec3& own : cube.triangles)
           *next++ = {vertices[own.x], vertices[is_mirrored ? own.z : own.y], vertices[is_mirrored ? own.y : own.z]};
       });
-    });
+    }
   }
 
   const Solid& solid_;

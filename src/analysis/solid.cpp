@@ -6,8 +6,8 @@
 namespace splinecast {
 namespace {
 
-// Of voxels around a patch. What the prefilter carries from further away is under 1e-5 of the values.
-constexpr int patch_halo = 9;
+// Of voxels around a patch. What the prefilter carries from further away moves a surface by about 1e-4 voxels.
+constexpr int patch_halo = 7;
 constexpr int side = Lattice::side;
 
 // A lattice that is solid within `reach` of its own points from each crossing of `coarse`.
@@ -25,11 +25,10 @@ Lattice surroundings_of(const Lattice& coarse, int fineness, int reach) {
     }
   };
   for (size_t brick = 0; brick < coarse.bricks.size(); ++brick) {
-    if (!coarse.may_be_crossed(brick)) continue;
-    coarse.for_each_row(brick, [&](glm::ivec3 start) {
-      const auto [x, y, z] = coarse.crossings(start);
+    coarse.for_each_crossed_row(brick, [&](const Lattice::CubeRow& row) {
+      const auto [x, y, z] = row.crossings;
       for_each_bit(x | y | z, [&](int along) {
-        const glm::ivec3 point = (start + glm::ivec3(along, 0, 0)) * fineness;
+        const glm::ivec3 point = (row.start + glm::ivec3(along, 0, 0)) * fineness;
         mark(glm::max(point - reach, 0), glm::min(point + fineness + reach, near.points - 1));
       });
     });
@@ -131,17 +130,16 @@ Lattice Solid::resampled(const Lattice& coarse, int fineness, const Progress& pr
       for_each_bit(brick.rows[Lattice::row_number(start)],
                    [&](int x) { voxels.push_back(made.voxel_of(start + glm::ivec3(x, 0, 0))); });
     });
-    std::vector<double> margins;
-    std::vector<glm::dvec3> gradients;
     const Bounds bounds = bounds_of(voxels);
-    patch(bounds.low, bounds.high).sample(voxels, margins, gradients);
-    auto margin = margins.begin();
+    Patch near = patch(bounds.low, bounds.high);
+    near.sample(voxels.size(), [&](size_t i) { return voxels[i]; });
+    size_t next = 0;
     made.for_each_row(number, [&](glm::ivec3 start) {
       uint64_t& row = brick.rows[Lattice::row_number(start)];
       const uint64_t sampled = std::exchange(row, 0);
       for (int x = 0; x < std::min(side, made.points.x - start.x); ++x) {
-        const bool is_solid =
-            (sampled >> x & 1) != 0 ? *margin++ >= 0 : coarse.is_solid((start + glm::ivec3(x, 0, 0)) / fineness);
+        const bool is_solid = (sampled >> x & 1) != 0 ? near.margin(next++) >= 0
+                                                      : coarse.is_solid((start + glm::ivec3(x, 0, 0)) / fineness);
         row |= uint64_t{is_solid} << x;
       }
     });
@@ -158,21 +156,6 @@ Solid::Patch Solid::patch(glm::dvec3 low, glm::dvec3 high) const {
   GridView grid{{}, {region.count(), world_from_voxel, sampler_.geometry().edges}};
   grid.add(part.view, part.statistics, linear_coding(part.view, part.statistics, sampler_.filter()));
   return {*this, region.low, grid};
-}
-
-void Solid::Patch::sample(std::span<const glm::dvec3> voxels, std::vector<double>& margins,
-                          std::vector<glm::dvec3>& gradients) const {
-  const glm::dvec3 walls = glm::dvec3(solid_.volume_.dims) - 0.5;
-  std::vector<glm::dvec3> own(voxels.size());
-  std::ranges::transform(voxels, own.begin(), [&](glm::dvec3 voxel) {
-    return glm::clamp(voxel, glm::dvec3(-0.5), walls) - glm::dvec3(low_);
-  });
-  margins.resize(own.size());
-  gradients.resize(own.size());
-  sampler_.sample(Points(own, Coordinates::index), {.doubles = {margins.data(), gradients.data()}}, 1);
-  const Rule& rule = solid_.rule_;
-  for (double& margin : margins) margin = rule.sense * (margin - rule.level);
-  for (glm::dvec3& gradient : gradients) gradient *= rule.sense;
 }
 
 }  // namespace splinecast

@@ -18,9 +18,19 @@ class Solid {
   // Its spline in some voxels.
   class Patch {
    public:
-    // How far into the solid each point is: the value less the level, times the sense. NaN where data are missing.
-    void sample(std::span<const glm::dvec3> voxels, std::vector<double>& margins,
-                std::vector<glm::dvec3>& gradients) const;
+    // At `voxel_at(i)`, for each i below `count`.
+    template <typename Place>
+    void sample(size_t count, const Place& voxel_at) {
+      const glm::dvec3 walls = glm::dvec3(solid_.volume_.dims) - 0.5;
+      places_.resize(count);
+      values_.resize(count);
+      gradients_.resize(count);
+      for (size_t i = 0; i < count; ++i) places_[i] = glm::clamp(voxel_at(i), glm::dvec3(-0.5), walls) - low_;
+      sampler_.sample(Points(places_, Coordinates::index), {.doubles = {values_.data(), gradients_.data()}}, 1);
+    }
+    // How far into the solid a sample is: its value less the level, times the sense. NaN where data are missing.
+    double margin(size_t i) const { return solid_.rule_.sense * (values_[i] - solid_.rule_.level); }
+    glm::dvec3 gradient(size_t i) const { return solid_.rule_.sense * gradients_[i]; }
 
    private:
     friend Solid;
@@ -28,8 +38,10 @@ class Solid {
         : solid_(solid), low_(low), sampler_(grid, solid.sampler_.filter()) {}
 
     const Solid& solid_;
-    glm::ivec3 low_;
+    glm::dvec3 low_;
     CpuSampler sampler_;
+    std::vector<glm::dvec3> places_, gradients_;
+    std::vector<double> values_;
   };
 
   // The volume must outlive it. Gradients are per unit of the world that `its_world_from_voxel` leads to.

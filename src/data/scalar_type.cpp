@@ -23,17 +23,21 @@ struct Half {
   explicit operator double() const { return static_cast<float>(*this); }
 };
 
-template <typename T>
-void convert(Scale scale, const char* __restrict stored, double* __restrict values, size_t count) {
+// Floats are not scaled.
+template <typename T, typename Real>
+void convert(Scale scale, const char* __restrict stored, Real* __restrict values, size_t count) {
   const auto convert_some = [&]<size_t lanes>(size_t first) {
     T numbers[lanes];
     std::memcpy(numbers, stored + first * sizeof(T), sizeof numbers);
-    for (size_t i = 0; i < lanes; ++i)
-      values[first + i] = static_cast<double>(numbers[i]) * scale.slope + scale.intercept;
+    for (size_t i = 0; i < lanes; ++i) {
+      values[first + i] = static_cast<Real>(numbers[i]);
+      if constexpr (std::is_same_v<Real, double>) values[first + i] = values[first + i] * scale.slope + scale.intercept;
+    }
   };
   size_t done = 0;
   // Compilers turn a fixed count into vector instructions at -O2.
   for (; done + 16 <= count; done += 16) convert_some.template operator()<16>(done);
+  if (done > 0 && done < count) return convert_some.template operator()<16>(count - 16);
   for (; done < count; ++done) convert_some.template operator()<1>(done);
 }
 
@@ -47,25 +51,32 @@ void swap_each(char* stored, size_t count, Word (*swapped)(Word)) {
   }
 }
 
+struct Converters {
+  decltype(&convert<float, double>) to_doubles;
+  decltype(&convert<float, float>) to_floats;
+};
+template <typename T>
+constexpr Converters converters{convert<T, double>, convert<T, float>};
+
 struct ScalarTraits {
   char kind;
   size_t width;
-  decltype(&convert<float>) to_doubles;
+  Converters convert;
   std::string_view spellings;  // without blanks, underscores or a last `_t`
 };
 
 constexpr ScalarTraits scalar_traits[] = {
-    {'u', 1, convert<uint8_t>, "uchar unsignedchar ubyte byte u8"},
-    {'i', 1, convert<int8_t>, "char signedchar i8"},
-    {'u', 2, convert<uint16_t>, "ushort unsignedshort unsignedshortint u16"},
-    {'i', 2, convert<int16_t>, "short shortint signedshort signedshortint i16"},
-    {'u', 4, convert<uint32_t>, "uint unsignedint u32"},
-    {'i', 4, convert<int32_t>, "int signedint i32"},
-    {'u', 8, convert<uint64_t>, "ulonglong unsignedlonglong unsignedlonglongint u64"},
-    {'i', 8, convert<int64_t>, "longlong longlongint signedlonglong signedlonglongint i64"},
-    {'f', 2, convert<Half>, "half f16"},
-    {'f', 4, convert<float>, "float single f32"},
-    {'f', 8, convert<double>, "double f64"},
+    {'u', 1, converters<uint8_t>, "uchar unsignedchar ubyte byte u8"},
+    {'i', 1, converters<int8_t>, "char signedchar i8"},
+    {'u', 2, converters<uint16_t>, "ushort unsignedshort unsignedshortint u16"},
+    {'i', 2, converters<int16_t>, "short shortint signedshort signedshortint i16"},
+    {'u', 4, converters<uint32_t>, "uint unsignedint u32"},
+    {'i', 4, converters<int32_t>, "int signedint i32"},
+    {'u', 8, converters<uint64_t>, "ulonglong unsignedlonglong unsignedlonglongint u64"},
+    {'i', 8, converters<int64_t>, "longlong longlongint signedlonglong signedlonglongint i64"},
+    {'f', 2, converters<Half>, "half f16"},
+    {'f', 4, converters<float>, "float single f32"},
+    {'f', 8, converters<double>, "double f64"},
 };
 
 }  // namespace
@@ -91,7 +102,11 @@ std::optional<ScalarType> find_scalar_type(char kind, size_t width) {
 }
 
 void to_doubles(ScalarType type, Scale scale, const char* stored, std::span<double> values) {
-  scalar_traits[static_cast<size_t>(type)].to_doubles(scale, stored, values.data(), values.size());
+  scalar_traits[static_cast<size_t>(type)].convert.to_doubles(scale, stored, values.data(), values.size());
+}
+
+void to_floats(ScalarType type, const char* stored, std::span<float> values) {
+  scalar_traits[static_cast<size_t>(type)].convert.to_floats({}, stored, values.data(), values.size());
 }
 
 void to_native_order(ScalarType type, std::endian order, char* stored, size_t count) {

@@ -32,6 +32,7 @@ struct Scale {
 
 // From stored numbers in this machine's byte order, which need not be aligned.
 void to_doubles(ScalarType type, Scale scale, const char* stored, std::span<double> values);
+void to_floats(ScalarType type, const char* stored, std::span<float> values);
 // Puts `count` numbers that are in `order` into this machine's byte order.
 void to_native_order(ScalarType type, std::endian order, char* stored, size_t count);
 

@@ -64,13 +64,18 @@ SampleRows::SampleRows(const std::vector<float>& floats)
 SampleRows::SampleRows(const VoxelView& voxels, const Statistics& statistics, const Coding& coding) {
   const bool holes = statistics.missing > 0;
   if (holes) fill_range = Interval{coding.sample(statistics.min), coding.sample(statistics.max)};
-  const bool as_stored = voxels.type == ScalarType::float32 && voxels.strides.x == sizeof(float) &&
-                         voxels.scale == Scale() && !holes && coding.is_plain() && coding.least == 0;
+  const bool as_stored = std::cmp_equal(voxels.strides.x, width_of(voxels.type)) && voxels.scale == Scale() && !holes &&
+                         coding.is_plain() && coding.least == 0;
   const auto read_row = [=]<typename T>(size_t row, std::span<T> samples) {
     glm::ivec3 voxel = voxels.start_of(row);
-    if (as_stored && std::is_same_v<T, float>) {
-      std::memcpy(samples.data(), voxels.address(voxel), samples.size_bytes());
-    } else if (coding.labels) {
+    // The rows of a part of a volume lie too far apart for the CPU to guess the next.
+    const char* ahead = voxels.address(voxels.start_of(std::min(row + 8, voxels.rows() - 1)));
+    for (int64_t byte = 0; byte < std::min<int64_t>(voxels.strides.x * voxels.dims.x + 64, 512); byte += 64)
+      __builtin_prefetch(ahead + byte);
+    if constexpr (std::is_same_v<T, float>) {
+      if (as_stored) return to_floats(voxels.type, voxels.address(voxel), samples);
+    }
+    if (coding.labels) {
       for (Exact last = NAN; voxel.x < voxels.dims.x; ++voxel.x) {
         const Exact label = voxels.exact_at(voxel);
         samples[voxel.x] = label == last       ? samples[voxel.x - 1]

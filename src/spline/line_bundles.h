@@ -63,20 +63,29 @@ void transpose_square(const T* from, size_t from_stride, T* to, size_t to_stride
 template <typename T>
 [[gnu::always_inline, gnu::flatten]] inline void copy_bundle(const T* from, Pair from_stride, T* to, Pair to_stride,
                                                              Pair count) {
-  size_t i = 0;
-  for (; count.x == bundle_lines && from_stride.x == to_stride.x && i < count.y; ++i) {
-    __builtin_prefetch(from + i * from_stride.y + 2 * bundle_lines);
-    std::memcpy(to + i * to_stride.y, from + i * from_stride.y, sizeof(Lanes<T>));
+  // The last four may overlap those before them, so that no number is left to go by itself.
+  const auto in_fours = [](size_t all, const auto& copy) {
+    for (size_t first = 0; first + 4 < all; first += 4) copy(first);
+    copy(all - 4);
+  };
+  const auto source = [&](size_t j, size_t i) { return from + j * from_stride.x + i * from_stride.y; };
+  const auto target = [&](size_t j, size_t i) { return to + j * to_stride.x + i * to_stride.y; };
+  if (from_stride.x != to_stride.x && count.x >= 4 && count.y >= 4) {
+    return in_fours(count.y, [&](size_t i) {
+      in_fours(count.x, [&](size_t j) {
+        transpose_square(source(j, i), from_stride.x * from_stride.y, target(j, i), to_stride.x * to_stride.y);
+      });
+    });
   }
-  for (; count.x == bundle_lines && i + 4 <= count.y; i += 4) {
-    for (size_t j = 0; j < bundle_lines; j += 4) {
-      transpose_square(from + j * from_stride.x + i * from_stride.y, from_stride.x * from_stride.y,
-                       to + j * to_stride.x + i * to_stride.y, to_stride.x * to_stride.y);
+  for (size_t i = 0; i < count.y; ++i) {
+    if (from_stride.x == to_stride.x && count.x == bundle_lines) {
+      __builtin_prefetch(source(2 * bundle_lines, i));
+      std::memcpy(target(0, i), source(0, i), sizeof(Lanes<T>));
+    } else if (from_stride.x == to_stride.x && count.x >= 4) {
+      in_fours(count.x, [&](size_t j) { std::memcpy(target(j, i), source(j, i), 4 * sizeof(T)); });
+    } else {
+      for (size_t j = 0; j < count.x; ++j) *target(j, i) = *source(j, i);
     }
-  }
-  for (; i < count.y; ++i) {
-    for (size_t j = 0; j < count.x; ++j)
-      to[j * to_stride.x + i * to_stride.y] = from[j * from_stride.x + i * from_stride.y];
   }
 }
 

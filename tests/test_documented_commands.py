@@ -15,8 +15,10 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 # Options of the line itself come later, and so win.
 QUICK = {"render": "--size 48x36 --backend gl --fetch buffer", "bench": "--quick --size 48x36 --backend gl",
          "precision": "--backend gl"}
-SMALLER = {"--size": "48x36", "--orbit": "2", "--refine": "2", "--steps": "20", "--grid": "16"}
-OUTPUTS = {"-o", "--output", "--save-scene", "--save-profile", "--trajectory", "--report", "--csv"}
+SMALLER = {"--size": "48x36", "--orbit": "2", "--refine": "2", "--steps": "20", "--grid": "16",
+           "--seconds": "0.1"}
+OUTPUTS = {"-o", "--output", "--save-scene", "--save-profile", "--trajectory", "--save-measurements", "--report",
+           "--csv"}
 
 
 def study(folder):
@@ -79,8 +81,15 @@ def test_the_commands_of_a_page_work(splinecast, tmp_path, request, page):
             assert any((tmp_path / name).exists() for name in names), f"{line}\ndid not write {output}"
 
 
-def test_every_scene_option_is_documented(splinecast):
-    documented = set(re.findall(r"--[a-z-]+", "".join(page.read_text() for page in PAGES)))
-    options = set(re.findall(r"^  (--[a-z-]+)", splinecast("render", "--help").stdout, re.M))
-    assert len(options) > 50
-    assert sorted(options - documented - {"--version"}) == []
+def test_the_option_reference_is_current(splinecast):
+    assert (ROOT / "docs/options.md").read_text() == splinecast("--option-reference").stdout
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / name if name else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]

@@ -211,7 +211,7 @@ class Annotator {
     patches_.push_back(painter.take());
   }
 
-  // On a plate, which lies off the point towards `side`.
+  // On a plate, which lies off the point towards `side`, and makes way for earlier ones.
   void label(glm::dvec3 point, const std::vector<std::string>& lines, glm::dvec2 side) {
     const auto at = place_of(point);
     if (!at) return;
@@ -221,7 +221,13 @@ class Annotator {
     const glm::dvec2 text(width, pitch * static_cast<double>(lines.size() - 1));
     const glm::dvec2 half = text / 2.0 + glm::dvec2(0.4, 0.7) * em_;
     const glm::dvec2 wanted = *at + (half + 0.4 * em_) * side;
-    const glm::dvec2 centre = glm::min(glm::max(wanted, low_ + half), high_ - half);
+    glm::dvec2 centre = glm::min(glm::max(wanted, low_ + half), high_ - half);
+    const auto covers = [&](const std::pair<glm::dvec2, glm::dvec2>& plate) {
+      return glm::all(glm::lessThan(glm::abs(centre - plate.first), half + plate.second));
+    };
+    const double inwards = centre.y < (low_.y + high_.y) / 2 ? 1 : -1;
+    for (int moves = 0; moves < 24 && std::ranges::any_of(plates_, covers); ++moves) centre.y += inwards * em_ / 4;
+    plates_.emplace_back(centre, half);
     PatchPainter painter = within_pane(centre - half, centre + half);
     painter.box(centre - half, centre + half, {glm::dvec3(rim_), 0.7});
     glm::dvec2 start = centre - text / 2.0;
@@ -275,6 +281,7 @@ class Annotator {
   std::vector<Patch>& patches_;
   glm::dvec4 ink_{0};
   glm::dvec4 rim_{0};
+  std::vector<std::pair<glm::dvec2, glm::dvec2>> plates_;  // centres and half sizes
 };
 
 // Empty where the layers have only one time.

@@ -4,12 +4,18 @@ function(splinecast_embed target function root)
   set(blobs "")
   set(entries "")
   set(index 0)
+  set(enter ".pushsection .rodata")
+  set(leave .popsection)
+  if(WIN32)
+    set(enter ".section .rdata")
+    set(leave .text)
+  endif()
   foreach(file ${ARGN})
     file(RELATIVE_PATH name ${root} ${file})
     set(symbol splinecast_${function}_${index})
     string(APPEND blobs
-           "asm(R\"(.pushsection .rodata\n${symbol}: .incbin \"${file}\"\n${symbol}_end:\n.popsection)\");\n"
-           "extern \"C\" [[gnu::visibility(\"hidden\")]] const char ${symbol}[], ${symbol}_end[];\n")
+           "asm(R\"(${enter}\n${symbol}: .incbin \"${file}\"\n${symbol}_end:\n${leave})\");\n"
+           "extern \"C\" const char ${symbol}[], ${symbol}_end[];\n")
     string(APPEND entries "      {\"${name}\", {${symbol}, ${symbol}_end}},\n")
     # Compiler caches do not see .incbin's input, so its hash goes into the source.
     file(SHA1 ${file} hash)

@@ -27,7 +27,9 @@ STRUCT(Lanes) {
   __device__ Lanes<int> truncated() const { return Lanes<int>(int(x), int(y), int(z)); }
   __device__ static Lanes all(T v) { return Lanes(v, v, v, v); }
   template <typename Array>
-  __device__ static Lanes read(Array from) { return Lanes(from[0], from[1], from[2], from[3]); }
+  __device__ static Lanes read(Array from) {
+    return Lanes(from[0], from[1], from[2], from[3]);
+  }
 };
 
 #define vec2 Lanes<float>

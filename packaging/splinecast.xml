@@ -11,6 +11,20 @@
     <glob pattern="*.mgh"/>
     <glob pattern="*.mgz"/>
   </mime-type>
+  <mime-type type="application/x-metaimage">
+    <comment>MetaImage volume</comment>
+    <glob pattern="*.mha"/>
+    <glob pattern="*.mhd"/>
+  </mime-type>
+  <mime-type type="application/x-mrc">
+    <comment>MRC or CCP4 map</comment>
+    <glob pattern="*.mrc"/>
+    <glob pattern="*.ccp4"/>
+  </mime-type>
+  <mime-type type="chemical/x-gaussian-cube">
+    <comment>Gaussian cube</comment>
+    <glob pattern="*.cube"/>
+  </mime-type>
   <mime-type type="application/x-nifti">
     <comment>NIfTI volume</comment>
     <glob pattern="*.nii"/>

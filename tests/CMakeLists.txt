@@ -12,6 +12,10 @@ foreach(source ${sources})
   target_sources(test_${layer} PRIVATE unit/${source})
 endforeach()
 
+if(WIN32)
+  return()
+endif()
+
 # Run by test_soak.py.
 add_executable(soak soak/soak.cpp)
 target_link_libraries(soak PRIVATE splinecast_lab splinecast_glad splinecast_warnings)

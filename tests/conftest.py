@@ -41,6 +41,7 @@ def private_folders(tmp_path_factory):
     """Keeps the tests out of the user's own caches, and keeps compiled kernels from one run to the next."""
     os.environ["XDG_CACHE_HOME"] = os.environ.get("SPLINECAST_TEST_CACHE", str(PROGRAM.parent / "test-cache"))
     os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
+    os.environ["SPLINECAST_FILE_DIALOG"] = "built-in"
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -40,7 +40,8 @@ extern "C" __global__ void sample_points(const Voxel* voxels, int nx, int ny, in
       const float weight = WEIGHTED ? grid.weights[c] = weights[i * COMPONENTS + c] : 1.0f;
       offset += weight * place->offsets[c];
     }
-    const splinecast_Jet jet = splinecast_jet_in_world({column(0), column(1), column(2)}, splinecast_sample_component(grid, point, 0));
+    const splinecast_Jet jet =
+        splinecast_jet_in_world({column(0), column(1), column(2)}, splinecast_sample_component(grid, point, 0));
     const long long at = WEIGHTED ? i : i * COMPONENTS + result;
     const auto &x = jet.hessian.by_x, &y = jet.hessian.by_y, &z = jet.hessian.by_z;
     const float gradient[3] = {jet.field.x, jet.field.y, jet.field.z};

@@ -1,11 +1,10 @@
 #include "api/boundary.h"
 
-#include <unistd.h>
-
 #include <atomic>
 #include <cstdio>
 
 #include "base/text.h"
+#include "platform/system.h"
 
 namespace splinecast::api {
 namespace {
@@ -51,9 +50,9 @@ splinecast_status note_failure() noexcept {
 }
 
 void claim_devices_for_this_process() {
-  static std::atomic<pid_t> owner = 0;
-  pid_t earlier = 0;
-  if (owner.compare_exchange_strong(earlier, getpid()) || earlier == getpid()) return;
+  static std::atomic<int> owner = 0;
+  int earlier = 0;
+  if (owner.compare_exchange_strong(earlier, process_id()) || earlier == process_id()) return;
   fail(
       "this process was forked from one that had used OpenGL or OpenCL, and their drivers do not work after a fork; "
       "start it with `spawn`, as in multiprocessing.get_context(\"spawn\").Pool()");

@@ -14,6 +14,8 @@ std::string_view trim(std::string_view text);
 std::string lowercase(std::string_view text);
 // The pieces between blanks and any of `separators`; none is empty.
 std::vector<std::string_view> split_words(std::string_view text, std::string_view separators = "");
+// For sorting names as people do: in any letter case, and 2 before 10.
+std::string natural_key(std::string_view name);
 
 // Valid UTF-8 with no control characters, fit for a terminal, a window or JSON. Other bytes become `\xNN`.
 std::string printable(std::string_view text);

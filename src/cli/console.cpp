@@ -1,20 +1,15 @@
 #include "cli/console.h"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <atomic>
-#include <csignal>
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
 #include "base/words.h"
+#include "platform/terminal.h"
 
 namespace splinecast::cli {
 namespace {
 
-// A signal handler can reach nothing but statics.
-std::atomic<int> signal_caught{0};
 int bars_alive = 0;
 bool bar_showing = false;
 
@@ -22,19 +17,6 @@ void put_text(std::FILE* stream, std::string_view text) { std::fwrite(text.data(
 
 void wipe_bar() {
   if (std::exchange(bar_showing, false)) put_text(stderr, "\r\x1b[K");
-}
-
-void catch_stop_signals(bool catching) {
-  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-    struct sigaction action {};
-    sigaction(number, nullptr, &action);
-    if (action.sa_handler == SIG_IGN) continue;  // as under nohup
-    action = {};
-    action.sa_handler = catching ? +[](int caught) { signal_caught = caught; } : SIG_DFL;
-    // `timeout` sends its signal twice, so only a second Ctrl+C is taken to mean "now".
-    action.sa_flags = number == SIGINT ? SA_RESETHAND : 0;
-    sigaction(number, &action, nullptr);
-  }
 }
 
 template <typename Json>
@@ -61,7 +43,7 @@ void note(std::string_view text) {
 void warn(std::string_view text) { note(fmt::format("splinecast: warning: {}", text)); }
 
 ProgressBar::ProgressBar(std::string label)
-    : label_(std::move(label)), next_draw_ms_(isatty(STDERR_FILENO) ? 400 : INFINITY) {
+    : label_(std::move(label)), next_draw_ms_(stderr_is_terminal() ? 400 : INFINITY) {
   if (bars_alive++ == 0) catch_stop_signals(true);
 }
 
@@ -75,7 +57,7 @@ Progress ProgressBar::progress() {
 }
 
 void ProgressBar::update(double share) {
-  if (signal_caught != 0) throw Error("interrupted", Error::Kind::cancelled);
+  if (caught_signal() != 0) throw Error("interrupted", Error::Kind::cancelled);
   const double ms = clock_.ms();
   if (ms < next_draw_ms_) return;
   next_draw_ms_ = ms + 100;
@@ -90,7 +72,5 @@ void ProgressBar::update(double share) {
   put_text(stderr, fmt::format("\r{} {}\x1b[K", terminal_safe(label_.substr(0, 32)), state));
   bar_showing = true;
 }
-
-int caught_signal() { return signal_caught; }
 
 }  // namespace splinecast::cli

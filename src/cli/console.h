@@ -40,7 +40,4 @@ class ProgressBar {
   double next_draw_ms_;
 };
 
-// The signal that a ProgressBar caught, or 0.
-int caught_signal();
-
 }  // namespace splinecast::cli

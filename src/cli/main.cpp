@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
@@ -11,6 +10,7 @@
 #include "cli/parse.h"
 #include "document/scene_file.h"
 #include "platform/file_guard.h"
+#include "platform/terminal.h"
 
 namespace splinecast::cli {
 namespace {
@@ -104,8 +104,4 @@ int exit_status_of(const std::vector<std::string>& words) {
 }  // namespace
 }  // namespace splinecast::cli
 
-int main(int argc, char** argv) {
-  // A write past `ulimit -f` then fails as one to a full disk does, and its draft is removed.
-  std::signal(SIGXFSZ, SIG_IGN);
-  return splinecast::cli::exit_status_of({argv + 1, argv + argc});
-}
+int main(int argc, char** argv) { return splinecast::cli::exit_status_of(splinecast::start_program(argc, argv)); }

@@ -8,8 +8,10 @@
 #include "cli/console.h"
 #include "cli/scene_options.h"
 #include "data/examples.h"
+#include "platform/desktop.h"
 #include "platform/file_guard.h"
 #include "platform/locations.h"
+#include "platform/terminal.h"
 
 namespace splinecast::cli {
 namespace {
@@ -37,7 +39,13 @@ void open_window(const Arguments& arguments) {
     fail("{}: {}", options.input, error.message());
   }
   set_process_guard(std::nullopt);  // the window checks each of its saves
-  ui::run_window(options);
+  close_own_console();
+  try {
+    ui::run_window(options);
+  } catch (const Error& failure) {
+    if (failure.kind() != Error::Kind::usage) show_message_box(failure.what());
+    throw;
+  }
 }
 
 }  // namespace

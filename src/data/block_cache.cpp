@@ -1,6 +1,7 @@
 #include "data/block_cache.h"
 
 #include "platform/host_memory.h"
+#include "platform/system.h"
 
 namespace splinecast {
 namespace {

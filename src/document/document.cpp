@@ -8,6 +8,7 @@
 #include "document/scene_file.h"
 #include "document/text_file.h"
 #include "platform/atomic_file.h"
+#include "platform/system.h"
 #include "scene/transfer.h"
 
 namespace splinecast {
@@ -16,9 +17,9 @@ namespace {
 // Python's `view` writes an array into a folder that it will delete, and names that folder in SPLINECAST_SCRATCH. Such
 // a file is named after its contents, and is copied beside the scene.
 void rescue_scratch_file(Source& source, const std::filesystem::path& scene_file) {
-  const char* scratch = std::getenv("SPLINECAST_SCRATCH");
+  const std::string scratch = environment_variable("SPLINECAST_SCRATCH");
   const std::filesystem::path file = source.input;
-  if (std::error_code ignored; !scratch || !equivalent(file.parent_path(), scratch, ignored)) return;
+  if (std::error_code ignored; scratch.empty() || !equivalent(file.parent_path(), scratch, ignored)) return;
   source.input = (scene_file.parent_path() / file.filename()).string();
   if (std::filesystem::exists(source.input)) return;
   AtomicFile copy(source.input);

@@ -73,7 +73,8 @@ bool is_scene_file(const std::string& input) {
   constexpr std::string_view opening = "{\n  \"version\": ";
   std::string start(opening.size(), '\0');
   std::error_code ignored;
-  if (std::filesystem::is_regular_file(input, ignored)) std::ifstream(input).read(start.data(), std::ssize(start));
+  if (std::filesystem::is_regular_file(input, ignored))
+    std::ifstream(std::filesystem::path(input)).read(start.data(), std::ssize(start));
   return start == opening;
 }
 

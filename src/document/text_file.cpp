@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "base/words.h"
 #include "platform/file_guard.h"
+#include "platform/native_file.h"
 #include "scene/transfer.h"
 
 namespace splinecast {
@@ -33,7 +34,7 @@ std::string read_small_file(const std::filesystem::path& path, std::string_view 
   constexpr size_t most_bytes = size_t{4} << 20;
   declare_input(path);
   const auto close = [](std::FILE* open) { std::fclose(open); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"));
+  const std::unique_ptr<std::FILE, decltype(close)> file(open_as_stream(path));
   if (!file) fail("cannot read: {}", std::strerror(errno));
   std::string text(most_bytes + 1, '\0');
   text.resize(std::fread(text.data(), 1, text.size(), file.get()));

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <filesystem>
 #include <glm/glm.hpp>
 
 #include "base/text.h"
@@ -15,22 +14,20 @@ namespace {
 
 constexpr double capital_height = 0.727;  // Inter's, in ems
 
-stbtt_fontinfo open_font() {
-  stbtt_fontinfo font{};
-  stbtt_InitFont(&font, reinterpret_cast<const unsigned char*>(font_file().data()), 0);
-  return font;
-}
-
-// Calls `visit(glyph, x)` for each character, and returns the width of them all.
+// Calls `visit(font, scale, glyph, x)` for each character, and returns the width of them all.
 template <typename Visit>
-double set_line(const stbtt_fontinfo& font, std::string_view text, double em, const Visit& visit) {
+double set_line(std::string_view text, double em, const Visit& visit) {
   double x = 0;
-  for (const char32_t character : std::filesystem::path(printable(text)).u32string()) {
+  for (const char32_t character : in_drawing_order(printable(text))) {
+    const auto* file = reinterpret_cast<const unsigned char*>(font_with(character).data());
+    stbtt_fontinfo font{};
+    stbtt_InitFont(&font, file, stbtt_GetFontOffsetForIndex(file, 0));
+    const float scale = stbtt_ScaleForMappingEmToPixels(&font, static_cast<float>(em));
     const int glyph = stbtt_FindGlyphIndex(&font, static_cast<int>(character));
-    visit(glyph, x);
+    visit(font, scale, glyph, x);
     int advance = 0;
     stbtt_GetGlyphHMetrics(&font, glyph, &advance, nullptr);
-    x += advance * static_cast<double>(stbtt_ScaleForMappingEmToPixels(&font, static_cast<float>(em)));
+    x += advance * static_cast<double>(scale);
   }
   return x;
 }
@@ -100,11 +97,9 @@ void PatchPainter::line(glm::dvec2 from, glm::dvec2 to, double width, glm::dvec4
 }
 
 void PatchPainter::text(std::string_view text, glm::dvec2 at, double align, glm::dvec4 colour) {
-  const stbtt_fontinfo font = open_font();
-  const float scale = stbtt_ScaleForMappingEmToPixels(&font, static_cast<float>(em_));
   const double start = std::round(at.x - align * text_width(text, em_));
   const int baseline = static_cast<int>(std::lround(at.y + capital_height * em_ / 2));
-  set_line(font, text, em_, [&](int glyph, double x) {
+  set_line(text, em_, [&](const stbtt_fontinfo& font, float scale, int glyph, double x) {
     glm::ivec2 size(0);
     glm::ivec2 corner(0);
     unsigned char* coverage = stbtt_GetGlyphBitmapSubpixel(&font, scale, scale, static_cast<float>(glm::fract(x)), 0,
@@ -135,7 +130,7 @@ void PatchPainter::rim(glm::dvec4 colour) {
 }
 
 double text_width(std::string_view text, double em) {
-  return set_line(open_font(), text, em, [](int /*glyph*/, double /*x*/) {});
+  return set_line(text, em, [](const auto&... /*glyph*/) {});
 }
 
 double hairline(double em) { return std::max(1.0, std::round(em / 16)); }

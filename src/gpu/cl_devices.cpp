@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "gpu/cl_driver.h"
 #include "gpu/device.h"
+#include "platform/drivers.h"
 
 namespace splinecast::gpu {
 
@@ -28,7 +29,7 @@ ClDevice describe_cl_device(void* id) {
         std::min({device.getInfo<CL_DEVICE_IMAGE3D_MAX_WIDTH>(), device.getInfo<CL_DEVICE_IMAGE3D_MAX_HEIGHT>(),
                   device.getInfo<CL_DEVICE_IMAGE3D_MAX_DEPTH>()}));
   }
-  SharingSupport support{info.vendor, info.software, has("cl_khr_gl_sharing"), has("cl_khr_external_memory_opaque_fd")};
+  SharingSupport support{info.vendor, info.software, has("cl_khr_gl_sharing"), has(external_kind().cl_extension)};
   if (has("cl_khr_device_uuid")) {
     clGetDeviceInfo(device(), CL_DEVICE_UUID_KHR, sizeof(Uuid), support.uuid.emplace().data(), nullptr);
   }
@@ -37,7 +38,7 @@ ClDevice describe_cl_device(void* id) {
 
 std::string hidden_cl_devices_advice() {
   std::vector<cl::Platform> platforms;
-  cl::Platform::get(&platforms);
+  if (has_opencl_loader()) cl::Platform::get(&platforms);
   for (const cl::Platform& platform : platforms) {
     std::vector<cl::Device> devices;
     platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
@@ -50,12 +51,8 @@ std::string hidden_cl_devices_advice() {
 
 std::vector<ClDevice> list_cl_devices() {
   std::vector<cl::Platform> platforms;
-  cl::Platform::get(&platforms);
-  if (platforms.empty()) {
-    fail(
-        "No OpenCL driver (ICD) is installed. Install your GPU's: nvidia-opencl-icd, intel-opencl-icd or "
-        "mesa-opencl-icd; or pocl-opencl-icd for the CPU.");
-  }
+  if (has_opencl_loader()) cl::Platform::get(&platforms);
+  if (platforms.empty()) fail("No OpenCL driver (ICD) is installed. {}", opencl_advice());
   std::vector<ClDevice> found;
   for (const cl::Platform& platform : platforms) {
     std::vector<cl::Device> devices;

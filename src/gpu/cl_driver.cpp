@@ -90,9 +90,8 @@ class QueueDriver final : public ClDriver {
   }
 
   std::unique_ptr<Handle> import(const Shape& shape, const ExternalAllocation& allocation) override {
-    const int descriptor = allocation.open_descriptor();
-    const cl_mem_properties from[] = {CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR,
-                                      static_cast<cl_mem_properties>(descriptor), 0};
+    const intptr_t handle = allocation.open_handle();
+    const cl_mem_properties from[] = {external_kind().cl_property, static_cast<cl_mem_properties>(handle), 0};
     cl_int error = CL_SUCCESS;
     cl_mem memory = nullptr;
     if (shape.texture) {
@@ -103,7 +102,7 @@ class QueueDriver final : public ClDriver {
       memory =
           clCreateBufferWithProperties(context_(), from, CL_MEM_READ_WRITE, shape.allocated_bytes(), nullptr, &error);
     }
-    if (!memory) ExternalAllocation::close_descriptor(descriptor);
+    release_handle(handle, memory != nullptr);
     return own(memory, error, shape);
   }
 

@@ -6,21 +6,20 @@
 #include "gpu/cl_driver.h"
 #include "gpu/gl_driver.h"
 #include "gpu/routes.h"
-#include "platform/diverted_stdout.h"
 #include "platform/system.h"
+#include "platform/terminal.h"
 
 namespace splinecast::gpu {
 namespace {
 
-// Opens EGL's devices in turn, until `take` returns true. Fails where none opens.
+// Opens the devices in turn, until `take` returns true. Fails where none opens.
 void visit_headless_gl(const std::function<bool(size_t, std::unique_ptr<GlDriver>)>& take) {
-  std::string cause =
-      "No OpenGL driver was found through EGL. Install your GPU's, or libegl-mesa0 and libgl1-mesa-dri for the CPU.";
+  std::string cause;
   size_t opened = 0;
-  for (size_t device = 0, count = egl_device_count(); device < count; ++device) {
+  for (size_t device = 0, count = headless_gl_device_count(); device < count; ++device) {
     std::unique_ptr<GlDriver> driver;
     try {
-      driver = std::make_unique<GlDriver>(make_egl_context(device));
+      driver = std::make_unique<GlDriver>(make_headless_gl_context(device));
     } catch (const Error& error) {
       cause = error.what();
       continue;
@@ -57,7 +56,7 @@ struct Device::State {
       visit_headless_gl(take);
     } else {
       const bool own = options.gl == DeviceOptions::Gl::display;
-      take(0, std::make_unique<GlDriver>(own ? make_glx_context() : current_gl_context()));
+      take(0, std::make_unique<GlDriver>(own ? make_display_gl_context() : current_gl_context()));
     }
   }
 

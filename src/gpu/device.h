@@ -12,8 +12,8 @@ inline BackendChoice choice_of(Api api) { return api == Api::gl ? BackendChoice:
 struct DeviceOptions {
   enum class Gl {
     none,
-    headless,  // make a context through EGL
-    display,   // make a hidden context through GLX, which shares as a window's does
+    headless,  // make a context that needs no window
+    display,   // make a hidden context that shares as a window's does
     current,   // use the calling thread's, which must outlive the Device
   };
   Gl gl = Gl::headless;

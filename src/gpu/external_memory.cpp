@@ -1,7 +1,5 @@
 #include "gpu/external_memory.h"
 
-#include <dlfcn.h>
-#include <unistd.h>
 #include <vulkan/vulkan_core.h>
 
 #include <algorithm>
@@ -29,7 +27,6 @@ struct ExternalAllocator::Vulkan {
 namespace {
 
 using Vulkan = ExternalAllocator::Vulkan;
-constexpr auto opaque_descriptor = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
 
 void check_vulkan(VkResult result, std::string_view doing) {
   if (result != VK_SUCCESS) fail("Vulkan cannot {} (error {})", doing, static_cast<int>(result));
@@ -48,11 +45,8 @@ struct VulkanAllocation final : ExternalAllocation {
     SPLINECAST_VULKAN(*vulkan, vkFreeMemory)(vulkan->device, memory, nullptr);
   }
 
-  int open_descriptor() const override {
-    const VkMemoryGetFdInfoKHR request{VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR, nullptr, memory, opaque_descriptor};
-    int descriptor = -1;
-    check_vulkan(SPLINECAST_VULKAN(*vulkan, vkGetMemoryFdKHR)(vulkan->device, &request, &descriptor), "export memory");
-    return descriptor;
+  intptr_t open_handle() const override {
+    return export_handle(vulkan->find(vulkan->instance, external_kind().vulkan_export), vulkan->device, memory);
   }
 };
 
@@ -77,7 +71,7 @@ VkMemoryRequirements lay_out_image(const Vulkan& vulkan, const TextureSpec& spec
   constexpr VkFormat formats[] = {VK_FORMAT_R8_UNORM,   VK_FORMAT_R16_UNORM,      VK_FORMAT_R16_SFLOAT,
                                   VK_FORMAT_R32_SFLOAT, VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_R32G32B32A32_SFLOAT};
   const VkExternalMemoryImageCreateInfo external{VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO, nullptr,
-                                                 opaque_descriptor};
+                                                 external_kind().vulkan_type};
   const glm::uvec3 size = spec.size;
   const VkImageCreateInfo description{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                                       .pNext = &external,
@@ -99,7 +93,7 @@ VkMemoryRequirements lay_out_image(const Vulkan& vulkan, const TextureSpec& spec
 
 VkMemoryRequirements lay_out_buffer(const Vulkan& vulkan, size_t bytes, VkBuffer& buffer) {
   const VkExternalMemoryBufferCreateInfo external{VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, nullptr,
-                                                  opaque_descriptor};
+                                                  external_kind().vulkan_type};
   const VkBufferCreateInfo description{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                        .pNext = &external,
                                        .size = bytes,
@@ -121,14 +115,9 @@ uint32_t device_local_type(const VkPhysicalDeviceMemoryProperties& memory, uint3
 
 }  // namespace
 
-void ExternalAllocation::close_descriptor(int descriptor) { close(descriptor); }
-
 ExternalAllocator::ExternalAllocator(const Uuid& device) : vulkan_(std::make_unique<Vulkan>()) {
   Vulkan& vulkan = *vulkan_;
-  // It stays loaded, as the other drivers do.
-  void* library = dlopen("libvulkan.so.1", RTLD_LAZY);
-  if (!library) fail("Vulkan is not installed (the package libvulkan1)");
-  vulkan.find = reinterpret_cast<PFN_vkGetInstanceProcAddr>(dlsym(library, "vkGetInstanceProcAddr"));
+  vulkan.find = reinterpret_cast<PFN_vkGetInstanceProcAddr>(load_vulkan());
 
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_1};
   const VkInstanceCreateInfo instance{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
@@ -140,7 +129,7 @@ ExternalAllocator::ExternalAllocator(const Uuid& device) : vulkan_(std::make_uni
   const float priority = 0;
   const VkDeviceQueueCreateInfo queue{
       .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1, .pQueuePriorities = &priority};
-  const char* extension = VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME;
+  const char* extension = external_kind().vulkan_extension;
   const VkDeviceCreateInfo description{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                        .queueCreateInfoCount = 1,
                                        .pQueueCreateInfos = &queue,
@@ -162,7 +151,7 @@ std::unique_ptr<ExternalAllocation> ExternalAllocator::allocate(const Shape& sha
   const VkMemoryDedicatedAllocateInfo dedicated{VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO, nullptr, made->image,
                                                 made->buffer};
   const VkExportMemoryAllocateInfo exported{VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, &dedicated,
-                                            opaque_descriptor};
+                                            external_kind().vulkan_type};
   const VkMemoryAllocateInfo request{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &exported, needs.size,
                                      device_local_type(vulkan.memory, needs.memoryTypeBits)};
   VkDeviceMemory memory = VK_NULL_HANDLE;

@@ -1,15 +1,15 @@
 #pragma once
 
 #include "gpu/driver.h"
+#include "platform/drivers.h"
 
 namespace splinecast::gpu {
 
 // Device memory that OpenGL and OpenCL can both import.
 struct ExternalAllocation : Handle {
   size_t bytes = 0;
-  // Each call opens a file descriptor, which a successful import takes over.
-  virtual int open_descriptor() const = 0;
-  static void close_descriptor(int descriptor);
+  // For one import: see platform/drivers.h.
+  virtual intptr_t open_handle() const = 0;
 };
 
 // Vulkan, loaded at run time and used only to allocate.

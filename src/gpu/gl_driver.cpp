@@ -139,10 +139,20 @@ void run_fragments(glm::ivec3 size) {
   glDeleteFramebuffers(1, &framebuffer);
 }
 
+bool has_gl_extension(std::string_view name) {
+  GLint count = 0;
+  glGetIntegerv(GL_NUM_EXTENSIONS, &count);
+  for (GLint i = 0; i < count; ++i) {
+    if (name == reinterpret_cast<const char*>(glGetStringi(GL_EXTENSIONS, i))) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 GlDriver::GlDriver(std::unique_ptr<GlContext> context) : context_(std::move(context)) {
-  if (const int version = context_->load_functions(); version < GLAD_MAKE_VERSION(4, 3)) {
+  const auto find = [](void* owner, const char* name) { return static_cast<GlContext*>(owner)->find_function(name); };
+  if (const int version = gladLoadGLUserPtr(find, context_.get()); version < GLAD_MAKE_VERSION(4, 3)) {
     fail("OpenGL {}.{} is older than 4.3. Update the graphics driver, or use --backend cl.",
          GLAD_VERSION_MAJOR(version), GLAD_VERSION_MINOR(version));
   }
@@ -152,7 +162,8 @@ GlDriver::GlDriver(std::unique_ptr<GlContext> context) : context_(std::move(cont
   info_.max_struct_buffer = info_.max_buffer;
   // The same share as NVIDIA's OpenCL allows.
   if (has_pointers_) info_.max_buffer = std::max(info_.max_buffer, info_.memory / 4);
-  support_ = {.vendor = info_.vendor, .software = info_.software, .imports = GLAD_GL_EXT_memory_object_fd != 0};
+  support_ = {
+      .vendor = info_.vendor, .software = info_.software, .imports = has_gl_extension(external_kind().gl_extension)};
   if (GLAD_GL_EXT_memory_object) glGetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, support_.uuid.emplace().data());
   for (int axis = 0; axis < 3; ++axis) glGetIntegeri_v(GL_MAX_COMPUTE_WORK_GROUP_COUNT, axis, &max_groups_[axis]);
   // llvmpipe's timer does not cover compute shaders.
@@ -210,12 +221,13 @@ std::unique_ptr<Handle> GlDriver::allocate(const Shape& shape) {
 
 std::unique_ptr<Handle> GlDriver::import(const Shape& shape, const ExternalAllocation& allocation) {
   enter();
-  const int descriptor = allocation.open_descriptor();
+  const intptr_t handle = allocation.open_handle();
   GLuint imported = 0;
   glCreateMemoryObjectsEXT(1, &imported);
   const GLint dedicated = GL_TRUE;
   glMemoryObjectParameterivEXT(imported, GL_DEDICATED_MEMORY_OBJECT_EXT, &dedicated);
-  glImportMemoryFdEXT(imported, allocation.bytes, GL_HANDLE_TYPE_OPAQUE_FD_EXT, descriptor);
+  import_handle(*context_, imported, allocation.bytes, handle);
+  release_handle(handle, true);
   return create(shape, imported);
 }
 

@@ -4,7 +4,7 @@
 
 #include "gpu/driver.h"
 #include "gpu/external_memory.h"
-#include "gpu/gl_context.h"
+#include "platform/gl_context.h"
 
 namespace splinecast::gpu {
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/words.h"
+#include "platform/drivers.h"
 
 namespace splinecast::gpu {
 namespace {
@@ -21,8 +22,8 @@ void require_support(Sharing route, const PerApi<SharingSupport>& support) {
     if (!support.cl.gl_objects && !nvidia) fail("the OpenCL device lacks cl_khr_gl_sharing");
     return;
   }
-  if (!support.cl.imports) fail("the OpenCL device lacks cl_khr_external_memory_opaque_fd");
-  if (!support.gl.imports) fail("the OpenGL device lacks GL_EXT_memory_object_fd");
+  if (!support.cl.imports) fail("the OpenCL device lacks {}", external_kind().cl_extension);
+  if (!support.gl.imports) fail("the OpenGL device lacks {}", external_kind().gl_extension);
   if (!support.gl.uuid || support.gl.uuid != support.cl.uuid)
     fail("OpenGL and OpenCL do not name the same device UUID");
 }

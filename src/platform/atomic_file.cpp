@@ -1,61 +1,50 @@
 #include "platform/atomic_file.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
 #include <random>
 
-#include "base/error.h"
 #include "platform/file_guard.h"
 
 namespace splinecast {
 
+std::filesystem::path draft_beside(const std::filesystem::path& path) {
+  return path.parent_path() / fmt::format(".draft-{:08x}", std::random_device()());
+}
+
 AtomicFile::AtomicFile(const std::filesystem::path& path) : path_(path) {
   check_writable(path);
-  struct stat old {};
-  const bool exists = stat(path.c_str(), &old) == 0;
-  if (exists && (!S_ISREG(old.st_mode) || old.st_nlink == 0)) {
+  std::error_code absent;
+  if (const FileStatus old = status_of(path, absent); !absent && (old.kind != FileStatus::Kind::regular || old.nameless)) {
     // A pipe, a device or a nameless file behind /dev/stdout cannot be replaced, only written to.
-    descriptor_ = open(path.c_str(), O_WRONLY | O_CLOEXEC);
-  } else {
-    path_ = link_target(path);
-    draft_ = path_.parent_path() / fmt::format(".draft-{:08x}{}", std::random_device()(), path.extension().string());
-    descriptor_ = open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (exists && descriptor_ >= 0) fchmod(descriptor_, old.st_mode & 0777);
+    writing_to(path_, [&] { file_.emplace(path, NativeFile::Mode::write); });
+    return;
   }
-  if (descriptor_ < 0) fail_from_errno();
+  path_ = link_target(path);
+  draft_ = draft_beside(path_) += path.extension();
+  writing_to(path_, [&] { file_.emplace(draft_, NativeFile::Mode::create); });
+  if (!absent) permissions(draft_, status(path, absent).permissions() & std::filesystem::perms::all, absent);
 }
 
 AtomicFile::~AtomicFile() {
-  close(descriptor_);
-  if (!draft_.empty()) unlink(draft_.c_str());
+  file_.reset();
+  if (std::error_code ignored; !draft_.empty()) remove(draft_, ignored);
 }
 
 void AtomicFile::write(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) fail_from_errno();
-    if (written > 0) bytes.remove_prefix(written);
-  }
+  writing_to(path_, [&] { file_->write(bytes); });
 }
 
 void AtomicFile::write_at(size_t offset, std::string_view bytes) {
-  if (lseek(descriptor_, static_cast<off_t>(offset), SEEK_SET) < 0) fail_from_errno();
-  write(bytes);
-  if (lseek(descriptor_, 0, SEEK_END) < 0) fail_from_errno();
+  writing_to(path_, [&] { file_->write_at(offset, bytes); });
 }
 
 void AtomicFile::commit() {
   if (draft_.empty()) return;
-  if (fsync(descriptor_) != 0 || std::rename(draft_.c_str(), path_.c_str()) != 0) fail_from_errno();
+  writing_to(path_, [&] {
+    file_->close(true);
+    rename(draft_, path_);
+  });
   draft_.clear();
 }
-
-void AtomicFile::fail_from_errno() const { fail("{}: cannot write: {}", path_.string(), std::strerror(errno)); }
 
 void write_file(const std::filesystem::path& path, std::string_view bytes) {
   AtomicFile file(path);

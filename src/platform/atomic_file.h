@@ -1,7 +1,11 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string_view>
+
+#include "base/error.h"
+#include "platform/native_file.h"
 
 namespace splinecast {
 
@@ -22,12 +26,23 @@ class AtomicFile {
   const std::filesystem::path& draft_path() const { return draft_; }
 
  private:
-  [[noreturn]] void fail_from_errno() const;
-
   std::filesystem::path path_;
   std::filesystem::path draft_;
-  int descriptor_ = -1;
+  std::optional<NativeFile> file_;
 };
+
+// A hidden name beside `path` that is not in use.
+std::filesystem::path draft_beside(const std::filesystem::path& path);
+
+// Runs `work`, and puts a failure of the system's down to `path`.
+template <typename Work>
+void writing_to(const std::filesystem::path& path, const Work& work) {
+  try {
+    work();
+  } catch (const std::system_error& error) {
+    fail("{}: cannot write: {}", path.string(), cause_of(error.code()));
+  }
+}
 
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 

@@ -22,11 +22,8 @@ class AtomicFolder {
   const std::filesystem::path& draft_path() const { return draft_; }
 
  private:
-  [[noreturn]] void fail_from_errno(const std::string& name = "") const;
-
   std::filesystem::path path_;
   std::filesystem::path draft_;
-  int descriptor_ = -1;
 };
 
 }  // namespace splinecast

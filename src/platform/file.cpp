@@ -1,25 +1,18 @@
 #include "platform/file.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <cerrno>
-#include <system_error>
-
 #include "base/error.h"
 
 namespace splinecast::io {
 namespace {
 
-// `ask` is stat or fstat.
-template <typename Ask, typename Subject>
-FileVersion version_of(Ask ask, Subject subject) {
-  struct stat status {};
-  if (ask(subject, &status) != 0) fail("cannot open: {}", std::generic_category().message(errno));
-  return {static_cast<uint64_t>(status.st_size),
-          static_cast<uint64_t>(status.st_mtim.tv_sec) * 1'000'000'000 + status.st_mtim.tv_nsec};
+FileStatus status_of_input(const std::filesystem::path& path) {
+  std::error_code error;
+  const FileStatus status = status_of(path, error);
+  if (error) fail("cannot open: {}", cause_of(error));
+  return status;
 }
+
+FileVersion version_of(const FileStatus& status) { return {status.size, status.modified}; }
 
 }  // namespace
 
@@ -29,41 +22,39 @@ void FileVersion::require(const FileVersion& found) const {
 }
 
 File::File(const std::filesystem::path& path) {
-  std::error_code error;
-  const auto status = std::filesystem::status(path, error);
-  if (!error && !is_regular_file(status)) fail("not a regular file");
-  if (!error) size_ = file_size(path, error);
-  if (error) fail("cannot open: {}", error.message());
-  descriptor_ = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (descriptor_ < 0) fail("cannot open: {}", std::generic_category().message(errno));
-  modified_ = version_of(fstat, descriptor_).modified;
-}
-
-File::~File() {
-  if (descriptor_ >= 0) close(descriptor_);
+  if (status_of_input(path).kind != FileStatus::Kind::regular) fail("not a regular file");
+  try {
+    const FileStatus status = file_.emplace(path, NativeFile::Mode::read).status();
+    size_ = status.size;
+    modified_ = status.modified;
+  } catch (const std::system_error& error) {
+    fail("cannot open: {}", cause_of(error.code()));
+  }
 }
 
 size_t File::read_at(uint64_t offset, char* bytes, size_t count) const {
   count = offset < size_ ? std::min<uint64_t>(count, size_ - offset) : 0;
-  stand_in_ ? stand_in_(offset, bytes, count) : read_exactly(descriptor_, offset, bytes, count);
+  stand_in_ ? stand_in_(offset, bytes, count) : read_exactly(*file_, offset, bytes, count);
   return count;
 }
 
 void File::require_unchanged() const {
-  if (!stand_in_) version().require(version_of(fstat, descriptor_));
+  if (!stand_in_) version().require(version_of(file_->status()));
 }
 
 WatchedFile::WatchedFile(const std::filesystem::path& path)
-    : path_(absolute(path)), version_(version_of(stat, path_.c_str())) {}
+    : path_(absolute(path)), version_(version_of(status_of_input(path_))) {}
 
-void WatchedFile::require_unchanged() const { version_.require(version_of(stat, path_.c_str())); }
+void WatchedFile::require_unchanged() const { version_.require(version_of(status_of_input(path_))); }
 
-void read_exactly(int descriptor, uint64_t offset, char* bytes, size_t count) {
-  for (size_t done = 0; done < count;) {
-    const ssize_t got = pread(descriptor, bytes + done, count - done, static_cast<off_t>(offset + done));
-    if (got == 0) fail("the file became shorter while it was read");
-    if (got < 0 && errno != EINTR) fail("cannot read: {}", std::generic_category().message(errno));
-    if (got > 0) done += got;
+void read_exactly(const NativeFile& file, uint64_t offset, char* bytes, size_t count) {
+  try {
+    for (size_t done = 0, got = 0; done < count; done += got) {
+      got = file.read_at(offset + done, bytes + done, count - done);
+      if (got == 0) fail("the file became shorter while it was read");
+    }
+  } catch (const std::system_error& error) {
+    fail("cannot read: {}", cause_of(error.code()));
   }
 }
 

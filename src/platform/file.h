@@ -3,7 +3,10 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
+
+#include "platform/native_file.h"
 
 namespace splinecast::io {
 
@@ -23,9 +26,6 @@ class File {
   // Stands in for a file that has to be inflated. `read` is asked only for bytes within `size`.
   using Reader = std::function<void(uint64_t offset, char* bytes, size_t count)>;
   File(uint64_t size, Reader read) : stand_in_(std::move(read)), size_(size) {}
-  File(const File&) = delete;
-  File& operator=(const File&) = delete;
-  ~File();
 
   uint64_t size() const { return size_; }
   bool is_on_disk() const { return !stand_in_; }
@@ -36,7 +36,7 @@ class File {
   void require_unchanged() const;
 
  private:
-  int descriptor_ = -1;
+  std::optional<NativeFile> file_;
   Reader stand_in_;
   uint64_t size_ = 0;
   uint64_t modified_ = 0;
@@ -57,6 +57,6 @@ class WatchedFile {
 };
 
 // Refuses a file that ends sooner.
-void read_exactly(int descriptor, uint64_t offset, char* bytes, size_t count);
+void read_exactly(const NativeFile& file, uint64_t offset, char* bytes, size_t count);
 
 }  // namespace splinecast::io

@@ -1,16 +1,12 @@
 #include "platform/file_guard.h"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <cstring>
 #include <mutex>
 
 #include "base/error.h"
 #include "platform/locations.h"
+#include "platform/native_file.h"
 
 namespace splinecast {
 namespace {
@@ -48,28 +44,33 @@ void keep_out_of(const std::filesystem::path& store, const std::filesystem::path
 
 // Renaming a draft needs only the folder's permission, so the file's own has to be asked for.
 void check_permissions(const std::filesystem::path& path) {
-  struct stat status {};
-  if (stat(path.c_str(), &status) == 0) {
-    if (S_ISDIR(status.st_mode) && !is_zarr_store(path)) fail_to_write(path, std::strerror(EISDIR));
-    if (!S_ISREG(status.st_mode)) return;
-    if ((status.st_mode & 0222) == 0 || access(path.c_str(), W_OK) != 0) fail_to_write(path, "the file is read-only");
-  } else if (errno != ENOENT || path.empty()) {
-    fail_to_write(path, std::strerror(errno));
+  std::error_code error;
+  const FileStatus::Kind kind = status_of(path, error).kind;
+  if (!error) {
+    if (kind == FileStatus::Kind::folder && !is_zarr_store(path))
+      fail_to_write(path, cause_of(std::make_error_code(std::errc::is_a_directory)));
+    if (kind != FileStatus::Kind::regular) return;
+    if (const std::error_code refusal = write_refusal(path))
+      fail_to_write(path, refusal == std::errc::permission_denied ? "the file is read-only" : cause_of(refusal));
+  } else if (error != std::errc::no_such_file_or_directory || path.empty()) {
+    fail_to_write(path, cause_of(error));
   }
-  if (access(folder_of(link_target(path)).c_str(), W_OK | X_OK) != 0) fail_to_write(path, std::strerror(errno));
+  if (const std::error_code refusal = write_refusal(folder_of(link_target(path))))
+    fail_to_write(path, cause_of(refusal));
 }
 
 }  // namespace
 
 std::optional<FileGuard::Identity> FileGuard::identity_of(const std::filesystem::path& path) {
-  struct stat status {};
-  if (stat(path.c_str(), &status) == 0) {
-    if (!S_ISREG(status.st_mode)) return std::nullopt;
-    return Identity(status.st_dev, status.st_ino, "");
+  std::error_code error;
+  if (const FileStatus file = status_of(path, error); !error) {
+    if (file.kind != FileStatus::Kind::regular) return std::nullopt;
+    return Identity(file.device, file.number, "");
   }
   const std::filesystem::path target = link_target(path);
-  if (stat(folder_of(target).c_str(), &status) != 0) return std::nullopt;
-  return Identity(status.st_dev, status.st_ino, target.filename().string());
+  const FileStatus folder = status_of(folder_of(target), error);
+  if (error) return std::nullopt;
+  return Identity(folder.device, folder.number, target.filename().string());
 }
 
 void FileGuard::add_input(const std::filesystem::path& path) {

@@ -9,7 +9,5 @@ namespace splinecast {
 size_t host_memory_bytes();
 // 0 for the default.
 void set_host_memory(size_t bytes);
-// Hands back to the system the pages that have been freed, which each thread's heap would keep for itself.
-void release_freed_memory();
 
 }  // namespace splinecast

@@ -1,14 +1,8 @@
 #include "platform/scratch_file.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
-#include <cerrno>
-#include <cstdlib>
-#include <system_error>
-
 #include "base/error.h"
 #include "base/text.h"
+#include "platform/atomic_file.h"
 #include "platform/file.h"
 #include "platform/system.h"
 
@@ -27,13 +21,12 @@ ScratchFile::ScratchFile(uint64_t expected_bytes) : folder_(cache_directory()) {
   most_bytes_ = error ? 0 : space(folder_, error).available / 10 * 9;
   if (error) refuse_scratch(folder_, error.message());
   require_room(expected_bytes);
-  std::string name = folder_ / "unpacked-XXXXXX";
-  descriptor_ = mkostemp(name.data(), O_CLOEXEC);
-  if (descriptor_ < 0) refuse_scratch(folder_, std::generic_category().message(errno));
-  unlink(name.c_str());
+  try {
+    file_.emplace(draft_beside(folder_ / ""), NativeFile::Mode::scratch);
+  } catch (const std::system_error& failure) {
+    refuse_scratch(folder_, cause_of(failure.code()));
+  }
 }
-
-ScratchFile::~ScratchFile() { close(descriptor_); }
 
 void ScratchFile::require_room(uint64_t bytes) const {
   if (bytes <= most_bytes_) return;
@@ -43,17 +36,17 @@ void ScratchFile::require_room(uint64_t bytes) const {
 
 void ScratchFile::append(const char* bytes, size_t count) {
   require_room(size_ + count);
-  for (size_t done = 0; done < count;) {
-    const ssize_t put = pwrite(descriptor_, bytes + done, count - done, static_cast<off_t>(size_ + done));
-    if (put < 0 && errno != EINTR)
-      refuse_scratch(folder_, errno == ENOSPC ? "the disk is full" : std::generic_category().message(errno));
-    if (put > 0) done += put;
+  try {
+    file_->write({bytes, count});
+  } catch (const std::system_error& error) {
+    refuse_scratch(folder_,
+                   error.code() == std::errc::no_space_on_device ? "the disk is full" : cause_of(error.code()));
   }
   size_ += count;
 }
 
 void ScratchFile::read_at(uint64_t offset, char* bytes, size_t count) const {
-  read_exactly(descriptor_, offset, bytes, count);
+  read_exactly(*file_, offset, bytes, count);
 }
 
 }  // namespace splinecast::io

@@ -2,6 +2,9 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
+
+#include "platform/native_file.h"
 
 namespace splinecast::io {
 
@@ -11,9 +14,6 @@ class ScratchFile {
   // In the cache folder, since /tmp is often memory. It leaves a tenth of the disk's free space, and refuses at once
   // where `expected_bytes` would not.
   explicit ScratchFile(uint64_t expected_bytes);
-  ScratchFile(const ScratchFile&) = delete;
-  ScratchFile& operator=(const ScratchFile&) = delete;
-  ~ScratchFile();
 
   uint64_t size() const { return size_; }
   void append(const char* bytes, size_t count);
@@ -24,7 +24,7 @@ class ScratchFile {
   void require_room(uint64_t bytes) const;
 
   std::filesystem::path folder_;
-  int descriptor_ = -1;
+  std::optional<NativeFile> file_;
   uint64_t size_ = 0;
   uint64_t most_bytes_ = 0;
 };

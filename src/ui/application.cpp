@@ -254,7 +254,7 @@ double Application::seconds_to_wait() const {
   if (asleep()) return 0.2;
   if (needs_frame_ || !graphics_->waiting()) return 0;
   if (!at_rest()) return 0.004;
-  if (interface_.controls().tooltip_due() || documents_.copy_is_due()) return progress_interval;
+  if (interface_.is_waiting() || documents_.copy_is_due()) return progress_interval;
   double next = work_.now + 3600;
   for (const Notice& notice : work_.notices.shown) next = std::min(next, notice.expiry());
   return std::max(next - work_.now, 0.001);
@@ -294,7 +294,7 @@ void Application::run() {
     news |= follow_notices();
 
     const bool shows_progress = work_.dialogs.task || documents_.loading() || work_.view.status.loading ||
-                                (work_.lab.sweep && work_.lab.sweep->running) || interface_.controls().tooltip_due();
+                                (work_.lab.sweep && work_.lab.sweep->running) || interface_.is_waiting();
     news |= shows_progress && (work_.now - last_present_ >= progress_interval || at_rest());
     if (at_rest()) work_.lab.meter.rest();
     if (news) {

@@ -1,25 +1,17 @@
 #include "io/images/video.h"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <csignal>
-#include <cstring>
 #include <optional>
-#include <random>
 
 #include "base/text.h"
 #include "base/words.h"
 #include "io/images/picture.h"
 #include "platform/file_guard.h"
+#include "platform/process.h"
 
 namespace splinecast {
 
-// A run of ffmpeg. It talks through a socket, which unlike a pipe can be written without risking SIGPIPE.
+// A run of ffmpeg.
 class Ffmpeg {
  public:
   // `options` are split at blanks. The word FILE among them stands for `file`.
@@ -27,78 +19,26 @@ class Ffmpeg {
     std::vector<std::string> words = {"ffmpeg", "-nostdin", "-loglevel", "level+error"};
     // The prefix keeps a name from being taken for an option or a protocol.
     for (const auto word : split_words(options)) words.emplace_back(word == "FILE" ? "file:" + file.string() : word);
-    int ends[2] = {-1, -1};
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-      fail("cannot start ffmpeg: {}", std::strerror(errno));
-    socket_ = ends[0];
-    std::vector<char*> arguments;
-    arguments.reserve(words.size() + 1);
-    for (std::string& word : words) arguments.push_back(word.data());
-    arguments.push_back(nullptr);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
-      posix_spawn_file_actions_adddup2(&actions, ends[1], stream);
-    if (posix_spawnp(&process_, arguments[0], &actions, nullptr, arguments.data(), environ) != 0) process_ = 0;
-    posix_spawn_file_actions_destroy(&actions);
-    close(ends[1]);
-  }
-  Ffmpeg(const Ffmpeg&) = delete;
-  Ffmpeg& operator=(const Ffmpeg&) = delete;
-  ~Ffmpeg() {
-    if (running()) {
-      kill(process_, SIGKILL);
-      wait_for_exit();
-    }
-    close(socket_);
+    process_ = Process::start(words, Process::Errors::with_output);
   }
 
-  bool running() const { return process_ != 0; }
-
-  // False once ffmpeg has stopped listening.
-  bool feed(std::span<const uint8_t> bytes) {
-    while (!bytes.empty()) {
-      listen(MSG_DONTWAIT);
-      const ssize_t sent = send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
-      if (sent < 0 && errno != EINTR) return false;
-      if (sent > 0) bytes = bytes.subspan(sent);
-    }
-    return true;
-  }
-
+  bool running() const { return process_ != nullptr; }
+  bool feed(std::span<const uint8_t> bytes) { return process_->feed(bytes); }
   // Ends the input. True if ffmpeg then succeeds. Its status alone does not tell: 5.1 exits with 0 on a full disk.
-  bool finish() {
-    shutdown(socket_, SHUT_WR);
-    listen(0);
-    return running() && wait_for_exit() == 0 && messages_.find(error_tag) == std::string::npos;
-  }
+  bool finish() { return running() && process_->finish() == 0 && messages().find(error_tag) == std::string::npos; }
 
-  std::string_view messages() const { return messages_; }
+  std::string_view messages() const { return process_->output(); }
   // The first error, or else the start of whatever it said.
   std::string cause() const {
-    const size_t tag = messages_.find(error_tag);
+    const size_t tag = messages().find(error_tag);
     const std::string_view rest = trim(messages().substr(tag == std::string::npos ? 0 : tag + error_tag.size()));
-    return rest.empty() ? "it stopped without a message" : printable(rest.substr(0, rest.find('\n')));
+    return rest.empty() ? "it stopped without a message" : printable(rest.substr(0, rest.find_first_of("\r\n")));
   }
 
  private:
   static constexpr std::string_view error_tag = "[error]";
 
-  void listen(int flags) {
-    char buffer[1024];
-    for (ssize_t count = 0; (count = recv(socket_, buffer, sizeof buffer, flags)) > 0;) messages_.append(buffer, count);
-  }
-
-  int wait_for_exit() {
-    int status = -1;
-    while (waitpid(process_, &status, 0) < 0 && errno == EINTR) continue;
-    process_ = 0;
-    return status;
-  }
-
-  int socket_ = -1;
-  pid_t process_ = 0;
-  std::string messages_;
+  std::unique_ptr<Process> process_;
 };
 
 namespace {
@@ -160,7 +100,7 @@ FrameWriter::FrameWriter(const std::filesystem::path& path, glm::ivec2 size, int
     state.ffmpeg.reset();
     state.video.reset();
   }
-  const auto drafts = path.parent_path() / fmt::format(".draft-{:08x}", std::random_device()());
+  const auto drafts = draft_beside(path);
   std::error_code error;
   if (!std::filesystem::create_directory(drafts, error)) fail("{}: cannot write: {}", path.string(), error.message());
   state.drafts = drafts;

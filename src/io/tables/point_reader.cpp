@@ -11,6 +11,7 @@
 #include "io/tables/point_space.h"
 #include "io/tables/point_text.h"
 #include "platform/file_guard.h"
+#include "platform/native_file.h"
 
 namespace splinecast::io {
 namespace {
@@ -34,7 +35,7 @@ Stream table_stream(const std::string& path, const Progress& progress) {
   declare_input(path == "-" ? "/dev/stdin" : path);
   if (path == "-" || path == "/dev/stdin") return pipe_stream({stdin, [](std::FILE*) {}}, progress);
   if (std::error_code error; !std::filesystem::is_fifo(path, error)) return open_stream(path, progress);
-  std::FILE* pipe = std::fopen(path.c_str(), "rb");
+  std::FILE* pipe = open_as_stream(path);
   if (pipe == nullptr) fail("cannot open: {}", std::generic_category().message(errno));
   return pipe_stream({pipe, [](std::FILE* file) { std::fclose(file); }}, progress);
 }

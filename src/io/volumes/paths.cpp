@@ -7,22 +7,6 @@
 #include "io/input_limits.h"
 
 namespace splinecast::io {
-namespace {
-
-// Each run of digits is led by its length, so that plain comparison orders numbers by value.
-std::string natural_key(std::string_view name) {
-  std::string key;
-  for (auto at = name.begin(); at != name.end();) {
-    const auto digits = std::find_if(at, name.end(), is_digit);
-    key += lowercase({at, digits});
-    at = std::find_if_not(digits, name.end(), is_digit);
-    const auto first = std::find_if(digits, at, [](char digit) { return digit != '0'; });
-    if (at != digits) key.append(fmt::format("{:03}", at - first)).append(first, at);
-  }
-  return key;
-}
-
-}  // namespace
 
 std::filesystem::path find_companion(const std::filesystem::path& folder, std::string name) {
   std::filesystem::path as_written = folder / name;

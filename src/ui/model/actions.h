@@ -90,13 +90,15 @@ using Actions = std::vector<Action>;
 
 // Asks the user for a path.
 struct FileRequest {
-  enum class Kind { volume, file, save };
+  enum class Kind { volume, folder, address, file, save };  // the first three all give a volume
   Kind kind = Kind::volume;
   std::string title;
   std::function<Action(const std::string& path)> then;
   std::string suggestion;  // a name to save under; its extension is added to a name that has none, or does not suit
   bool (*suits)(const std::string& name) = nullptr;  // where only some extensions will do
   bool numbered = false;                             // NAME_0000.png and so on may be written in its place
+
+  bool wants_volume() const { return kind <= Kind::address; }
 };
 
 }  // namespace splinecast::ui

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "document/document.h"
+#include "platform/native_file.h"
 
 namespace splinecast::ui {
 
@@ -12,9 +13,6 @@ namespace splinecast::ui {
 class Recovery {
  public:
   Recovery();
-  Recovery(const Recovery&) = delete;
-  Recovery& operator=(const Recovery&) = delete;
-  ~Recovery();
 
   // The newest scene that a crashed window left.
   const std::optional<std::filesystem::path>& left_behind() const { return left_behind_; }
@@ -25,7 +23,7 @@ class Recovery {
 
  private:
   std::filesystem::path folder_;
-  int lock_ = -1;
+  std::unique_ptr<NativeFile> lock_;
   std::optional<std::filesystem::path> left_behind_;
 };
 

@@ -35,12 +35,19 @@ void ask_where_to_save(Context& context, const Document& document) {
 
 void add_file_commands(Context& context, Workspace& work, CommandTable& table) {
   table.menu = "File";
-  Command& open =
-      table.add("Open…", with_control('O'), "Open a volume, a molecule, a folder of slices or a saved scene.", [&] {
-        context.file_request = {FileRequest::Kind::volume, "Open a volume or a scene",
-                                [](const std::string& path) { return action::Open{path}; }};
-      });
-  open.enabled = true;
+  const auto add_opening = [&](const char* label, Shortcut shortcut, const char* tip, FileRequest::Kind kind) {
+    table
+        .add(label, shortcut, tip,
+             [&context, kind] {
+               context.file_request = {kind, "Open a volume or a scene",
+                                       [](const std::string& path) { return action::Open{path}; }};
+             })
+        .enabled = true;
+  };
+  add_opening("Open…", with_control('O'), "Open a volume, a molecule or a saved scene.", FileRequest::Kind::volume);
+  add_opening("Open folder…", {}, "Open a DICOM series, a Zarr store or a folder of slices.",
+              FileRequest::Kind::folder);
+  add_opening("Open URL…", {}, "Type the address of a Zarr store on the web.", FileRequest::Kind::address);
   table
       .add("Reopen unsaved scene", {}, "Open the last scene that was left with changes that were not saved.",
            [&] { context.actions.emplace_back(action::ReopenUnsaved{}); })

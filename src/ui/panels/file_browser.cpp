@@ -3,14 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <cstring>
 #include <utility>
 
 #include "base/text.h"
 #include "document/scene_file.h"
 #include "io/volumes/probe.h"
 #include "platform/locations.h"
+#include "platform/system.h"
 #include "ui/shell/imgui_versions.h"
 
 namespace splinecast::ui {
@@ -18,19 +17,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path home_folder() {
-  const char* home = std::getenv("HOME");
-  return home ? home : "/";
-}
-
 fs::path working_folder() {
   std::error_code error;
   const fs::path folder = fs::current_path(error);
-  return error ? home_folder() : folder;
+  return error ? home_directory() : folder;
 }
 
 bool is_listed(const std::string& name, const FileRequest& request) {
-  if (request.kind == FileRequest::Kind::volume) return has_volume_name(name) || is_scene_file(name);
+  if (request.wants_volume()) return has_volume_name(name) || is_scene_file(name);
   if (request.suits) return request.suits(name);
   return request.suggestion.empty() || fs::path(name).extension() == fs::path(request.suggestion).extension();
 }
@@ -61,7 +55,7 @@ void FileBrowser::enter(const fs::path& folder, const FileRequest& request) {
   }
   std::ranges::sort(entries_, [](const Entry& a, const Entry& b) {
     if (a.is_folder != b.is_folder) return a.is_folder;
-    return strverscmp(lowercase(a.name).c_str(), lowercase(b.name).c_str()) < 0;
+    return natural_key(a.name) < natural_key(b.name);
   });
 }
 
@@ -72,13 +66,38 @@ void FileBrowser::begin(const FileRequest& request, const std::string& input) {
   take_focus_ = true;
 
   fs::path start = folder_.empty() ? working_folder() : folder_;
-  if (folder_.empty() && request.kind == FileRequest::Kind::volume && !input.empty() &&
-      !input.starts_with("example:") && !is_url(input)) {
+  if (folder_.empty() && request.wants_volume() && !input.empty() && !input.starts_with("example:") && !is_url(input)) {
     start = (start / input).parent_path();
   }
   if (suggestion.has_parent_path()) start = working_folder() / suggestion.parent_path();
   enter(start, request);
-  if (!warning_.empty()) enter(home_folder(), request);
+  if (!warning_.empty()) enter(home_directory(), request);
+
+  if (request.kind == FileRequest::Kind::address || environment_variable("SPLINECAST_FILE_DIALOG") == "built-in")
+    return;
+  using enum FileQuestion::Kind;
+  system_dialog_ = ask_for_file({request.kind == FileRequest::Kind::save     ? save
+                                 : request.kind == FileRequest::Kind::folder ? folder
+                                                                             : open,
+                                 request.title, folder_ / typed_});
+}
+
+std::optional<std::string> FileBrowser::follow_system_dialog(Context& context) {
+  write_wrapped("Choose the file in the other window.", colours::text, Font::body);
+  const bool own_list = context.ui.button("Show a list here", "Close the other window, and use Splinecast's own list.");
+  ImGui::SameLine();
+  const std::optional<std::string> answer = context.ui.button("Cancel", "Choose no file.") ? "" : system_dialog_();
+  if (answer || own_list) system_dialog_ = nullptr;
+  if (!answer) return std::nullopt;
+  if (answer->empty()) {
+    context.file_request.reset();
+    return std::nullopt;
+  }
+  if (context.file_request->kind == FileRequest::Kind::folder) return answer;
+  // The dialog has asked about that file. If the name then gains an extension, the list asks about the new one.
+  typed_ = *answer;
+  if (std::error_code ignored; fs::exists(typed_, ignored)) to_replace_ = typed_;
+  return accept(*context.file_request);
 }
 
 void FileBrowser::draw_places(Context& context) {
@@ -86,7 +105,7 @@ void FileBrowser::draw_places(Context& context) {
   const FileRequest& request = *context.file_request;
   if (ui.button("Up", "Go to the folder that holds this one.")) enter(folder_.parent_path(), request);
   ImGui::SameLine();
-  if (ui.button("Home", "Go to your home folder.")) enter(home_folder(), request);
+  if (ui.button("Home", "Go to your home folder.")) enter(home_directory(), request);
   ImGui::SameLine();
   if (ui.button("Start", "Go to the folder that Splinecast was started in.")) enter(working_folder(), request);
   ImGui::SameLine(0, px(12));
@@ -149,20 +168,20 @@ std::optional<std::string> FileBrowser::accept(const FileRequest& request) {
   if (text.size() > 1 && (text[0] == '"' || text[0] == '\'') && text.back() == text[0])
     text = text.substr(1, text.size() - 2);
   if (text.empty()) return std::nullopt;
-  if (request.kind == FileRequest::Kind::volume && (text.starts_with("example:") || is_url(text)))
-    return std::string(text);
-  fs::path path = text == "~"              ? home_folder()
-                  : text.starts_with("~/") ? home_folder() / text.substr(2)
+  if (request.wants_volume() && (text.starts_with("example:") || is_url(text))) return std::string(text);
+  fs::path path = text == "~"              ? home_directory()
+                  : text.starts_with("~/") ? home_directory() / text.substr(2)
                                            : folder_ / text;
 
   std::error_code ignored;
-  if (fs::is_directory(path, ignored) && !(request.kind == FileRequest::Kind::volume && is_zarr_store(path))) {
+  if (fs::is_directory(path, ignored) && !(request.wants_volume() && is_zarr_store(path))) {
     enter(path, request);
     typed_ = fs::path(request.suggestion).filename().string();
     return std::nullopt;
   }
   if (request.kind == FileRequest::Kind::save) {
-    if (request.suits ? !request.suits(path) : !path.has_extension()) path += fs::path(request.suggestion).extension();
+    if (request.suits ? !request.suits(path.string()) : !path.has_extension())
+      path += fs::path(request.suggestion).extension();
     const fs::path first_frame = path.parent_path() / (path.stem().string() + "_0000.png");
     const fs::path& at_risk = request.numbered && fs::exists(first_frame, ignored) ? first_frame : path;
     if (fs::exists(at_risk, ignored) && std::exchange(to_replace_, path) != path) {
@@ -174,22 +193,24 @@ std::optional<std::string> FileBrowser::accept(const FileRequest& request) {
   return path.string();
 }
 
+std::optional<std::string> FileBrowser::draw_list(Context& context) {
+  const FileRequest request = *context.file_request;
+  draw_places(context);
+  bool settled = draw_entries(context);
+  const bool takes_folder =
+      request.wants_volume() && context.ui.button("Open this folder as a volume",
+                                                  "For a Zarr store, a DICOM series, or slices in TIFF or PNG files.");
+  settled |= draw_footer(context);
+  if (takes_folder) return folder_.string();
+  return settled ? accept(request) : std::nullopt;
+}
+
 void FileBrowser::draw(Context& context, const std::string& input) {
   const FileRequest request = *context.file_request;
   const Modal modal("files", request.title, 660);
-  if (title_ != request.title || ImGui::IsWindowAppearing()) begin(request, input);
+  if (title_ != request.title) begin(request, input);
   const Controls::Scope scope(context.ui, "Files");
-  std::optional<std::string> chosen;
-  draw_places(context);
-  bool settled = draw_entries(context);
-  if (request.kind == FileRequest::Kind::volume) {
-    if (context.ui.button("Open this folder as a volume",
-                          "For a Zarr store, a DICOM series, or slices in TIFF or PNG files.")) {
-      chosen = folder_.string();
-    }
-  }
-  settled |= draw_footer(context);
-  if (settled) chosen = accept(request);
+  const std::optional<std::string> chosen = system_dialog_ ? follow_system_dialog(context) : draw_list(context);
   if (chosen) {
     context.file_request.reset();
     context.actions.push_back(request.then(*chosen));

@@ -2,15 +2,17 @@
 
 #include <filesystem>
 
+#include "platform/desktop.h"
 #include "ui/panels/context.h"
 
 namespace splinecast::ui {
 
-// Answers the context's FileRequest.
+// Answers the context's FileRequest, through the desktop's own dialog where there is one.
 class FileBrowser {
  public:
   // `input` names the volume that is open, if any.
   void draw(Context& context, const std::string& input);
+  bool waits_for_system_dialog() const { return system_dialog_ != nullptr; }
 
  private:
   struct Entry {
@@ -21,6 +23,9 @@ class FileBrowser {
 
   void begin(const FileRequest& request, const std::string& input);
   void enter(const std::filesystem::path& folder, const FileRequest& request);
+  // These give the path once it is chosen.
+  std::optional<std::string> follow_system_dialog(Context& context);
+  std::optional<std::string> draw_list(Context& context);
   void draw_places(Context& context);
   // These return true where the user has settled on what is typed.
   bool draw_entries(Context& context);
@@ -29,6 +34,7 @@ class FileBrowser {
   std::optional<std::string> accept(const FileRequest& request);
 
   std::string title_;  // of the request being answered
+  FileAnswer system_dialog_;
   std::filesystem::path folder_;
   std::vector<Entry> entries_;
   std::string typed_;

@@ -15,6 +15,8 @@ class Interface {
   // Within an ImGui frame.
   Actions draw(Workspace& work, const Input& input);
   const Controls& controls() const { return controls_; }
+  // Whether it may change with no input.
+  bool is_waiting() const { return controls_.tooltip_due() || files_.waits_for_system_dialog(); }
 
  private:
   void side_panel(Context& context, Workspace& work, Rect rect);

@@ -55,7 +55,7 @@ void menus(Context& context, const Commands& commands, const std::vector<std::st
                                command.enabled)) {
         context.ui.attempt(command.run);
       }
-      if (command.label == "Open…") opening_menus(context, recent_files);
+      if (command.label == "Open URL…") opening_menus(context, recent_files);
       if (command.ends_group) ImGui::Separator();
     }
     ImGui::EndMenu();

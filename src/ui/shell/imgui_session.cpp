@@ -26,7 +26,7 @@ ImguiSession::~ImguiSession() {
 }
 
 void ImguiSession::begin_frame(const Input& input, double now) {
-  if (std::exchange(scale_, window_.scale()) != window_.scale()) apply_theme(scale_);
+  if (std::exchange(scale_, window_.scale()) != window_.scale() || fonts_lack_characters()) apply_theme(scale_);
   ImGuiIO& io = ImGui::GetIO();
   io.DisplaySize = im(window_.size());
   io.DeltaTime = static_cast<float>(std::max(now - std::exchange(last_frame_, now), 1e-6));

@@ -3,12 +3,12 @@
 #include <GLFW/glfw3.h>
 
 #include <cctype>
-#include <cstdlib>
 #include <glm/common.hpp>
 #include <thread>
 #include <utility>
 
 #include "base/error.h"
+#include "platform/system.h"
 
 namespace splinecast::ui {
 namespace {
@@ -21,10 +21,7 @@ std::string glfw_error() {
 
 // There, and through XWayland, a window is not told that it is hidden, and a swap that waits for the display waits
 // until it is shown again. The compositor prevents tearing anyway, so swaps wait for the clock instead.
-bool under_wayland() {
-  const char* display = std::getenv("WAYLAND_DISPLAY");
-  return display && *display != '\0';
-}
+bool under_wayland() { return !environment_variable("WAYLAND_DISPLAY").empty(); }
 
 NativeWindow& owner_of(GLFWwindow* window) { return *static_cast<NativeWindow*>(glfwGetWindowUserPointer(window)); }
 
@@ -57,6 +54,9 @@ NativeWindow::NativeWindow(glm::ivec2 size, float scale) : fixed_scale_(scale) {
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, scale == 0);
   glfwWindowHintString(GLFW_X11_CLASS_NAME, "splinecast");
   glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "splinecast");
+#ifdef GLFW_WAYLAND_APP_ID
+  glfwWindowHintString(GLFW_WAYLAND_APP_ID, "splinecast");
+#endif
   for (const int shape : {GLFW_ARROW_CURSOR, GLFW_IBEAM_CURSOR, GLFW_HAND_CURSOR, GLFW_HRESIZE_CURSOR}) {
     cursors_.push_back(glfwCreateStandardCursor(shape));
   }
@@ -67,8 +67,9 @@ void NativeWindow::open(glm::ivec2 size) {
   window_ = glfwCreateWindow(size.x, size.y, "Splinecast", nullptr, nullptr);
   if (!window_) {
     fail(
-        "the window needs OpenGL 4.3 or later ({}). Update the graphics driver, or set LIBGL_ALWAYS_SOFTWARE=1 to draw "
-        "on the CPU; `splinecast render --backend cl` needs no OpenGL",
+        "the window needs OpenGL 4.3 or later ({}). Install the newest driver from your graphics card's maker. On "
+        "Linux, "
+        "LIBGL_ALWAYS_SOFTWARE=1 draws on the CPU instead. `splinecast render --backend cl` needs no OpenGL",
         glfw_error());
   }
   glfwSetWindowSizeLimits(window_, 240, 160, GLFW_DONT_CARE, GLFW_DONT_CARE);

@@ -28,7 +28,7 @@ bool continues_character(char byte) { return (byte & 0xC0) == 0x80; }
 glm::vec2 text_size(std::string_view text, Font font) {
   const FontScope scope(font);
   if (text.empty()) return {0, ImGui::GetFontSize()};
-  return from_im(ImGui::CalcTextSize(text.data(), text.data() + text.size()));
+  return from_im(ImGui::CalcTextSize(drawable(text).c_str()));
 }
 
 std::string shortened(std::string_view text, float width, Font font) {
@@ -122,7 +122,7 @@ Rect Painter::text(glm::vec2 at, glm::vec2 anchor, std::string_view text, ImU32 
   const glm::vec2 size = text_size(text, font);
   const glm::vec2 low = glm::round(at - anchor * size);
   const FontScope scope(font);
-  if (!text.empty()) list_.AddText(im(low), colour, text.data(), text.data() + text.size());
+  if (!text.empty()) list_.AddText(im(low), colour, drawable(text).c_str());
   return {low, low + size};
 }
 
@@ -137,7 +137,7 @@ void Painter::tag(glm::vec2 at, glm::vec2 anchor, std::string_view text, ImU32 c
 void write(std::string_view text, ImU32 colour, Font font) {
   const FontScope scope(font);
   ImGui::PushStyleColor(ImGuiCol_Text, colour);
-  ImGui::TextUnformatted(std::string(text).c_str());
+  ImGui::TextUnformatted(drawable(text).c_str());
   ImGui::PopStyleColor();
 }
 

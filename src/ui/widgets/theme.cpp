@@ -1,8 +1,13 @@
 #include "ui/widgets/theme.h"
 
+#include <algorithm>
 #include <cmath>
+#include <filesystem>
 #include <glm/vec4.hpp>
+#include <map>
+#include <set>
 #include <utility>
+#include <vector>
 
 #include "base/embedded.h"
 #include "figure/font.h"
@@ -17,16 +22,44 @@ namespace {
 
 constexpr float body_points = 16;
 
-void add_font(std::string_view file, float pixels, bool for_names) {
-  // Latin, Greek and Cyrillic for the names of files; punctuation, arrows and signs.
-  static constexpr ImWchar for_any_name[] = {0x20, 0x24F, 0x370, 0x45F, 0x2010, 0x2079, 0x2190, 0x2265, 0};
-  static constexpr ImWchar for_labels[] = {0x20, 0xFF, 0};
+// Latin, Greek and Cyrillic; punctuation, arrows and signs.
+constexpr ImWchar usual_ranges[] = {0x20, 0x24F, 0x370, 0x45F, 0x2010, 0x2079, 0x2190, 0x2265, 0};
+// Characters that texts have asked for beside those. ImGui has one atlas for the whole process.
+std::set<char32_t> further_characters;
+size_t characters_in_atlas = 0;
+
+void add_font(std::string_view file, float pixels, const ImWchar* ranges, bool merges = false) {
   ImFontConfig config;
   config.FontDataOwnedByAtlas = false;
   config.OversampleH = 2;
   config.RasterizerMultiply = 1.15F;
+  config.MergeMode = merges;
   ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(file.data()), static_cast<int>(file.size()), pixels,
-                                             &config, for_names ? for_any_name : for_labels);
+                                             &config, ranges);
+}
+
+void add_fonts(float scale) {
+  // ImGui keeps pointers to them.
+  static std::map<const char*, std::pair<std::string_view, std::vector<ImWchar>>> further_ranges;
+  ImGui::GetIO().Fonts->Clear();
+  further_ranges.clear();
+  for (const char32_t character : further_characters) {
+    const std::string_view file = font_with(character);
+    std::vector<ImWchar>& ranges =
+        further_ranges.try_emplace(file.data(), file, std::vector<ImWchar>{0}).first->second.second;
+    ranges.insert(ranges.end() - 1, 2, static_cast<ImWchar>(character));
+  }
+  characters_in_atlas = further_characters.size();
+
+  const std::string_view strong = strong_font_files()[0].text;
+  for (const auto& [file, points] : {std::pair(font_file(), body_points), {font_file(), 14}, {strong, body_points}}) {
+    add_font(file, std::round(points * scale), usual_ranges);
+    for (const auto& [key, further] : further_ranges)
+      add_font(further.first, std::round(points * scale), further.second.data(), true);
+  }
+  static constexpr ImWchar for_labels[] = {0x20, 0xFF, 0};
+  add_font(strong, std::round(24 * scale), for_labels);
+  fonts_changed();
 }
 
 void set_colours(ImGuiStyle& style) {
@@ -82,13 +115,22 @@ void apply_theme(float scale) {
   style.ScaleAllSizes(scale);
   set_colours(style);
 
-  ImGui::GetIO().Fonts->Clear();
-  add_font(font_file(), std::round(body_points * scale), true);
-  add_font(font_file(), std::round(14 * scale), true);
-  add_font(strong_font_files()[0].text, std::round(body_points * scale), true);
-  add_font(strong_font_files()[0].text, std::round(24 * scale), false);
-  fonts_changed();
+  add_fonts(scale);
 }
+
+std::string drawable(std::string_view text) {
+  if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) return std::string(text);
+  const std::u32string characters = in_drawing_order(text);
+  for (const char32_t character : characters) {
+    bool usual = character < usual_ranges[0];
+    for (const ImWchar* range = usual_ranges; *range != 0; range += 2)
+      usual |= range[0] <= character && character <= range[1];
+    if (!usual && character <= IM_UNICODE_CODEPOINT_MAX) further_characters.insert(character);
+  }
+  return std::filesystem::path(characters).string();
+}
+
+bool fonts_lack_characters() { return further_characters.size() > characters_in_atlas; }
 
 float px(float points) { return std::round(points * font_pixels(*ImGui::GetIO().Fonts->Fonts[0]) / body_points); }
 

@@ -36,6 +36,9 @@ enum class Font { body, small, strong, large };
 
 // Sets fonts, sizes and colours for `scale` pixels a point. Call outside a frame.
 void apply_theme(float scale);
+// A text as ImGui must be given it, in any script. Characters that the fonts lack come with the next `apply_theme`.
+std::string drawable(std::string_view text);
+bool fonts_lack_characters();
 
 // Points to whole pixels.
 float px(float points);

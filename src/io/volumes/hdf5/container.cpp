@@ -12,7 +12,7 @@ namespace {
 
 hid_t open_root(const std::filesystem::path& path) {
   if (!open_stream(path).file()) fail("an HDF5 file cannot be read within gzip or bzip2; unpack it first");
-  return call(H5Fopen, path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT);
+  return call(H5Fopen, path.string().c_str(), H5F_ACC_RDONLY, H5P_DEFAULT);
 }
 
 struct Attribute {

@@ -1,4 +1,4 @@
-// All that depends on the window system: EGL and GLX.
+// OpenGL's contexts: through EGL and GLX on Linux, and through WGL on Windows.
 #pragma once
 
 #include <cstdint>
@@ -19,21 +19,19 @@ class GlContext {
   // A context that another owner made stays current.
   virtual void leave() const = 0;
 
-  // Fills glad's table, and returns glad's code for the version.
-  virtual int load_functions() const = 0;
+  // Null where the driver has none of that name.
+  using Function = void (*)();
+  virtual Function find_function(const char* name) const = 0;
   // What clCreateContext needs to share with this context, as keys and values.
   virtual std::vector<intptr_t> opencl_properties() const = 0;
 };
 
-// The devices that EGL can use with no display. GPUs come first.
-size_t egl_device_count();
-std::unique_ptr<GlContext> make_egl_context(size_t device);
-// On the X display, with no window.
-std::unique_ptr<GlContext> make_glx_context();
-
+// The devices that can draw with no window. GPUs come first. Fails with a next step where there is none.
+size_t headless_gl_device_count();
+std::unique_ptr<GlContext> make_headless_gl_context(size_t device);
+// Hidden, and of the kind that a window gets.
+std::unique_ptr<GlContext> make_display_gl_context();
 // The calling thread's, which is left to its owner. Fails where there is none.
 std::unique_ptr<GlContext> current_gl_context();
-// Null where the thread's context is not GLX's.
-std::unique_ptr<GlContext> current_glx_context();
 
 }  // namespace splinecast::gpu

@@ -1,10 +1,10 @@
 // X11 and GLX are loaded at run time, so that a machine with no display needs neither.
+#include "platform/linux/glx.h"
+
 #include <CL/cl_gl.h>
 #include <dlfcn.h>
-#include <glad/gl.h>
 
 #include "base/error.h"
-#include "gpu/gl_context.h"
 
 namespace splinecast::gpu {
 namespace {
@@ -48,8 +48,8 @@ struct GlxContext final : GlContext {
     if (x11 && is_current()) call_in<int>(glx, "glXMakeContextCurrent", display, XId{0}, XId{0}, nullptr);
   }
 
-  int load_functions() const override {
-    return gladLoadGL(reinterpret_cast<GLADloadfunc>(dlsym(glx, "glXGetProcAddressARB")));
+  Function find_function(const char* name) const override {
+    return call_in<Function>(glx, "glXGetProcAddressARB", name);
   }
 
   std::vector<intptr_t> opencl_properties() const override {
@@ -60,7 +60,7 @@ struct GlxContext final : GlContext {
 
 }  // namespace
 
-std::unique_ptr<GlContext> make_glx_context() {
+std::unique_ptr<GlContext> make_display_gl_context() {
   auto made = std::make_unique<GlxContext>();
   made->x11 = dlopen("libX11.so.6", RTLD_LAZY);
   made->glx = dlopen("libGLX.so.0", RTLD_LAZY);

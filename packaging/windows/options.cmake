@@ -1,0 +1,5 @@
+# What a build against the static libraries of build-libraries needs. They do not say what they use in turn.
+enable_language(RC)
+add_compile_definitions(CURL_STATICLIB LZMA_API_STATIC OPJ_STATIC FRIBIDI_LIB_STATIC _USE_MATH_DEFINES)
+string(PREPEND CMAKE_CXX_STANDARD_LIBRARIES "-L${CMAKE_FIND_ROOT_PATH}/lib -lijg8 -lijg12 -lijg16 -ldcmtkcharls -ljpeg "
+       "-llzma -lzstd -llz4 -lz -lws2_32 -lcrypt32 -lbcrypt -liphlpapi -lnetapi32 -lshlwapi -limm32 -ldelayimp ")

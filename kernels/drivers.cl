@@ -11,13 +11,18 @@
 #undef inverse_sqrt
 #undef fast_exp2
 #undef quotient
+#undef fast_log2
+#undef fast_sqrt
 ONE_INSTRUCTION(inverse_sqrt, "rsqrt")
 ONE_INSTRUCTION(fast_exp2, "ex2")
+ONE_INSTRUCTION(fast_log2, "lg2")
+ONE_INSTRUCTION(fast_sqrt, "sqrt")
 ONE_INSTRUCTION(fast_reciprocal, "rcp")
 #define quotient(a, b) ((a)*fast_reciprocal(b))
 #endif
 
-// On a CPU, PoCL works out `floor` and `exp2` to the last bit with long runs of instructions, each waiting for the one before.
+// On a CPU, PoCL works out `floor` and `exp2` to the last bit with long runs of instructions, each waiting for the one
+// before.
 #if defined(__x86_64__) && defined(__has_builtin)
 #if __has_builtin(__builtin_elementwise_floor)
 #undef floor

@@ -1,6 +1,8 @@
-"""The light on thin shells and on cut faces."""
+"""The light on thin shells and on cut faces, and the shadows."""
 import numpy as np
 import pytest
+from scipy import ndimage
+
 from drawing import BACKENDS, along, radii, smooth_noise
 
 
@@ -32,3 +34,22 @@ def test_a_cut_face_is_evenly_lit_in_the_values_colours(studio, backend, shading
     ratio = lit / plain
     assert plain.std(axis=(0, 1)).min() > 15
     assert 0.6 < ratio.min() and ratio.max() < 1 and np.ptp(ratio) < 0.06
+
+
+@pytest.mark.parametrize("backend, opacity", [("cl", 1), ("cl", 0.5), ("gl", 0.5)])
+def test_a_shadow_falls_where_the_path_tracer_puts_it(studio, backend, opacity):
+    """A ball, opaque or not, floats before a wall. The picture shows only the wall."""
+    x, y, z = np.indices((48, 48, 48))
+    wall, ball = studio.save(y - 40.0), studio.save(6 - np.sqrt((x - 13) ** 2 + (y - 22) ** 2 + (z - 37) ** 2))
+
+    def shadow(shading, refine):
+        lit, shaded = (studio.draw(wall, (24, 24), iso=0, overlay=str(ball), overlay_iso=0, overlay_opacity=each,
+                                   shading=shading, refine=refine, backend=backend if shading == "studio" else "cl",
+                                   **along(1, (27, 40, 19), 22)).mean(axis=2) for each in (0.01, opacity))
+        darkness = 1 - shaded / lit
+        core = np.maximum(darkness - darkness.max() / 2, 0)
+        return np.array(ndimage.center_of_mass(core)), darkness.max()
+
+    (place, depth), (right_place, right_depth) = shadow("studio", 8), shadow("path", 256)
+    # The studio's light is far away, and the path tracer's is near.
+    assert np.abs(place - right_place).max() < 2 and depth == pytest.approx(right_depth, rel=0.4)

@@ -92,3 +92,23 @@ def test_a_scene_is_applied_to_the_open_subject(start, splinecast, ball, tmp_pat
     scene = window.enter("look.json")["scene"]
     assert (scene["layout"], scene["window"]) == ("mosaic", "2,1")
     assert "ball" in window.title()
+
+
+def test_paths_refine_on_both_back_ends_and_a_damaged_sky_changes_nothing(start, ball, tmp_path):
+    window = start(ball, *QUICK, *PLAIN, "--refine", 4, size="720x900")
+    flat = window.pixels("Viewport").copy()
+    picture = window.choose("Shading", "path")["picture"]
+    assert picture["paths"] > 0 and picture["refinement"] == 4 and largest_difference(window.pixels("Viewport"), flat) > 30
+    assert window.key("b")["picture"]["backend"] == "gl" and window.state["picture"]["paths"] > 0
+    window.key("b")
+
+    header = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 4\n"
+    (tmp_path / "cut.hdr").write_bytes(header + bytes(5))
+    (tmp_path / "red.hdr").write_bytes(header + bytes([128, 0, 0, 129] * 8))
+    scene = window.state["scene"]
+    window.choose(window.reveal("Light/Sky"), "HDR file…")
+    assert "cut.hdr" in window.enter("cut.hdr")["notices"][0] and window.state["scene"] == scene
+    window.choose("Light/Sky", "HDR file…")
+    assert window.enter("red.hdr")["scene"]["sky"].endswith("red.hdr")
+    red, _, blue = window.pixels("Viewport").mean(axis=(0, 1))
+    assert red > blue + 50

@@ -30,6 +30,14 @@ FUNCTION float leave_cube(Walk walk, vec3 centre, float radius, float t) {
   return max(smallest((centre + walk.side * radius - walk.ray.origin) * walk.inverse), t * 1.000001f + 1e-4f);
 }
 
+FUNCTION float in_period(float place, float period) {
+  return period > 0.0f ? place - period * floor(place / period) : place;
+}
+
+FUNCTION vec3 in_first_period(Grid space, vec3 p) {
+  return vec3(in_period(p.x, space.period.x), in_period(p.y, space.period.y), in_period(p.z, space.period.z));
+}
+
 // A block's range of values, from its spline's.
 FUNCTION vec2 value_range(int kind, vec2 range) { return vec2(from_spline(kind, range.x), from_spline(kind, range.y)); }
 

@@ -31,6 +31,16 @@ FUNCTION vec4 colour_at(RESOURCES, Medium medium, float value) {
   return colour_before(PASS, medium, knots_up_to(PASS, medium, value), value);
 }
 
+// For the values from `low` to `high`.
+FUNCTION float most_opacity(RESOURCES, Medium medium, float low, float high) {
+  if (low > high) return 0.0f;
+  int first = knots_up_to(PASS, medium, low);
+  int end = knots_up_to(PASS, medium, high);
+  float most = max(colour_before(PASS, medium, first, low).w, colour_before(PASS, medium, end, high).w);
+  for (int i = first; i < end; ++i) most = max(most, knot_colour(PASS, medium, i).w);
+  return most;
+}
+
 // Whether the opacity is above 0 for any value from `low` to `high`.
 FUNCTION bool shows_within(RESOURCES, Medium medium, float low, float high) {
   if (low > high) return false;

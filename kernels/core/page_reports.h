@@ -14,14 +14,6 @@
 // In cells: more than the rounding of a point, however a kernel works it out.
 FUNCTION float page_slack(Grid space) { return 0.004f + 1e-6f * largest(to_vec3(xyz(space.size))); }
 
-FUNCTION float in_period(float place, float period) {
-  return period > 0.0f ? place - period * floor(place / period) : place;
-}
-
-FUNCTION vec3 in_first_period(Grid space, vec3 p) {
-  return vec3(in_period(p.x, space.period.x), in_period(p.y, space.period.y), in_period(p.z, space.period.z));
-}
-
 FUNCTION ivec3 page_place(Grid space, vec3 p) {
   return (to_ivec3(floor(into_box(space.size, in_first_period(space, p)))) + 1) >> PAGE_BITS;
 }

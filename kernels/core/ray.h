@@ -34,6 +34,13 @@ FUNCTION vec2 cross_box(Ray ray, vec3 low, vec3 high) {
 FUNCTION bool in_area(ivec4 area, int x, int y) { return x >= area.x && y >= area.y && x < area.z && y < area.w; }
 FUNCTION int plane_index(ivec4 tile, int plane, int pixel) { return plane * tile.z * tile.w + pixel; }
 
+// The row of `area` that an item takes. Work-groups start in the middle, so that the last to run have little to do.
+FUNCTION int pixel_row(ivec4 area, int item) {
+  int group = item / GROUP_Y;
+  int halfway = (area.w - area.y + GROUP_Y - 1) / GROUP_Y / 2;
+  return area.y + (halfway + ((group & 1) == 0 ? group / 2 : -1 - group / 2)) * GROUP_Y + item % GROUP_Y;
+}
+
 // In view space, for a pixel of the tile.
 FUNCTION Ray view_ray(View view, ivec4 tile, int x, int y) {
   float u = view.screen.x + view.screen.z * float(tile.x + x);

@@ -92,12 +92,12 @@ FUNCTION vec4 sample_field(RESOURCES, ivec3 size, ivec3 cell, vec3 t) {
 
 // For points that lie far apart. A compiler spreads the reads among the arithmetic to save registers, and the cache
 // then loses a line between two reads of it. Reads in a branch of their own stay together. No grid fails the test.
-FUNCTION vec4 sample_scattered(RESOURCES, ivec3 size, ivec3 cell, vec3 t) {
+FUNCTION vec4 sample_scattered(RESOURCES, int kind, ivec3 size, ivec3 cell, vec3 t) {
 #if FETCH == FETCH_HARDWARE
-  return sample_field(PASS, size, cell, t);
+  return field_of(kind, sample_as(PASS, kind, size, cell, t));
 #else
   Taps taps = zero_taps();
   if (cell.x < size.x) taps = load_taps(PASS, size, cell);
-  return field_of(FILTER, sample_taps(PASS, FILTER, taps, t));
+  return field_of(kind, sample_taps(PASS, kind, taps, t));
 #endif
 }

@@ -4,24 +4,13 @@
 
 #include "core/ray.h"
 
-// In view space.
+// In view space, or in the path tracer's.
 STRUCT(Solid) {
   vec3 start;
   vec3 direction;  // of length 1; 0 for a sphere
   float span;      // the axis's length
   float radius;
 };
-
-FUNCTION Solid solid_in_view(RESOURCES, int index) {
-  vec4 first = solids[2 * index];
-  vec3 axis = map_direction(params.view_from_voxel, xyz(solids[2 * index + 1]));
-  Solid solid;
-  solid.start = map_point(params.view_from_voxel, xyz(first));
-  solid.span = length(axis);
-  solid.direction = axis * reciprocal(solid.span);
-  solid.radius = first.w;
-  return solid;
-}
 
 // (the outward normal, the depth) where a ray of length 1 enters. The depth is negative where it does not.
 FUNCTION vec4 enter_solid(Solid solid, Ray ray) {

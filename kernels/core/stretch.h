@@ -3,13 +3,6 @@
 
 #include "core/ray.h"
 
-// The row of `area` that an item takes. Work-groups start in the middle, so that the last to run have little to do.
-FUNCTION int pixel_row(ivec4 area, int item) {
-  int group = item / GROUP_Y;
-  int halfway = (area.w - area.y + GROUP_Y - 1) / GROUP_Y / 2;
-  return area.y + (halfway + ((group & 1) == 0 ? group / 2 : -1 - group / 2)) * GROUP_Y + item % GROUP_Y;
-}
-
 // A ray in voxels whose samples fall on whole t, and on `start` and `end`. Passes that split a ray share this lattice.
 STRUCT(Stretch) {
   Ray ray;

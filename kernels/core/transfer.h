@@ -19,7 +19,11 @@ FUNCTION float bin_position(Medium medium, float value) {
 }
 
 FUNCTION ivec4 running_sum(RESOURCES, Medium medium, int border) {
+#if KNOT_TRANSFER
+  return ivec4(0, 0, 0, 0);
+#else
   return table[medium.table_start + clamp(border, 0, medium.bins)];
+#endif
 }
 
 // It takes the other border of its bin where the nearest is `taken`, so that there is always a bin between two places.

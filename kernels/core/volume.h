@@ -50,6 +50,8 @@ FUNCTION vec4 field_at(RESOURCES, Grid space, int kind, vec3 p) {
   }
 #if PAGED
   return field_of(kind, sample_taps(PASS, kind, taps_at(PASS, space, corner), p - corner));
+#elif defined(SCATTERED)
+  return sample_scattered(PASS, kind, xyz(space.pool), stored_cell(space, corner), p - corner);
 #else
   return field_of(kind, sample_as(PASS, kind, xyz(space.pool), stored_cell(space, corner), p - corner));
 #endif

@@ -3,7 +3,7 @@
 
 FUNCTION vec4 take(RESOURCES, vec3 point, int k) {
   vec3 cell = floor(point);
-  if (RANDOM != 0) return sample_scattered(PASS, xyz(params.size), to_ivec3(cell), point - cell);
+  if (RANDOM != 0) return sample_scattered(PASS, FILTER, xyz(params.size), to_ivec3(cell), point - cell);
   return sample_field(PASS, xyz(params.size), to_ivec3(cell), point - cell);
 }
 

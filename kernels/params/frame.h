@@ -32,6 +32,7 @@ STRUCT(Grid) {
   float outside_value;                               // what surrounds the matter that its surfaces enclose
   float calm_change;                                 // of the value in a step, below which the next step may be longer
   int spared;                                        // by the cuts
+  float voxels_per_step, unused0, unused1, unused2;  // along its finest axis
 };
 
 // A transfer function: its knots in `extras`, and the running sums of its bins in `table`.

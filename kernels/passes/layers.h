@@ -6,15 +6,13 @@
 // run, so that only one layer's state is in registers and its taps stay in the cache. A run ends where a surface is
 // crossed.
 #include "core/medium.h"
+#include "core/rows.h"
 #include "core/stretch.h"
 #include "core/surface.h"
 
 // An array cannot be empty.
 #define MEDIUM_SLOTS (MEDIA > 0 ? MEDIA : 1)
 #define SURFACE_SLOTS (SURFACES > 0 ? SURFACES : 1)
-
-// FILTERS has a bit for each filter in use. Where there is only one, it is FILTER.
-FUNCTION int filter_of(LayerParams layer) { return FILTERS == (1 << FILTER) ? FILTER : layer.filter_kind; }
 
 // The segment from `from` to `to`, with a copy of the code for each filter in use.
 FUNCTION Trail segment_of(RESOURCES, LayerParams layer, Ray ray, Trail trail, float from, float to) {
@@ -57,23 +55,6 @@ FUNCTION Crossing crossing_after(RESOURCES, int row, Stretch stretch, Crossing l
   } while (next.t < (HOLES != 0 ? last.t + 1.0f : FAR) && next.level == last.level && next.rising == last.rising);
   next.cells = cells;
   return next;
-}
-
-// The colour of the row `painter` at a point, or `own` where it has none. Near the rim of its data it is continued,
-// since a surface often lies just there.
-FUNCTION vec3 painted(RESOURCES, int painter, vec3 voxel, vec3 own) {
-  LayerParams layer = layer_table[painter];
-  vec3 p = map_point(layer.grid.from_voxel, voxel);
-  vec3 inside = min(max(p, xyz(layer.grid.low)), xyz(layer.grid.high));
-  if (!(largest(absolute(inside - p)) <= 1e-3f)) return own;
-  vec3 corner = floor(inside);
-  Taps taps = taps_at(PASS, layer.grid, corner);
-  int kind = min(layer.filter_kind, FILTER_NEAREST);
-  if (HOLES != 0 &&
-      interpolate(kind == FILTER_NEAREST ? kind : FILTER_BSPLINE, marks_of_taps(taps), inside - corner).w > 0.9999f)
-    return own;
-  vec4 rgba = colour_at(PASS, layer.medium, from_spline(kind, interpolate(kind, taps, inside - corner).w));
-  return rgba.w > 0.0f ? xyz(rgba) : own;
 }
 
 // (lit colour, opacity)

@@ -9,7 +9,7 @@ FUNCTION vec4 result_of(RESOURCES, int i) {
 #endif
   Location at = location_of(PASS, i);
   if (!at.inside) return no_field();
-  return per_world_unit(params.world_gradient, sample_scattered(PASS, xyz(params.size), at.cell, at.t));
+  return per_world_unit(params.world_gradient, sample_scattered(PASS, FILTER, xyz(params.size), at.cell, at.t));
 }
 
 void run(RESOURCES, ivec3 id) {

@@ -1,5 +1,5 @@
 // Fills the cells of the studio's coarse grid whose centres lie in an atom or a bond. See core/studio.h.
-#include "core/solid.h"
+#include "core/solid_in_view.h"
 
 // Optical depth per cell, base 2.
 #define SOLID_EXTINCTION 3.0f

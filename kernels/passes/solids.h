@@ -1,7 +1,7 @@
 // Draws solids: first every depth, then with `paint` the colour of the nearest. Each takes two launches. In the first,
 // a few lanes draw each solid that is small in the picture, and queue it otherwise. In the second, teams work through
 // the queue. So no item has a long loop, even where an atom fills the picture.
-#include "core/solid.h"
+#include "core/solid_in_view.h"
 
 // The radius in steps. Nothing is so thin that it falls between the pixels.
 FUNCTION float drawn_radius(View view, Solid solid) {

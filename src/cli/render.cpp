@@ -12,14 +12,19 @@
 #include "figure/measure.h"
 #include "io/images/picture.h"
 #include "io/images/video.h"
+#include "io/npy.h"
 #include "platform/file_guard.h"
 
 namespace splinecast::cli {
 namespace {
 
+bool is_array_name(const std::string& path) { return lowercase(path).ends_with(".npy"); }
+
 void check_picture_name(const std::filesystem::path& path) {
   const std::string extension = lowercase(path.extension().string());
-  if (extension == ".png" || (extension.empty() && !path.empty() && path != "-") || is_video(path)) return;
+  if (extension == ".png" || (extension.empty() && !path.empty() && path != "-") || is_video(path) ||
+      is_array_name(path.string()))
+    return;
   fail_usage("-o {}: the name should end in .png, or for a video in .mp4, .webm or .gif", path.string());
 }
 
@@ -75,6 +80,16 @@ class RenderOutput {
   bool wanted() const { return picture_ || frames_; }
   const std::string& name() const { return name_; }
 
+  // As (height, width, 3), or with the alpha.
+  void add(const FloatImage& film, bool with_alpha) {
+    const int channels = with_alpha ? 4 : 3;
+    picture_->write(io::npy_header(ScalarType::float32, std::array<int64_t, 3>{film.size.y, film.size.x, channels}));
+    std::string bytes;
+    for (const glm::vec4& pixel : film.pixels)
+      bytes.append(reinterpret_cast<const char*>(&pixel), channels * sizeof(float));
+    picture_->write(bytes);
+  }
+
   void add(const Image& image, const Progress& progress) {
     if (picture_) write_png(*picture_, image, progress);
     if (frames_) frames_->add(image);
@@ -113,6 +128,7 @@ nlohmann::ordered_json render_report(gpu::Device& device, const Scene& scene, gl
           {"size", {size.x, size.y}},
           {"frames", frames.size()},
           {"samples", std::llround(median_of(&FrameStats::samples))},
+          {"paths", last.paths},
           {"volume_bytes", last.volume_bytes},
           {"kernel_ms", median_of(&FrameStats::kernel_ms)},
           {"frame_ms", median_of(&FrameStats::frame_ms)},
@@ -130,7 +146,8 @@ void print_render_times(const nlohmann::ordered_json& report) {
 }
 
 // The first frames compile kernels, build tables and wake the device, so they are not timed.
-void warm_up_orbit(Composer& composer, const LoadedScene& loaded, glm::ivec2 size, const Progress& progress) {
+void warm_up_orbit(Composer& composer, LoadedScene loaded, glm::ivec2 size, const Progress& progress) {
+  if (loaded.scene.traces_paths()) loaded.scene.refine = 1;
   composer.draw(loaded, size, progress, false);
   const Stopwatch clock;
   for (int frame = 0; frame < 8 && clock.ms() + composer.stats().kernel_ms < 100; ++frame) {
@@ -152,6 +169,9 @@ void run_render(const Arguments& arguments) {
   loaded.scene.camera = camera_beside_legend(loaded.scene, loaded.volumes, size);
   const std::optional<VideoPlan> video = given_video(arguments, loaded, frames_per_second);
   const int count = video ? video->frames : 1;
+  const bool as_floats = path && is_array_name(*path);
+  if (as_floats && (video || !loaded.scene.traces_paths() || loaded.scene.layout != Layout::single))
+    fail_usage("-o {}: floats are for one 3D view with --shading path", *path);
   RenderOutput output(path, video ? count : 0, size, frames_per_second);
   const auto profile_path = arguments.text("save-profile");
   if (profile_path) require_voxels(*loaded.volumes[0]);
@@ -162,6 +182,8 @@ void run_render(const Arguments& arguments) {
   Renderer renderer(*device);
   renderer.set_volumes(loaded.volumes);
   Composer composer(renderer);
+  FloatImage film;
+  if (as_floats) composer.keep_radiance_in(&film);
 
   const bool timed = arguments.has("json") || !output.wanted();
   if (timed) warm_up_orbit(composer, loaded, size, progress.part(0, 0));
@@ -172,7 +194,9 @@ void run_render(const Arguments& arguments) {
     renderer.set_volumes(view.volumes);
     // A view that is only timed has its pages loaded first.
     if (!output.wanted() && composer.stats().paged) composer.draw(view, size, part.part(0, 0), false);
-    output.add(composer.draw(view, size, part.part(0, 0.8), output.wanted()), part.part(0.8, 1));
+    const double drawing = view.scene.traces_paths() ? 0.99 : 0.8;
+    const Image picture = composer.draw(view, size, part.part(0, drawing), output.wanted());
+    as_floats ? output.add(film, view.scene.transparent) : output.add(picture, part.part(drawing, 1));
     frames.push_back(composer.stats());
   }
   if (const auto scene_path = arguments.text("save-scene")) save_scene(loaded, *scene_path);
@@ -192,23 +216,25 @@ void run_render(const Arguments& arguments) {
 }  // namespace
 
 Command render_command() {
-  return {"render",
-          "Draw a volume to a PNG or a video, or time it, with no display",
-          {Positional::Count::optional, "INPUT", input_positional().help + " With --keyframes it may be left out."},
-          with_scene_options({
-              // A video writes other names than this, so RenderOutput declares the files.
-              {"output", "OUT.png", "The picture. Without it, the frames are only timed.", "Options", 'o'},
-              {"size", "WxH", "In pixels, up to 16384 a side. Default 1024x768."},
-              {"orbit", "N",
-               "Turns the eye about the up axis in N equal steps. -o NAME.png then writes NAME_0000.png and so on; "
-               "-o NAME.mp4, .webm or .gif writes a video through ffmpeg."},
-              {"fps", "N", "A video's frames per second. Default 30."},
-              output_file({"save-profile", "FILE.csv",
-                           "Writes the value and the force along --line, with linear beside the filter."}),
-              output_file({"save-measurements", "FILE.csv", "Writes the rulers and angles."}),
-              json_option(),
-          }),
-          run_render};
+  return {
+      "render",
+      "Draw a volume to a PNG or a video, or time it, with no display",
+      {Positional::Count::optional, "INPUT", input_positional().help + " With --keyframes it may be left out."},
+      with_scene_options({
+          // A video writes other names than this, so RenderOutput declares the files.
+          {"output", "OUT.png",
+           "The picture, or as .npy the path tracer's floats. Without it, the frames are only timed.", "Options", 'o'},
+          {"size", "WxH", "In pixels, up to 16384 a side. Default 1024x768."},
+          {"orbit", "N",
+           "Turns the eye about the up axis in N equal steps. -o NAME.png then writes NAME_0000.png and so on; "
+           "-o NAME.mp4, .webm or .gif writes a video through ffmpeg."},
+          {"fps", "N", "A video's frames per second. Default 30."},
+          output_file({"save-profile", "FILE.csv",
+                       "Writes the value and the force along --line, with linear beside the filter."}),
+          output_file({"save-measurements", "FILE.csv", "Writes the rulers and angles."}),
+          json_option(),
+      }),
+      run_render};
 }
 
 }  // namespace splinecast::cli

@@ -41,12 +41,12 @@ std::vector<Option> overlay_options() {
 }  // namespace
 
 Option setting_option(std::string_view key) {
-  constexpr const char* titles[] = {"Input options",    "Field options",  "Layer options",
-                                    "Overlay options",  "Camera options", "Picture options",
-                                    "Particle options", "Figure options", "Movie options"};
+  constexpr const char* titles[] = {"Input options",  "Field options",   "Layer options",        "Overlay options",
+                                    "Camera options", "Picture options", "Path tracing options", "Particle options",
+                                    "Figure options", "Movie options"};
   const Setting& found = setting(key);
   const Option option{std::string(key), found.form, found.help, titles[static_cast<size_t>(found.group)]};
-  return found.form == "FILE" || key == "transfer" ? input_file(option) : option;
+  return found.form == "FILE" || key == "transfer" || key == "sky" ? input_file(option) : option;
 }
 
 std::vector<Option> with_input_options(std::vector<Option> own) {

@@ -6,6 +6,7 @@
 #include "data/meaning.h"
 #include "document/layer_defaults.h"
 #include "document/presets.h"
+#include "document/sky.h"
 #include "scene/camera.h"
 
 namespace splinecast {
@@ -71,6 +72,8 @@ Scene make_scene(const Settings& settings, const std::vector<const Survey*>& sur
   Scene scene = applied(settings, setup).scene;
   if (!settings.scene.contains("crosshair")) scene.crosshair = scene.probe.value_or(surveys[0]->volume.centre());
   if (scene.slice_zoom != 1 && !scene.slice_centre) scene.slice_centre = scene.crosshair;
+  if (scene.shading == Shading::path && !settings.scene.contains("refine")) scene.refine = usual_paths;
+  if (auto& sky = scene.lighting.sky; sky && !sky->file.empty()) sky = load_sky(sky->file);
   choose_layers(scene, settings, surveys);
   scene.camera = chosen_camera(settings, scene, surveys, aspect);
   validate(scene);

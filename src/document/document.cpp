@@ -63,6 +63,7 @@ Document::Document(std::shared_ptr<VolumeReader> reader, const OpenLayers& layer
       if (names_a_file(key, text)) inputs_.insert(text);
     }
   }
+  if (scene.lighting.sky && scene.lighting.sky->map) inputs_.insert(scene.lighting.sky->file);
   for (const char* key : {"scene", "keyframes"}) {
     const std::string files = text_of(layers.settings.scene, key);
     for (const std::string_view file : split_at(files, ",")) {

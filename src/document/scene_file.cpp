@@ -103,11 +103,16 @@ void save_scene(const LoadedScene& loaded, const std::filesystem::path& path) {
                  saved_for.push_back(record_data(layer.source, *loaded.volumes[i], folder));
                  if (!layer.label_table.empty()) layer.label_table = seen_from(folder, layer.label_table);
                }
+               const auto place_sky = [&](Scene& lit) {
+                 if (auto& sky = lit.lighting.sky; sky && sky->map) sky->file = seen_from(folder, sky->file);
+               };
+               place_sky(scene);
                saved_for[0].merge(recorded_place(*loaded.volumes[0]));
                // Their layers are found by their files' names, which are about to change.
                Movie movie = loaded.movie;
                for (Scene& keyframe : movie.keyframes) {
                  keyframe = with_layers_of(loaded.scene, keyframe);
+                 place_sky(keyframe);
                  for (size_t i = 0; i < scene.layers.size(); ++i) {
                    keyframe.layers[i].source.input = scene.layers[i].source.input;
                    keyframe.layers[i].label_table = scene.layers[i].label_table;

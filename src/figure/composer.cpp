@@ -17,6 +17,7 @@ namespace {
 constexpr int largest_whole_pane = 4096;
 // Where memory runs short, tiles are halved while they are larger than this.
 constexpr int small_tile_side = 128;
+constexpr double ms_for_paths = 150;
 
 struct Tile {
   size_t pane = 0;
@@ -31,16 +32,18 @@ void append_tiles(size_t pane, glm::ivec2 size, int largest_whole, std::vector<T
   }
 }
 
-void paste(const Image& part, glm::ivec2 origin, Image& whole) {
-  const size_t row = size_t{4} * part.size.x;
+template <typename Picture>
+void paste(const Picture& part, glm::ivec2 origin, Picture& whole) {
+  const size_t row = part.pixels.size() / part.size.y, per_pixel = row / part.size.x;
   for (int y = 0; y < part.size.y; ++y) {
     std::copy_n(&part.pixels[row * y], row,
-                &whole.pixels[(static_cast<size_t>(origin.y + y) * whole.size.x + origin.x) * 4]);
+                &whole.pixels[(static_cast<size_t>(origin.y + y) * whole.size.x + origin.x) * per_pixel]);
   }
 }
 
 void accumulate(FrameStats& total, const FrameStats& frame) {
   total.samples += frame.samples;
+  total.paths += frame.paths;
   total.kernel_ms += frame.kernel_ms;
   total.handover_ms += frame.handover_ms;
   total.copy_ms += frame.copy_ms;
@@ -76,7 +79,9 @@ struct Composer::State {
   int largest_whole = largest_whole_pane;
 
   size_t tile = 0;
-  int frames_done = 0;  // of this tile
+  int frames_done = 0;  // of this tile; or its paths for each pixel
+  int paths = 1;        // in the frame under way
+  FloatImage* radiance = nullptr;
   bool under_way = false;
   Image picture;
   FrameStats stats;
@@ -89,6 +94,7 @@ struct Composer::State {
     for (size_t i = 0; i < panes.size(); ++i) append_tiles(i, panes[i].size, largest_whole, tiles);
     tile = 0;
     frames_done = 0;
+    paths = 1;
     under_way = false;
   }
 
@@ -109,8 +115,8 @@ struct Composer::State {
   }
 
   void start_frame() {
-    const int refinement = pane().scene.refine > 1 ? frames_done + 1 : 0;
-    renderer.start(pane().scene, loaded.device, {pane().size, tiles[tile].origin, tiles[tile].size, refinement},
+    const int refinement = pane().scene.refine > 1 ? frames_done + paths : 0;
+    renderer.start(pane().scene, loaded.device, {pane().size, tiles[tile].origin, tiles[tile].size, refinement, paths},
                    canvas());
   }
 
@@ -120,7 +126,12 @@ struct Composer::State {
     } else {
       accumulate(stats, canvas().stats());
     }
-    if (++frames_done < pane().scene.refine) return;
+    frames_done += paths;
+    const int left = pane().scene.refine - frames_done;
+    paths =
+        left > 0 && pane().scene.traces_paths() ? next_paths(paths, canvas().stats().frame_ms, ms_for_paths, left) : 1;
+    if (left > 0) return;
+    if (radiance) paste(canvas().read_radiance(), tiles[tile].origin, *radiance);
     if (keep_pixels) paste(canvas().read(), pane().origin + tiles[tile].origin, picture);
     frames_done = 0;
     if (++tile < tiles.size() || !keep_pixels) return;
@@ -146,6 +157,7 @@ void Composer::start(const LoadedScene& loaded, glm::ivec2 size, bool keep_pixel
   state.panes = lay_out(loaded.scene, loaded.volumes, size);
   state.cut_into_tiles();
   state.keep_pixels = keep_pixels;
+  if (state.radiance) *state.radiance = {size, std::vector<glm::vec4>(voxel_count({size, 1}))};
   state.picture = keep_pixels ? Image{size, std::vector<uint8_t>(size_t{4} * size.x * size.y)} : Image{};
 }
 
@@ -167,6 +179,8 @@ double Composer::share_done() const {
   const double of_tile = static_cast<double>(state.frames_done) / state.pane().scene.refine;
   return (static_cast<double>(state.tile) + of_tile) / static_cast<double>(state.tiles.size());
 }
+
+void Composer::keep_radiance_in(FloatImage* radiance) { state_->radiance = radiance; }
 
 const FrameStats& Composer::stats() const { return state_->stats; }
 

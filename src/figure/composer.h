@@ -29,6 +29,8 @@ class Composer {
   // Of a finished picture. The counts and times are sums over all its frames.
   const FrameStats& stats() const;
   Image take_picture();
+  // From now on, also the path tracer's film, for scenes that have one pane. It has no annotations.
+  void keep_radiance_in(FloatImage* radiance);
 
   // All of the above.
   Image draw(const LoadedScene& loaded, glm::ivec2 size, const Progress& progress = {}, bool keep_pixels = true);

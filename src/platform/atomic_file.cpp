@@ -13,7 +13,8 @@ std::filesystem::path draft_beside(const std::filesystem::path& path) {
 AtomicFile::AtomicFile(const std::filesystem::path& path) : path_(path) {
   check_writable(path);
   std::error_code absent;
-  if (const FileStatus old = status_of(path, absent); !absent && (old.kind != FileStatus::Kind::regular || old.nameless)) {
+  if (const FileStatus old = status_of(path, absent);
+      !absent && (old.kind != FileStatus::Kind::regular || old.nameless)) {
     // A pipe, a device or a nameless file behind /dev/stdout cannot be replaced, only written to.
     writing_to(path_, [&] { file_.emplace(path, NativeFile::Mode::write); });
     return;

@@ -18,7 +18,7 @@ struct FileStatus {
   uint64_t size = 0;
   uint64_t modified = 0;            // in nanoseconds
   uint64_t device = 0, number = 0;  // together they tell it from every other file
-  bool nameless = false;  // it was deleted, and is reached through a descriptor
+  bool nameless = false;            // it was deleted, and is reached through a descriptor
 };
 
 // Follows links.

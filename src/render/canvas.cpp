@@ -21,6 +21,17 @@ std::optional<Loading> Canvas::loading() const {
 
 Image Canvas::read() const { return state_->read(); }
 
+FloatImage Canvas::read_radiance() const {
+  FloatImage image{picture().spec().size};
+  for (size_t band = 0; band < state_->outlines.size(); ++band) {
+    const size_t start = image.pixels.size();
+    image.pixels.resize(start + voxel_count({state_->targets[band].size, 1}));
+    state_->backend->read(state_->targets[band].rays, std::as_writable_bytes(std::span(image.pixels).subspan(start)));
+  }
+  state_->backend->finish();
+  return image;
+}
+
 Image CanvasState::read() const {
   if (!picture) return {};
   Image image{picture.spec().size, std::vector<uint8_t>(picture.bytes())};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <glm/vec2.hpp>
 #include <optional>
 
@@ -16,6 +17,7 @@ struct Viewport {
   glm::ivec2 tile_size{0};  // the part of the picture to draw; 0 for all of it
   // 0 is a plain frame. 1 to n, drawn in order on one Canvas, leave the mean of n jittered frames.
   int refinement = 0;
+  int paths = 1;  // the path tracer takes this many refinements at once, ending with `refinement`
 
   // These are for volumes in pages.
   int reduction = 1;        // levels are chosen for a picture this many times as large
@@ -30,6 +32,7 @@ struct FrameStats {
   Fetch fetch = Fetch::buffer;  // never `automatic`
   std::string fetch_reason;
   uint64_t samples = 0;                       // counted by the kernel
+  uint64_t paths = 0;                         // of all pixels, in the path tracer
   size_t volume_bytes = 0;                    // of device memory, for the volume in this fetch and its blocks
   double kernel_ms = 0;                       // the device's timer, over every pass
   double handover_ms = 0;                     // acquiring and releasing shared memory
@@ -43,6 +46,13 @@ struct FrameStats {
   bool is_draft = false;  // coarser levels stood in
   bool sharpens = false;  // and fewer will if it is drawn again, even without waiting
 };
+
+// How many paths for each pixel the next frame should take, of those `left`, to last about `ms`. The last frame took
+// `paths` in `last_ms`.
+inline int next_paths(int paths, double last_ms, double ms, int left) {
+  return static_cast<int>(
+      std::clamp(paths * ms / std::max(last_ms, 1e-3), 1.0, std::min({8.0 * paths, 256.0, 1.0 * left})));
+}
 
 // Pages that a view is waiting for.
 struct Loading {
@@ -65,6 +75,7 @@ class Canvas {
   const gpu::Texture& picture() const;  // RGBA8, top row first, presented to OpenGL; empty before the first frame
   const FrameStats& stats() const;
   Image read() const;
+  FloatImage read_radiance() const;  // of the path tracer, with the share of each pixel that is covered
   // For the frame under way, or else for the last.
   std::optional<Loading> loading() const;
 

@@ -169,6 +169,7 @@ language::LayerParams DrawnLayer::params_for(const Level& level, const VoxelBox&
   grid.noise = choices.smooth_labels ? 0 : static_cast<float>(3e-6 * longest_step / value_range_);
   // The studio trusts a normal once the value changes by a twentieth of its range over a voxel.
   grid.full_light_gradient = static_cast<float>(20 / longest_step);
+  grid.voxels_per_step = static_cast<float>(longest_step);
   return params;
 }
 

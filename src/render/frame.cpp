@@ -38,8 +38,11 @@ PassChoices choose_passes(const FrameInputs& in, const Scene& scene) {
   // What only adds light casts no shadow, and gets none.
   const bool glows =
       !layers.empty() && std::ranges::all_of(layers, [](const DrawnLayer& layer) { return layer.choices.adds; });
+  const Shading marched = projects(scene.mode) || glows    ? Shading::off
+                          : scene.shading == Shading::path ? Shading::headlight
+                                                           : scene.shading;
   return {.mode = scene.mode,
-          .shading = projects(scene.mode) || glows ? Shading::off : scene.shading,
+          .shading = scene.traces_paths() ? Shading::path : marched,
           .fetch = in.volumes.fetch,
           .skip = scene.skip,
           .knot_transfer = in.resources->knot_transfer,
@@ -76,6 +79,12 @@ Frame::Frame(FrameInputs inputs, const Scene& scene, const Viewport& viewport, T
     : in_(std::move(inputs)), targets_(&targets), choices_(choose_passes(in_, scene)), params_(in_.resources->params) {
   cut_rays();
   aim(scene, viewport);
+  if (choices_.shading == Shading::path) {
+    plan_clearing(false, {0, 0, targets_->size});
+    plan_solids(scene.particles);
+    tracer_.emplace(in_, choices_, scene, viewport, outline_, targets);
+    return;
+  }
   const bool has_shadows = in_.resources->extinction && !(in_.resources->shadows_are_draft && in_.waits);
   if (choices_.shading == Shading::studio && !has_shadows) plan_studio();
   projects(scene.mode) ? plan_flat_layers(scene.particles) : plan_volumes(scene.particles);
@@ -100,16 +109,18 @@ void Frame::cut_rays() {
 
 void Frame::aim(const Scene& scene, const Viewport& viewport) {
   const SceneResources& resources = *in_.resources;
-  const int refinement = viewport.refinement;
+  // The path tracer does its own refining.
+  const int refinement = scene.traces_paths() ? 0 : viewport.refinement;
   const glm::ivec2 size = viewport.drawn_size();
   // Particles may stand a little outside the box.
   const VoxelBox all =
       in_.solids->around(resources.drawn.joined({glm::dvec3(-1), in_.repeats.back() + resources.first_dims}));
   outline_.view = FrameView(scene.camera, resources.world_from_voxel, all, resources.step, viewport.size,
                             glm::dvec2(spread_evenly(refinement, 3), spread_evenly(refinement, 1)) - 0.5);
+  outline_.box = all;
   outline_.tile = {viewport.tile_origin, size};
-  const bool solid_surfaces =
-      !in_.volumes.together && !resources.layers.empty() && resources.layers[0].choices.surfaces;
+  const bool solid_surfaces = !scene.traces_paths() && !in_.volumes.together && !resources.layers.empty() &&
+                              resources.layers[0].choices.surfaces;
   const bool marks_gaps = choices_.paged && viewport.marks_gaps;
   outline_.has_solids = !in_.solids->empty() || in_.swarm || solid_surfaces || marks_gaps;
   const bool in_parts = stretches_ > 1 || choices_.paged;
@@ -301,17 +312,6 @@ void Frame::plan_patches(LaunchQueue& launches, const Piece& piece, size_t stret
   launches.add(stretches * per_stretch, {rays * std::min(steps * layers, most_samples), rays}, queue);
 }
 
-void Frame::map_distances(const DrawnLayer& layer, const language::FrameParams& params, const gpu::Buffer& distances) {
-  gpu::Backend& backend = *in_.backend;
-  ResidentVolume& resident = in_.volumes.resident(layer.use.layer);
-  const ResidentVolume::Bounds& bounds = resident.bounds(backend);
-  const auto mark = [&](const gpu::Buffer& marks) {
-    backend.run(backend.build(occupancy_kernel(choices_, layer.choices)), resident.blocks(), params,
-                {&marks, &distances, &bounds.blocks, &bounds.cells, &in_.resources->extras, &in_.resources->table});
-  };
-  resident.map_distances(backend, mark, distances, params.layer.grid.blocks.w);
-}
-
 void Frame::march_layer(const Piece& piece, language::FrameParams params) {
   gpu::Backend& backend = *in_.backend;
   const SceneResources& resources = *in_.resources;
@@ -326,7 +326,7 @@ void Frame::march_layer(const Piece& piece, language::FrameParams params) {
   if (own.skips(choices_) && !flat && map.stamp != resources.stamp) {
     map.stamp = 0;
     in_.device->reserve(map.distances, distance_map_words(resident.blocks()) * sizeof(int));
-    map_distances(layer, params, map.distances);
+    in_.map_distances(choices_, layer, params, map.distances);
     map.stamp = resources.stamp;
   }
   const gpu::Buffer* unused = &in_.placeholders->buffer;
@@ -375,7 +375,7 @@ void Frame::march_pool(const language::FrameParams& params) {
     const glm::ivec4 last = resources.rows[marched - 1].grid.blocks;
     in_.device->reserve(map.distances, (last.w + distance_map_words(last)) * sizeof(int));
     for (int row = 0; row < marched; ++row)
-      map_distances(resources.layers[row], {.layer = resources.rows[row]}, map.distances);
+      in_.map_distances(choices_, resources.layers[row], {.layer = resources.rows[row]}, map.distances);
     map.stamp = resources.stamp;
   }
   backend.run_whole(backend.build(pool_kernel()), {params.area.z - params.area.x, params.area.w - params.area.y, 1},
@@ -385,6 +385,7 @@ void Frame::march_pool(const language::FrameParams& params) {
 }
 
 void Frame::resolve(const gpu::Texture& picture, glm::ivec2 origin) {
+  if (tracer_) return tracer_->develop(picture, glm::ivec2(outline_.tile) - origin);
   params_.in_picture = {glm::ivec2(outline_.tile) - origin, 0, 0};
   const gpu::Texture& extinction = in_.resources->extinction ? in_.resources->extinction : in_.placeholders->texture;
   in_.backend->run(in_.backend->build(resolve_kernel(choices_)), {targets_->size, 1}, params_,

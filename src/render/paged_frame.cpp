@@ -3,23 +3,6 @@
 
 namespace splinecast {
 
-std::vector<language::LayerParams> Frame::paged_rows(std::span<const DrawnLayer> layers, const std::vector<int>& levels,
-                                                     std::vector<GroupRequest>& grids) const {
-  std::vector<language::LayerParams> rows;
-  for (const DrawnLayer& layer : layers) {
-    const auto paged = std::dynamic_pointer_cast<const PagedVolume>(in_.volumes.layers[layer.use.layer]);
-    const PagedGrid& grid = paged->grid(std::min(levels[layer.use.layer], paged->last_level()), choices_.mode);
-    language::LayerParams& row = rows.emplace_back(layer.params_for(grid.level, layer.box));
-    row.grid.pool = in_.volumes.pages->layout();
-    row.grid.blocks = {grid.groups, grid.first_entry};
-    grids.push_back({.volume = paged,
-                     .grid = &grid,
-                     .shows = layer.shown_test(in_.resources->knots),
-                     .guesses = choices_.mode != Mode::slice});
-  }
-  return rows;
-}
-
 void Frame::add_rounds(std::vector<PagedPass> passes) {
   const auto rounds = std::make_shared<PageRounds>(*in_.volumes.pages, *in_.backend, *in_.demand, std::move(passes));
   in_.launches->add_until_done([rounds](double limit) { return rounds->queue_next(limit); });
@@ -27,7 +10,7 @@ void Frame::add_rounds(std::vector<PagedPass> passes) {
 
 PagedPass Frame::paged_pass(const Piece& piece, std::span<const DrawnLayer> layers, const Cascade& cascade) {
   PagedPass pass;
-  const std::vector<language::LayerParams> rows = paged_rows(layers, cascade.levels, pass.grids);
+  const std::vector<language::LayerParams> rows = in_.paged_rows(choices_.mode, layers, cascade.levels, pass.grids);
   language::FrameParams params = params_;
   params.layer = rows.front();
   params.area = piece.area;
@@ -95,7 +78,7 @@ void Frame::plan_paged_shadows(const DrawnLayer& layer, const std::shared_ptr<gp
   }
   PagedPass pass;
   language::FrameParams params = params_;
-  params.layer = paged_rows({&layer, 1}, levels, pass.grids).front();
+  params.layer = in_.paged_rows(choices_.mode, {&layer, 1}, levels, pass.grids).front();
   const auto filled = std::make_shared<gpu::Buffer>(in_.device->make_buffer(coarse->bytes()));
   pass.reach = [=, this, &layer](bool begun) mutable {
     const PagePool& pages = *in_.volumes.pages;

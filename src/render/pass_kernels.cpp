@@ -22,6 +22,13 @@ bool keeps_taps(const PassChoices& pass, const LayerChoices& layer, bool pooled 
          pass.paged;
 }
 
+// A bit for each.
+int filters_of(std::span<const LayerChoices> layers) {
+  int filters = 0;
+  for (const LayerChoices& layer : layers) filters |= 1 << layer.kind();
+  return filters;
+}
+
 std::vector<gpu::Slot> march_slots(bool flat, bool paged) {
   return {writes(flat ? "values" : "rays", "vec4"),
           writes("planes", "uint"),
@@ -77,8 +84,7 @@ gpu::KernelSpec layers_kernel(const PassChoices& pass, std::span<const LayerChoi
     return static_cast<int>(std::ranges::count(layers, true, choice));
   };
   const int media = static_cast<int>(layers.size()) - count(&LayerChoices::surfaces);
-  int filters = 0;
-  for (const LayerChoices& layer : layers) filters |= 1 << layer.kind();
+  const int filters = filters_of(layers);
   const bool one_filter = filters == 1 << layers[0].kind();
   const int mixing = media - count(&LayerChoices::adds);
   // A run has at most a step for each bit of a word, and costs each layer one more sample. NVIDIA's GLSL compiler keeps
@@ -191,6 +197,58 @@ gpu::KernelSpec resolve_kernel(const PassChoices& pass) {
                       {{"MODE", static_cast<int>(pass.mode == Mode::samples ? pass.mode : Mode::composite)},
                        {"SHADING", static_cast<int>(studio ? Shading::studio : Shading::off)}},
                       {32, 8, 1});
+}
+
+gpu::KernelSpec paths_kernel(const PassChoices& pass, std::span<const LayerChoices> layers, const PathChoices& path) {
+  const auto any = [&](bool LayerChoices::*choice) { return std::ranges::any_of(layers, choice); };
+  const LayerChoices first = layers.empty() ? LayerChoices() : layers[0];
+  std::vector slots{writes("film", "vec4"), writes("counts", "uint"), reads("extras", "vec4"),
+                    reads("layer_table", "LayerParams"), reads("block_map", pass.paged ? "vec2" : "int")};
+  if (pass.paged) slots.insert(slots.end(), {writes("marks", "uint"), writes("reports", "uint")});
+  gpu::KernelSpec spec{"passes/paths.h",
+                       "params/paths.h",
+                       "PathParams",
+                       slots,
+                       {{"LAYERS", static_cast<int>(layers.size())},
+                        {"MEDIA", static_cast<int>(std::ranges::count(layers, false, &LayerChoices::surfaces))},
+                        {"FILTERS", filters_of(layers)},
+                        {"POOLED", path.pooled},
+                        {"PAGED", pass.paged},
+                        {"WRAPS", any(&LayerChoices::wraps) || path.paints},
+                        {"PAINTS", path.paints},
+                        {"CUTS", pass.cuts},
+                        {"GRADIENT_OPACITY", any(&LayerChoices::gradient_opacity)},
+                        {"GLOWS", any(&LayerChoices::adds)},
+                        {"SOLIDS", path.solids},
+                        {"SURFACES", path.glossy_media || path.solids || any(&LayerChoices::surfaces)},
+                        {"LIGHTS", path.lights},
+                        {"SKY_MAP", path.sky_map},
+                        {"CUBES_A_TURN", 4},
+                        {"SHADING", static_cast<int>(Shading::off)},
+                        {"SKIP", 0},
+                        {"KEEP_TAPS", 0},
+                        {"KNOT_TRANSFER", 1}},
+                       {16, 8, 1}};
+  // It saves a fifth of the time with NVIDIA's GLSL compiler, and costs as much with its OpenCL one.
+  if (pass.api == gpu::Api::gl) spec.defines["SCATTERED"] = 1;
+  add_sampler(spec, first.filter, layers.empty() ? Fetch::buffer : pass.fetch, path.holes);
+  spec.defines["FILTER"] = first.kind();
+  return spec;
+}
+
+gpu::KernelSpec majorants_kernel() {
+  return frame_kernel("majorants", {writes("block_map", "int"), reads("bounds", "vec2"), reads("extras", "vec4")}, {},
+                      {16, 4, 1});
+}
+
+gpu::KernelSpec develop_kernel() {
+  return {
+      "passes/develop.h",
+      "params/paths.h",
+      "PathParams",
+      {{"picture", gpu::Slot::Kind::picture}, writes("rays", "vec4"), writes("planes", "uint"), reads("film", "vec4")},
+      {{"SURFACES", 0}},
+      {32, 8, 1}};
 }
 
 }  // namespace splinecast

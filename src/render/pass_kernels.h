@@ -61,4 +61,21 @@ gpu::KernelSpec spheres_kernel(Shading shading, bool paint);
 // Slots: picture, history, rays, planes, extinction.
 gpu::KernelSpec resolve_kernel(const PassChoices& pass);
 
+struct PathChoices {
+  bool pooled = false;
+  bool paints = false;
+  bool holes = false;
+  bool solids = false;
+  bool glossy_media = false;
+  bool sky_map = false;
+  int lights = 0;
+};
+// `layers` are the media and then the surfaces. Slots: film, counts, extras, layer_table, block_map, grid. With pages,
+// marks and reports come before grid.
+gpu::KernelSpec paths_kernel(const PassChoices& pass, std::span<const LayerChoices> layers, const PathChoices& path);
+// Slots: block_map, bounds, extras.
+gpu::KernelSpec majorants_kernel();
+// Slots: picture, rays, planes, film.
+gpu::KernelSpec develop_kernel();
+
 }  // namespace splinecast

@@ -62,7 +62,8 @@ void load_for_next_frame(FrameUnderWay& frame, gpu::Backend& backend) {
   std::erase_if(lacking, [&](const GroupRequest& request) { return !entries.insert(request.entry).second; });
   frame.demand.loading.reset();
   frame.demand.note(lacking);
-  frame.stats.is_draft = !lacking.empty() || (inputs.resources->extinction && inputs.resources->shadows_are_draft);
+  frame.stats.is_draft = !lacking.empty() || (frame.stats.paths > 0 && !inputs.waits) ||
+                         (inputs.resources->extinction && inputs.resources->shadows_are_draft);
   frame.stats.sharpens =
       !lacking.empty() && pages.serve(backend, lacking, ms_for_loading, false, frame.demand.marks_gaps);
   if (frame.demand.marks_gaps && !pages.failure().empty())
@@ -104,7 +105,7 @@ void Raymarcher::plan(CanvasState& canvas, Fetch fetch) {
   if (!placeholders_.buffer) {
     placeholders_ = {device_->make_buffer(16), device_->make_texture({3, glm::ivec3(2), gpu::Format::r32f})};
   }
-  device_->reserve(canvas.counts, COUNTERS * sizeof(uint32_t));
+  device_->reserve(canvas.counts, (COUNTERS + 1) * sizeof(uint32_t));
   canvas.outlines.clear();
   FrameUnderWay& frame = canvas.frame.emplace(FrameUnderWay());
   frame.launches.add(0, [&] { backend.fill(canvas.counts, 0); });
@@ -128,7 +129,9 @@ void Raymarcher::plan(CanvasState& canvas, Fetch fetch) {
                            .launches = &frame.launches};
 
   const glm::ivec2 size = viewport.drawn_size();
-  const size_t most_pixels = device_->common_limits().max_buffer / Targets::widest_pixel_bytes(more_planes(inputs));
+  const size_t most_pixels =
+      device_->common_limits().max_buffer /
+      (scene.traces_paths() ? PathTracer::pixel_bytes : Targets::widest_pixel_bytes(more_planes(inputs)));
   const int rows = static_cast<int>(std::clamp<size_t>(most_pixels / size.x, 1, size.y));
   canvas.targets.resize(std::max<size_t>(canvas.targets.size(), (size.y - 1) / rows + 1));
   for (int top = 0; top < size.y; top += rows) {
@@ -139,6 +142,7 @@ void Raymarcher::plan(CanvasState& canvas, Fetch fetch) {
   }
   frame.pace = &pace_of(*frame.bands.front());
   frame.stats = {.api = backend.api(), .fetch = fetch, .volume_bytes = volumes.bytes, .frame_ms = watch.ms()};
+  if (scene.traces_paths()) frame.stats.paths = voxel_count({size, viewport.paths});
   if (volumes.uses.empty()) return;
   frame.stats.paged = volumes.pages != nullptr;
   const size_t layer = volumes.uses.front().layer;
@@ -161,7 +165,7 @@ bool Raymarcher::run(CanvasState& canvas, double budget_ms) {
   // Handing over before the first kernel and before the wait costs less than between them.
   if (canvas.picture) backend.take(canvas.picture);
   // Only pages keep the host waiting, and a frame that does not wait for them is better finished.
-  const bool waits = frame.stats.paged && canvas.viewport.waits;
+  const bool waits = frame.stats.paged && (canvas.viewport.waits || frame.stats.paths > 0);
   const auto next_batch = [&] { return queue_batch(frame, waits ? budget_ms - watch.ms() : HUGE_VAL); };
   for (FrameWork batch = next_batch(); !frame.launches.empty(); batch = next_batch()) {
     const gpu::Timing timing = backend.finish();

@@ -8,10 +8,13 @@ namespace splinecast {
 namespace {
 
 // Whether a lack of device memory is put down to the picture, and not to the volume.
-bool picture_takes_the_room(const Viewport& viewport, size_t volume_bytes) {
+bool picture_takes_the_room(const CanvasState& canvas, size_t volume_bytes) {
+  const Viewport& viewport = canvas.viewport;
   constexpr size_t negligible = size_t{1} << 20;
   constexpr size_t ample_for_a_tile = size_t{64} << 20;
-  const size_t bytes = voxel_count({viewport.drawn_size(), 1}) * Targets::pixel_bytes(viewport.refinement > 0);
+  const size_t bytes =
+      voxel_count({viewport.drawn_size(), 1}) *
+      (Targets::pixel_bytes(viewport.refinement > 0) + (canvas.scene.traces_paths() ? PathTracer::pixel_bytes : 0));
   // Smaller tiles lose nothing, and fewer pages cost time.
   const bool tiled = viewport.tile_size != glm::ivec2(0);
   return bytes > negligible && (bytes > volume_bytes || (tiled && bytes > ample_for_a_tile));
@@ -40,7 +43,7 @@ struct Renderer::State {
         // The last picture stays on show.
         if (canvas.picture && error.kind() != Error::Kind::device_lost) device.present(canvas.picture);
         if (error.kind() != Error::Kind::out_of_memory) throw;
-        if (picture_takes_the_room(canvas.viewport, marcher.store().placed_bytes())) refuse_picture(canvas);
+        if (picture_takes_the_room(canvas, marcher.store().placed_bytes())) refuse_picture(canvas);
         if (!marcher.shrink()) throw;
       }
     }

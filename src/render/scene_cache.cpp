@@ -16,6 +16,7 @@ Scene resources_key(Scene scene) {
   scene.particles = {};
   scene.layout = {};
   scene.refine = 1;
+  scene.lighting = {.sky = scene.lighting.sky};
   return without_figure(std::move(scene));
 }
 

@@ -93,9 +93,10 @@ SceneResources::SceneResources(gpu::Device& device, gpu::Backend& backend, const
   params.clip_start = static_cast<int>(words.size());
   params.clip_count = static_cast<int>(cuts.planes.size());
   params.has_cutaway = !cuts.corner.empty();
-  for (const auto& planes : {cuts.planes, cuts.corner}) {
-    for (const glm::dvec4& plane : planes) words.push_back(scaled_plane(plane, world_from_voxel, step));
+  for (const auto& part : {cuts.planes, cuts.corner}) {
+    for (const glm::dvec4& plane : part) planes.push_back(scaled_plane(plane, world_from_voxel, step));
   }
+  words.insert(words.end(), planes.begin(), planes.end());
   params.spares = std::ranges::any_of(volumes.uses, [&](const LayerUse& use) { return !scene.layers[use.layer].cut; });
   for (int axis = 0; axis < 3 && params.spares == 0; ++axis) {
     if (scene.crop.low[axis] > 0) drawn.low[axis] = std::max(drawn.low[axis], cropped.low[axis]);

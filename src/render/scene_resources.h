@@ -5,6 +5,8 @@
 
 namespace splinecast {
 
+struct PathScenery;
+
 // What a Scene needs on the device apart from its volumes and its solids. None of it depends on the camera, so frames
 // share it. It must not be used once `volumes` are gone.
 struct SceneResources {
@@ -24,11 +26,13 @@ struct SceneResources {
   uint64_t stamp = 0;  // changes with what decides which blocks can be seen
 
   std::shared_ptr<const std::vector<glm::vec4>> knots;  // the start of `extras`
+  std::vector<glm::vec4> planes;                        // the cuts, which follow
   gpu::Buffer extras;
   gpu::Buffer table;
-  gpu::Buffer layer_table;         // `rows`
-  gpu::Texture extinction;         // the studio's coarse grid, once a frame has filled it
-  bool shadows_are_draft = false;  // it was filled from coarser levels than it should be
+  gpu::Buffer layer_table;               // `rows`
+  gpu::Texture extinction;               // the studio's coarse grid, once a frame has filled it
+  bool shadows_are_draft = false;        // it was filled from coarser levels than it should be
+  std::shared_ptr<PathScenery> scenery;  // once the path tracer has made it
 };
 
 }  // namespace splinecast

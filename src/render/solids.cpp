@@ -10,7 +10,9 @@ namespace splinecast {
 
 namespace language {
 #include "params/solids.h"
-}
+#include "render/paths/scenery.h"
+#include "render/paths/solid_tree.h"
+}  // namespace language
 
 namespace {
 
@@ -56,6 +58,11 @@ Solids::Solids(gpu::Device& device, gpu::Backend& backend, const Scene& scene, c
   // Lines have a width too, which depends on the view.
   const glm::dvec3 margin = 0.02 * glm::length(world_from_voxel * (box_.high - box_.low)) / step * voxels_per_step;
   box_ = {box_.low - margin, box_.high + margin};
+  count_ = solids.size();
+  if (scene.traces_paths()) {
+    tree_ = solid_tree(solids, path_from_voxel(*volumes[0], step));
+    return;
+  }
 
   for (size_t first = 0; first < solids.size(); first += solids_per_batch) {
     const auto batch = std::span(solids).subspan(first, std::min(solids_per_batch, solids.size() - first));
@@ -63,13 +70,13 @@ Solids::Solids(gpu::Device& device, gpu::Backend& backend, const Scene& scene, c
   }
   queue_ = device.make_buffer(solid_count(batches_[0]) * sizeof(int));
   queued_ = device.make_buffer(2 * sizeof(int));
-  count_ = solids.size();
 }
 
 Scene Solids::key(const Scene& scene) {
   Scene kept{.layers = {},
              .camera = {.eye = cutaway_side(scene)},
              .mode = scene.mode,
+             .shading = scene.traces_paths() ? Shading::path : Shading::off,
              .background = scene.background,
              .clips = scene.clips,
              .crop = scene.crop,

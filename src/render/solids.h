@@ -15,9 +15,11 @@ class Solids {
   // `scene` without what they do not depend on.
   static Scene key(const Scene& scene);
 
+  // For the path tracer they are in a tree, as kernels/core/solid_tree.h reads it, and none is left to draw.
+  const std::vector<glm::vec4>& tree() const { return tree_; }
   bool empty() const { return batches_.empty(); }
   // In the first layer's voxels, grown to hold them.
-  VoxelBox around(const VoxelBox& box) const { return empty() ? box : box.joined(box_); }
+  VoxelBox around(const VoxelBox& box) const { return count_ == 0 ? box : box.joined(box_); }
   // As many samples as take the time of one `draw`.
   double cost() const;
   // Into the solids' planes of a tile: first their depths, then with `paint` the colours of the nearest.
@@ -28,6 +30,7 @@ class Solids {
                     const gpu::Buffer& coarse) const;
 
  private:
+  std::vector<glm::vec4> tree_;
   std::vector<gpu::Buffer> batches_;
   gpu::Buffer queue_;   // the solids of a batch that are large in the picture; each `draw` fills it anew
   gpu::Buffer queued_;  // how many

@@ -16,6 +16,7 @@ struct Targets {
   gpu::Buffer planes;
   gpu::Buffer values;  // of one layer, in flat modes
   gpu::Buffer history;
+  gpu::Buffer film;         // the path tracer's; see kernels/params/paths.h
   gpu::Buffer layer_table;  // of the pass under way, where the volumes are in pages
 
   // Memory is kept when the picture shrinks: a window switches between two sizes as its camera starts and stops.

@@ -21,6 +21,11 @@ Settings needed_settings(const Setup& setup) {
                "step",           "skip",       "refine",      "crop",         "repeat",     "layout",
                "orientation",    "axes",       "scale-bar",   "colour-bar",   "slice-zoom", "radiological",
                "show-crosshair", "time-stamp", "mosaic-axis", "mosaic-slices"});
+  for (const Setting& each : all_settings()) {
+    if (each.group == Setting::Group::path)
+      erase_plain(settings.scene, scene.traces_paths() ? plain.scene : settings.scene, {each.key.c_str()});
+  }
+  if (scene.shading == Shading::path) settings.scene["refine"] = std::to_string(scene.refine);
   for (const char* key : {"seconds", "play"}) settings.scene.erase(key);
   if (scene.particles.count == 0)
     std::erase_if(settings.scene, [](const auto& each) { return each.first.starts_with("particle-"); });

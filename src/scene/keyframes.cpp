@@ -98,6 +98,9 @@ Scene scene_between(const Scene& a, const Scene& b, const GridInfo& first, doubl
   scene.crop = {lerp(a.crop.low, b.crop.low, t), lerp(a.crop.high, b.crop.high, t)};
   scene.cutaway = cutaway_between(a, b, box, t);
   scene.background = lerp(a.background, b.background, t);
+  for (const auto member :
+       {&Lighting::sky_turn, &Lighting::anisotropy, &Lighting::surface, &Lighting::aperture, &Lighting::exposure})
+    scene.lighting.*member = lerp(a.lighting.*member, b.lighting.*member, t);
   scene.crosshair = lerp(a.crosshair, b.crosshair, t);
   scene.slice_zoom = by_ratio(a.slice_zoom, b.slice_zoom, t);
   if (a.slice_centre || b.slice_centre)

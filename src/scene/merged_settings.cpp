@@ -155,6 +155,9 @@ Settings merged_with_look(const Settings& earlier, Settings look, Settings later
 }
 
 Settings merged(Settings earlier, const Settings& later) {
+  // A number of frames is not a number of paths.
+  const auto is_path = [](const Settings& settings) { return lowercase(text_of(settings.scene, "shading")) == "path"; };
+  if (later.scene.contains("shading") && is_path(later) != is_path(earlier)) earlier.scene.erase("refine");
   const SettingMap& input = later.layers.front();
   if (input.contains("time")) {
     // The others then follow the first, when they are opened.

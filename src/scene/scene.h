@@ -5,6 +5,7 @@
 
 #include "data/volume.h"
 #include "scene/layer.h"
+#include "scene/lighting.h"
 
 namespace splinecast {
 
@@ -24,8 +25,8 @@ SPLINECAST_NAMES(Mode, "composite", "mip", "minip", "xray", "iso", "slice", "sam
 // Whether each ray gives one value, shown in the transfer function's colour alone.
 inline bool projects(Mode mode) { return mode != Mode::composite && mode != Mode::samples && mode != Mode::iso; }
 
-enum class Shading { off, headlight, studio };
-SPLINECAST_NAMES(Shading, "off", "headlight", "studio")
+enum class Shading { off, headlight, studio, path };
+SPLINECAST_NAMES(Shading, "off", "headlight", "studio", "path")
 
 // The part that is drawn, as shares of the first layer's box (of all repeats) along its axes. A side that has not
 // been moved cuts nothing.
@@ -98,12 +99,13 @@ struct Scene {
 
   Mode mode = Mode::composite;
   Shading shading = Shading::headlight;
+  Lighting lighting;  // for `path`
   glm::dvec3 background{0};
   bool transparent = false;
 
   double step = 0.5;  // voxels of the finest axis that is drawn
   bool skip = true;
-  int refine = 1;  // jittered frames averaged into the picture
+  int refine = 1;  // jittered frames averaged into the picture, or paths for each pixel
 
   std::vector<glm::dvec4> clips;  // each keeps dot(xyz, p) <= w
   Crop crop;
@@ -124,6 +126,7 @@ struct Scene {
 
   Layer& first() { return layers.front(); }
   const Layer& first() const { return layers.front(); }
+  bool traces_paths() const { return shading == Shading::path && (mode == Mode::composite || mode == Mode::iso); }
   bool operator==(const Scene&) const = default;
 };
 

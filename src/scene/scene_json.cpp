@@ -114,6 +114,7 @@ bool names_a_file(std::string_view key, const std::string& text) {
   if (key == "input" && is_url(text)) return false;
   if (key == "input" || key == "label-table" || key == "scene")
     return !setting_values::is_none(text) && !text.starts_with("example:");
+  if (key == "sky") return is_sky_file(text);
   return key == "transfer" && transfer_form(text) == TransferForm::file;
 }
 

@@ -72,7 +72,8 @@ void add_picture_settings(TableBuilder& table) {
       "ray's maximum, minimum and mean. iso draws INPUT as surfaces. slice is the plane through the target. samples "
       "shows each pixel's sample count.");
   table.add("shading", choices<Shading>(), SCENE_FIELD(shading),
-            "headlight, the default, lights from the eye. studio adds soft shadows and ambient occlusion.");
+            "headlight, the default, lights from the eye. studio adds soft shadows and ambient occlusion. path traces "
+            "the light as it scatters.");
   table
       .add("background", "R,G,B", SCENE_FIELD(background),
            "From 0 to 1; or #rrggbb, or a colour's name. Default black.", zero_to_one)
@@ -83,8 +84,10 @@ void add_picture_settings(TableBuilder& table) {
   table.add("step", "S", SCENE_FIELD(step), "The distance between samples, in voxels of the finest axis. Default 0.5.",
             {0.001, 64});
   table.add("skip", "on|off", SCENE_FIELD(skip), "Skips empty space, which never changes the picture. Default on.");
-  table.add("refine", "N", SCENE_FIELD(refine), "Averages N jittered frames, for smooth edges and shadows. Default 1.",
-            {1, 1024});
+  table.add("refine", "N", SCENE_FIELD(refine),
+            "Averages N jittered frames, for smooth edges and shadows. Default 1. With --shading path it is the paths "
+            "for each pixel, by default 128.",
+            {1, 1 << 20});
   table.add("clip", "NX,NY,NZ,D", SCENE_FIELD(clips), "Keeps the side where n . p <= D. May be repeated.", any_float)
       .repeats = true;
   table.add("crop", "X0,X1,Y0,Y1,Z0,Z1", SCENE_FIELD(crop),
@@ -92,6 +95,51 @@ void add_picture_settings(TableBuilder& table) {
   table.add("cutaway", "X,Y,Z", SCENE_FIELD(cutaway),
             "Removes the corner between this point and the eye, along the world's axes.", any_float);
   table.add("repeat", "NxMxK", SCENE_FIELD(repeat), "Copies of a periodic cell along each grid axis.", {1, 16});
+}
+
+void read_sky(Setup& setup, size_t /*layer*/, std::string_view text) {
+  std::optional<Sky>& sky = setup.scene.lighting.sky;
+  if (lowercase(trim(text)) == "auto") return sky.reset();
+  sky.emplace();
+  if (is_sky_file(text)) {
+    sky->file = text;
+  } else if (const std::string_view word = trim(text); is_none(word)) {
+    sky->colour = glm::dvec3(0);
+  } else if (word[0] == '#' || std::isalpha(static_cast<unsigned char>(word[0]))) {
+    sky->colour = typed_colour(word);
+  } else {
+    read_value(list_items(word).size() == 1 ? fmt::format("{0} {0} {0}", word) : word, {0, 1e6}, sky->colour);
+  }
+}
+
+void add_path_settings(TableBuilder& table) {
+  table.group = Setting::Group::path;
+  table.rows.push_back({"sky", table.group, false, "R,G,B|FILE.hdr",
+                        "Light from all around: a radiance, or a panorama in a Radiance file. auto, the default, is a "
+                        "soft white light that is not seen itself.",
+                        0, 1e6, read_sky, [](const Setup& setup, size_t /*layer*/) {
+                          const std::optional<Sky>& sky = setup.scene.lighting.sky;
+                          return !sky ? Json("auto") : sky->file.empty() ? json_of(sky->colour) : Json(sky->file);
+                        }});
+  table.add("show-sky", "on|off", SCENE_FIELD(lighting.shows_sky),
+            "Shows the sky that you give in place of the background. Default on.");
+  table.add("sky-turn", "DEG", SCENE_FIELD(lighting.sky_turn), "Turns a panorama about the up axis.", {-360, 360});
+  table.add("lights", choices<Lights>(), SCENE_FIELD(lighting.lights),
+            "Area lights that move with the camera. studio, the default, is a key, a fill and a rim light.");
+  table.add("anisotropy", "G", SCENE_FIELD(lighting.anisotropy),
+            "Henyey and Greenstein's g. Above 0, a medium scatters forwards. Default 0.", {-0.99, 0.99});
+  table.add("surface", "S", SCENE_FIELD(lighting.surface),
+            "How far steep gradients scatter as glossy surfaces, from 0, a pure medium, to 1, the default.",
+            zero_to_one);
+  table.add("aperture", "A", SCENE_FIELD(lighting.aperture),
+            "Depth of field: the lens's diameter over its distance from the target, which stays sharp. Default 0.",
+            zero_to_one);
+  table.add("tone-map", choices<ToneMap>(), SCENE_FIELD(lighting.tone_map),
+            "filmic, the default, rolls the highlights off. off writes radiance as it is, with no gamma.");
+  table.add("exposure", "E", SCENE_FIELD(lighting.exposure), "In stops: each doubles the light. Default 0.", {-30, 30});
+  table.add("denoise", "on|off", SCENE_FIELD(lighting.denoise),
+            "Smooths the noise, and fades as the picture converges. Default on.");
+  table.add("seed", "N", SCENE_FIELD(lighting.seed), "Another seed gives other noise. Default 0.", {0, 2147483647});
 }
 
 void add_particle_settings(TableBuilder& table) {
@@ -182,12 +230,18 @@ void use_host_memory(std::string_view text, std::string_view prefix) {
   set_host_memory(about(fmt::format("{}host-memory", prefix), [&] { return setting_values::typed_bytes(text); }));
 }
 
+bool is_sky_file(std::string_view text) {
+  const std::string extension = std::filesystem::path(trim(text)).extension().string();
+  return extension.size() > 3 && std::isalpha(static_cast<unsigned char>(extension[1]));
+}
+
 const std::vector<Setting>& all_settings() {
   static const std::vector<Setting> rows = [] {
     using namespace setting_values;
     TableBuilder table;
-    for (const auto add : {add_input_settings, add_field_settings, add_layer_settings, add_camera_settings,
-                           add_picture_settings, add_particle_settings, add_figure_settings, add_movie_settings}) {
+    for (const auto add :
+         {add_input_settings, add_field_settings, add_layer_settings, add_camera_settings, add_picture_settings,
+          add_path_settings, add_particle_settings, add_figure_settings, add_movie_settings}) {
       add(table);
     }
     return table.rows;

@@ -22,7 +22,7 @@ struct Setup {
 };
 
 struct Setting {
-  enum class Group { input, field, layer, overlay, camera, picture, particles, figure, movie };
+  enum class Group { input, field, layer, overlay, camera, picture, path, particles, figure, movie };
 
   std::string key;  // the option's name, and the key in a scene file
   Group group = Group::picture;
@@ -44,6 +44,9 @@ struct Setting {
 constexpr std::string_view switch_form = "[on|off]";
 // From on, off, true, false, yes, no, 1 or 0.
 std::optional<bool> typed_switch(std::string_view text);
+
+// Whether a value of `sky` names a file, and not a colour.
+bool is_sky_file(std::string_view text);
 
 // Takes the value of `host-memory`, which is the process's and no part of a scene. Messages put `prefix` before that.
 void use_host_memory(std::string_view text, std::string_view prefix = "--");

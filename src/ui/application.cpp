@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "document/edits.h"
+#include "document/sky.h"
 #include "scene/transfer.h"
 
 namespace splinecast::ui {
@@ -99,6 +100,10 @@ void Application::perform(const Action& action) {
           },
           [&](const action::LoadTransfer& load) { transfer_of(load.layer) = work_.document.load_transfer(load.path); },
           [&](const action::LoadLabelTable& load) { choose_label_table(work_.document, load.layer, load.path); },
+          [&](const action::LoadSky& load) {
+            work_.document.scene.lighting.sky = load_sky(load.path);
+            work_.document.add_input(load.path);
+          },
           [&](const action::ChangeSource& asked) { documents_.change_source(asked); },
           [&](action::ReopenUnsaved) { documents_.reopen_unsaved(); },
           [&](const action::Recover& recover) { documents_.recover(recover.restore); },

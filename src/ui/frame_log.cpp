@@ -10,7 +10,8 @@ nlohmann::json view_record(const ViewStatus& status) {
   const FrameStats& stats = *status.stats;
   return {{"backend", name(stats.api)},      {"fetch", name(stats.fetch)}, {"samples", stats.samples},
           {"kernel_ms", stats.kernel_ms},    {"frame_ms", stats.frame_ms}, {"reduction", status.reduction},
-          {"refinement", status.refinement}, {"level", stats.level},       {"draft", stats.is_draft}};
+          {"refinement", status.refinement}, {"paths", stats.paths},       {"level", stats.level},
+          {"draft", stats.is_draft}};
 }
 
 nlohmann::json vector_record(glm::dvec3 v) { return {v.x, v.y, v.z}; }

@@ -24,11 +24,14 @@ auto checked(const Call& call) {
 
 FileStatus status_from(const struct stat& status) {
   using enum FileStatus::Kind;
-  return {.kind = S_ISDIR(status.st_mode) ? folder : S_ISREG(status.st_mode) ? regular : other,
+  return {.kind = S_ISDIR(status.st_mode)   ? folder
+                  : S_ISREG(status.st_mode) ? regular
+                                            : other,
           .size = static_cast<uint64_t>(status.st_size),
           .modified = static_cast<uint64_t>(status.st_mtim.tv_sec) * 1'000'000'000 + status.st_mtim.tv_nsec,
           .device = status.st_dev,
-          .number = status.st_ino, .nameless = status.st_nlink == 0};
+          .number = status.st_ino,
+          .nameless = status.st_nlink == 0};
 }
 
 }  // namespace

@@ -46,7 +46,11 @@ std::optional<View::Plan> View::next_plan(double now, bool measuring) const {
   if (canvas_.stats().sharpens && reduction <= 2) return Plan{reduction, 0, false, now, false};
   if (measuring && (shown_->reduction == 1 || !waiting(now))) return Plan{};
   if (finished() || waiting(now)) return std::nullopt;
-  return Plan{1, scene_.refine > 1 ? shown_->refinement + 1 : 0};
+  const bool goes_on = scene_.traces_paths() && shown_->refinement > 0;
+  const int paths =
+      goes_on ? next_paths(shown_->paths, canvas_.stats().frame_ms, quick_frame_ms, scene_.refine - shown_->refinement)
+              : 1;
+  return Plan{.refinement = scene_.refine > 1 ? shown_->refinement + paths : 0, .paths = paths};
 }
 
 bool View::advance(Renderer& renderer, double budget_ms, double now, std::optional<gpu::Api> measure_on) {
@@ -68,6 +72,7 @@ bool View::advance(Renderer& renderer, double budget_ms, double now, std::option
     renderer.start(scene_, device,
                    {.size = size,
                     .refinement = under_way_->refinement,
+                    .paths = under_way_->paths,
                     .reduction = under_way_->reduction,
                     .waits = under_way_->waits,
                     .marks_gaps = true},
@@ -76,7 +81,7 @@ bool View::advance(Renderer& renderer, double budget_ms, double now, std::option
   if (!renderer.advance(canvas_, budget_ms)) return false;
   shown_ = under_way_;
   under_way_.reset();
-  full_frame_ms_ = canvas_.stats().kernel_ms * shown_->reduction * shown_->reduction;
+  full_frame_ms_ = canvas_.stats().kernel_ms * shown_->reduction * shown_->reduction / shown_->paths;
   return true;
 }
 

@@ -37,6 +37,7 @@ class View {
     bool first = false;  // since a change
     double began = 0;
     bool waits = true;  // for pages
+    int paths = 1;      // for each pixel
   };
 
   std::optional<Plan> next_plan(double now, bool measuring) const;

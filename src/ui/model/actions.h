@@ -44,6 +44,9 @@ struct LoadTransfer {
   std::string path;
   size_t layer = 0;
 };
+struct LoadSky {
+  std::string path;
+};
 struct LoadLabelTable {
   std::string path;  // empty for the volume's own names
   size_t layer = 0;
@@ -84,8 +87,8 @@ struct Quit {};
 using Action =
     std::variant<action::Open, action::AddLayer, action::Load, action::SaveScene, action::SaveText, action::SaveResult,
                  action::ApplyScene, action::SaveTransfer, action::LoadTransfer, action::LoadLabelTable,
-                 action::ChangeSource, action::Recover, action::ReopenUnsaved, action::Export, action::Pick,
-                 action::Copy, action::StartSweep, action::StopSweep, action::CancelTask, action::Quit>;
+                 action::LoadSky, action::ChangeSource, action::Recover, action::ReopenUnsaved, action::Export,
+                 action::Pick, action::Copy, action::StartSweep, action::StopSweep, action::CancelTask, action::Quit>;
 using Actions = std::vector<Action>;
 
 // Asks the user for a path.

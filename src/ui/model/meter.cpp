@@ -16,10 +16,14 @@ std::pair<int, bool> coarseness(const Meter::Frame& frame) { return {frame.reduc
 }  // namespace
 
 double throughput(const FrameStats& stats) {
-  return stats.kernel_ms > 0 ? static_cast<double>(stats.samples) / stats.kernel_ms * 1e3 : 0;
+  return stats.kernel_ms > 0
+             ? static_cast<double>(stats.paths > 0 ? stats.paths : stats.samples) / stats.kernel_ms * 1e3
+             : 0;
 }
 
 void Meter::record(const Frame& frame, double now) {
+  // Paths and samples do not share a plot.
+  if (!frames_.empty() && (frames_.back().paths > 0) != (frame.paths > 0)) frames_.clear();
   frames_.push_back(frame);
   if (frames_.size() > frames_plotted) frames_.pop_front();
 

@@ -8,7 +8,7 @@
 
 namespace splinecast::ui {
 
-// Samples a second, by the device's timer.
+// Samples a second, or the path tracer's paths, by the device's timer.
 double throughput(const FrameStats& stats);
 
 // The figures of the main view's last frames.

@@ -40,7 +40,7 @@ std::string gradient_unit(const Volume& volume) {
   return value_symbol(volume).empty() ? "per " + length_unit(volume) : value_symbol(volume) + "/" + length_unit(volume);
 }
 
-RateUnit::RateUnit(double per_second)
-    : size(per_second >= 1e9 ? 1e9 : 1e6), name(per_second >= 1e9 ? "billion samples/s" : "million samples/s") {}
+RateUnit::RateUnit(double per_second, const std::string& things)
+    : size(per_second >= 1e9 ? 1e9 : 1e6), name((per_second >= 1e9 ? "billion " : "million ") + things + "/s") {}
 
 }  // namespace splinecast::ui

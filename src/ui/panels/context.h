@@ -38,7 +38,7 @@ std::string gradient_unit(const Volume& volume);
 
 // A unit in which `per_second` samples reads well.
 struct RateUnit {
-  explicit RateUnit(double per_second);
+  explicit RateUnit(double per_second, const std::string& things = "samples");
   double size;
   std::string name;
 };

@@ -60,6 +60,7 @@ void Interface::side_panel(Context& context, Workspace& work, Rect rect) {
   controls_.place("Side panel", rect);
   if (!document.is_open()) return;
   mode_controls(controls_, document);
+  light_section(context, document.scene);
   slices_section(controls_, document, work.view);
   const auto before = preset_inputs(document.scene);
   layer_list(context, document, work.view.layer);

@@ -32,11 +32,15 @@ void mode_controls(Controls& ui, Document& document) {
     ui.attempt([&] { choose_mode(document, static_cast<Mode>(*mode)); });
   }
   if (scene.mode == Mode::slice) return slice_depth(ui, scene.camera, Box(scene, document.volume()));
+  const bool was_path = scene.shading == Shading::path;
   ui.segments(
       "Shading",
-      Controls::choices_of(names_of(Shading{}), {"The layers' colours, unlit.", "Lit from the eye.",
-                                                 "Soft shadows and ambient occlusion, refined while the view rests."}),
+      Controls::choices_of(names_of(Shading{}),
+                           {"The layers' colours, unlit.", "Lit from the eye.",
+                            "Soft shadows and ambient occlusion, refined while the view rests.",
+                            "Path tracing: light scatters as it really does. It refines while the view rests."}),
       scene.shading);
+  if (was_path != (scene.shading == Shading::path)) scene.refine = was_path ? 16 : usual_paths_in_window;
 }
 
 }  // namespace splinecast::ui

@@ -28,6 +28,7 @@ struct LayerEditing {
 void mode_controls(Controls& ui, Document& document);
 void layer_list(Context& context, Document& document, size_t& chosen);
 void layer_controls(Context& context, Document& document, size_t layer, LayerEditing& editing);
+void light_section(Context& context, Scene& scene);
 void slices_section(Controls& ui, Document& document, const ViewState& view);
 void measure_section(Context& context, Document& document, size_t chosen);
 void cut_section(Controls& ui, Scene& scene, const Volume& volume, Tool& tool);

@@ -20,7 +20,8 @@ void picture_section(Controls& ui, Scene& scene, const LayerVolumes& volumes, co
   ImGui::BeginDisabled(scene.camera.ortho > 0);
   ui.slider("Lens", scene.camera.fov, range_for("fov", 10, 100), help_for("fov"));
   ImGui::EndDisabled();
-  ui.slider("Refine", scene.refine, range_for("refine", 1, 256, true), help_for("refine"));
+  ui.slider("Refine", scene.refine, range_for("refine", 1, scene.traces_paths() ? 16384 : 256, true),
+            help_for("refine"));
 }
 
 }  // namespace splinecast::ui

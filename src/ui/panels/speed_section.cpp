@@ -41,7 +41,7 @@ Plot history_plot(const Meter& meter, const std::string& title, const Figure& fi
 void throughput_plot(Controls& ui, const Meter& meter, float room_below) {
   double fastest = 0;
   for (const FrameStats& frame : meter.frames()) fastest = std::max(fastest, throughput(frame));
-  const RateUnit unit(fastest);
+  const RateUnit unit(fastest, !meter.frames().empty() && meter.frames().back().paths > 0 ? "paths" : "samples");
   Plot plot = history_plot(meter, "Throughput, " + unit.name,
                            [&](const FrameStats& frame) { return throughput(frame) / unit.size; });
   for (const gpu::Api api : both_apis) {
@@ -50,10 +50,10 @@ void throughput_plot(Controls& ui, const Meter& meter, float room_below) {
   }
   plot.x_unit.clear();
   draw_plot(plot, from_im(ImGui::GetContentRegionAvail()) - glm::vec2(0, room_below));
-  ui.describe(
-      "Throughput",
-      "Samples that the kernel counted in each of the last frames, over the time that the device's own timer gave. "
-      "Reduced frames had fewer pixels or coarser levels. Refining frames smooth a picture at rest.");
+  ui.describe("Throughput",
+              "Samples, or paths, that the kernel took in each of the last frames, over the time that the device's own "
+              "timer gave. "
+              "Reduced frames had fewer pixels or coarser levels. Refining frames smooth a picture at rest.");
 }
 
 void frame_time_plot(Controls& ui, const Meter& meter) {

@@ -68,8 +68,7 @@ void NativeWindow::open(glm::ivec2 size) {
   if (!window_) {
     fail(
         "the window needs OpenGL 4.3 or later ({}). Install the newest driver from your graphics card's maker. On "
-        "Linux, "
-        "LIBGL_ALWAYS_SOFTWARE=1 draws on the CPU instead. `splinecast render --backend cl` needs no OpenGL",
+        "Linux, LIBGL_ALWAYS_SOFTWARE=1 draws on the CPU instead. `splinecast render --backend cl` needs no OpenGL",
         glfw_error());
   }
   glfwSetWindowSizeLimits(window_, 240, 160, GLFW_DONT_CARE, GLFW_DONT_CARE);

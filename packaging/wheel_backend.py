@@ -1,7 +1,7 @@
 """Builds the Python package with CMake, for pip (PEP 517). It needs no other Python package, so it works offline.
 
 The wheel holds the library and the program, which link to the libraries of the system that built them. To use a build
-folder that already exists, name it in SPLINECAST_BUILD.
+folder that already exists, name it in SPLINECAST_BUILD. downloads.py makes the wheels that work on other systems.
 """
 
 import base64
@@ -14,6 +14,7 @@ import tarfile
 import tempfile
 import zipfile
 from pathlib import Path
+from typing import Mapping
 
 ROOT = Path(__file__).resolve().parent.parent
 VERSION = re.findall(r"project\(splinecast VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[0]
@@ -26,44 +27,25 @@ License: MIT
 Requires-Python: >=3.10
 Requires-Dist: numpy
 """
-LICENCES = "prefix/share/doc/splinecast/licences/*"  # of what is compiled in
-LAUNCHER = """#!python
-import importlib.util
-import os
-import sys
-
-program = os.path.join(os.path.dirname(importlib.util.find_spec("splinecast").origin), "splinecast")
-os.execv(program, [program, *sys.argv[1:]])
-"""
 
 
-def _install(scratch: Path) -> Path:
-    """Returns the installed package's folder."""
-    # pip's isolation hides the system's Python packages, and glad is one of them.
-    os.environ.pop("PYTHONPATH", None)
-    build = os.environ.get("SPLINECAST_BUILD")
-    if not build:
-        build = str(scratch / "build")
-        configure = ["cmake", "-S", str(ROOT), "-B", build, "-DCMAKE_UNITY_BUILD=ON", "-DSPLINECAST_TESTS=OFF"]
-        if subprocess.run(configure).returncode != 0:
-            raise SystemExit("Splinecast needs the `build` packages that its scripts/packages.txt lists.")
+def install(build: Path, prefix: Path) -> None:
     jobs = str(len(os.sched_getaffinity(0)))
     subprocess.run(["cmake", "--build", build, "--parallel", jobs, "--target", "shipped"], check=True)
-    subprocess.run(["cmake", "--install", build, "--strip", "--prefix", str(scratch / "prefix")], check=True)
-    return next((scratch / "prefix").rglob("py.typed")).parent
+    subprocess.run(["cmake", "--install", build, "--strip", "--prefix", prefix], check=True, stdout=subprocess.DEVNULL)
 
 
-def build_wheel(wheel_directory: str, config_settings: object = None, metadata_directory: object = None) -> str:
-    tag = "py3-none-" + re.sub(r"[-.]", "_", sysconfig.get_platform())
-    info = f"{NAME}.dist-info"
-    with tempfile.TemporaryDirectory() as scratch:
-        package = _install(Path(scratch))
-        files = {f"splinecast/{path.relative_to(package)}": path.read_bytes()
-                 for path in sorted(package.rglob("*")) if path.is_file()}
-        files |= {f"{info}/licences/{path.name}": path.read_bytes() for path in Path(scratch).glob(LICENCES)}
-    files[f"{NAME}.data/scripts/splinecast"] = LAUNCHER.encode()
-    files[f"{info}/LICENSE"] = (ROOT / "LICENSE").read_bytes()
-    files[f"{info}/third-party.md"] = (ROOT / "third_party" / "README.md").read_bytes()
+def write_wheel(prefix: Path, platform: str, folder: Path, beside: Mapping[str, Path]) -> str:
+    """Packs the Python package of an installed tree, with more files `beside` its modules. Returns the wheel's name."""
+    tag, info = f"py3-none-{platform}", f"{NAME}.dist-info"
+    package, notices = next(prefix.rglob("py.typed")).parent, next(prefix.rglob("third-party.md")).parent
+    paths = {f"splinecast/{path.name}": path for path in sorted(package.iterdir()) if path.is_file()}
+    paths |= {f"splinecast/{name}": path for name, path in beside.items()}
+    paths |= {f"{info}/licences/{path.name}": path for path in sorted(notices.glob("licences/*"))}
+    paths |= {"_splinecast_launcher.py": ROOT / "packaging/launcher.py", f"{info}/LICENSE": ROOT / "LICENSE",
+              f"{info}/third-party.md": notices / "third-party.md"}
+    files = {name: path.read_bytes() for name, path in paths.items()}
+    files[f"{info}/entry_points.txt"] = b"[console_scripts]\nsplinecast = _splinecast_launcher:main\n"
     files[f"{info}/METADATA"] = METADATA.encode()
     files[f"{info}/WHEEL"] = f"Wheel-Version: 1.0\nGenerator: splinecast\nRoot-Is-Purelib: false\nTag: {tag}\n".encode()
     record = ""
@@ -72,13 +54,27 @@ def build_wheel(wheel_directory: str, config_settings: object = None, metadata_d
         record += f"{name},sha256={digest},{len(content)}\n"
     files[f"{info}/RECORD"] = f"{record}{info}/RECORD,,\n".encode()
 
-    path = Path(wheel_directory) / f"{NAME}-{tag}.whl"
-    with zipfile.ZipFile(path, "w") as wheel:
+    with zipfile.ZipFile(folder / f"{NAME}-{tag}.whl", "w") as wheel:
         for name, content in files.items():
             entry = zipfile.ZipInfo(name)
             entry.external_attr = (0o100755 if name.endswith("/splinecast") else 0o100644) << 16
             wheel.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    return path.name
+    return f"{NAME}-{tag}.whl"
+
+
+def build_wheel(wheel_directory: str, config_settings: object = None, metadata_directory: object = None) -> str:
+    # pip's isolation hides the system's Python packages, and glad is one of them.
+    os.environ.pop("PYTHONPATH", None)
+    with tempfile.TemporaryDirectory() as scratch:
+        build = os.environ.get("SPLINECAST_BUILD")
+        if not build:
+            build = f"{scratch}/build"
+            configure = ["cmake", "-S", str(ROOT), "-B", build, "-DCMAKE_UNITY_BUILD=ON", "-DSPLINECAST_TESTS=OFF"]
+            if subprocess.run(configure).returncode != 0:
+                raise SystemExit("Splinecast needs the `build` packages that its scripts/packages.txt lists.")
+        prefix = Path(scratch, "prefix")
+        install(Path(build), prefix)
+        return write_wheel(prefix, re.sub(r"[-.]", "_", sysconfig.get_platform()), Path(wheel_directory), {})
 
 
 def build_sdist(sdist_directory: str, config_settings: object = None) -> str:

@@ -111,7 +111,8 @@ def test_each_overlay_takes_the_place_and_the_look_of_the_scenes(studio, tmp_pat
     first, second, old_map, new_map = (str(studio.save(smooth_noise((12, 12, 12), seed))) for seed in range(4))
     look, scene = {"overlay_transfer": "1:1,0,0,0;2:1,0,0,1", "overlay_name": "Tumour"}, tmp_path / "figure.json"
     studio.draw(first, overlay=old_map, save_scene=str(scene), **look, **FIGURE)
-    reused = studio.draw(second, size=(120, 120), scene=str(scene), overlay=new_map, save_scene=str(tmp_path / "b.json"))
+    reused = studio.draw(second, size=(120, 120), scene=str(scene), overlay=new_map,
+                         save_scene=str(tmp_path / "b.json"))
     assert studio.stderr == "" and json.loads((tmp_path / "b.json").read_text())["layers"][1]["name"] == "Tumour"
     np.testing.assert_array_equal(reused, studio.draw(second, overlay=new_map, **look, **FIGURE))
     studio.draw(second, scene=str(scene))

@@ -128,11 +128,13 @@ def test_aiming_at_a_sky_map_is_unbiased(trace, slab, tmp_path, backend):
 
 
 def test_an_area_light_falls_on_thin_matter_as_its_solid_angle_says(trace, studio):
-    """The light `side` makes a white surface that faces it give 1.6 in red, and its radius takes an angle of sine 0.3."""
+    """A white surface that faces the light `side` gives 1.6 in red. The light's radius has a sine of 0.3."""
     cube = studio.save(np.ones((4, 4, 4), "f4"))
-    film = trace(cube, (64, 48), transfer=medium(0.01, 0.025), sky=0, lights="side", backend="cl", **along(2, [1.5] * 3, 0.5))
+    film = trace(cube, (64, 48), transfer=medium(0.01, 0.025), sky=0, lights="side", backend="cl",
+                 **along(2, [1.5] * 3, 0.5))
     share_of_sphere = (1 - np.sqrt(1 - 0.3 ** 2)) / 2
-    assert film[:, :, 0].mean() == pytest.approx(0.01 * (1 - np.exp(-0.1)) * np.exp(-0.055) * 1.6 / 0.09 * share_of_sphere, rel=0.03)
+    scattered = 0.01 * (1 - np.exp(-0.1)) * np.exp(-0.055)
+    assert film[:, :, 0].mean() == pytest.approx(scattered * 1.6 / 0.3 ** 2 * share_of_sphere, rel=0.03)
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
@@ -148,7 +150,8 @@ def test_surfaces_and_atoms_cover_what_they_should(trace, studio, tmp_path, back
 def test_the_lens_blurs_what_is_out_of_focus(trace, studio):
     sheet = studio.save(np.ones((4, 4, 1), "f4"), np.diag([10, 10, 0.1, 1]))
     options = {"transfer": "0:0,0,0,1;1:0,0,0,1", "aperture": 0.2, "backend": "cl", "refine": 64}
-    blurred = [(abs(trace(sheet, **options, **along(2, (-5, 15, depth), 16))[:, :, 0] - 0.5) < 0.4).sum() / 32 for depth in (0, 40)]
+    blurred = [(abs(trace(sheet, **options, **along(2, (-5, 15, depth), 16))[:, :, 0] - 0.5) < 0.4).sum() / 32
+               for depth in (0, 40)]
     # A disc of diameter 8 covers from 10% to 90% over 0.687 of that, and a pixel is 0.5.
     assert blurred[0] <= 1 and blurred[1] == pytest.approx(0.687 * 8 / 0.5, abs=1)
 
@@ -167,7 +170,8 @@ def test_the_backdrop_keeps_its_colour_and_a_saved_scene_its_sky(splinecast, stu
     write_sky(tmp_path / "job/sky.hdr", np.full((4, 8, 3), 0.5))
     words = ["--size=24x24", "--backend=cl", "--fetch=buffer"]
     splinecast("render", studio.save(-radii(12)), "--iso=-3", "--shading=path", "--refine=4", "--show-sky=off", *words,
-               "--background=.2,.4,1", "--sky", tmp_path / "job/sky.hdr", "--save-scene", tmp_path / "job/lit.json", "-o", tmp_path / "a.png")
+               "--background=.2,.4,1", "--sky", tmp_path / "job/sky.hdr", "--save-scene", tmp_path / "job/lit.json",
+               "-o", tmp_path / "a.png")
     assert json.loads((tmp_path / "job/lit.json").read_text())["sky"] == "sky.hdr"
     splinecast("render", tmp_path / "job/lit.json", *words, "-o", tmp_path / "b.png")
     first, second = (np.asarray(Image.open(tmp_path / name)) for name in ("a.png", "b.png"))
@@ -176,7 +180,8 @@ def test_the_backdrop_keeps_its_colour_and_a_saved_scene_its_sky(splinecast, stu
 
 @pytest.mark.parametrize("damage, cause", [
     (lambda data: data[:-5], "cut short"), (lambda data: b"v/1\x01" + data, "not a Radiance picture"),
-    (lambda data: data.replace(b"-Y 4", b"-Y 0"), "0"), (lambda data: data.replace(b"\x07", b"\x09"), "does not fit its row")])
+    (lambda data: data.replace(b"-Y 4", b"-Y 0"), "0"),
+    (lambda data: data.replace(b"\x07", b"\x09"), "does not fit its row")])
 def test_a_damaged_sky_is_refused(splinecast, tmp_path, damage, cause):
     sky = write_sky(tmp_path / "sky.hdr", np.full((4, 8, 3), 0.5), runs=True)
     sky.write_bytes(damage(sky.read_bytes()))

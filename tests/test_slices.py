@@ -63,7 +63,8 @@ def test_the_crosshair_can_be_hidden(studio, chest):
 
 def test_a_mosaic_has_its_slices_in_order(studio):
     volume = studio.save(np.indices((20, 20, 41))[2] * 1.0)
-    picture = studio.draw(volume, size=(300, 200), layout="mosaic", mosaic_slices=5, mosaic_range="8,32", window="40,20",
+    picture = studio.draw(volume, size=(300, 200), layout="mosaic", mosaic_slices=5, mosaic_range="8,32",
+                          window="40,20",
                           background="0,0,.5")
     middles = picture[50::100, 50::100].reshape(-1, 3)
     np.testing.assert_allclose(middles[:5, 0], np.linspace(8, 32, 5) / 40 * 255, atol=1)

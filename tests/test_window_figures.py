@@ -95,10 +95,8 @@ def test_a_scene_is_applied_to_the_open_subject(start, splinecast, ball, tmp_pat
 
 
 def test_paths_refine_on_both_back_ends_and_a_damaged_sky_changes_nothing(start, ball, tmp_path):
-    window = start(ball, *QUICK, *PLAIN, "--refine", 4, size="720x900")
-    flat = window.pixels("Viewport").copy()
-    picture = window.choose("Shading", "path")["picture"]
-    assert picture["paths"] > 0 and picture["refinement"] == 4 and largest_difference(window.pixels("Viewport"), flat) > 30
+    window = start(ball, *QUICK, *PLAIN, "--shading", "path", "--refine", 4, size="720x900")
+    assert window.state["picture"]["paths"] > 0 and window.state["picture"]["refinement"] == 4
     assert window.key("b")["picture"]["backend"] == "gl" and window.state["picture"]["paths"] > 0
     window.key("b")
 
@@ -112,3 +110,9 @@ def test_paths_refine_on_both_back_ends_and_a_damaged_sky_changes_nothing(start,
     assert window.enter("red.hdr")["scene"]["sky"].endswith("red.hdr")
     red, _, blue = window.pixels("Viewport").mean(axis=(0, 1))
     assert red > blue + 50
+
+    assert window.click(window.reveal("Shading/headlight"))["picture"]["paths"] == 0
+    assert window.click("Shading/path", rest=False)["scene"]["refine"] == "1024"
+    window.wait(lambda state: state["picture"]["paths"] > 0)
+    eye = window.state["scene"]["eye"]
+    assert window.drag("Viewport", 40, 0, rest=False)["scene"]["eye"] != eye  # long before it has them all

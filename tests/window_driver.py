@@ -185,6 +185,11 @@ class Window:
     def window_id(self):
         return self.xdotool("search", "--onlyvisible", "--class", "splinecast")
 
+    def settle_in(self, title):
+        """Moves a window that has placed itself to the screen's corner, and gives it the keyboard."""
+        self.xdotool("search", "--sync", "--onlyvisible", "--name", title, "windowmove", 0, 0, "windowfocus", "--sync")
+        return self.sync()
+
     def title(self):
         return self.xdotool("getwindowname", self.window_id())
 

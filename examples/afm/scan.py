@@ -9,7 +9,7 @@ import argparse
 from typing import Any
 
 import numpy as np
-from PIL import Image  # type: ignore
+from PIL import Image
 
 import splinecast
 

@@ -4,7 +4,7 @@ import time
 from typing import Any, Callable
 
 import numpy as np
-from scipy import ndimage  # type: ignore
+from scipy import ndimage
 
 import splinecast
 

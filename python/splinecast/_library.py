@@ -24,10 +24,13 @@ class OutOfMemoryError(Error, MemoryError):
 
 
 def companion(name: str, variable: str) -> str:
-    """The library or the program: as the environment names it, beside this package, or in the checkout's build."""
+    """The library or the program: as the environment names it, in this package, atop the zip, or in a build."""
     package = Path(__file__).absolute().parent
-    found = [path for path in (package / name, package.parent.parent / "build" / name) if path.is_file()]
-    return os.environ.get(variable) or str(found[0] if found else name)
+    if os.name == "nt":
+        name = name.replace(".so", ".dll") if name.endswith(".so") else f"{name}.exe"
+    top = package.parent.parent
+    found = [folder / name for folder in (package, top, top / "build") if (folder / name).is_file()]
+    return os.environ.get(variable) or str(found[0].resolve() if found else name)
 
 
 Progress = ctypes.CFUNCTYPE(c_int32, c_double, c_void_p)

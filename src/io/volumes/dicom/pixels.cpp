@@ -4,6 +4,7 @@
 #include <dcmtk/dcmdata/dcmetinf.h>
 #include <dcmtk/dcmdata/dcpixel.h>
 #include <dcmtk/dcmdata/dcpxitem.h>
+#include <dcmtk/dcmdata/dcuid.h>
 
 #include "base/text.h"
 #include "base/words.h"
@@ -14,6 +15,14 @@
 
 namespace splinecast::io {
 namespace {
+
+bool is_compressed(const DcmXfer& syntax) {
+#if OFFIS_DCMTK_VERSION_NUMBER >= 369
+  return syntax.usesEncapsulatedFormat();
+#else
+  return syntax.isEncapsulated();
+#endif
+}
 
 bool is_jpeg2000(const DcmXfer& syntax) {
   return syntax.getXfer() == EXS_JPEG2000LosslessOnly || syntax.getXfer() == EXS_JPEG2000;
@@ -56,7 +65,7 @@ void check_dicom_compression(DcmFileFormat& file) {
     DcmElement* pixels = nullptr;
     file.getDataset()->findAndGetElement(DCM_PixelData, pixels);
     if (!uid.empty() && pixels && pixels->getLengthField() == DCM_UndefinedLength) compression = "an unknown method";
-  } else if (syntax.isEncapsulated() && !is_jpeg2000(syntax) &&
+  } else if (is_compressed(syntax) && !is_jpeg2000(syntax) &&
              !DcmCodecList::canChangeCoding(syntax.getXfer(), EXS_LittleEndianExplicit)) {
     compression = syntax.getXferName();
   }
@@ -79,7 +88,7 @@ DicomPixels describe_dicom_pixels(DcmDataset& data, uint64_t file_bytes) {
   const DcmXfer syntax(data.getOriginalXfer());
   const auto type = bits == 1 ? ScalarType::uint8 : find_scalar_type(kind, bits % 8 == 0 ? bits / 8 : 0);
   if (!type) fail("pixels of {} bits are not supported", bits);
-  if (bits == 1 && syntax.isEncapsulated() && !is_jpeg2000(syntax))
+  if (bits == 1 && is_compressed(syntax) && !is_jpeg2000(syntax))
     fail("pixels of 1 bit are not supported with {}; decompress the file first", syntax.getXferName());
   pixels.type = *type;
   pixels.bits_stored = std::clamp(dicom_count(data, DCM_BitsStored, bits), 1, bits);
@@ -88,12 +97,12 @@ DicomPixels describe_dicom_pixels(DcmDataset& data, uint64_t file_bytes) {
   const uint64_t values =
       Layout{{pixels.columns, pixels.rows, pixels.frames}, {pixels.channels, 1, 1, 1}}.value_count();
   const uint64_t bytes = (values * bits + 7) / 8;
-  if (!syntax.isEncapsulated() && pixels.channels > 1 &&
+  if (!is_compressed(syntax) && pixels.channels > 1 &&
       dicom_text(&data, DCM_PhotometricInterpretation).ends_with("_422"))
     fail("colour with shared chroma (4:2:2) is not supported");
-  if (auto* compressed = dynamic_cast<DcmPixelData*>(pixels.element); compressed && syntax.isEncapsulated())
+  if (auto* compressed = dynamic_cast<DcmPixelData*>(pixels.element); compressed && is_compressed(syntax))
     compressed->getEncapsulatedRepresentation(syntax.getXfer(), nullptr, pixels.fragments);
-  if (syntax.isEncapsulated() ? !pixels.fragments : pixels.element->getLengthField() == DCM_UndefinedLength)
+  if (is_compressed(syntax) ? !pixels.fragments : pixels.element->getLengthField() == DCM_UndefinedLength)
     fail("the pixels are not stored as the transfer syntax says");
   // Each frame has a fragment or more, after the table of offsets.
   if (pixels.fragments

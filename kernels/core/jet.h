@@ -105,7 +105,7 @@ FUNCTION Sheet no_sheet() {
 FUNCTION Sheet read_sheet(RESOURCES, int kind, Stencil s, int component, int k) {
   address at = component * s.whole_grid + s.start + k * s.plane;
   Sheet sheet = no_sheet();
-#define READ_ROW(j) sheet.rows[j] = read_row(PASS, kind, at + (j)*s.row)
+#define READ_ROW(j) sheet.rows[j] = read_row(PASS, kind, at + (j) * s.row)
   EACH_TAP(READ_ROW)
   return sheet;
 }

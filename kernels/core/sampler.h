@@ -14,10 +14,10 @@ FUNCTION Taps load_taps(RESOURCES, ivec3 size, ivec3 cell) {
 #define GRID_ROW(j, k) texel_3d(grid, first + ivec3(0, j, k))
 #elif FETCH == FETCH_BUFFER
   int start = (first.z * size.y + first.y) * size.x + first.x;
-#define GRID_ROW(j, k) load4(grid, start + ((k)*size.y + (j)) * size.x)
+#define GRID_ROW(j, k) load4(grid, start + ((k) * size.y + (j)) * size.x)
 #else
   int start = packed_index(size, first.x, first.y, first.z);
-#define GRID_ROW(j, k) load_near(grid, start + (k)*packed_size(size).y, j)
+#define GRID_ROW(j, k) load_near(grid, start + (k) * packed_size(size).y, j)
 #endif
   Taps taps;
   LOAD_TAPS(taps, GRID_ROW);

@@ -51,8 +51,7 @@ CallerArray::CallerArray(const splinecast_source& source)
   for (int i = 0; i < 12 && source.voxel_to_world != nullptr; ++i)
     info.world_from_voxel[i % 4][i / 4] = source.voxel_to_world[i];
 
-  about(
-      "the array", [&] { check_matrix(info.world_from_voxel); }, Error::Kind::usage);
+  about("the array", [&] { check_matrix(info.world_from_voxel); }, Error::Kind::usage);
 }
 
 std::array<int, 3> CallerArray::memory_order() const {

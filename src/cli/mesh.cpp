@@ -15,9 +15,8 @@ MeshOptions given_mesh_options(const Arguments& arguments) {
                       .largest = typed_switch(arguments.text("largest").value_or("off")).value_or(true),
                       .inside = parse_name<Inside>(arguments.text("inside").value_or("auto"), "--inside")};
   if (const auto text = arguments.text("label"))
-    options.label = about("--label", [&] {
-      return applied({.layers = {{{"only-label", *text}}}}).scene.first().only_label;
-    });
+    options.label =
+        about("--label", [&] { return applied({.layers = {{{"only-label", *text}}}}).scene.first().only_label; });
   if (const auto text = arguments.text("fine")) options.fine = typed_switch(*text).value_or(true);
   return options;
 }

@@ -13,13 +13,13 @@ constexpr std::string_view measured_filters = "cubic, catmull-rom, bspline, line
 const Factor& find_factor(std::string_view key) { return *std::ranges::find(sampling_factors(), key, &Factor::key); }
 
 template <typename Enum>
-Factor named_factor(const std::string& key, std::string help, Enum SamplingCase::*member) {
+Factor named_factor(const std::string& key, std::string help, Enum SamplingCase::* member) {
   return {key, "NAME", std::move(help),
           [=](SamplingCase& it, std::string_view text) { it.*member = parse_name<Enum>(text, "--" + key); },
           [=](const SamplingCase& it) { return std::string(name(it.*member)); }};
 }
 
-Factor counted_factor(const std::string& key, std::string help, int SamplingCase::*member, int low, int high) {
+Factor counted_factor(const std::string& key, std::string help, int SamplingCase::* member, int low, int high) {
   return {key, "N", std::move(help),
           [=](SamplingCase& it, std::string_view text) {
             it.*member = static_cast<int>(about("--" + key, [&] { return integer_within(text, low, high); }));

@@ -80,7 +80,7 @@ gpu::KernelSpec march_kernel(const PassChoices& pass, const LayerChoices& layer)
 }
 
 gpu::KernelSpec layers_kernel(const PassChoices& pass, std::span<const LayerChoices> layers, bool paints, bool holes) {
-  const auto count = [&](bool LayerChoices::*choice) {
+  const auto count = [&](bool LayerChoices::* choice) {
     return static_cast<int>(std::ranges::count(layers, true, choice));
   };
   const int media = static_cast<int>(layers.size()) - count(&LayerChoices::surfaces);
@@ -200,7 +200,7 @@ gpu::KernelSpec resolve_kernel(const PassChoices& pass) {
 }
 
 gpu::KernelSpec paths_kernel(const PassChoices& pass, std::span<const LayerChoices> layers, const PathChoices& path) {
-  const auto any = [&](bool LayerChoices::*choice) { return std::ranges::any_of(layers, choice); };
+  const auto any = [&](bool LayerChoices::* choice) { return std::ranges::any_of(layers, choice); };
   const LayerChoices first = layers.empty() ? LayerChoices() : layers[0];
   std::vector slots{writes("film", "vec4"), writes("counts", "uint"), reads("extras", "vec4"),
                     reads("layer_table", "LayerParams"), reads("block_map", pass.paged ? "vec2" : "int")};

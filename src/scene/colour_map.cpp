@@ -62,22 +62,10 @@ using Rgb = glm::dvec3;
 // Those with the names of Matplotlib's maps resemble them, and are not the same numbers.
 constexpr ColourMap colour_maps[] = {
     {"grey", [](double t) { return Rgb(t); }},
-    {"bone",
-     [](double t) {
-       return even_path({0.1, 0.98}, {0.02, 0.07, 0.02}, {30, 95}, t);
-     }},
-    {"ember",
-     [](double t) {
-       return even_path({0.08, 0.97}, {0.04, 0.2, 0.08}, {275, 465}, t);
-     }},
-    {"meadow",
-     [](double t) {
-       return even_path({0.28, 0.92}, {0.12, 0.1, 0.18}, {310, 100}, t);
-     }},
-    {"ice",
-     [](double t) {
-       return even_path({0.1, 0.98}, {0.04, 0.14, 0.02}, {280, 200}, t);
-     }},
+    {"bone", [](double t) { return even_path({0.1, 0.98}, {0.02, 0.07, 0.02}, {30, 95}, t); }},
+    {"ember", [](double t) { return even_path({0.08, 0.97}, {0.04, 0.2, 0.08}, {275, 465}, t); }},
+    {"meadow", [](double t) { return even_path({0.28, 0.92}, {0.12, 0.1, 0.18}, {310, 100}, t); }},
+    {"ice", [](double t) { return even_path({0.1, 0.98}, {0.04, 0.14, 0.02}, {280, 200}, t); }},
     {"viridis",
      [](double t) {
        return path_through({{.285, .135, 318}, {.45, .11, 270}, {.6, .095, 191}, {.75, .17, 145}, {.92, .19, 102}}, t);
@@ -102,26 +90,10 @@ constexpr ColourMap colour_maps[] = {
     {"red-yellow", [](double t) { return Rgb(1, t, 0); }},
     {"blue-cyan", [](double t) { return Rgb(0, 0.2 + 0.8 * t, 1); }},
     {signed_colour_map, [](double t) { return t < 0.5 ? Rgb(0, 1 - 1.6 * t, 1) : Rgb(1, 2 * t - 1, 0); }},
-    {"blue-red",
-     [](double t) {
-       return diverging_path({0.95, 0.52}, {0.19, 0.19}, {260, 27}, t);
-     },
-     true},
-    {"red-blue",
-     [](double t) {
-       return diverging_path({0.95, 0.52}, {0.19, 0.19}, {27, 260}, t);
-     },
-     true},
-    {"coolwarm",
-     [](double t) {
-       return diverging_path({0.9, 0.48}, {0.18, 0.19}, {268, 24}, t);
-     },
-     true},
-    {"purple-green",
-     [](double t) {
-       return diverging_path({0.95, 0.5}, {0.16, 0.14}, {310, 150}, t);
-     },
-     true},
+    {"blue-red", [](double t) { return diverging_path({0.95, 0.52}, {0.19, 0.19}, {260, 27}, t); }, true},
+    {"red-blue", [](double t) { return diverging_path({0.95, 0.52}, {0.19, 0.19}, {27, 260}, t); }, true},
+    {"coolwarm", [](double t) { return diverging_path({0.9, 0.48}, {0.18, 0.19}, {268, 24}, t); }, true},
+    {"purple-green", [](double t) { return diverging_path({0.95, 0.5}, {0.16, 0.14}, {310, 150}, t); }, true},
 };
 
 const ColourMap& colour_map_named(std::string_view map) {

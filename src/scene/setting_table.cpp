@@ -160,7 +160,7 @@ void add_particle_settings(TableBuilder& table) {
             {0, 64});
 }
 
-void add_measurements(TableBuilder& table, const char* key, const char* form, std::vector<Measurement> Scene::*list,
+void add_measurements(TableBuilder& table, const char* key, const char* form, std::vector<Measurement> Scene::* list,
                       const char* help) {
   Setting& row = table.rows.emplace_back(Setting{key, table.group, false, form, help});
   row.read = [list](Setup& setup, size_t /*layer*/, std::string_view text) {

@@ -54,7 +54,7 @@ inline void read_value(std::string_view text, Limits /*limits*/, bool& field) {
 }
 
 template <typename Enum>
-requires std::is_enum_v<Enum>
+  requires std::is_enum_v<Enum>
 void read_value(std::string_view text, Limits /*limits*/, Enum& field) {
   const auto index = find_name(names_of(field), british_spelling(trim(text)));
   if (!index) fail_usage("{} is not one of {}", excerpt(text), joined(names_of(field), ", "));
@@ -77,7 +77,7 @@ inline void read_value(std::string_view text, Limits limits, Exact& field) {
 }
 
 template <typename Number>
-requires std::is_floating_point_v<Number>
+  requires std::is_floating_point_v<Number>
 void read_value(std::string_view text, Limits limits, std::vector<Number>& field) {
   field.clear();
   if (is_none(text)) return;
@@ -131,8 +131,7 @@ inline void read_value(std::string_view text, Limits limits, Segment& line) {
 
 inline void read_value(std::string_view text, Limits limits, WindowLevel& field) {
   std::string word = lowercase(trim(text));
-  std::ranges::replace_if(
-      word, [](char letter) { return letter == ' ' || letter == '_'; }, '-');
+  std::ranges::replace_if(word, [](char letter) { return letter == ' ' || letter == '_'; }, '-');
   if (const auto index = find_name(window_names, word)) {
     field = named_windows[*index];
     return;
@@ -174,10 +173,16 @@ void read_value(std::string_view text, Limits limits, std::optional<Value>& fiel
 }
 
 template <typename Number>
-requires std::is_arithmetic_v<Number> Json json_of(Number field) { return field; }
+  requires std::is_arithmetic_v<Number>
+Json json_of(Number field) {
+  return field;
+}
 
 template <typename Enum>
-requires std::is_enum_v<Enum> Json json_of(Enum field) { return name(field); }
+  requires std::is_enum_v<Enum>
+Json json_of(Enum field) {
+  return name(field);
+}
 
 template <int N, typename Number>
 Json json_of(const glm::vec<N, Number>& field) {

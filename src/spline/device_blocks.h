@@ -17,8 +17,8 @@ constexpr size_t leading_reals = 0;
 template <>
 inline constexpr size_t leading_reals<host_kernels::PointParams> = sizeof(host_kernels::Placement) / sizeof(double);
 template <>
-inline constexpr size_t leading_reals<host_kernels::ParticleState> = offsetof(host_kernels::ParticleState, cell) /
-                                                                     sizeof(double);
+inline constexpr size_t leading_reals<host_kernels::ParticleState> =
+    offsetof(host_kernels::ParticleState, cell) / sizeof(double);
 
 template <>
 inline constexpr size_t leading_reals<host_kernels::Jets<float>::RelaxParams> =

@@ -66,7 +66,7 @@ struct Coefficients {
 
   Taps held_taps(ivec3 cell) const {
     const float* first = blocks ? blocks->first_tap(cell) : cell_zero + cell.z * plane + cell.y * row + cell.x;
-#define HOST_ROW(j, k) load4(first + (k)*plane, (j)*row)
+#define HOST_ROW(j, k) load4(first + (k) * plane, (j) * row)
     Taps taps;
     LOAD_TAPS(taps, HOST_ROW);
 #undef HOST_ROW

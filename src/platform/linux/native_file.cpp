@@ -37,13 +37,13 @@ FileStatus status_from(const struct stat& status) {
 }  // namespace
 
 FileStatus status_of(const std::filesystem::path& path, std::error_code& error) {
-  struct stat status {};
+  struct stat status{};
   error = stat(path.c_str(), &status) == 0 ? std::error_code() : errno_code();
   return status_from(status);
 }
 
 std::error_code write_refusal(const std::filesystem::path& path) {
-  struct stat status {};
+  struct stat status{};
   if (stat(path.c_str(), &status) != 0) return errno_code();
   // Root may write to anything, but a file that nobody may write to is meant to be kept.
   if (S_ISREG(status.st_mode) && (status.st_mode & 0222) == 0)
@@ -79,7 +79,7 @@ NativeFile::~NativeFile() {
 }
 
 FileStatus NativeFile::status() const {
-  struct stat status {};
+  struct stat status{};
   checked([&] { return fstat(handle_, &status); });
   return status_from(status);
 }

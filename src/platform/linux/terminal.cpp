@@ -27,7 +27,7 @@ void close_own_console() {}
 
 void catch_stop_signals(bool catching) {
   for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-    struct sigaction action {};
+    struct sigaction action{};
     sigaction(number, nullptr, &action);
     if (action.sa_handler == SIG_IGN) continue;  // as under nohup
     action = {};

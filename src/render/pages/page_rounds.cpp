@@ -38,8 +38,7 @@ void PageRounds::start_round() {
   constexpr int most_idle_rounds = 100;
   const PagedPass& pass = passes_[pass_];
   const int turn = reports_.first_turn;
-  reports_ = pool_->listen(
-      *backend_, [&] { pass.reach(std::exchange(begun_, true)); }, pass.grids);
+  reports_ = pool_->listen(*backend_, [&] { pass.reach(std::exchange(begun_, true)); }, pass.grids);
   evictions_ = pool_->evictions();
   idle_rounds_ = reports_.samples > 0 || reports_.first_turn != turn ? 0 : idle_rounds_ + 1;
   if (idle_rounds_ > most_idle_rounds)

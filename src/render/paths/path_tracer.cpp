@@ -109,10 +109,7 @@ std::optional<FrameWork> PathTracer::queue_next(double limit) {
   const double items = std::max<double>(pixels, choices_.software ? 1024 : 65536);
   params_.turns = std::min(static_cast<int>(std::clamp(limit / items, fewest_turns, 1e6)), most_turns_);
   if (choices_.paged) {
-    missing_ = in_->volumes.pages
-                   ->listen(
-                       backend, [this] { launch(); }, grids_)
-                   .requests;
+    missing_ = in_->volumes.pages->listen(backend, [this] { launch(); }, grids_).requests;
     in_->volumes.pages->prepare(missing_);
   } else {
     launch();

@@ -26,9 +26,8 @@ void label_table_row(Context& context, const Layer& layer, size_t index) {
   const bool loaded = !layer.label_table.empty();
   const float width = ImGui::GetContentRegionAvail().x - (loaded ? px(28) : 0);
   if (ui.button("#Table", help_for("label-table"), width)) {
-    context.file_request = {FileRequest::Kind::file, "Load a table of labels", [index](const std::string& path) {
-                              return action::LoadLabelTable{path, index};
-                            }};
+    context.file_request = {FileRequest::Kind::file, "Load a table of labels",
+                            [index](const std::string& path) { return action::LoadLabelTable{path, index}; }};
   }
   const std::string file = printable(std::filesystem::path(layer.label_table).filename().string());
   Painter().text(last_item().centre(), {0.5, 0.5}, loaded ? shortened(file, width - px(12)) : "Load names and colours…",

@@ -47,11 +47,10 @@ void line_heading(Context& context, Document& document, const std::vector<Profil
   }
   align_right(px(80) + ImGui::GetStyle().ItemSpacing.x + ImGui::GetFrameHeight());
   if (ui.button("Export…", "Save the position, value and force at each point as CSV.", px(80))) {
-    context.file_request = {FileRequest::Kind::save, "Export the line",
-                            [text = profiles_as_csv(profiles)](const std::string& path) {
-                              return action::SaveText{path, text};
-                            },
-                            document.stem() + "-line.csv"};
+    context.file_request = {
+        FileRequest::Kind::save, "Export the line",
+        [text = profiles_as_csv(profiles)](const std::string& path) { return action::SaveText{path, text}; },
+        document.stem() + "-line.csv"};
   }
 }
 

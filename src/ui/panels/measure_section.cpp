@@ -51,9 +51,7 @@ void statistics_button(Context& context, const Document& document, size_t chosen
       return warnings;
     };
     context.file_request = {FileRequest::Kind::save, "Save the labels' statistics",
-                            [=](const std::string& path) {
-                              return action::SaveResult{path, write_table};
-                            },
+                            [=](const std::string& path) { return action::SaveResult{path, write_table}; },
                             document.stem() + "-labels.csv"};
   }
   ImGui::EndDisabled();

@@ -45,9 +45,7 @@ void MeshDialog::draw(Context& context, Dialog& open, const Document& document, 
     return std::vector<std::string>();
   };
   context.file_request = {FileRequest::Kind::save, "Save the mesh",
-                          [=](const std::string& path) {
-                            return action::SaveResult{path, write_file};
-                          },
+                          [=](const std::string& path) { return action::SaveResult{path, write_file}; },
                           document.stem() + std::array{".stl", ".ply", ".obj"}[format_], io::is_mesh_name};
 }
 

@@ -48,16 +48,13 @@ void transfer_files(Context& context, const std::string& stem, size_t layer) {
   Controls::row("File");
   const float width = Controls::share_of_row(2);
   if (context.ui.button("Load…", "Take the transfer function from a file or a saved scene.", width)) {
-    context.file_request = {FileRequest::Kind::file, "Load a transfer function", [=](const std::string& path) {
-                              return action::LoadTransfer{path, layer};
-                            }};
+    context.file_request = {FileRequest::Kind::file, "Load a transfer function",
+                            [=](const std::string& path) { return action::LoadTransfer{path, layer}; }};
   }
   ImGui::SameLine();
   if (context.ui.button("Save…", "Write the transfer function to a file, which --transfer takes too.", width)) {
     context.file_request = {FileRequest::Kind::save, "Save the transfer function",
-                            [=](const std::string& path) {
-                              return action::SaveTransfer{path, layer};
-                            },
+                            [=](const std::string& path) { return action::SaveTransfer{path, layer}; },
                             stem + "-transfer.json"};
   }
 }

@@ -83,7 +83,7 @@ class Controls {
   bool segments(const std::string& label, const std::vector<Choice>& choices, size_t& index, float width = 0);
   // For an enumeration whose values are in the order of `choices`.
   template <typename Enum>
-  requires std::is_enum_v<Enum>
+    requires std::is_enum_v<Enum>
   bool segments(const std::string& label, const std::vector<Choice>& choices, Enum& value, float width = 0) {
     auto index = static_cast<size_t>(value);
     const bool changed = segments(label, choices, index, width);

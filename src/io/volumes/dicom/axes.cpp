@@ -12,7 +12,7 @@ namespace {
 // Clears each number of a key that never differs between the images of one position. It may still differ from slice to
 // slice. Returns whether any is left.
 template <size_t count>
-bool keep_varying_keys(DicomPositions& positions, std::array<double, count> DicomKeys::*member) {
+bool keep_varying_keys(DicomPositions& positions, std::array<double, count> DicomKeys::* member) {
   std::array<bool, count> varies{};
   for (const auto& images : positions) {
     for (const DicomSlice& slice : images) {

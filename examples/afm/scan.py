@@ -27,7 +27,7 @@ def potentials(atoms: splinecast.Atoms, low: Any, high: Any, hartree: Any, backe
     points = np.stack(np.meshgrid(*map(np.arange, low, high, [0.1] * 3), indexing="ij"), -1)
     grids = np.zeros(points.shape)
     for number, position in zip(atoms.numbers, atoms.positions):
-        (radius, depth), (probe_radius, probe_depth) = LENNARD_JONES.get(number, ROUGH_GUESS), LENNARD_JONES[8]
+        (radius, depth), (probe_radius, probe_depth) = LENNARD_JONES.get(int(number), ROUGH_GUESS), LENNARD_JONES[8]
         sixth = ((radius + probe_radius) ** 2 / ((points - position) ** 2).sum(-1)) ** 3
         grids[..., 0] += np.sqrt(depth * probe_depth) * sixth ** 2
         grids[..., 1] -= np.sqrt(depth * probe_depth) * sixth * 2
@@ -60,7 +60,7 @@ def main() -> None:
         hartree = splinecast.Field(file.array, file.affine[:3] * length, edge="periodic")
     if not len(atoms):
         raise SystemExit(f"{options.input} has no atoms")
-    if unknown := set(atoms.numbers.tolist()) - set(LENNARD_JONES):
+    if unknown := set(map(int, atoms.numbers)) - set(LENNARD_JONES):
         print(f"LENNARD_JONES lacks the elements {sorted(unknown)}, so their sizes are a rough guess")
 
     centre, top = (atoms.positions.min(0) + atoms.positions.max(0)) / 2, atoms.positions[:, 2].max()

@@ -8,3 +8,6 @@ string(PREPEND CMAKE_CXX_STANDARD_LIBRARIES "-L${CMAKE_FIND_ROOT_PATH}/lib -lijg
 set(CMAKE_INSTALL_BINDIR . CACHE PATH "")
 set(CMAKE_INSTALL_DOCDIR doc CACHE PATH "")
 set(SPLINECAST_PYTHON_DIR python CACHE STRING "")
+
+# DCMTK includes windows.h, which would bring in the old sockets before curl asks for the new ones.
+set_property(DIRECTORY APPEND PROPERTY COMPILE_DEFINITIONS $<$<STREQUAL:$<TARGET_PROPERTY:NAME>,splinecast_io>:WIN32_LEAN_AND_MEAN>)

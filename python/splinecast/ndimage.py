@@ -111,7 +111,7 @@ def _is_array(output: Any) -> bool:
 
 def _result_type(array: Any, output: Any) -> np.dtype[Any]:
     if output is None:
-        return np.dtype(array.dtype.name)
+        return np.dtype(str(array.dtype.name))
     dtype = np.dtype(str(output).split(".")[1] if type(output).__module__ == "torch" else output)
     if array.dtype.kind == "c" and dtype.kind != "c":
         if isinstance(output, str):

@@ -25,7 +25,7 @@ class LaunchQueue {
   }
   // Work that is not cut up.
   template <typename Queue>
-  void add(double samples, Queue queue) {
+  void add(double samples, const Queue& queue) {
     add(1, {samples}, [queue](size_t, size_t) {
       queue();
       return size_t{1};

@@ -26,11 +26,11 @@ class TableBuilder {
 
   // For what is used up when the files are opened, so that no scene holds it. `Value` is what its text must be.
   template <typename Value>
-  Setting& add_unsaved(std::string_view key, std::string_view form, std::string help) {
+  Setting& add_unsaved(std::string_view key, std::string_view form, const std::string& help) {
     return rows.emplace_back(Setting{.key = std::string(key),
                                      .group = group,
                                      .form = std::string(form),
-                                     .help = std::move(help),
+                                     .help = help,
                                      .read =
                                          [](Setup& /*setup*/, size_t /*layer*/, std::string_view text) {
                                            Value value{};

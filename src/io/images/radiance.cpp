@@ -49,7 +49,9 @@ void read_row(std::streambuf& file, std::vector<Rgbe>& row) {
 }
 
 FloatImage read_picture(std::streambuf& file, int most_width) {
-  if (next_byte(file) != '#' || next_byte(file) != '?') fail("it is not a Radiance picture (.hdr)");
+  for (const char due : {'#', '?'}) {
+    if (next_byte(file) != due) fail("it is not a Radiance picture (.hdr)");
+  }
   next_line(file);
   for (std::string line; !(line = next_line(file)).empty();) {
     if (line.starts_with("FORMAT=") && !line.ends_with("rgbe")) fail("{} is not read; save it as RGBE", excerpt(line));

@@ -113,7 +113,7 @@ void PointWriter::commit(std::string_view before, std::string_view after) {
   constexpr std::string_view output = "standard output";
   write_all(stdout, before, output);
   if (spool_) {
-    std::rewind(spool_.get());
+    if (std::fseek(spool_.get(), 0, SEEK_SET) != 0) fail("cannot write the table: its temporary file is full");
     std::string block(1 << 20, '\0');
     while (const size_t got = std::fread(block.data(), 1, block.size(), spool_.get()))
       write_all(stdout, {block.data(), got}, output);

@@ -23,8 +23,7 @@ namespace {
   dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
   try {
     work();
-  } catch (...) {
-    // The real run will report it.
+  } catch (...) {  // NOLINT(bugprone-empty-catch): the real run will report it
   }
   _exit(write(report, "", 1) == 1 ? 0 : 1);
 }

@@ -18,7 +18,7 @@ FileAnswer ask_for_file(const FileQuestion& question) {
   FILEOPENDIALOGOPTIONS options = 0;
   dialog->GetOptions(&options);
   dialog->SetOptions(options | FOS_FORCEFILESYSTEM | FOS_NOCHANGEDIR |
-                     (question.kind == FileQuestion::Kind::folder ? FOS_PICKFOLDERS : 0));
+                     (question.kind == FileQuestion::Kind::folder ? DWORD{FOS_PICKFOLDERS} : 0));
   dialog->SetTitle(wide(question.title).c_str());
   std::filesystem::path folder = question.start;
   if (std::error_code ignored; !is_directory(folder, ignored)) {

@@ -93,7 +93,7 @@ std::optional<std::string> FileBrowser::follow_system_dialog(Context& context) {
     context.file_request.reset();
     return std::nullopt;
   }
-  if (context.file_request->kind == FileRequest::Kind::folder) return answer;
+  if (context.file_request->kind == FileRequest::Kind::folder) return *answer;
   // The dialog has asked about that file. If the name then gains an extension, the list asks about the new one.
   typed_ = *answer;
   if (std::error_code ignored; fs::exists(typed_, ignored)) to_replace_ = typed_;

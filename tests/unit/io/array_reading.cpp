@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "io/volumes/array_source.h"
 #include "io/volumes/open_volume.h"
+#include "platform/system.h"
 
 namespace splinecast {
 namespace {
@@ -130,14 +131,14 @@ TEST(ArraySource, GoesOnAfterACancelledRead) {
 class ArrayFiles : public testing::Test {
  protected:
   ArrayFiles() {
-    std::string pattern = testing::TempDir() + "arrays-XXXXXX";
-    folder_ = mkdtemp(pattern.data());
+    folder_ = std::filesystem::temp_directory_path() / fmt::format("arrays-{}", process_id());
+    create_directory(folder_);
   }
   ~ArrayFiles() override { remove_all(folder_); }
 
-  std::filesystem::path write(const std::string& name, const std::string& content) const {
+  std::string write(const std::string& name, const std::string& content) const {
     std::ofstream(folder_ / name, std::ios::binary) << content;
-    return folder_ / name;
+    return (folder_ / name).string();
   }
 
   // A header for 2 x 1 x 1 x 3 bytes.
@@ -174,14 +175,14 @@ TEST_F(ArrayFiles, NiftiSaysWhatItsAxesAndValuesAre) {
 
 TEST_F(ArrayFiles, EveryFileIsListed) {
   const auto files_of = [](const std::filesystem::path& path) {
-    auto files = open_volume(path)->info.files;
+    auto files = open_volume(path.string())->info.files;
     std::ranges::sort(files);
     return files;
   };
-  const std::vector pair{write("a.hdr", nifti("ni1", 0, 0)), write("a.img", "abcdef")};
+  const std::vector<std::filesystem::path> pair{write("a.hdr", nifti("ni1", 0, 0)), write("a.img", "abcdef")};
   EXPECT_EQ(files_of(pair[0]), pair);
   EXPECT_EQ(files_of(pair[1]), pair);
-  const std::vector slices{
+  const std::vector<std::filesystem::path> slices{
       write("1.raw", "ab"), write("2.raw", "cd"),
       write("a.mhd", "NDims = 2\nDimSize = 2 2\nElementType = MET_UCHAR\nElementDataFile = %d.raw\n")};
   EXPECT_EQ(files_of(slices[2]), slices);
@@ -204,7 +205,7 @@ TEST_F(ArrayFiles, AFileThatIsWrittenToIsNotMixedWithWhatItWas) {
   write("2.raw", "B");
   for (const auto& [content, changed, new_content] : cases) {
     const auto source = open_volume(write("a.nrrd", content));
-    const auto path = write(changed, new_content);
+    const std::filesystem::path path = write(changed, new_content);
     last_write_time(path, last_write_time(path) + std::chrono::seconds(1));
     try {
       source->read(0, {.high = {1, 2, 1}}, {});

@@ -8,6 +8,7 @@
 #include "io/volumes/open_volume.h"
 #include "io/volumes/probe.h"
 #include "io/writers/volume_writer.h"
+#include "platform/system.h"
 
 namespace splinecast {
 namespace {
@@ -27,8 +28,8 @@ std::vector<double> all_values(const Volume& volume) {
 class ConcurrentReading : public testing::Test {
  protected:
   ConcurrentReading() {
-    std::string pattern = testing::TempDir() + "reading-XXXXXX";
-    folder_ = mkdtemp(pattern.data());
+    folder_ = std::filesystem::temp_directory_path() / fmt::format("reading-{}", process_id());
+    create_directory(folder_);
   }
   ~ConcurrentReading() override { remove_all(folder_); }
 
@@ -43,7 +44,7 @@ class ConcurrentReading : public testing::Test {
       Block read(int /*frame*/, const Region& /*region*/, const Progress& /*progress*/) override { fail("read"); }
     } source(volume);
     io::write_volume({folder_ / name}, source, volume, std::array{0}, {});
-    return folder_ / name;
+    return (folder_ / name).string();
   }
 
   // Bare data sets with implicit types.
@@ -66,7 +67,7 @@ class ConcurrentReading : public testing::Test {
       add(0x7FE0, 0x10, {pixels.begin(), pixels.end()});
       std::ofstream(folder_ / name / fmt::format("{}-{}", series, z), std::ios::binary) << bytes;
     }
-    return folder_ / name;
+    return (folder_ / name).string();
   }
 
   std::filesystem::path folder_;
@@ -115,16 +116,16 @@ TEST_F(ConcurrentReading, TheWindowLearnsWhatToAsk) {
   write_dicom("study", ramp({4, 4, 3}), 1);
   const auto series = list_series(write_dicom("study", ramp({6, 4, 2}), 2));
   ASSERT_EQ(series.size(), 2);
-  EXPECT_EQ(read_volume(folder_ / "study", {.series = series[1].key}).dims, glm::ivec3(6, 4, 2));
+  EXPECT_EQ(read_volume((folder_ / "study").string(), {.series = series[1].key}).dims, glm::ivec3(6, 4, 2));
   EXPECT_EQ(series[1].dims, glm::ivec3(6, 4, 2));
 
   std::ofstream(folder_ / "a_2x3x4.raw") << std::string(48, 'x');
-  const auto guess = guess_raw(folder_ / "a_2x3x4.raw");
+  const auto guess = guess_raw((folder_ / "a_2x3x4.raw").string());
   ASSERT_TRUE(guess);
   EXPECT_EQ(guess->options.dims, glm::ivec3(2, 3, 4));
   EXPECT_EQ(guess->options.type, "uint16");
   EXPECT_FALSE(guess->complete);
-  EXPECT_TRUE(guess_raw(folder_ / "a_2x3x4.raw", guess->options)->complete);
+  EXPECT_TRUE(guess_raw((folder_ / "a_2x3x4.raw").string(), guess->options)->complete);
   EXPECT_FALSE(guess_raw(write("a.nrrd", ramp({2, 2, 2}))));
   EXPECT_TRUE(has_volume_name("A.NII.GZ") && has_volume_name("LOCPOT") && !has_volume_name("notes.txt"));
 }

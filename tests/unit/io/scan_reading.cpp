@@ -1,12 +1,12 @@
 // What a VolumeSource of DICOM or pictures gives: regions, stored types, files and meaning.
 #include <gtest/gtest.h>
-#include <unistd.h>
 
 #include <fstream>
 
 #include "base/error.h"
 #include "io/images/picture.h"
 #include "io/volumes/open_volume.h"
+#include "platform/system.h"
 
 namespace splinecast {
 namespace {
@@ -89,12 +89,12 @@ class ScanReading : public testing::Test {
     }
   }
 
-  const std::filesystem::path folder_ = std::filesystem::temp_directory_path() / fmt::format("scans-{}", getpid());
+  const std::filesystem::path folder_ = std::filesystem::temp_directory_path() / fmt::format("scans-{}", process_id());
 };
 
 TEST_F(ScanReading, DicomKeepsItsStoredTypeAndSaysWhatItIs) {
   for (int z = 0; z < scan_dims.z; ++z) write_slice(z);
-  const auto source = open_volume(folder_);
+  const auto source = open_volume(folder_.string());
   expect_regions(*source, -1000);
   const GridInfo& info = source->info;
   EXPECT_EQ(info.type, ScalarType::uint16);
@@ -107,12 +107,12 @@ TEST_F(ScanReading, DicomKeepsItsStoredTypeAndSaysWhatItIs) {
 
 TEST_F(ScanReading, RegionsOfUnevenSlices) {
   for (const int z : {0, 1, 4}) write_slice(z);
-  expect_regions(*open_volume(folder_), -1000);
+  expect_regions(*open_volume(folder_.string()), -1000);
 }
 
 TEST_F(ScanReading, OnlyTheSlicesOfTheRegionAreReadAndTheyMustBeUnchanged) {
   for (int z = 0; z < scan_dims.z; ++z) write_slice(z);
-  const auto source = open_volume(folder_);
+  const auto source = open_volume(folder_.string());
   write_slice(3, "9.9");
   EXPECT_NO_THROW(source->read(0, {{0, 0, 0}, {20, 18, 3}}, {}));
   EXPECT_THROW(source->read(0, {{0, 0, 2}, {20, 18, 4}}, {}), Error);
@@ -130,7 +130,7 @@ TEST_F(ScanReading, RegionsOfTiffTiles) {
     write_tiff(fmt::format("{}.tif", z), offsets.append(sizes).append(tiles),
                {{322, 1, 16}, {323, 1, 16}, {324, 4, 8}, {325, 4, 24}});
   }
-  const auto source = open_volume(folder_);
+  const auto source = open_volume(folder_.string());
   EXPECT_EQ(source->info.type, ScalarType::uint16);
   expect_regions(*source);
 }
@@ -140,7 +140,7 @@ TEST_F(ScanReading, RegionsOfAStackWithOneDirectory) {
   body.resize(40);
   for (int z = 0; z < scan_dims.z; ++z) body += scan_samples({0, 0, z}, scan_dims, 2);
   write_tiff("a.tif", body, {{270, 40, 8}, {273, 1, 48}, {279, 1, 4 * scan_dims.x * scan_dims.y}});
-  expect_regions(*open_volume(folder_ / "a.tif"), -7);
+  expect_regions(*open_volume((folder_ / "a.tif").string()), -7);
 }
 
 TEST_F(ScanReading, RegionsOfPngSlices) {
@@ -150,7 +150,7 @@ TEST_F(ScanReading, RegionsOfPngSlices) {
     for (size_t i = 0; i < samples.size(); i += 2) image.pixels.push_back(samples[i]);
     write_png(folder_ / fmt::format("{}.png", z), image);
   }
-  expect_regions(*open_volume(folder_));
+  expect_regions(*open_volume(folder_.string()));
 }
 
 }  // namespace

@@ -111,7 +111,8 @@ class NameTable {
           .letter = letter == 'C' || letter == 'T' ? letter : 'P', .count = std::ssize(values), .stride = stride};
       // Frames come in the order of the names, so a field after that of the slices runs faster.
       axes.insert(slice_field_ && *field > *slice_field_ ? axes.end() - 1 : axes.end(), axis);
-      if ((stride *= axis.count) > std::ssize(names_)) return {};
+      stride *= axis.count;
+      if (stride > std::ssize(names_)) return {};
     }
     // One number that runs through all files is no axis.
     return strict && slice_field_ && first.size() == 1 ? std::vector<size_t>() : order;

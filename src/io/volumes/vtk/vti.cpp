@@ -196,7 +196,8 @@ std::vector<VtiPiece> open_vti_pieces(const std::shared_ptr<const VtiFile>& vti,
     if (glm::any(glm::lessThan(first, glm::i64vec3(0))) || glm::any(glm::greaterThan(first + layout.dims, dims)))
       fail("a piece reaches outside the WholeExtent");
     // Neighbours share only their faces.
-    if ((voxels += voxel_count(layout.dims)) > 8 * voxel_count(dims)) fail("the pieces overlap");
+    voxels += voxel_count(layout.dims);
+    if (voxels > 8 * voxel_count(dims)) fail("the pieces overlap");
     VtiPiece& piece = pieces.emplace_back(VtiPiece{{first, first + layout.dims}});
     for (const pugi::xml_node element : vti_times(node, array)) {
       const auto place = std::max(counted, vti->markup.begin() + element.offset_debug());

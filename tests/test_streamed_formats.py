@@ -81,7 +81,7 @@ def test_unpacking_leaves_nothing_and_names_what_stops_it(splinecast, tmp_path):
 
     path, cache = files.nifti(tmp_path / "a.nii.gz", NOISE), {"XDG_CACHE_HOME": str(tmp_path / "cache")}
     errors = splinecast("info", path, *SMALL, env=cache, preexec_fn=limit_files, status=1).stderr
-    assert f"cannot unpack it into {tmp_path}/cache" in errors and "too large" in errors
+    assert f"cannot keep a temporary file in {tmp_path}/cache" in errors and "too large" in errors
     cut = written(tmp_path / "cut.nii.gz", path.read_bytes()[:-5000])
     assert "cut short" in splinecast("info", cut, *SMALL, env=cache, status=1).stderr
     splinecast("info", path, *SMALL, env=cache)

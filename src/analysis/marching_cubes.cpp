@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "platform/host_memory.h"
 #include "platform/parallel.h"
+#include "platform/per_thread.h"
 
 namespace splinecast {
 namespace {
@@ -99,7 +100,8 @@ class CubeMarcher {
   }
 
   void count(size_t brick) {
-    thread_local std::vector<IndexedRow> rows;
+    static const PerThread<std::vector<IndexedRow>> room;
+    std::vector<IndexedRow>& rows = *room;
     rows.clear();
     BrickIndex index;
     lattice_.for_each_crossed_row(brick, [&](const Lattice::CubeRow& found) {

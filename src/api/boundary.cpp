@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "base/text.h"
+#include "platform/per_thread.h"
 #include "platform/system.h"
 
 namespace splinecast::api {
@@ -11,7 +12,7 @@ namespace {
 
 // Of fixed size, so that a failure to allocate can be reported too.
 thread_local char last_error[4096];
-thread_local std::string last_warnings;
+const PerThread<std::string> last_warnings;
 
 splinecast_status noted(splinecast_status status, const char* message) {
   std::snprintf(last_error, sizeof last_error, "%s", message);
@@ -58,7 +59,7 @@ void claim_devices_for_this_process() {
       "start it with `spawn`, as in multiprocessing.get_context(\"spawn\").Pool()");
 }
 
-void set_warnings(std::string lines) { last_warnings = std::move(lines); }
+void set_warnings(std::string lines) { *last_warnings = std::move(lines); }
 
 std::string warnings_of(const GridInfo& volume) {
   std::string lines;
@@ -71,4 +72,4 @@ std::string warnings_of(const GridInfo& volume) {
 
 const char* splinecast_version() { return SPLINECAST_VERSION; }
 const char* splinecast_last_error() { return splinecast::api::last_error; }
-const char* splinecast_last_warnings() { return splinecast::api::last_warnings.c_str(); }
+const char* splinecast_last_warnings() { return (*splinecast::api::last_warnings).c_str(); }

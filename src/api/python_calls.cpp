@@ -1,6 +1,7 @@
 // What only the Python package calls.
 #include "api/boundary.h"
 #include "api/option_text.h"
+#include "platform/per_thread.h"
 #include "scene/settings.h"
 #include "spline/array_jobs.h"
 #include "spline/kernel_export.h"
@@ -24,7 +25,8 @@ splinecast_status splinecast_private_run(const char* operation, const void* job,
 splinecast_status splinecast_private_cuda_source(const char* file, const char* field_options, const char** text) {
   using namespace splinecast;
   return guarded([&] {
-    thread_local std::string source;
+    static const PerThread<std::string> sources;
+    std::string& source = *sources;
     source.clear();
     if (field_options != nullptr) {
       const FieldOptions field = applied(settings_from(api::parse_options(field_options), "")).field();

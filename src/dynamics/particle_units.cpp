@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "base/error.h"
+#include "platform/per_thread.h"
 
 namespace splinecast {
 
@@ -18,7 +19,8 @@ const char* fault_of(const Particle& particle) {
 }
 
 Coding coding_of(const GridGeometry& geometry, const Particle& particle, double* shares) {
-  thread_local std::vector<double> ones, unwanted;
+  static const PerThread<std::pair<std::vector<double>, std::vector<double>>> room;
+  auto& [ones, unwanted] = *room;
   ones.resize(geometry.components(), 1);
   unwanted.resize(geometry.components());
   return mixed(geometry.codings, particle.weights.empty() ? ones.data() : particle.weights.data(),

@@ -10,7 +10,7 @@ namespace splinecast::io {
 namespace {
 
 [[noreturn]] void refuse_scratch(const std::filesystem::path& folder, const std::string& cause) {
-  fail("cannot unpack it into {}: {}; XDG_CACHE_HOME names another place", printable(folder.string()), cause);
+  fail("cannot keep a temporary file in {}: {}; XDG_CACHE_HOME names another place", printable(folder.string()), cause);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "data/meaning.h"
+#include "platform/per_thread.h"
 
 namespace splinecast {
 
@@ -84,7 +85,8 @@ SampleRows::SampleRows(const VoxelView& voxels, const Statistics& statistics, co
         last = label;
       }
     } else {
-      thread_local std::vector<double> values;
+      static const PerThread<std::vector<double>> room;
+      std::vector<double>& values = *room;
       values.resize(samples.size());
       holes ? voxels.read(voxel, values) : voxels.read_unmasked(voxel, values);
       if (coding.is_plain() && coding.least == 0) {

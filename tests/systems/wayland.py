@@ -24,8 +24,8 @@ def test_the_window_has_westons_scale_and_its_own_id(splinecast, display, ball, 
 
                 before, eye = window.pixels("Viewport").copy(), window.state["scene"]["eye"]
                 assert window.drag("Viewport", 150, 40)["scene"]["eye"] != eye
-                assert window.key("b")["picture"]["backend"] == "gl"
-                assert window.click("Slices")["scene"]["layout"] == "quad"
+                assert window.click("Back end/OpenGL")["picture"]["backend"] == "gl"
+                assert window.key("v")["scene"]["layout"] == "quad"
                 assert largest_difference(before, window.pixels()[:before.shape[0], :before.shape[1]]) > 50
                 assert window.quit() == 0
         finally:

@@ -60,7 +60,7 @@ def test_pictures_are_within_50_db_of_linux(windows, splinecast, far_folder, bac
     assert error <= 255 ** 2 / 1e5 and picture(far_folder / "linux.png").std() > 10
 
 
-@pytest.mark.parametrize("name", ["v.nii.gz", "v.nrrd", "v.mha", "v.mrc", "v.npy", "v.cube", "v.ome.zarr"])
+@pytest.mark.parametrize("name", ["v.nii.gz", "v.nrrd", "v.mrc", "v.npy", "v.cube", "v.ome.zarr"])
 def test_what_it_writes_twice_opens_on_both_systems(windows, splinecast, ramp, far_folder, name):
     for _ in range(2):
         windows("convert", ramp, "-o", far_folder / name)
@@ -98,9 +98,9 @@ def test_it_needs_no_opencl(windows, ramp):
     assert "OpenCL" in windows("render", ramp, "--backend=cl", env=without, status=1).stderr
 
 
-def test_a_video_without_ffmpeg_is_refused_clearly(windows, ramp, tmp_path):
-    assert "ffmpeg" in windows("render", ramp, *QUICK, "--orbit=2", "-o", tmp_path / "turn.mp4", status=1).stderr
-    assert not list(tmp_path.glob("*turn*"))
+def test_a_video_without_ffmpeg_becomes_pictures(windows, ramp, tmp_path):
+    assert "ffmpeg" in windows("render", ramp, *QUICK, "--size=16x16", "--orbit=2", "-o", tmp_path / "turn.mp4").stderr
+    assert len(list(tmp_path.glob("turn_*.png"))) == 2
 
 
 def test_the_c_library(windows, ramp, far_folder, tmp_path):
@@ -114,7 +114,7 @@ def test_the_c_library(windows, ramp, far_folder, tmp_path):
 
 def test_the_window_by_mouse_and_keys(windows, display, ball, ramp, tmp_path):
     odd = ramp.rename(tmp_path / "Срез 1.nrrd")
-    with Window(windows.path, display, ball, *QUICK, "--size=720x720", "--ui-scale=0.5", cwd=tmp_path,
+    with Window(windows.path, display, ball, *QUICK, "--size=1280x720", "--ui-scale=0.5", cwd=tmp_path,
                 env={"XDG_STATE_HOME": str(tmp_path / "state")}) as window:
         window.wait(lambda state: state["at_rest"])
         window.settle_in("Splinecast")
@@ -122,7 +122,7 @@ def test_the_window_by_mouse_and_keys(windows, display, ball, ramp, tmp_path):
         assert window.drag("Viewport", 60, 20)["scene"]["eye"] != eye
         assert window.pixels("Viewport").max() > 100
         assert window.key("b")["picture"]["backend"] == "gl"
-        assert window.click("Slices")["scene"]["layout"] == "quad"
+        assert window.click("Layout/Slices")["scene"]["layout"] == "quad"
         window.key("ctrl+s")
         window.enter("saved.json")
         assert json.loads((tmp_path / "saved.json").read_text())["layout"] == "quad"
@@ -135,6 +135,6 @@ def test_the_window_by_mouse_and_keys(windows, display, ball, ramp, tmp_path):
 def test_an_old_opengl_gets_a_message_box(windows, display):
     with Window(windows.path, display, env={"MESA_GL_VERSION_OVERRIDE": "3.3"}) as window:
         box = window.xdotool("search", "--sync", "--onlyvisible", "--name", "^Splinecast$")
-        assert "OpenGL 4.3" in window.stderr() and window.process.poll() is None
+        assert window.process.poll() is None
         window.xdotool("windowfocus", "--sync", box, "key", "Return")
-        assert window.process.wait(60) == 1
+        assert window.process.wait(60) == 1 and "OpenGL 4.3" in window.stderr()

@@ -97,10 +97,8 @@ void PointWriter::put(std::string_view bytes) {
   if (file_) return file_->write(bytes);
   held_ += bytes;
   if (held_.size() < most_held_bytes) return;
-  if (!spool_) spool_.reset(std::tmpfile());
-  if (!spool_)
-    fail("cannot make a temporary file for the table: {}; name an output file", std::generic_category().message(errno));
-  write_all(spool_.get(), held_, "the table's temporary file");
+  if (!spool_) spool_.emplace(0);
+  spool_->append(held_.data(), held_.size());
   held_.clear();
 }
 
@@ -112,12 +110,11 @@ void PointWriter::commit(std::string_view before, std::string_view after) {
   }
   constexpr std::string_view output = "standard output";
   write_all(stdout, before, output);
-  if (spool_) {
-    if (std::fseek(spool_.get(), 0, SEEK_SET) != 0) fail("cannot write the table: its temporary file is full");
-    std::string block(1 << 20, '\0');
-    while (const size_t got = std::fread(block.data(), 1, block.size(), spool_.get()))
-      write_all(stdout, {block.data(), got}, output);
-    if (std::ferror(spool_.get()) != 0) fail("cannot read the table's temporary file back");
+  std::string block;
+  for (uint64_t at = 0; spool_ && at < spool_->size(); at += block.size()) {
+    block.resize(std::min<uint64_t>(spool_->size() - at, 1 << 20));
+    spool_->read_at(at, block.data(), block.size());
+    write_all(stdout, block, output);
   }
   write_all(stdout, held_, output);
   write_all(stdout, after, output);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "platform/atomic_file.h"
+#include "platform/scratch_file.h"
 
 namespace splinecast::io {
 
@@ -58,7 +59,7 @@ class PointWriter {
   std::optional<AtomicFile> file_;
   // Standard output waits here: its end in memory, and all before that in a temporary file.
   std::string held_;
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> spool_{nullptr, std::fclose};
+  std::optional<ScratchFile> spool_;
 };
 
 }  // namespace splinecast::io

@@ -1,6 +1,10 @@
 #include "platform/native_file.h"
 
+#include <dirent.h>
+
 #include <algorithm>
+#include <cerrno>
+#include <memory>
 #include <utility>
 
 #include "platform/windows/win32.h"
@@ -53,7 +57,39 @@ OVERLAPPED position(uint64_t offset) {
   return at;
 }
 
+struct Listing {
+  HANDLE search;
+  WIN32_FIND_DATAW found;
+  bool is_first = true;
+  _wdirent entry;
+};
+
 }  // namespace
+
+// std::filesystem lists folders through these three. MinGW's own fail on a path of over 260 characters.
+extern "C" _WDIR* _wopendir(const wchar_t* folder) {
+  auto listing = std::make_unique<Listing>();
+  listing->search = FindFirstFileW(long_form(std::filesystem::path(folder) / "*").c_str(), &listing->found);
+  if (listing->search != INVALID_HANDLE_VALUE) return reinterpret_cast<_WDIR*>(listing.release());
+  const DWORD cause = GetLastError();
+  errno = cause == ERROR_ACCESS_DENIED ? EACCES : cause == ERROR_DIRECTORY ? ENOTDIR : ENOENT;
+  return nullptr;
+}
+
+extern "C" _wdirent* _wreaddir(_WDIR* folder) {
+  auto* listing = reinterpret_cast<Listing*>(folder);
+  if (!std::exchange(listing->is_first, false) && !FindNextFileW(listing->search, &listing->found)) {
+    if (GetLastError() != ERROR_NO_MORE_FILES) errno = EIO;
+    return nullptr;
+  }
+  std::ranges::copy(listing->found.cFileName, listing->entry.d_name);
+  return &listing->entry;
+}
+
+extern "C" int _wclosedir(_WDIR* folder) {
+  const std::unique_ptr<Listing> listing(reinterpret_cast<Listing*>(folder));
+  return FindClose(listing->search) ? 0 : -1;
+}
 
 FileStatus status_of(const std::filesystem::path& path, std::error_code& error) {
   return probe(path, FILE_READ_ATTRIBUTES, error);

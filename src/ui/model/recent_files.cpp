@@ -19,7 +19,7 @@ std::vector<std::string> recent_files() {
   std::vector<std::string> paths;
   std::ifstream list(recent_list_path());
   for (std::string line; paths.size() < most_recent_files && std::getline(list, line);) {
-    if (line.starts_with('/') || is_url(line)) paths.push_back(line);
+    if (std::filesystem::path(line).is_absolute() || is_url(line)) paths.push_back(line);
   }
   return paths;
 }

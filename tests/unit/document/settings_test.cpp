@@ -108,7 +108,30 @@ TEST(Settings, EverySettingSurvivesBeingWrittenOut) {
                           {"label-style", "outline"},
                           {"smooth-labels", "on"},
                           {"bonds", "off"},
-                          {"atom-style", "spheres"}};
+                          {"atom-style", "spheres"},
+                          {"cut", "off"},
+                          {"cutaway", "1,2,3"},
+                          {"sky", ".5,.6,.7"},
+                          {"show-sky", "off"},
+                          {"sky-turn", "40"},
+                          {"lights", "side"},
+                          {"anisotropy", "0.3"},
+                          {"surface", "0.5"},
+                          {"aperture", "0.1"},
+                          {"tone-map", "off"},
+                          {"exposure", "-1"},
+                          {"denoise", "off"},
+                          {"seed", "7"},
+                          {"radiological", "on"},
+                          {"mosaic-axis", "coronal"},
+                          {"mosaic-slices", "5"},
+                          {"mosaic-range", "1,4"},
+                          {"show-crosshair", "off"},
+                          {"time-stamp", "on"},
+                          {"ruler", "a:0,0,0,1,2,3"},
+                          {"angle", "b:1,0,0,0,0,0,0,1,0"},
+                          {"seconds", "4"},
+                          {"play", "on"}};
   for (const auto& [key, text] : TypedOptions(options)) {
     if (setting(key).per_layer) options.emplace_back(overlay_option(key), text);
   }
@@ -118,7 +141,7 @@ TEST(Settings, EverySettingSurvivesBeingWrittenOut) {
   const Settings written = settings_of(setup);
   const Settings plain = settings_of({scene_from({})});
   for (const Setting& each : all_settings()) {
-    if (each.key == "allow-urls") continue;  // no scene holds it
+    if (each.key == "allow-urls" || each.key == "scene" || each.key == "keyframes") continue;  // no scene holds these
     if (each.key == "sharing" || each.key == "overlay-mode" || each.key == "label-table") continue;
     const std::string text = text_of(each.per_layer ? written.layers.at(1) : written.scene, each.key);
     EXPECT_NE(text, "") << each.key;

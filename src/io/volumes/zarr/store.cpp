@@ -73,8 +73,8 @@ std::unique_ptr<Store> folder_store(const std::filesystem::path& folder) {
 
 std::string key_within(const std::string& group, std::string_view path) {
   const std::vector<std::string_view> names = split_at(path, "/");
-  if (path.starts_with('/') || path.find("://") != path.npos || std::ranges::count(names, "..") > 0 ||
-      path.find_first_of(std::string_view("\\\0", 2)) != path.npos)
+  if (std::filesystem::path(path).has_root_path() || path.find("://") != path.npos ||
+      std::ranges::count(names, "..") > 0 || path.find_first_of(std::string_view("\\\0", 2)) != path.npos)
     fail("the path {} leads out of the store", excerpt(path));
   std::string key = group;
   for (const std::filesystem::path& name : std::filesystem::path(path)) {

@@ -27,11 +27,12 @@ def test_the_manual_page_gives_each_command_exactly_its_options(splinecast):
         return set(re.findall(r"^(?:  |\\fB\\&)(?:-\w, )?(--[a-z-]+)", text, re.M)) - {"--help", "--version"}
 
     sections = splinecast("--manual-page").stdout.replace("\\-", "-").split("\n.SS ")
-    groups = {section.split("\n")[0].lower(): options_in(section) for section in sections}
+    groups = {section.split("\n")[0].lower().removeprefix("\\&"): options_in(section) for section in sections}
     commands = [(found[1], section) for section in sections if (found := re.match(r"\\&splinecast (\w+)", section))]
     assert len(commands) >= 10
     for command, section in commands:
-        also = [groups[name] for names in re.findall(r"^Also: (.*)\.", section, re.M) for name in names.split(", ")]
+        also = [groups[name] for names in re.findall(r"It also takes the (.*)\.", section, re.M)
+                for name in names.split(", ")]
         assert options_in(section).union(*also) == options_in(splinecast(command, "--help").stdout), command
 
 
@@ -54,12 +55,12 @@ def test_the_manual_page_gives_each_command_exactly_its_options(splinecast):
     ("render a --fov 30 --ortho 2", "not both"),
     ("render a --clip 0,0,0,1", "normal"),
     ("render a --edge periodic,mirror", "one for each axis"),
-    ("render a --transfer bone", "ct-bone"),
+    ("render a --transfer bones", "bone"),
     ("render a --transfer 1:0,0,0,0;0:1,1,1,1", "not sorted"),
     ("render a --transfer 0:255,0,0,1", "from 0 to 1"),
     ("render a --transfer 0:1,1,1", "needs 5"),
     ("render a -o a.jpg", "should end in .png"),
-    ("render a -o a.mp4", "needs --orbit"),
+    ("render example:marschner-lobb -o a.mp4", "needs --orbit"),
     ("render example:marschner-lobb --eye 1,1,1 --target 1,1,1", "the eye is on the target"),
     ("render example:marschner-lobb --eye 0,0,-.5 --up 0,0,1", "up lies along the view"),
     ("render example:marschner-lobb --repeat 2x1x1", "not periodic"),

@@ -302,11 +302,11 @@ def test_values_with_no_unit_are_converted_only_as_a_stated_density(convert, tmp
 def test_ase_reads_xsf(convert, tmp_path, periodic):
     written = convert(files.cube(tmp_path / "a.cube"), "b.xsf", "--edge", "periodic" if periodic else "natural")
     with open(written) as file:
-        values, atoms = read_xsf(file, read_data=True)
+        values, *_, atoms = read_xsf(file, read_data=True)
     np.testing.assert_array_equal(values, files.wrapped(VALUES) if periodic else VALUES)
     np.testing.assert_allclose(atoms.positions, files.crystal().positions, atol=1e-5)
     np.testing.assert_allclose(atoms.cell, CELL * periodic, atol=1e-5)
-    # ASE passes over the grid's origin and spans.
+    # Older versions of ASE pass over the grid's origin and spans.
     origin, *spans = np.loadtxt(written.read_text().split("BEGIN_DATAGRID_3D")[1].splitlines()[2:6])
     np.testing.assert_allclose(origin, files.ORIGIN, atol=1e-5)
     np.testing.assert_allclose(spans, (CELL.T / VALUES.shape * np.subtract(values.shape, 1)).T, atol=1e-5)

@@ -11,7 +11,7 @@ import zarr
 
 import volume_files as files
 from web_server import Server
-from zarr_files import array_2, image, multiscale, noise, put
+from zarr_files import array_2, image, multiscale, noise, open_2, put
 
 VALUES = noise((70, 90, 131))  # z, y, x
 SMALL = ["--host-memory", "1M"]
@@ -29,7 +29,7 @@ def source(tmp_path):
 
 def levels_of(store):
     """Each one's values, scale and translation."""
-    root = zarr.open_group(str(store), "r")
+    root = zarr.open_group(str(store), mode="r")
     return [(root[each["path"]][...], *(step[step["type"]] for step in each["coordinateTransformations"]))
             for each in root.attrs["multiscales"][0]["datasets"]]
 
@@ -46,7 +46,7 @@ def test_levels_are_means_in_their_place(splinecast, read, source, store, memory
     np.testing.assert_array_equal(finest[0], VALUES)
     np.testing.assert_array_equal(coarse[0], np.round(eights(VALUES, (1, 2, 2)).mean(0)))
     assert finest[1:] == ([3, 1, 1], [30, 20, 10]) and coarse[1:] == ([3, 2, 2], [30, 20.5, 10.5])
-    assert zarr.open_group(str(store), "r").attrs["multiscales"][0]["axes"][2] == {
+    assert zarr.open_group(str(store), mode="r").attrs["multiscales"][0]["axes"][2] == {
         "name": "x", "type": "space", "unit": "micrometer"}
     read(store, "--level", 1).check(coarse[0].T, [[2, 0, 0, 10.5], [0, 2, 0, 20.5], [0, 0, 3, 30], [0, 0, 0, 1]])
 
@@ -63,7 +63,7 @@ def test_labels_stay_labels(splinecast, store, tmp_path):
     np.testing.assert_array_equal(finest, labels)
     under = eights(labels)
     np.testing.assert_array_equal((under == coarse).sum(0), np.max([(under == each).sum(0) for each in under], 0))
-    assert zarr.open_group(str(store), "r").attrs["image-label"] == described
+    assert zarr.open_group(str(store), mode="r").attrs["image-label"] == described
     assert not (store / "0/1").exists()
 
 
@@ -75,7 +75,7 @@ def test_channels_and_times(splinecast, read, store, tmp_path):
     splinecast("convert", tmp_path / "a.zarr", "-o", store)
     (got, scale, _), = levels_of(store)
     np.testing.assert_array_equal(got, values)
-    written = zarr.open_group(str(store), "r").attrs["omero"]["channels"]
+    written = zarr.open_group(str(store), mode="r").attrs["omero"]["channels"]
     assert scale[0] == 0.25 and [{key: each[key] for key in ("label", "color")} for each in written] == channels
     assert written[1]["window"]["max"] == values[:, 1].max()
     splinecast("convert", tmp_path / "a.zarr", "-o", store, "--channel", "GFP")  # replaces it
@@ -123,7 +123,7 @@ def test_a_part_and_a_level(splinecast, read, source, store, memory):
 
 
 def test_a_part_of_a_vast_store_reads_only_its_chunks(splinecast, tmp_path):
-    vast = zarr.open_array(str(tmp_path / "a.zarr"), "w", shape=(2**16,) * 3, chunks=(64,) * 3, dtype="u2")
+    vast = open_2(zarr.open_array, tmp_path / "a.zarr", "w", shape=(2**16,) * 3, chunks=(64,) * 3, dtype="u2")
     vast[:64, :64, :64] = VALUES[:64, :64, :64]
     put(tmp_path / "a.zarr/0.0.1", b"damaged")
     splinecast("convert", tmp_path / "a.zarr", "-o", tmp_path / "b.npy", "--crop", ",".join([f"0,{2**-10}"] * 3),

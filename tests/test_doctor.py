@@ -50,7 +50,7 @@ def test_software_drivers_that_fall_short(splinecast, has_gpu):
     if has_gpu:
         pytest.skip("these settings are Mesa's and PoCL's")
     report = splinecast.json("doctor", env={"MESA_GL_VERSION_OVERRIDE": "3.3", "POCL_DEVICES": "none",
-                                            "WAYLAND_DISPLAY": "wayland-0"})
+                                            "OCL_ICD_VENDORS": "pocl.icd", "WAYLAND_DISPLAY": "wayland-0"})
     assert (report["gl"], report["cl"]) == (None, [])
     for words in ("older than 4.3", "has no device", "Wayland"):
         assert words in advice(report)

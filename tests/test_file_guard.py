@@ -140,11 +140,12 @@ def test_a_read_only_file_is_kept(refusal, folder, command, name):
 
 def test_every_option_that_names_a_file_to_write_is_checked_before_the_work(splinecast, refusal):
     """The volume does not exist, so only a check that comes before reading it can name the output."""
-    needs = {"sample": "--points p.csv", "trace": "--particles p.csv --dt 1 --steps 1", "relax": "--particles p.csv"}
+    needs = {"sample": "--points p.csv", "trace": "--particles p.csv --dt 1 --steps 1", "relax": "--particles p.csv",
+             "stats": "--labels absent.nii"}
     checked = 0
     for command in re.findall(r"^  ([a-z]+)  ", splinecast("--help").stdout, re.M):
         text = splinecast(command, "--help").stdout
-        volume = "absent.nii" if f"{command} INPUT" in text else ""
+        volume = "absent.nii" if re.search(rf"{command} (INPUT|\[INPUT\](?s:.*)--keyframes)", text) else ""
         for option in re.findall(r"^  (?:-o, )?(--output|--\S+(?= \S+\s+(?:Also w|W)rites))", text, re.M):
             line = f"{command} {volume} {needs.get(command, '')} {option} absent/out.png"
             assert "absent/out.png: cannot write" in refusal(line), line

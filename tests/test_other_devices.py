@@ -161,6 +161,7 @@ def test_radeonsi_is_planned_for_by_its_dedicated_memory(splinecast, studio, sta
 
 
 def test_doctor_says_how_to_enable_rusticl(splinecast, standin):
-    advice = " ".join(splinecast.json("doctor", env=standin(rusticl=1) | {"POCL_DEVICES": "none"})["advice"])
+    env = standin(rusticl=1) | {"OCL_ICD_VENDORS": "pocl.icd"}
+    advice = " ".join(splinecast.json("doctor", env=env | {"POCL_DEVICES": "none"})["advice"])
     assert advice.count("RUSTICL_ENABLE=") == 1 and "'render'" not in advice
-    assert "RUSTICL_ENABLE" not in splinecast("doctor", env=standin(rusticl=1)).stdout
+    assert "RUSTICL_ENABLE" not in splinecast("doctor", env=env).stdout

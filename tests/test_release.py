@@ -15,6 +15,7 @@ WITH_LEGEND = {"samples", "slice"}
 LESS_ALIKE = {
     "crystal": 36,  # the cell's edges were rows of beads, and are now cylinders
     "studio": 26,  # it was lit at a depth in the dark inside the head
+    "marks": 26, "quad": 33,  # their letters are in the system's release of the font
     "samples": 36,  # its sharp edges move by half a pixel
 }
 

@@ -79,7 +79,7 @@ def test_a_typed_scene_reads_as_a_clean_one(render, stored):
 @pytest.mark.parametrize("text, cause", [
     ('{"input": "example:crystal", "backgrund": [0, 0, 0]}', '"backgrund"; the nearest known one is "background"'),
     ('{"version": 3, "novel": 1}', "reads versions 1 and 2"),
-    ('{"layers": []}', "at least one layer"),
+    ('{"layers": []}', "layers: expected a list of at least one"),
     ('{"layers": ["a.nii", {"colour": "red"}]}', 'layer 1 has no "input"'),
     ('{"layers": [{"input": "a.nii", "step": 1}]}', "layer 0: step is a setting of the whole scene"),
     ('{"layers": [{"input": "a.nii", "opacity": 1, "Opacity": 0}]}', "given twice"),

@@ -114,6 +114,7 @@ def test_zoomed_slices_and_measurements_are_kept_in_the_scene(start, splinecast,
 
     window.key("3")
     window.drag("pane 3", 40, 15, x=0.3, y=0.4)
+    window.xdotool("mousemove", 2, 2)  # or the values under the pointer would show
     window.key("Escape")
     shown = window.pixels("Viewport")
     window.key("ctrl+s")

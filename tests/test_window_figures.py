@@ -98,6 +98,7 @@ def test_paths_refine_on_both_back_ends_and_a_damaged_sky_changes_nothing(start,
     window = start(ball, *QUICK, *PLAIN, "--shading", "path", "--refine", 4, size="720x900")
     assert window.state["picture"]["paths"] > 0 and window.state["picture"]["refinement"] == 4
     assert window.key("b")["picture"]["backend"] == "gl" and window.state["picture"]["paths"] > 0
+    assert window.state["ratio"] > 0
     window.key("b")
 
     header = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 4\n"

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 PATIENCE = float(os.environ.get("SPLINECAST_PATIENCE", 240))  # seconds, before a test is taken to hang
-MARKER_KEYS = {"Pause": 284, "Print": 283}  # keys with no effect, and GLFW's codes for them
+MARKER_KEYS = {"Pause": 284, "Scroll_Lock": 281}  # keys with no effect, and GLFW's codes for them
 
 
 class Display(NamedTuple):
@@ -89,7 +89,7 @@ class Window:
     def sync(self, rest=True):
         """Returns once the window has dealt with all the input so far and, with `rest`, has nothing left to do."""
         last = self.wait(lambda state: True)["last_key"]
-        key = "Pause" if last != MARKER_KEYS["Pause"] else "Print"
+        key = "Pause" if last != MARKER_KEYS["Pause"] else "Scroll_Lock"
         self.xdotool("key", "--delay", 0, key)
         return self.wait(lambda state: state["last_key"] == MARKER_KEYS[key] and (state["at_rest"] or not rest))
 

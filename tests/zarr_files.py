@@ -1,4 +1,4 @@
-"""Zarr stores for the tests. Version 2 is written by zarr-python; version 3, which Debian's lacks, is put together
+"""Zarr stores for the tests. Version 2 is written by zarr-python; version 3, which Debian 12's lacks, is put together
 here from numcodecs."""
 import itertools
 import json
@@ -99,9 +99,19 @@ def array_3(folder, values, chunk, codecs=(BYTES, BLOSC), fill=0, keys="default"
     return folder
 
 
+def open_2(opener, folder, mode, **options):
+    """In the format's version 2, with either version of the library."""
+    if not zarr.__version__.startswith("2"):
+        options["zarr_format"] = 2
+        if options.pop("write_empty_chunks", None) is False:
+            options["config"] = {"write_empty_chunks": False}
+    return opener(store=str(folder), mode=mode, **options)
+
+
 def array_2(folder, values, chunk, **options):
-    zarr.open_array(str(folder), "w", shape=values.shape, dtype=values.dtype, chunks=chunk, write_empty_chunks=False,
-                    **options)[...] = values
+    options = {"compressor": numcodecs.Blosc(), "fill_value": 0, **options}
+    open_2(zarr.open_array, folder, "w", shape=values.shape, dtype=values.dtype, chunks=chunk, write_empty_chunks=False,
+           **options)[...] = values
     return folder
 
 
@@ -110,7 +120,7 @@ def group(folder, attributes, version=2):
         put(folder / "zarr.json",
             {"zarr_format": 3, "node_type": "group", "attributes": {"ome": {"version": "0.5", **attributes}}})
     else:
-        zarr.open_group(str(folder), "a").attrs.update(attributes)
+        open_2(zarr.open_group, folder, "a").attrs.update(attributes)
     return folder
 
 

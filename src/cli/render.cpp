@@ -161,6 +161,10 @@ void run_render(const Arguments& arguments) {
   const int frames_per_second = static_cast<int>(arguments.integer("fps", 1, 240).value_or(30));
   const auto path = arguments.text("output");
   if (path) check_picture_name(*path);
+  // Numbered pictures have other names, which are known only once the scene is.
+  const bool moves = std::ranges::any_of(std::array{"orbit", "keyframes", "play", "seconds"},
+                                         [&](const char* option) { return arguments.has(option); });
+  if (path && (!moves || is_video(*path))) check_writable(*path);
 
   ProgressBar bar("Rendering");
   const Progress progress = bar.progress();

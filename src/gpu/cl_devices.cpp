@@ -5,6 +5,7 @@
 #include "gpu/cl_driver.h"
 #include "gpu/device.h"
 #include "platform/drivers.h"
+#include "platform/system.h"
 
 namespace splinecast::gpu {
 
@@ -55,6 +56,9 @@ std::vector<ClDevice> list_cl_devices() {
   if (platforms.empty()) fail("No OpenCL driver (ICD) is installed. {}", opencl_advice());
   std::vector<ClDevice> found;
   for (const cl::Platform& platform : platforms) {
+    // With its usual method, that release aborts in LLVM on a few kernels: "did not reach a fixpoint".
+    if (contains_any_case(platform.getInfo<CL_PLATFORM_VERSION>(), "PoCL 6.0"))
+      suggest_environment_variable("POCL_WORK_GROUP_METHOD", "cbs");
     std::vector<cl::Device> devices;
     platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
     for (const cl::Device& device : devices) {

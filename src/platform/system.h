@@ -9,6 +9,8 @@ namespace splinecast {
 
 // Empty where it is not set.
 std::string environment_variable(const char* name);
+// One that the user has set stays as it is.
+void suggest_environment_variable(const char* name, const char* value);
 int process_id();
 
 std::filesystem::path home_directory();

@@ -28,6 +28,8 @@ std::string environment_variable(const char* name) {
   return value ? value : "";
 }
 
+void suggest_environment_variable(const char* name, const char* value) { setenv(name, value, 0); }
+
 int process_id() { return getpid(); }
 
 std::filesystem::path home_directory() { return environment_variable("HOME"); }

@@ -22,6 +22,10 @@ std::string environment_variable(const char* name) {
   return narrow(value);
 }
 
+void suggest_environment_variable(const char* name, const char* value) {
+  if (environment_variable(name).empty()) _putenv_s(name, value);
+}
+
 int process_id() { return static_cast<int>(GetCurrentProcessId()); }
 
 std::filesystem::path home_directory() { return environment_variable("USERPROFILE"); }

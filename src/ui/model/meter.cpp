@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <tuple>
 
 #include "base/timing.h"
 
@@ -11,7 +12,10 @@ namespace {
 constexpr size_t frames_plotted = 240;
 constexpr size_t frames_in_a_median = 15;
 
-std::pair<int, bool> coarseness(const Meter::Frame& frame) { return {frame.reduction, frame.is_draft}; }
+// A picture's first path runs alone, and so at a lower rate than the batches that refine it.
+std::tuple<int, bool, bool> coarseness(const Meter::Frame& frame) {
+  return {frame.reduction, frame.is_draft, frame.paths > 0 && frame.refinement <= 1};
+}
 
 }  // namespace
 

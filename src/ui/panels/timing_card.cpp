@@ -39,7 +39,7 @@ void timing_card(Controls& ui, const Scene& scene, const ViewState& view, const 
       shortened((backend.software ? "Software: " : "") + backend.description, px(250), Font::small);
   const std::string time = fmt::format("{:.{}f} ms to draw", frame_ms, frame_ms < 10 ? 2 : frame_ms < 100 ? 1 : 0);
   const std::optional<double> rate = lab.meter.frames_per_second();
-  const std::string shown = rate ? fmt::format("The window shows {:.{}f} frames a second", *rate, *rate < 10 ? 1 : 0)
+  const std::string shown = rate ? fmt::format("On screen: {:.{}f} frames a second", *rate, *rate < 10 ? 1 : 0)
                                  : "At rest: nothing is being drawn";
 
   const glm::vec2 low = view.rect.low + px(10);

@@ -35,6 +35,10 @@ int meaning_of_key(int key) {
 }  // namespace
 
 NativeWindow::Library::Library() {
+#ifdef GLFW_PLATFORM
+  // Otherwise it tries Wayland first, which prints an error.
+  if (!under_wayland() && glfwPlatformSupported(GLFW_PLATFORM_X11)) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
   if (!glfwInit()) {
     fail("cannot open a window ({}). With no display, `splinecast render INPUT -o OUT.png` draws the same picture",
          glfw_error());

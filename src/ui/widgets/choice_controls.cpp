@@ -1,6 +1,7 @@
 // The Controls that pick among a few things.
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "ui/widgets/controls.h"
 
@@ -31,16 +32,20 @@ bool Controls::toggle(const std::string& label, bool& on, std::string_view tip) 
 bool Controls::segments(const std::string& label, const std::vector<Choice>& choices, size_t& index, float width) {
   row(label);
   const Scope scope(*this, label);
-  const float each = std::floor(or_rest_of_row(width) / static_cast<float>(choices.size()));
+  const float whole = or_rest_of_row(width);
+  const auto text_width = [](const Choice& choice) { return ImGui::CalcTextSize(choice.label.c_str()).x; };
+  float spare = whole;
+  for (const Choice& choice : choices) spare -= text_width(choice);
   const glm::vec2 low = from_im(ImGui::GetCursorScreenPos());
   const Painter paint;
-  paint.fill({low, low + glm::vec2(each * static_cast<float>(choices.size()), ImGui::GetFrameHeight())}, colours::well,
-             5);
+  paint.fill({low, low + glm::vec2(whole, ImGui::GetFrameHeight())}, colours::well, 5);
   const size_t before = index;
+  float left = low.x;
   for (size_t i = 0; i < choices.size(); ++i) {
     const Choice& choice = choices[i];
+    const float each = std::floor(text_width(choice) + spare / static_cast<float>(choices.size()));
     if (i > 0) ImGui::SameLine(0, 0);
-    ImGui::SetCursorScreenPos({low.x + each * static_cast<float>(i), low.y});  // a menu bar would align it otherwise
+    ImGui::SetCursorScreenPos({std::exchange(left, left + each), low.y});  // a menu bar would align it otherwise
     if (reserve_row(choice.label, each) && choice.enabled) index = i;
     const bool current = i == before;
     if (current) paint.fill(last_item().grown(-px(1)), colours::hovered, 4);

@@ -20,16 +20,16 @@ FUNCTION float depth_per_cell(RESOURCES, vec3 p) {
   vec4 field = field_at(PASS, space, FILTER, p);
   if (is_hole(field.w)) return 0.0f;
   if (MODE == MODE_ISO) {
-    // Matter is whatever lies across an opaque level from the surroundings. A translucent one is a skin that fades over
-    // a cell each way, and stops its share of the light.
-    float rise_per_cell = facing(space, field, splat3(0.0f)).y * params.coarse_scale.w;
+    // Matter is whatever lies across an opaque level from the surroundings. A translucent one is a skin that stops its
+    // share of the light. It fades over two cells each way, since a sharper one would show the grid.
+    float reach = 2.0f * facing(space, field, splat3(0.0f)).y * params.coarse_scale.w;
     float skins = 0.0f;
     for (int i = 0; i < medium.knot_count; ++i) {
       float level = knot_value(PASS, medium, i);
       float opacity = knot_colour(PASS, medium, i).w;
       float off = absolute(field.w - level) * space.value_scale;
       if (opacity >= 1.0f && (field.w >= level) != (space.outside_value >= level)) return DENSEST;
-      if (opacity < 1.0f && off < rise_per_cell) skins -= fast_log2(1.0f - opacity) * (1.0f - off / rise_per_cell);
+      if (opacity < 1.0f && off < reach) skins -= 0.5f * fast_log2(1.0f - opacity) * (1.0f - off / reach);
     }
     return min(skins, DENSEST);
   }

@@ -154,8 +154,8 @@ Camera facing_slices(const Volume& volume, double aspect, glm::ivec3 repeat, con
   };
   if (!slab_normal(volume, repeat)) {
     camera = slice_camera(volume, 2, volume.centre(), aspect);
-    const glm::dvec3 normal =
-        normal_of(std::ranges::max({0, 1, 2}, {}, [&](int axis) { return std::abs(normal_of(axis).z); }));
+    const glm::dvec3 normal = std::max({normal_of(0), normal_of(1), normal_of(2)},
+                                       [](glm::dvec3 a, glm::dvec3 b) { return std::abs(a.z) < std::abs(b.z); });
     camera.eye = camera.target + normal * glm::dot(camera.eye - camera.target, normal);
   }
   camera.ortho = 1;

@@ -49,7 +49,7 @@ void read_row(std::streambuf& file, std::vector<Rgbe>& row) {
 }
 
 FloatImage read_picture(std::streambuf& file, int most_width) {
-  for (const char due : {'#', '?'}) {
+  for (const uint8_t due : {'#', '?'}) {
     if (next_byte(file) != due) fail("it is not a Radiance picture (.hdr)");
   }
   next_line(file);

@@ -137,7 +137,7 @@ TEST(Settings, EverySettingSurvivesBeingWrittenOut) {
   }
   const Settings typed = settings_from(options);
   const Scene scene = scene_of(typed);
-  const splinecast::Setup setup{scene, applied(typed).device};
+  const splinecast::Setup setup{scene, applied(typed).device, applied(typed).movie};
   const Settings written = settings_of(setup);
   const Settings plain = settings_of({scene_from({})});
   for (const Setting& each : all_settings()) {

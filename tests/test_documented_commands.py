@@ -47,6 +47,8 @@ def quickened(line):
     for option, value in SMALLER.items():
         line = re.sub(rf" {option} \S+", f" {option} {value}", line)
     for command, options in QUICK.items():
+        if "--shading path" in line:  # llvmpipe takes far longer to compile it
+            options = options.replace("--backend gl", "--backend cl")
         line = re.sub(rf"\bsplinecast {command}\b", rf"\g<0> {options}", line)
     return line
 

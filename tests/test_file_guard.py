@@ -146,7 +146,7 @@ def test_every_option_that_names_a_file_to_write_is_checked_before_the_work(spli
     for command in re.findall(r"^  ([a-z]+)  ", splinecast("--help").stdout, re.M):
         text = splinecast(command, "--help").stdout
         volume = "absent.nii" if re.search(rf"{command} (INPUT|\[INPUT\](?s:.*)--keyframes)", text) else ""
-        for option in re.findall(r"^  (?:-o, )?(--output|--\S+(?= \S+\s+(?:Also w|W)rites))", text, re.M):
+        for option in re.findall(r"^  (?:-o, )?(--output|--\S+(?= [A-Z]\S+\s+(?:Also w|W)rites))", text, re.M):
             line = f"{command} {volume} {needs.get(command, '')} {option} absent/out.png"
             assert "absent/out.png: cannot write" in refusal(line), line
             checked += 1

@@ -74,7 +74,9 @@ class TestOnEachBackend:
         assert end[0, 0] == pytest.approx(3 * np.exp(-1.25) * (np.cos(5 * rate) + np.sin(5 * rate) / 4 / rate),
                                           abs=1e-4)
 
-    def test_far_travel_keeps_its_accuracy_and_is_not_wrapped(self, trace, backend):
+    def test_far_travel_keeps_its_accuracy_and_is_not_wrapped(self, splinecast, trace, backend):
+        if backend == "cl" and not splinecast.json("doctor")["cl"][0]["doubles"]:
+            pytest.skip("this device has no doubles")
         start = np.array([[1e7 + 0.3, -2e6, 0.1, 0.37, -0.21, 1e-9, 1, 1]])
         end = trace(lambda x, y, z: 0 * x, start, 0.7, 100000, "--edge", "periodic", "--backend", backend,
                     shape=(5, 1, 3), affine=grids.SKEWED)

@@ -13,7 +13,7 @@ namespace {
 // A float counts whole steps exactly, with two bits left for the fraction.
 constexpr double most_steps_per_ray = 1 << 22;
 // With the loops within a step, this stays below llvmpipe's cap of 65,535 iterations.
-constexpr double software_gl_stretch = 2048;
+constexpr double software_stretch = 2048;
 constexpr double usual_stretch = 16384;
 constexpr int patch_side = 32;  // pixels; a multiple of the march's work-group
 
@@ -98,8 +98,8 @@ void Frame::cut_rays() {
          resources.layers.at(0).coded->volume().name, steps, most_steps_per_ray,
          resources.layers.size() > 1 ? ", or hide a layer that lies far from the others" : "");
   }
-  const bool capped = choices_.api == gpu::Api::gl && choices_.software;
-  steps_per_stretch_ = choices_.mode == Mode::slice ? 1e30 : capped ? software_gl_stretch : usual_stretch;
+  const bool capped = in_.caps_loops();
+  steps_per_stretch_ = choices_.mode == Mode::slice ? 1e30 : capped ? software_stretch : usual_stretch;
   const bool searches = resources.knot_transfer || (projects(choices_.mode) && resources.layers.size() > 1);
   if (capped && searches) steps_per_stretch_ /= 8;
   if (capped && in_.volumes.together)

@@ -71,9 +71,13 @@ void read_value(std::string_view text, Limits limits, glm::vec<N, Number>& field
 // Labels of 64 bits are more than a double holds.
 inline void read_value(std::string_view text, Limits limits, Exact& field) {
   const std::string_view word = trim(text);
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), field, std::chars_format::fixed);
-  if (error != std::errc() || end != word.data() + word.size() || !std::isfinite(field) || field != std::rint(field))
-    field = number_within(text, limits.low, limits.high);
+  const bool negative = word.starts_with('-');
+  uint64_t size = 0;
+  const auto [end, error] = std::from_chars(word.data() + negative, word.data() + word.size(), size);
+  const std::string_view rest = word.substr(end - word.data());
+  const bool is_whole = rest.empty() || (rest[0] == '.' && rest.find_first_not_of('0', 1) == rest.npos);
+  field = error == std::errc() && is_whole ? (negative ? -1 : 1) * static_cast<Exact>(size)
+                                           : number_within(text, limits.low, limits.high);
 }
 
 template <typename Number>

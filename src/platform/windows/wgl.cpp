@@ -1,5 +1,9 @@
 #include <CL/cl_gl.h>
 
+#include <future>
+#include <thread>
+#include <tuple>
+
 #include "base/error.h"
 #include "platform/gl_context.h"
 #include "platform/windows/win32.h"
@@ -16,8 +20,7 @@ struct WglContext final : GlContext {
     if (!window) return;
     leave();
     if (context) wglDeleteContext(context);
-    ReleaseDC(window, surface);
-    DestroyWindow(window);
+    PostMessageW(window, WM_CLOSE, 0, 0);
   }
 
   bool enter() const override {
@@ -40,6 +43,18 @@ struct WglContext final : GlContext {
   }
 };
 
+// A window ends with the thread that made it, and a context may outlive its maker. So it has a thread of its own.
+std::pair<HWND, HDC> make_hidden_window() {
+  std::promise<std::pair<HWND, HDC>> made;
+  auto result = made.get_future();
+  std::thread([made = std::move(made)]() mutable {
+    HWND window = CreateWindowW(L"STATIC", L"", WS_POPUP, 0, 0, 1, 1, nullptr, nullptr, nullptr, nullptr);
+    made.set_value({window, window ? GetDC(window) : nullptr});
+    for (MSG message; IsWindow(window) && GetMessageW(&message, nullptr, 0, 0) > 0;) DispatchMessageW(&message);
+  }).detach();
+  return result.get();
+}
+
 }  // namespace
 
 // Windows itself chooses the GPU.
@@ -48,8 +63,7 @@ std::unique_ptr<GlContext> make_headless_gl_context(size_t /*device*/) { return 
 
 std::unique_ptr<GlContext> make_display_gl_context() {
   auto made = std::make_unique<WglContext>();
-  made->window = CreateWindowW(L"STATIC", L"", WS_POPUP, 0, 0, 1, 1, nullptr, nullptr, nullptr, nullptr);
-  made->surface = made->window ? GetDC(made->window) : nullptr;
+  std::tie(made->window, made->surface) = make_hidden_window();
   const PIXELFORMATDESCRIPTOR format{
       .nSize = sizeof format, .nVersion = 1, .dwFlags = PFD_DRAW_TO_WINDOW | PFD_SUPPORT_OPENGL, .cColorBits = 24};
   if (made->surface && SetPixelFormat(made->surface, ChoosePixelFormat(made->surface, &format), &format))

@@ -38,6 +38,9 @@ TEST_F(ProgramCache, ADamagedEntryIsIgnored) {
 }
 
 TEST_F(ProgramCache, AReaderBesideAWriterSeesWholeEntries) {
+#ifdef _WIN32
+  GTEST_SKIP() << "Windows opens no file while it is being replaced, so the reader finds no entry";
+#endif
   const std::string binary(100000, 'x');
   program_.store(binary);
   const std::jthread writer([&] {

@@ -189,6 +189,9 @@ TEST_F(ArrayFiles, EveryFileIsListed) {
 }
 
 TEST_F(ArrayFiles, AFileSavedOverAnOpenOneIsNotReadWithItsHeader) {
+#ifdef _WIN32
+  GTEST_SKIP() << "Windows replaces no file that is open";
+#endif
   const std::string header = "NRRD0004\ntype: uchar\ndimension: 1\nsizes: 1\nencoding: raw\n";
   const auto source = open_volume(write("a.nrrd", header + "\nA"));
   rename(write("b.nrrd", header + "# longer\n\nB"), folder_ / "a.nrrd");

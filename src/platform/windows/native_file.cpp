@@ -71,8 +71,9 @@ extern "C" _WDIR* _wopendir(const wchar_t* folder) {
   auto listing = std::make_unique<Listing>();
   listing->search = FindFirstFileW(long_form(std::filesystem::path(folder) / "*").c_str(), &listing->found);
   if (listing->search != INVALID_HANDLE_VALUE) return reinterpret_cast<_WDIR*>(listing.release());
-  const DWORD cause = GetLastError();
-  errno = cause == ERROR_ACCESS_DENIED ? EACCES : cause == ERROR_DIRECTORY ? ENOTDIR : ENOENT;
+  const bool denied = GetLastError() == ERROR_ACCESS_DENIED;
+  const bool exists = GetFileAttributesW(long_form(folder).c_str()) != INVALID_FILE_ATTRIBUTES;
+  errno = denied ? EACCES : exists ? ENOTDIR : ENOENT;
   return nullptr;
 }
 

@@ -86,14 +86,14 @@ std::optional<std::string> FileBrowser::follow_system_dialog(Context& context) {
   write_wrapped("Choose the file in the other window.", colours::text, Font::body);
   const bool own_list = context.ui.button("Show a list here", "Close the other window, and use Splinecast's own list.");
   ImGui::SameLine();
-  const std::optional<std::string> answer = context.ui.button("Cancel", "Choose no file.") ? "" : system_dialog_();
+  std::optional<std::string> answer = context.ui.button("Cancel", "Choose no file.") ? "" : system_dialog_();
   if (answer || own_list) system_dialog_ = nullptr;
   if (!answer) return std::nullopt;
   if (answer->empty()) {
     context.file_request.reset();
     return std::nullopt;
   }
-  if (context.file_request->kind == FileRequest::Kind::folder) return *answer;
+  if (context.file_request->kind == FileRequest::Kind::folder) return answer;
   // The dialog has asked about that file. If the name then gains an extension, the list asks about the new one.
   typed_ = *answer;
   if (std::error_code ignored; fs::exists(typed_, ignored)) to_replace_ = typed_;

@@ -55,7 +55,7 @@ def test_the_manual_page_gives_each_command_exactly_its_options(splinecast):
     ("render a --fov 30 --ortho 2", "not both"),
     ("render a --clip 0,0,0,1", "normal"),
     ("render a --edge periodic,mirror", "one for each axis"),
-    ("render a --transfer bones", "bone"),
+    ("render a --transfer bones", "ct-bone"),
     ("render a --transfer 1:0,0,0,0;0:1,1,1,1", "not sorted"),
     ("render a --transfer 0:255,0,0,1", "from 0 to 1"),
     ("render a --transfer 0:1,1,1", "needs 5"),

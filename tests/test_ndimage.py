@@ -4,6 +4,7 @@ import warnings
 
 import numpy as np
 import pytest
+import scipy
 from reference.jets import jets
 from scipy import ndimage as scipys
 
@@ -82,7 +83,8 @@ def test_types_and_their_rounding(ours, dtype):
     for order, mode in itertools.product(ORDERS, ("grid-constant", "mirror")):
         same(ours, "map_coordinates", array, points, order=order, mode=mode, cval=1.5, tolerance=tolerance)
     same(ours, "zoom", array, (11 / 6, 7 / 4), order=1, tolerance=tolerance)
-    if array.dtype.kind not in "cb":
+    # Newer releases of SciPy refuse to give booleans.
+    if array.dtype.kind != "c" and (dtype != "bool" or np.lib.NumpyVersion(scipy.__version__) < "1.11.0"):
         same(ours, "zoom", random.normal(size=(5, 6)) * 100, 1.3, output=dtype if dtype not in (">i2", ">f8") else "f4",
              tolerance=1e-4)
 

@@ -1,5 +1,6 @@
 """What release 0.1.0 saved still opens whole. tests/release/save_fixtures.py wrote the files."""
 import json
+import platform
 import shutil
 import subprocess
 
@@ -15,9 +16,11 @@ WITH_LEGEND = {"samples", "slice"}
 LESS_ALIKE = {
     "crystal": 36,  # the cell's edges were rows of beads, and are now cylinders
     "studio": 26,  # it was lit at a depth in the dark inside the head
-    "marks": 26, "quad": 33,  # their letters are in the system's release of the font
     "samples": 36,  # its sharp edges move by half a pixel
 }
+# These two have many letters, and were saved with Debian 12's release of the font.
+if platform.freedesktop_os_release().get("VERSION_CODENAME") != "bookworm":
+    LESS_ALIKE |= {"marks": 26, "quad": 33}
 
 
 @pytest.fixture

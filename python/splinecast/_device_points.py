@@ -40,8 +40,8 @@ class CudaGrid:
             widths[axis] = (3, 3) if filter == "quintic" else (2, 2)
             samples = xp.pad(samples.astype(np.float32, copy=False), widths, **PADDINGS[edge])
         count = len(samples)
-        self._grid, self._about = xp.zeros((*samples.shape[1:], count if count < 3 else count + -count % 4),
-                                           "f4"), about
+        self._grid = xp.zeros((*samples.shape[1:], count if count < 3 else count + -count % 4), "f4")
+        self._about = about
         self._grid[..., :count] = xp.moveaxis(samples, 0, 3)
         if self._grid.size >= 2 ** 31:
             raise ArgumentError("the array is too large to sample on a GPU, where the limit is 2^31 coefficients")

@@ -1,20 +1,17 @@
 #include "lab/doctor.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <nlohmann/json.hpp>
 
 #include "base/words.h"
 #include "lab/open_route.h"
 #include "lab/tables.h"
+#include "platform/system.h"
 
 namespace splinecast::lab {
 namespace {
 
-bool is_set(const char* variable) {
-  const char* value = std::getenv(variable);
-  return value && *value;
-}
+bool is_set(const char* variable) { return !environment_variable(variable).empty(); }
 
 Setup try_setup(gpu::DeviceOptions options) {
   Setup setup;

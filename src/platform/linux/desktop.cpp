@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "base/words.h"
 #include "platform/process.h"
 #include "platform/system.h"
 
@@ -55,9 +56,9 @@ std::vector<std::filesystem::path> fonts_to_try(char32_t character) {
   std::vector<std::filesystem::path> files;
   if (!matcher || matcher->finish() != 0) return files;
   // Those that have the character come first. One of them may be of a kind that cannot be read.
-  for (size_t at = 0, end = 0; files.size() < 4 && (end = matcher->output().find('\n', at)) != std::string::npos;
-       at = end + 1)
-    files.emplace_back(matcher->output().substr(at, end - at));
+  for (const std::string_view line : split_at(matcher->output(), "\n")) {
+    if (!line.empty() && files.size() < 4) files.emplace_back(line);
+  }
   return files;
 }
 

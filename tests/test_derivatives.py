@@ -159,9 +159,10 @@ def test_errors_are_short_and_name_the_argument(package, words, options):
 def test_points_from_pyopencl(package):
     cl, arrays = pytest.importorskip("pyopencl"), pytest.importorskip("pyopencl.array")
     queue = cl.CommandQueue(cl.create_some_context(interactive=False))
+    points = POINTS if queue.device.double_fp_config else POINTS.astype("f4")
     for filter in ORDERS:
         field = package.Field(arrays.to_device(queue, PARTS[..., 0].copy()), grids.SKEWED, filter=filter, edge=EDGES)
-        results = field.sample(arrays.to_device(queue, POINTS)[10:])
+        results = field.sample(arrays.to_device(queue, points)[10:])
         check([each.get() for each in results], [each[10:, 0] for each in expected_parts(filter)[:2]], 1e-5)
 
 

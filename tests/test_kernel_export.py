@@ -28,6 +28,11 @@ def exported(splinecast, tmp_path):
     return export
 
 
+def built(cl, context, source):
+    """As docs/forces.md asks of those who use rusticl."""
+    return cl.Program(context, source).build("-Werror -O2" if "llvmpipe" in context.devices[0].name else "-Werror")
+
+
 def check(results, filter, fetch):
     expected = sampled(SAMPLES, INDEX[:-1].astype(float), filter, EDGES.split(","))
     np.testing.assert_allclose(np.roll(results[:-1], 1, 1), expected, atol=0.1 if fetch == "hardware" else 3e-5)
@@ -49,7 +54,7 @@ def test_opencl(exported, filter, fetch):
     buffers = [cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=array) for array in (grid, INDEX, results)]
     if fetch == "texture":
         buffers[0] = cl.image_from_array(context, grid, 1)
-    cl.Program(context, source).build("-Werror").use(queue, (len(INDEX),), None, *buffers)
+    built(cl, context, source).use(queue, (len(INDEX),), None, *buffers)
     cl.enqueue_copy(queue, results, buffers[2])
     check(results, filter, fetch)
 
@@ -94,7 +99,7 @@ def test_two_opencl_headers_share_a_kernel_without_a_warning(exported):
     queue = cl.CommandQueue(context)
     results = np.zeros((len(INDEX), 2, 4), "f4")
     buffers = [cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=it) for it in (cubic, linear, INDEX, results)]
-    cl.Program(context, source).build("-Werror").use(queue, (len(INDEX),), None, *buffers)
+    built(cl, context, source).use(queue, (len(INDEX),), None, *buffers)
     cl.enqueue_copy(queue, results, buffers[-1])
     check(results[:, 0], "cubic", "packed")
     check(results[:, 1], "linear", "buffer")
@@ -170,7 +175,7 @@ def test_components_and_second_derivatives(splinecast, tmp_path, filter, order):
     queue, results = cl.CommandQueue(context), np.zeros((len(INDEX), 5, 4), "f4")
     buffers = [cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=array)
                for array in (np.load(tmp_path / "a.npy"), INDEX, results)]
-    cl.Program(context, source).build("-Werror").use(queue, (len(INDEX),), None, *buffers)
+    built(cl, context, source).use(queue, (len(INDEX),), None, *buffers)
     cl.enqueue_copy(queue, results, buffers[2])
     expected = jets(parts @ [2, -1, 0.5], INDEX[:-1], order, EDGES.split(","))
     for got, wanted in zip([results[:-1, 0, 3], results[:-1, 0, :3], results[:-1, 1:4, :3]], expected):

@@ -21,6 +21,9 @@ struct DeviceInfo {
   size_t max_struct_buffer = SIZE_MAX;  // bytes, where a buffer of structs has a lower limit
   size_t memory = 0;                    // bytes of its own; 0 where the driver does not say
   int max_group_items = 0;              // in one work-group
+
+  // Mesa's software driver, under OpenGL or rusticl. It ends a kernel's loops after 65,535 iterations in all.
+  bool is_llvmpipe() const { return name.starts_with("llvmpipe"); }
 };
 
 // Of the work between two calls of `finish`.

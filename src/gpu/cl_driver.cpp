@@ -14,7 +14,11 @@ namespace splinecast::gpu {
 namespace {
 
 // Never finite-math: NaN marks the holes in a volume.
-constexpr const char* build_options = "-cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero -w";
+std::string build_options(const DeviceInfo& device) {
+  const std::string options = "-cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero -w";
+  // Rusticl runs clang at -O0, which leaves every struct in memory. On llvmpipe one small picture then takes minutes.
+  return device.is_llvmpipe() ? options + " -O2" : options;
+}
 
 struct ClHandle final : Handle {
   cl::Memory memory;
@@ -247,13 +251,14 @@ class QueueDriver final : public ClDriver {
 
   cl::Program build_program(const KernelSpec& spec) const {
     const std::string source = kernel_source(spec, Api::cl);
-    const CachedProgram cached(cache_directory(), info_, source + build_options);
+    const std::string options = build_options(info_);
+    const CachedProgram cached(cache_directory(), info_, source + options);
     if (const auto binary = cached.load()) {
       cl::Program program(context_, {device_}, {{binary->begin(), binary->end()}});
-      if (program() && program.build({device_}, build_options) == CL_SUCCESS) return program;
+      if (program() && program.build({device_}, options.c_str()) == CL_SUCCESS) return program;
     }
     cl::Program program(context_, source);
-    const cl_int error = program.build({device_}, build_options);
+    const cl_int error = program.build({device_}, options.c_str());
     if (error == CL_BUILD_PROGRAM_FAILURE) {
       fail_build(Api::cl, info_, spec,
                  name_files_in_opencl_log(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_), source));

@@ -98,7 +98,7 @@ void Frame::cut_rays() {
          resources.layers.at(0).coded->volume().name, steps, most_steps_per_ray,
          resources.layers.size() > 1 ? ", or hide a layer that lies far from the others" : "");
   }
-  const bool capped = in_.caps_loops();
+  const bool capped = in_.backend->info().is_llvmpipe();
   steps_per_stretch_ = choices_.mode == Mode::slice ? 1e30 : capped ? software_stretch : usual_stretch;
   const bool searches = resources.knot_transfer || (projects(choices_.mode) && resources.layers.size() > 1);
   if (capped && searches) steps_per_stretch_ /= 8;

@@ -46,8 +46,6 @@ struct FrameInputs {
   // The rows of `layers` in pages, for `levels`, which are by layer. The grid of each row is added to `grids`.
   std::vector<language::LayerParams> paged_rows(Mode mode, std::span<const DrawnLayer> layers,
                                                 const std::vector<int>& levels, std::vector<GroupRequest>& grids) const;
-  // llvmpipe does, under OpenGL and under rusticl alike.
-  bool caps_loops() const { return backend->info().name.starts_with("llvmpipe"); }
 };
 
 }  // namespace splinecast

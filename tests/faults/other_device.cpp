@@ -167,6 +167,12 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info key, size_t roo
   return answer(key == CL_PROFILING_COMMAND_END ? records().event_ns[event] : 0, to, size);
 }
 
+// The real driver may refuse to be given an OpenGL context.
+cl_context clCreateContext(const cl_context_properties* /*properties*/, cl_uint count, const cl_device_id* devices,
+                           void (*notify)(const char*, const void*, size_t, void*), void* user, cl_int* error) {
+  return REAL(clCreateContext)(nullptr, count, devices, notify, user, error);
+}
+
 cl_mem clCreateFromGLBuffer(cl_context context, cl_mem_flags flags, cl_GLuint name, cl_int* error) {
   GLint bytes = 0;
   glGetNamedBufferParameteriv(name, GL_BUFFER_SIZE, &bytes);

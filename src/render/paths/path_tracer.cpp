@@ -61,7 +61,8 @@ PathTracer::PathTracer(const FrameInputs& in, const PassChoices& choices, const 
        .sky_map = params_.sky_width > 0,
        .lights = lights});
   // llvmpipe ends an item's loops after 65,535 iterations in all. With pages, a turn may go through all the knots.
-  most_turns_ = in.caps_loops() ? std::max(30000 / (100 + (choices.paged ? 4 * knots : 0)), 1) : 1 << 14;
+  most_turns_ =
+      in.backend->info().is_llvmpipe() ? std::max(30000 / (100 + (choices.paged ? 4 * knots : 0)), 1) : 1 << 14;
 
   rows.resize(std::max<size_t>(rows.size(), 1));
   params_.layer = rows[0];

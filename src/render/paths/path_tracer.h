@@ -33,7 +33,7 @@ class PathTracer {
   std::vector<GroupRequest> grids_, missing_;
   int most_rows_ = 1;
   int most_turns_ = 0;
-  bool launched_ = false;  // for the present band
+  bool launched_ = false;  // so that `counts` holds how many pixels are unfinished
 };
 
 }  // namespace splinecast

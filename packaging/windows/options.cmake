@@ -3,7 +3,8 @@ enable_language(RC)
 include_directories(SYSTEM ${CMAKE_FIND_ROOT_PATH}/include)
 add_compile_definitions(CURL_STATICLIB LZMA_API_STATIC OPJ_STATIC FRIBIDI_LIB_STATIC _USE_MATH_DEFINES)
 string(PREPEND CMAKE_CXX_STANDARD_LIBRARIES "-L${CMAKE_FIND_ROOT_PATH}/lib -lijg8 -lijg12 -lijg16 -ldcmtkcharls -ljpeg "
-       "-llzma -lzstd -llz4 -lz -lws2_32 -lcrypt32 -lbcrypt -liphlpapi -lnetapi32 -lshlwapi -limm32 -ldelayimp ")
+       "-lsnappy -llzma -lzstd -llz4 -lz "
+       "-lws2_32 -lcrypt32 -lbcrypt -liphlpapi -lnetapi32 -lshlwapi -limm32 -ldelayimp ")
 
 # The zip has the program at its top.
 set(CMAKE_INSTALL_BINDIR . CACHE PATH "")

@@ -1,4 +1,4 @@
-# Cross-compiles for Windows with Debian's MinGW. CMAKE_STAGING_PREFIX or CMAKE_FIND_ROOT_PATH names the libraries.
+# Cross-compiles for Windows with Debian's MinGW. CMAKE_FIND_ROOT_PATH names the libraries.
 set(CMAKE_SYSTEM_NAME Windows)
 set(CMAKE_SYSTEM_PROCESSOR AMD64)
 set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc-posix)

@@ -2,7 +2,9 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
+import time
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +17,7 @@ from window_driver import Window
 from window_fixtures import QUICK, picture
 
 UNPACKED = Path(os.environ["SPLINECAST_UNPACKED"])
+COMPILER = "x86_64-w64-mingw32-gcc-posix"
 
 
 @pytest.fixture(scope="module")
@@ -73,14 +76,18 @@ def test_hdf5_and_compressed_files(windows, far_folder, ramp):
     import bz2
     import h5py
     import tifffile
+    import zarr
     samples = np.arange(960, dtype="u2").reshape(8, 10, 12)
-    with h5py.File(far_folder / "v.h5", "w") as file:
-        file.create_dataset("v", data=samples, compression="gzip")
+    for compression in "gzip", "szip":
+        with h5py.File(far_folder / f"{compression}.h5", "w") as file:
+            file.create_dataset("v", data=samples, compression=compression)
+    zarr.save_array(str(far_folder / "v.zarr"), samples, compressor=zarr.Blosc("snappy"))
     tifffile.imwrite(far_folder / "v.tif", samples, compression="zlib", photometric="minisblack")
     np.save(far_folder / "v.npy", samples)
     (far_folder / "v.npy.bz2").write_bytes(bz2.compress((far_folder / "v.npy").read_bytes()))
-    for name in "v.h5", "v.tif", "v.npy.bz2":
+    for name in "gzip.h5", "v.zarr", "v.tif", "v.npy.bz2":
         assert windows.json("info", far_folder / name)["mean"] == pytest.approx(479.5)
+    assert "szip" in windows("info", far_folder / "szip.h5", status=1).stderr.split("szip.h5")[-1]
 
 
 def test_a_scene_goes_from_one_system_to_the_other(windows, splinecast, ramp, tmp_path):
@@ -103,9 +110,60 @@ def test_a_video_without_ffmpeg_becomes_pictures(windows, ramp, tmp_path):
     assert len(list(tmp_path.glob("turn_*.png"))) == 2
 
 
+# It writes to the last file that it is given how many frames of 16 x 16 it was fed, and plays that text back.
+FFMPEG = r"""
+#include <fcntl.h>
+#include <stdio.h>
+int wmain(int count, wchar_t** words) {
+  int bytes = 0;
+  _setmode(0, _O_BINARY);
+  _setmode(1, _O_BINARY);
+  while (getchar() != EOF) ++bytes;
+  while (wcsncmp(words[--count], L"file:", 5) != 0) continue;
+  FILE* file = _wfopen(words[count] + 5, bytes > 0 ? L"wb" : L"rb");
+  if (bytes > 0) return fprintf(file, "frame=%g\n", bytes / 1024.0) < 0;
+  for (int byte; (byte = getc(file)) != EOF;) putchar(byte);
+  return 0;
+}
+"""
+
+
+def test_ffmpeg_on_the_path_gets_every_frame(windows, ramp, tmp_path):
+    subprocess.run([COMPILER, "-municode", "-xc", "-", "-o", tmp_path / "ffmpeg.exe"], input=FFMPEG.encode(),
+                   check=True)
+    video = tmp_path / "один & 'two'.mp4"
+    windows("render", ramp, *QUICK, "--size=16x16", "--orbit=3", "-o", video, env={"WINEPATH": str(tmp_path)})
+    assert video.read_text() == "frame=3\n"
+
+
+def test_ctrl_c_stops_it_and_leaves_no_draft(windows, ramp, tmp_path):
+    folder = tmp_path / "turn"
+    folder.mkdir()
+    words = ["render", ramp, *QUICK, "--size=64x64", "--orbit=3000", "-o", folder / "a.png"]
+    with open(tmp_path / "errors", "w") as errors:
+        process = subprocess.Popen([windows.path, *map(str, words)], stderr=errors)
+    while process.poll() is None and not list(folder.glob("*/2")):
+        time.sleep(0.1)
+    process.send_signal(signal.SIGINT)
+    assert process.wait(60) == 130 and "interrupted" in (tmp_path / "errors").read_text()
+    assert not list(folder.iterdir())
+
+
+def test_it_joins_the_desktop_and_takes_no_type_from_another_program(windows):
+    def value(key):
+        return subprocess.run(["wine", "reg", "query", rf"HKCU\Software\Classes\{key}", "/ve"], capture_output=True,
+                              text=True, errors="replace").stdout
+
+    subprocess.run(["wine", "reg", "add", r"HKCR\.dcm", "/f", "/ve", "/d", "Another"], check=True)
+    subprocess.run(["wine", "reg", "delete", r"HKCU\Software\Classes\.nii", "/f"])
+    subprocess.run(["wine", "cmd", "/c", "add-to-desktop.cmd"], cwd=UNPACKED, check=True)
+    assert rf'{UNPACKED.name}\splinecast.exe" "%1"' in value(r"Splinecast.Volume\shell\open\command")
+    assert "Splinecast.Volume" in value(".nii") and "Splinecast.Volume" not in value(".dcm")
+
+
 def test_the_c_library(windows, ramp, far_folder, tmp_path):
     shutil.copy(UNPACKED / "libsplinecast.dll", tmp_path)
-    subprocess.run(["x86_64-w64-mingw32-gcc-posix", ROOT / "examples/c/sample.c", f"-I{UNPACKED}/include",
+    subprocess.run([COMPILER, ROOT / "examples/c/sample.c", f"-I{UNPACKED}/include",
                     f"-L{UNPACKED}/lib", "-lsplinecast", "-o", tmp_path / "sample.exe"], check=True)
     printed = subprocess.run(["wine", tmp_path / "sample.exe", ramp, "7", "8", "7.5"], check=True,
                              capture_output=True).stdout
@@ -130,6 +188,24 @@ def test_the_window_by_mouse_and_keys(windows, display, ball, ramp, tmp_path):
         window.click(f"Files/entry {odd.name}")
         assert odd.name in window.click("Files/Open")["title"]
         assert window.quit() == 0
+
+
+def test_the_systems_dialog_opens_and_saves(windows, display, ball, ramp, tmp_path):
+    def answer(keys, title, name):
+        window.xdotool("key", keys, "sleep", 2)  # a search fails if a window goes while it runs
+        dialog = window.xdotool("search", "--sync", "--onlyvisible", "--name", f"^{title}")
+        window.xdotool("windowfocus", "--sync", dialog, "key", "Home", "shift+End", "type", name)
+        window.xdotool("key", "Return")
+        window.wait(lambda state: name in state["title"] and state["at_rest"])
+        window.settle_in("Splinecast")
+
+    with Window(windows.path, display, ball, *QUICK, "--size=640x480", "--ui-scale=0.5", cwd=tmp_path,
+                env={"XDG_STATE_HOME": str(tmp_path / "state"), "SPLINECAST_FILE_DIALOG": ""}) as window:
+        window.wait(lambda state: state["at_rest"])
+        window.settle_in("Splinecast")
+        answer("ctrl+o", "Open", ramp.name)
+        answer("ctrl+s", "Save", "saved.json")
+        assert json.loads((tmp_path / "saved.json").read_text())["layers"][0]["input"] == ramp.name
 
 
 def test_an_old_opengl_gets_a_message_box(windows, display):

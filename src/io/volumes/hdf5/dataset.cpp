@@ -93,12 +93,15 @@ void Dataset::describe_chunks(const Id& properties) {
   is_direct_ &= (options & H5D_CHUNK_DONT_FILTER_PARTIAL_CHUNKS) == 0;
 
   for (int i = 0; i < call(H5Pget_nfilters, properties); ++i) {
-    const H5Z_filter_t number = call(H5Pget_filter2, properties, i, nullptr, nullptr, nullptr, 0, nullptr, nullptr);
+    char name[64] = {};
+    const H5Z_filter_t number =
+        call(H5Pget_filter2, properties, i, nullptr, nullptr, nullptr, sizeof name - 1, name, nullptr);
     filters_.push_back(find_filter(number, width_of(encoding.type)));
     if (filters_.back()) continue;
     is_direct_ = false;
     if (attempt(H5Zfilter_avail, number) <= 0)
-      fail("it needs HDF5's filter {}; install its plug-in, or name the plug-in's folder in HDF5_PLUGIN_PATH", number);
+      fail("it needs HDF5's filter {}, {}; install its plug-in, or name the plug-in's folder in HDF5_PLUGIN_PATH",
+           number, excerpt(name));
   }
 }
 

@@ -38,13 +38,6 @@ STRUCT(Course) {
 
 FUNCTION float random_depth(uint state) { return -fast_log2(1.0f - unit_float(scrambled(state))); }
 
-// The part of the line for which dot(plane, p) <= w, within `part`.
-FUNCTION vec2 within_plane(vec2 part, vec4 plane, Ray ray) {
-  float approach = reciprocal(dot(xyz(plane), ray.direction));
-  float crossing = (plane.w - dot(xyz(plane), ray.origin)) * approach;
-  return approach > 0.0f ? vec2(part.x, min(part.y, crossing)) : vec2(max(part.x, crossing), part.y);
-}
-
 FUNCTION Course course_of(RESOURCES, Flight flight) {
   Grid space = LAYER_IN(flight.row).grid;
   Course course;
@@ -52,10 +45,11 @@ FUNCTION Course course_of(RESOURCES, Flight flight) {
   course.gap = vec2(FAR, FAR);
   vec2 part = cross_box(course.walk.ray, xyz(space.low), xyz(space.high));
   if (CUTS != 0 && space.spared == 0) {
-    for (int i = 0; i < params.clip_count; ++i) part = within_plane(part, extras[params.clip_start + i], flight.ray);
+    for (int i = 0; i < params.clip_count; ++i)
+      part = inside_of(part, cross_plane(flight.ray, extras[params.clip_start + i]));
     vec2 gap = vec2(-FAR, FAR);
     for (int i = 0; i < 3 * params.has_cutaway; ++i)
-      gap = within_plane(gap, -extras[params.clip_start + params.clip_count + i], flight.ray);
+      gap = inside_of(gap, cross_plane(flight.ray, -extras[params.clip_start + params.clip_count + i]));
     if (params.has_cutaway != 0 && gap.x < gap.y) course.gap = gap;
   }
   course.start = part.x;

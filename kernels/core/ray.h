@@ -31,6 +31,17 @@ FUNCTION vec2 cross_box(Ray ray, vec3 low, vec3 high) {
   return vec2(largest(min(a, b)), smallest(max(a, b)));
 }
 
+// (t where the ray crosses a plane, a number that is positive if it leaves the side dot(plane, p) <= w there).
+FUNCTION vec2 cross_plane(Ray ray, vec4 plane) {
+  float approach = reciprocal(dot(xyz(plane), ray.direction));
+  return vec2((plane.w - dot(xyz(plane), ray.origin)) * approach, approach);
+}
+
+// What lies on the inner side of that crossing.
+FUNCTION vec2 inside_of(vec2 part, vec2 crossing) {
+  return crossing.y > 0.0f ? vec2(part.x, min(part.y, crossing.x)) : vec2(max(part.x, crossing.x), part.y);
+}
+
 FUNCTION bool in_area(ivec4 area, int x, int y) { return x >= area.x && y >= area.y && x < area.z && y < area.w; }
 FUNCTION int plane_index(ivec4 tile, int plane, int pixel) { return plane * tile.z * tile.w + pixel; }
 

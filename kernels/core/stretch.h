@@ -38,14 +38,9 @@ FUNCTION Stretch whole_stretch(RESOURCES, int x, int y) {
   vec2 kept = whole;
   for (int i = 0; i < params.clip_count; ++i) {
     vec4 plane = extras[params.clip_start + i];
-    float approach = reciprocal(dot(xyz(plane), ray.direction));
-    float crossing = (plane.w - dot(xyz(plane), ray.origin)) * approach;
-    if (approach > 0.0f) {
-      kept.y = min(kept.y, crossing);
-    } else {
-      if (crossing > kept.x - 1e-2f) stretch.face = face_of(plane, ray);
-      kept.x = max(kept.x, crossing);
-    }
+    vec2 crossing = cross_plane(ray, plane);
+    if (crossing.y < 0.0f && crossing.x > kept.x - 1e-2f) stretch.face = face_of(plane, ray);
+    kept = inside_of(kept, crossing);
   }
   if (params.has_cutaway != 0) {
     vec2 leaving = leave_cutaway(PASS, ray, kept.y);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <span>
 
@@ -20,6 +21,9 @@ struct VoxelBox {
   VoxelBox mapped(const glm::dmat4& map) const;
   std::array<glm::dvec3, 8> corners() const;
 };
+
+// Of the largest component; of equal ones, the last.
+inline int largest_axis(glm::dvec3 v) { return v.x > std::max(v.y, v.z) ? 0 : v.y > v.z ? 1 : 2; }
 
 // Where each copy of a cell of `dims` lies from the first, in voxels.
 std::vector<glm::dvec3> repeat_shifts(glm::ivec3 repeat, glm::ivec3 dims);

@@ -2,6 +2,7 @@
 
 #include <glm/ext/matrix_transform.hpp>
 
+#include "render/view.h"
 #include "scene/camera.h"
 
 namespace splinecast {
@@ -33,8 +34,7 @@ std::vector<AreaLight> rig_of(Lights lights) {
 
 // The sky's zenith is the world's axis that is nearest to the camera's up, so that it stays as the camera turns.
 glm::dmat4 sky_from_world(glm::dvec3 up, double degrees) {
-  const glm::dvec3 size = glm::abs(up);
-  const int axis = size.x > std::max(size.y, size.z) ? 0 : size.y > size.z ? 1 : 2;
+  const int axis = largest_axis(glm::abs(up));
   const glm::dvec3 zenith = glm::dmat3(1)[axis] * (up[axis] < 0 ? -1.0 : 1.0), ahead = glm::dmat3(1)[(axis + 1) % 3];
   return glm::rotate(glm::dmat4(1), glm::radians(-degrees), {0, 0, 1}) *
          glm::dmat4(glm::transpose(glm::dmat3(ahead, glm::cross(zenith, ahead), zenith)));

@@ -29,8 +29,7 @@ void add_branch(std::span<ListedSolid> solids, std::vector<glm::vec4>& words) {
     return;
   }
   const VoxelBox box = box_around(solids);
-  const glm::dvec3 sides = box.high - box.low;
-  const int axis = sides.x > std::max(sides.y, sides.z) ? 0 : sides.y > sides.z ? 1 : 2;
+  const int axis = largest_axis(box.high - box.low);
   const size_t half = solids.size() / 2, start = words.size();
   std::ranges::nth_element(solids, solids.begin() + static_cast<ptrdiff_t>(half), {},
                            [&](const ListedSolid& solid) { return solid.start[axis] + solid.axis[axis] / 2; });

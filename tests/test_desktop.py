@@ -77,3 +77,14 @@ def test_an_unpacked_archive_joins_the_desktop(tmp_path):
     subprocess.run(["desktop-file-validate", entry], check=True)
     assert f'Exec="{tmp_path}/my \\\\$programs/bin/splinecast" %f\n' in entry.read_text()
     assert (tmp_path / "mime/packages/splinecast.xml").exists()
+
+
+def test_a_name_that_is_not_utf8_is_listed_and_opens(start, ball, tmp_path):
+    """As old archives leave them. Read as UTF-8, the bytes of the second would be half a surrogate pair."""
+    for name in b"Sch\xe4del.nrrd", b"\xed\xa0\x80\xf7\xbf\xbf\xbf.nrrd":
+        shutil.copy(ball, tmp_path / os.fsdecode(name))
+    window = start(ball, *QUICK, size="640x480")
+    window.key("ctrl+o")
+    entry, = (name for name in window.enter(str(tmp_path))["controls"] if name.startswith("Files/entry Sch"))
+    window.click(entry)
+    assert "Sch\\xe4del.nrrd" in window.click("Files/Open")["title"]

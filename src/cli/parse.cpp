@@ -34,6 +34,7 @@ OptionWord option_word(const Command& command, const std::string& word) {
 [[noreturn]] void fail_unknown_option(const Command& command, std::string_view word) {
   word = word.substr(0, word.find('='));
   std::vector<std::string_view> names;
+  names.reserve(command.options.size());
   for (const Option& option : command.options) names.emplace_back(option.name);
   const auto nearest = nearest_name(names, word.substr(std::min(word.find_first_not_of('-'), word.size())), true);
   fail_usage("unknown option {}{}", word, nearest.empty() ? "" : fmt::format("; did you mean --{}?", nearest));

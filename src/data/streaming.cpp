@@ -96,6 +96,7 @@ Volume stream_frame(const std::shared_ptr<VolumeSource>& source, int frame, cons
   const Level level = all_levels(volume)[read.level];
   const auto preview = std::make_shared<Volume>(grid_of_level(volume, level), std::move(read.voxels), frame);
   std::vector<Volume> patches;
+  patches.reserve(read.patches.size());
   for (Block& patch : read.patches) patches.emplace_back(GridInfo{.missing = volume.missing}, std::move(patch));
   volume.preview = preview;
   volume.statistics = estimated_statistics(volume, *preview, patches);

@@ -264,6 +264,7 @@ OpenLayers open_layers(VolumeReader& reader, Settings settings, const Progress& 
 
   settings.layers.clear();
   std::vector<Source> sources;
+  sources.reserve(plan.layers.size());
   for (const PlannedLayer& layer : plan.layers)
     sources.push_back(source_of(settings.layers.emplace_back(layer.settings)));
   for (size_t i = 0; i < settings.keyframes.size(); ++i) {

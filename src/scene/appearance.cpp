@@ -21,6 +21,7 @@ glm::dvec4 just_below(const Transfer& transfer, double value) {
 template <typename Join>
 Transfer joined_transfers(Transfer one, const Transfer& other, const Join& join) {
   std::vector<double> values;
+  values.reserve(one.knots.size() + other.knots.size());
   for (const Knot& knot : one.knots) values.push_back(knot.value);
   for (const Knot& knot : other.knots) values.push_back(knot.value);
   std::ranges::sort(values);
@@ -201,6 +202,7 @@ Transfer paint_transfer(const Layer& layer) {
 std::vector<Knot> surface_levels(const Layer& layer) {
   const Transfer transfer = coloured(layer);
   std::vector<Knot> levels;
+  levels.reserve(layer.iso.size());
   for (const double level : layer.iso)
     levels.push_back({level, {glm::dvec3(transfer.at(level)), std::min(layer.opacity, 1.0)}});
   std::ranges::sort(levels, {}, &Knot::value);

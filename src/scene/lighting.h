@@ -43,5 +43,6 @@ struct Lighting {
 constexpr int usual_paths = 128;
 // The window refines until the view changes, so it can afford more.
 constexpr int usual_paths_in_window = 1024;
+constexpr int usual_refinements_in_window = 16;  // without paths
 
 }  // namespace splinecast

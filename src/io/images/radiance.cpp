@@ -84,7 +84,7 @@ FloatImage read_picture(std::streambuf& file, int most_width) {
 FloatImage read_radiance(const std::filesystem::path& path, int most_width) {
   declare_input(path);
   const auto read = [&] {
-    const io::File regular(path);
+    const io::File regular(path);  // refuses a pipe, and says why a file cannot be opened
     return read_picture(*std::ifstream(path, std::ios::binary).rdbuf(), most_width);
   };
   return about(path.string(), read, Error::Kind::failure);

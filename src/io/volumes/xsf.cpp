@@ -107,6 +107,7 @@ class XsfReader {
   std::vector<FrameAxis> frame_axes() const {
     const int64_t times = std::ssize(grids_) % steps_ == 0 ? steps_ : 1, count = std::ssize(grids_) / times;
     std::vector<std::string> names;
+    names.reserve(count);
     for (int64_t i = 0; i < count; ++i) names.push_back(headings_[i].name);
     if (std::ranges::count(names, "") > 0 || std::ssize(std::set(names.begin(), names.end())) < count) names.clear();
     Layout layout;

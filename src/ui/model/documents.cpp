@@ -33,12 +33,11 @@ Documents::Documents(Workspace& work) : work_(work) {
 }
 
 LoadRequest Documents::request_to_open(const std::string& input, const Settings& given) const {
-  const SettingMap window_defaults{
-      {"refine", "16"}, {"orientation", "on"}, {"axes", "on"}, {"scale-bar", "on"}, {"time-stamp", "on"}};
+  const SettingMap window_defaults{{"orientation", "on"}, {"axes", "on"}, {"scale-bar", "on"}, {"time-stamp", "on"}};
   std::set<std::string> urls;
   Settings settings = gather_settings(input, given, &urls);
-  if (applied(settings).scene.shading == Shading::path)
-    settings.scene.emplace("refine", std::to_string(usual_paths_in_window));
+  const bool paths = applied(settings).scene.shading == Shading::path;
+  settings.scene.emplace("refine", std::to_string(paths ? usual_paths_in_window : usual_refinements_in_window));
   settings.scene.insert(window_defaults.begin(), window_defaults.end());
   // Where it leaves them open, the next document is drawn on the same device as this one.
   const DeviceSettings asked = applied(settings).device;

@@ -49,13 +49,14 @@ void FileBrowser::enter(const fs::path& folder, const FileRequest& request) {
   entries_.clear();
   for (; listing != fs::directory_iterator(); listing.increment(error)) {
     std::error_code ignored;
-    const Entry entry{listing->path().filename().string(), listing->is_directory(ignored), listing->file_size(ignored)};
+    const std::string name = listing->path().filename().string();
+    const Entry entry{name, natural_key(name), listing->is_directory(ignored), listing->file_size(ignored)};
     if (all_files_ || (!entry.name.starts_with('.') && (entry.is_folder || is_listed(entry.name, request))))
       entries_.push_back(entry);
   }
   std::ranges::sort(entries_, [](const Entry& a, const Entry& b) {
     if (a.is_folder != b.is_folder) return a.is_folder;
-    return natural_key(a.name) < natural_key(b.name);
+    return a.sort_key < b.sort_key;
   });
 }
 

@@ -16,7 +16,7 @@ class FileBrowser {
 
  private:
   struct Entry {
-    std::string name;
+    std::string name, sort_key;
     bool is_folder = false;
     uintmax_t bytes = 0;
   };

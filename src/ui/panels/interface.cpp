@@ -15,6 +15,7 @@ namespace {
 // What the panel sets directly, and presets depend on.
 auto preset_inputs(const Scene& scene) {
   std::vector<std::tuple<bool, double, std::vector<double>, Blend>> inputs;
+  inputs.reserve(scene.layers.size());
   for (const Layer& layer : scene.layers) inputs.emplace_back(layer.visible, layer.threshold, layer.iso, layer.blend);
   return inputs;
 }

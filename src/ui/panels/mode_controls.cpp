@@ -40,7 +40,8 @@ void mode_controls(Controls& ui, Document& document) {
                             "Soft shadows and ambient occlusion, refined while the view rests.",
                             "Path tracing: light scatters as it really does. It refines while the view rests."}),
       scene.shading);
-  if (was_path != (scene.shading == Shading::path)) scene.refine = was_path ? 16 : usual_paths_in_window;
+  if (was_path != (scene.shading == Shading::path))
+    scene.refine = was_path ? usual_refinements_in_window : usual_paths_in_window;
 }
 
 }  // namespace splinecast::ui

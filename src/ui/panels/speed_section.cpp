@@ -50,10 +50,10 @@ void throughput_plot(Controls& ui, const Meter& meter, float room_below) {
   }
   plot.x_unit.clear();
   draw_plot(plot, from_im(ImGui::GetContentRegionAvail()) - glm::vec2(0, room_below));
-  ui.describe("Throughput",
-              "Samples, or paths, that the kernel took in each of the last frames, over the time that the device's own "
-              "timer gave. "
-              "Reduced frames had fewer pixels or coarser levels. Refining frames smooth a picture at rest.");
+  ui.describe(
+      "Throughput",
+      "Samples, or paths, that the kernel took in each of the last frames, over the time that the device's own "
+      "timer gave. Reduced frames had fewer pixels or coarser levels. Refining frames smooth a picture at rest.");
 }
 
 void frame_time_plot(Controls& ui, const Meter& meter) {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/embedded.h"
+#include "base/words.h"
 #include "figure/font.h"
 #include "ui/shell/imgui_versions.h"
 
@@ -120,7 +121,7 @@ void apply_theme(float scale) {
 
 std::string drawable(std::string_view text) {
   if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) return std::string(text);
-  const std::u32string characters = in_drawing_order(text);
+  const std::u32string characters = in_drawing_order(terminal_safe(text));
   for (const char32_t character : characters) {
     bool usual = character < usual_ranges[0];
     for (const ImWchar* range = usual_ranges; *range != 0; range += 2)

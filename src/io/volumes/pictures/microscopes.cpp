@@ -49,6 +49,7 @@ StackAxis metamorph_channels(const TiffStack& stack, size_t planes, bool& altern
   const std::string bytes = stack.file.private_tag(33630, 8);
   if (bytes.size() != 8 * planes) return {'C'};
   std::vector<std::string> waves;
+  waves.reserve(planes);
   for (size_t i = 0; i < planes; ++i) waves.push_back(fmt::format("{:g}", rational_at(bytes, 8 * i)));
   const size_t count = std::set(waves.begin(), waves.end()).size(), run = planes / count;
   alternate = planes > 1 && waves[0] != waves[1];

@@ -155,7 +155,8 @@ def test_it_joins_the_desktop_and_takes_no_type_from_another_program(windows):
                               text=True, errors="replace").stdout
 
     subprocess.run(["wine", "reg", "add", r"HKCR\.dcm", "/f", "/ve", "/d", "Another"], check=True)
-    subprocess.run(["wine", "reg", "delete", r"HKCU\Software\Classes\.nii", "/f"])
+    for extension in ".nii", ".dcm":
+        subprocess.run(["wine", "reg", "delete", rf"HKCU\Software\Classes\{extension}", "/f"])
     subprocess.run(["wine", "cmd", "/c", "add-to-desktop.cmd"], cwd=UNPACKED, check=True)
     assert rf'{UNPACKED.name}\splinecast.exe" "%1"' in value(r"Splinecast.Volume\shell\open\command")
     assert "Splinecast.Volume" in value(".nii") and "Splinecast.Volume" not in value(".dcm")

@@ -2,7 +2,6 @@
 
 #include <future>
 #include <thread>
-#include <tuple>
 
 #include "base/error.h"
 #include "platform/gl_context.h"
@@ -15,12 +14,27 @@ struct WglContext final : GlContext {
   HWND window = nullptr;  // never shown; null where another owner made the context
   HDC surface = nullptr;
   HGLRC context = nullptr;
+  // A window ends with the thread that made it, and a context may outlive its maker. So it has a thread of its own.
+  // That is joined: the program's exit would stop it anywhere, even with a lock of the driver's held.
+  std::jthread window_thread;
 
   ~WglContext() override {
     if (!window) return;
     leave();
     if (context) wglDeleteContext(context);
     PostMessageW(window, WM_CLOSE, 0, 0);
+  }
+
+  void make_hidden_window() {
+    std::promise<void> made;
+    const std::future<void> ready = made.get_future();
+    window_thread = std::jthread([this, made = std::move(made)]() mutable {
+      window = CreateWindowW(L"STATIC", L"", WS_POPUP, 0, 0, 1, 1, nullptr, nullptr, nullptr, nullptr);
+      if (window) surface = GetDC(window);
+      made.set_value();
+      for (MSG message; IsWindow(window) && GetMessageW(&message, nullptr, 0, 0) > 0;) DispatchMessageW(&message);
+    });
+    ready.wait();
   }
 
   bool enter() const override {
@@ -43,18 +57,6 @@ struct WglContext final : GlContext {
   }
 };
 
-// A window ends with the thread that made it, and a context may outlive its maker. So it has a thread of its own.
-std::pair<HWND, HDC> make_hidden_window() {
-  std::promise<std::pair<HWND, HDC>> made;
-  auto result = made.get_future();
-  std::thread([made = std::move(made)]() mutable {
-    HWND window = CreateWindowW(L"STATIC", L"", WS_POPUP, 0, 0, 1, 1, nullptr, nullptr, nullptr, nullptr);
-    made.set_value({window, window ? GetDC(window) : nullptr});
-    for (MSG message; IsWindow(window) && GetMessageW(&message, nullptr, 0, 0) > 0;) DispatchMessageW(&message);
-  }).detach();
-  return result.get();
-}
-
 }  // namespace
 
 // Windows itself chooses the GPU.
@@ -63,7 +65,7 @@ std::unique_ptr<GlContext> make_headless_gl_context(size_t /*device*/) { return 
 
 std::unique_ptr<GlContext> make_display_gl_context() {
   auto made = std::make_unique<WglContext>();
-  std::tie(made->window, made->surface) = make_hidden_window();
+  made->make_hidden_window();
   const PIXELFORMATDESCRIPTOR format{
       .nSize = sizeof format, .nVersion = 1, .dwFlags = PFD_DRAW_TO_WINDOW | PFD_SUPPORT_OPENGL, .cColorBits = 24};
   if (made->surface && SetPixelFormat(made->surface, ChoosePixelFormat(made->surface, &format), &format))

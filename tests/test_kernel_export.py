@@ -30,7 +30,8 @@ def exported(splinecast, tmp_path):
 
 def built(cl, context, source):
     """As docs/forces.md asks of those who use rusticl."""
-    return cl.Program(context, source).build("-Werror -O2" if "llvmpipe" in context.devices[0].name else "-Werror")
+    optimised = context.devices[0].name.startswith("llvmpipe (LLVM 19")
+    return cl.Program(context, source).build("-Werror -O2" if optimised else "-Werror")
 
 
 def check(results, filter, fetch):

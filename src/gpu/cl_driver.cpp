@@ -16,8 +16,9 @@ namespace {
 // Never finite-math: NaN marks the holes in a volume.
 std::string build_options(const DeviceInfo& device) {
   const std::string options = "-cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero -w";
-  // Rusticl runs clang at -O0, which leaves every struct in memory. On llvmpipe one small picture then takes minutes.
-  return device.is_llvmpipe() ? options + " -O2" : options;
+  // Rusticl runs clang at -O0. With LLVM 19 every struct then stays in memory, and a small picture takes minutes on the
+  // CPU. LLVM 15 has no such trouble, and cannot turn optimised code into SPIR-V.
+  return device.is_llvmpipe() && device.name >= "llvmpipe (LLVM 19" ? options + " -O2" : options;
 }
 
 struct ClHandle final : Handle {

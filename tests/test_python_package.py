@@ -343,7 +343,8 @@ def test_a_cluster_of_two_gives_the_results_of_one(package, tmp_path):
     np.testing.assert_array_equal(results["frames"], [field.render((16, 16), turn=turn) for turn in (0, 180)])
 
 
-def test_the_manuals_example_runs(package):
+def test_the_manuals_example_runs(package, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     names = {}
     for example in (ROOT / "docs/library.md").read_text().split("```python")[1:]:
         exec(example.split("```")[0], names)
